@@ -1,0 +1,27 @@
+/** Text from strangers, with control and direction characters spelled out so that a terminal cannot obey them. */
+export function plainText(value: unknown): string {
+  return String(value).replace(
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** One line of a result. */
+export function print(line = ''): void {
+  process.stdout.write(`${plainText(line)}\n`);
+}
+
+/** One line for the person, not for a pipe. */
+export function note(line = ''): void {
+  process.stderr.write(`${plainText(line)}\n`);
+}
+
+/** One JSON object a line. The escapes of `plainText` are also JSON's, so the values are unchanged. */
+export function printJson(rows: readonly unknown[]): void {
+  for (const row of rows) print(JSON.stringify(row));
+}
+
+/** Like `1,067 measurements`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}

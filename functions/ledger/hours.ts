@@ -1,0 +1,66 @@
+import { sql } from '../platform/assets.js';
+import { type Database, takeVersion } from '../platform/database/database.js';
+import { ALL_TIME, HOUR, type Seconds, startOfHour, type TimeRange } from '../platform/time.js';
+import { readSteps, spanOf } from './steps.js';
+
+export interface IngestedHour {
+  readonly hour: Seconds;
+  /** Copies included, so this is an upper bound. It serves to size batches. */
+  readonly measurements: number;
+  /** Of every read that touched the hour. */
+  readonly digest: string;
+}
+
+export interface HourSelection {
+  /** Only hours touched by what arrived in this range. Default: all. */
+  readonly arrivals?: TimeRange;
+  /** Only start hours in this range. Default: all. */
+  readonly starts?: TimeRange;
+}
+
+/** The start hours that tier 1 has written to, newest first. */
+export function ingestedHours(
+  db: Database,
+  { arrivals = ALL_TIME, starts = ALL_TIME }: HourSelection = {},
+): Promise<IngestedHour[]> {
+  return db.query(sql('ledger/ingested_hours'), {
+    from: startOfHour(arrivals.from),
+    to: arrivals.to,
+    start_from: starts.from,
+    start_to: starts.to,
+  });
+}
+
+/** The digest of an hour that once had tier-2 rows and has none now. */
+export const EMPTY_HOUR = '';
+
+/**
+ * Records a digest of what tier 2 holds in each of these hours, as the step `survey`. That, not the scoring, is what
+ * makes days stale, so imported rows count like our own. Whoever writes to tier 2 calls this afterwards.
+ */
+export async function surveyHours(db: Database, which: TimeRange | readonly Seconds[]): Promise<void> {
+  const hours = 'from' in which ? [] : which;
+  const span = 'from' in which ? which : spanOf(which);
+  const range = { from: startOfHour(span.from), to: Math.ceil(span.to / HOUR) * HOUR };
+  const row_version = await takeVersion(db);
+  const rows = await db.query<{ hour: Seconds; digest: string }>(sql('ledger/survey'), { ...range, hours });
+  const found = new Map(rows.map(({ hour, digest }) => [hour, digest]));
+  const recorded = await readSteps(db, 'survey', range);
+  // Named hours are written even if unchanged, to outrank a slower survey that read them half-written.
+  const changed =
+    hours.length > 0
+      ? hours
+      : [...new Set([...found.keys(), ...recorded.keys()])].filter(
+          (hour) => (found.get(hour) ?? EMPTY_HOUR) !== recorded.get(hour)?.digest,
+        );
+  await db.insert(
+    'ledger_steps',
+    changed.map((unit) => ({
+      step: 'survey',
+      unit,
+      status: 'done',
+      digest: found.get(unit) ?? EMPTY_HOUR,
+      row_version,
+    })),
+  );
+}

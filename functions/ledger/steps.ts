@@ -1,0 +1,95 @@
+import { sql } from '../platform/assets.js';
+import { type Database, type StatementName, takeVersion } from '../platform/database/database.js';
+import { digestOf } from '../platform/digest.js';
+import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
+import type { Seconds, TimeRange } from '../platform/time.js';
+
+/** `score` and `quality` work on start hours and `detect` on days. `survey` records what tier 2 holds for an hour. */
+export type Step = 'score' | 'quality' | 'survey' | 'detect';
+
+/** A digest for each hour or day. */
+export type Digests = ReadonlyMap<Seconds, string>;
+
+export interface StepRecord {
+  readonly unit: Seconds;
+  readonly status: 'started' | 'failed' | 'done';
+  readonly digest: string;
+  readonly row_version: number;
+}
+
+/** The smallest range that holds the start of every unit. */
+export function spanOf(units: Iterable<Seconds>): TimeRange {
+  const sorted = [...units].sort((a, b) => a - b);
+  return { from: sorted[0] ?? 0, to: (sorted.at(-1) ?? -1) + 1 };
+}
+
+export async function readSteps(db: Database, step: Step, range: TimeRange): Promise<Map<Seconds, StepRecord>> {
+  const rows = await db.query<StepRecord>(sql('ledger/steps'), { step, ...range });
+  return new Map(rows.map((row) => [row.unit, row]));
+}
+
+/** The units that the step has not finished with these inputs, newest first. */
+export async function staleUnits(db: Database, step: Step, wanted: Digests): Promise<Seconds[]> {
+  const records = await readSteps(db, step, spanOf(wanted.keys()));
+  return [...wanted.keys()]
+    .filter((unit) => records.get(unit)?.status !== 'done' || records.get(unit)?.digest !== wanted.get(unit))
+    .sort((a, b) => b - a);
+}
+
+export interface Attempt {
+  /** The version of every row that this attempt writes. */
+  readonly version: number;
+  /** A name for a long statement of this attempt, for `db.command`. */
+  statement(label: string): StatementName;
+}
+
+export interface StepOptions<Result> {
+  readonly db: Database;
+  readonly step: Step;
+  /** The units to work on, with the digests of their inputs. Read them here: the version must be taken first. */
+  digests(): Promise<Digests>;
+  work(attempt: Attempt): Promise<Result>;
+}
+
+/** The version of an unfinished attempt on exactly these units and inputs, whose statement may still be running. */
+function resumableVersion(records: ReadonlyMap<Seconds, StepRecord>, digests: Digests): number | undefined {
+  const versions = new Set(
+    [...digests].map(([unit, digest]) => {
+      const record = records.get(unit);
+      return record?.status === 'started' && record.digest === digest ? record.row_version : undefined;
+    }),
+  );
+  return versions.size === 1 ? [...versions][0] : undefined;
+}
+
+/**
+ * Runs a step on some units: take a version, take the digests, work, record. If it stops anywhere, or if inputs change
+ * meanwhile, the units are still stale. Of two overlapping attempts the later version wins, in rows and ledger alike.
+ */
+export async function runStep<Result>({ db, step, digests: readDigests, work }: StepOptions<Result>): Promise<Result> {
+  const fresh = await takeVersion(db);
+  const digests = await readDigests();
+  const version = resumableVersion(await readSteps(db, step, spanOf(digests.keys())), digests) ?? fresh;
+  const record = (status: StepRecord['status'], error = ''): Promise<void> =>
+    db.insert(
+      'ledger_steps',
+      [...digests].map(([unit, digest]) => ({ step, unit, status, digest, error, row_version: version })),
+    );
+
+  await record('started');
+  try {
+    const result = await work({
+      version,
+      statement: (label) => ({
+        id: `oonipipe-${step}-${label}-${digestOf([...digests].sort())}-${version}`,
+        resumed: version !== fresh,
+      }),
+    });
+    await record('done');
+    return result;
+  } catch (error) {
+    // After a lost connection the statement may go on, so the attempt stays open for the retry to resume.
+    if (!isTransient(error) && !(error instanceof StatementRunning)) await record('failed', messageOf(error));
+    throw error;
+  }
+}

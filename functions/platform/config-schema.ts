@@ -1,0 +1,122 @@
+import { z } from 'zod';
+
+const text = z.string().trim().min(1);
+const count = z.coerce.number().int().positive();
+const toggle = z.union([z.boolean(), z.stringbool()]);
+
+/** A list is an array in the file, and JSON or comma-separated text in the environment. */
+function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value, context) => {
+    if (typeof value !== 'string') return value;
+    if (!value.startsWith('[')) return value.split(',');
+    try {
+      return JSON.parse(value);
+    } catch {
+      context.addIssue({ code: 'custom', message: 'starts like a JSON array but is not one' });
+      return z.NEVER;
+    }
+  }, z.array(item));
+}
+
+export const countrySchema = z
+  .string()
+  .trim()
+  .regex(/^[a-z]{2}$/i, 'a country is two letters, like IT')
+  .toUpperCase();
+
+/** A setting of this form names a secret in AWS Secrets Manager, which holds the value. */
+export const SECRET_PREFIX = 'secretsmanager:';
+const secretUrl = text.refine(
+  (value) => value.startsWith(SECRET_PREFIX) || (/^https?:\/\//i.test(value) && URL.canParse(value)),
+  `must be an http(s) URL or ${SECRET_PREFIX}NAME`,
+);
+
+const subscription = z.strictObject({
+  name: text,
+  slack_webhook_url: secretUrl.optional(),
+  sns_topic_arn: text.optional(),
+  countries: list(countrySchema).default([]),
+  categories: list(text.toUpperCase()).default([]),
+  targets: list(text.toLowerCase()).default([]),
+});
+
+/** Every setting, by section. `[clickhouse] url` is `CLICKHOUSE_URL` in the environment, and so on. */
+export const sections = {
+  clickhouse: z.strictObject({
+    url: secretUrl.optional().describe('A server, with user and password. Without it the embedded engine is used'),
+    database: z
+      .string()
+      .regex(/^[A-Za-z_]\w*$/, 'must be letters, digits and underscores')
+      .optional()
+      .describe('The database. Without it, the one in the path of `url`, else `default`'),
+    cluster: text.optional().describe('Makes a replicated database and tables on this cluster'),
+    data: text.default('oonipipe-data').describe('The folder of the embedded database; the flag is `--data`'),
+  }),
+  archive: z.strictObject({
+    bucket: text.default('ooni-data-eu-fra').describe('The bucket of measurements'),
+    region: text.default('eu-central-1').describe('Its region'),
+    legacy_bucket: text.default('ooni-data').describe('The bucket of cans from before 2020-06-02'),
+    legacy_region: text.default('us-east-1').describe('Its region; a redirect to another is followed'),
+    signed: toggle.default(false).describe('Signs requests, for a private bucket'),
+    notifications: toggle.default(false).describe('Subscribes to S3 notifications; only the owner of `bucket` can'),
+    sweep_hours: count.default(6).describe('How many recent hours each sweep lists'),
+    repair_days: count.default(7).describe('How many recent days the daily repair lists'),
+  }),
+  reference: z.strictObject({
+    fingerprints: text
+      .default('https://github.com/ooni/blocking-fingerprints')
+      .describe('A GitHub repository, a base URL or a folder'),
+    test_lists: text
+      .default('https://github.com/citizenlab/test-lists')
+      .describe('A GitHub repository, the URL of a .tar.gz or a folder'),
+    netinfo: text.default('s3://ooni-data-eu-fra/ip2country-as/').describe('An s3:// prefix, a base URL or a folder'),
+    netinfo_files: count.default(3).describe('How many netinfo databases one scheduled update fetches, newest first'),
+  }),
+  alerts: z.strictObject({
+    slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),
+    sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack makes one if unset'),
+    subscriptions: list(subscription).default([]).describe('Further destinations, each with its filters'),
+    dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
+    heartbeat_hours: count.default(24).describe('The longest silence before a heartbeat is sent'),
+  }),
+  api: z.strictObject({
+    max_seconds: count.default(20).describe('The longest that one query may run'),
+    requests_per_second: count.default(50).describe('The throttle of the deployed API'),
+  }),
+  backup: z.strictObject({
+    location: text.optional().describe('A folder or s3://bucket/prefix; the stack makes a versioned bucket if unset'),
+  }),
+  telemetry: z.strictObject({
+    log_level: z
+      .string()
+      .toUpperCase()
+      .pipe(z.enum(['DEBUG', 'INFO', 'WARN', 'ERROR', 'SILENT']))
+      .optional()
+      .describe('`INFO` on Lambda and `SILENT` on the command line, unless set'),
+    otlp_endpoint: z.url().optional().describe('An OTLP/HTTP collector that gets the health metrics'),
+  }),
+  aws: z.strictObject({
+    stack_name: text.default('oonipipe').describe('The stack, and the prefix of its state machines and alarms'),
+    alarm_email: z.email().optional().describe('Subscribed to the alarms'),
+    vpc_id: text.optional().describe('Runs the functions in this VPC'),
+    subnet_ids: list(text).default([]).describe('Its subnets, which need a route to the internet'),
+    security_group_ids: list(text).default([]).describe('Its security groups'),
+    log_retention_days: count.default(90).describe('How long logs are kept'),
+    backfill_days_at_once: count.max(40).default(2).describe('How many days a backfill works on together'),
+  }),
+};
+
+export const configSchema = z.strictObject({
+  clickhouse: sections.clickhouse.prefault({}),
+  archive: sections.archive.prefault({}),
+  reference: sections.reference.prefault({}),
+  alerts: sections.alerts.prefault({}),
+  api: sections.api.prefault({}),
+  backup: sections.backup.prefault({}),
+  telemetry: sections.telemetry.prefault({}),
+  aws: sections.aws.prefault({}),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Section = keyof Config;
+export type ConfigOverrides = { readonly [Name in Section]?: Partial<Config[Name]> };

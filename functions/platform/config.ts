@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { parse as parseToml } from 'smol-toml';
+import { z } from 'zod';
+import { type Config, type ConfigOverrides, configSchema, type Section, sections } from './config-schema.js';
+import { messageOf, UsageError } from './errors.js';
+
+export function environmentName(section: string, key: string): string {
+  return `${section}_${key}`.toUpperCase();
+}
+
+/** Checks a value against a schema, and names each wrong field if it fails. */
+export function parseOrExplain<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  what: string,
+): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(({ path, message }) =>
+    path.length ? `${path.join('.')}: ${message}` : message,
+  );
+  throw new UsageError(`${what} is wrong. ${problems.join('; ')}`);
+}
+
+function readFile(path: string): Record<string, Record<string, unknown>> {
+  let tables: unknown;
+  try {
+    tables = parseToml(new TextDecoder().decode(readFileSync(path)));
+  } catch (error) {
+    throw new UsageError(`Cannot read CONFIG_FILE ${path}: ${messageOf(error)}`, { cause: error });
+  }
+  return parseOrExplain(
+    z.record(z.string(), z.record(z.string(), z.unknown(), 'must be in a [section]')),
+    tables,
+    path,
+  );
+}
+
+/** The TOML file named by `CONFIG_FILE`, overlaid by the environment, overlaid by `overrides`. */
+export function loadConfig(environment: NodeJS.ProcessEnv, overrides: ConfigOverrides = {}): Config {
+  const merged = environment.CONFIG_FILE ? readFile(environment.CONFIG_FILE) : {};
+  for (const [section, schema] of Object.entries(sections)) {
+    const flags: Record<string, unknown> = overrides[section as Section] ?? {};
+    for (const key of Object.keys(schema.shape)) {
+      const value = flags[key] ?? (environment[environmentName(section, key)] || undefined);
+      if (value !== undefined) (merged[section] ??= {})[key] = value;
+    }
+  }
+  return parseOrExplain(configSchema, merged, 'The configuration');
+}

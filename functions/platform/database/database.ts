@@ -1,0 +1,46 @@
+/** Values for `{name:Type}` placeholders. A server gets them in the URL, so keep each under 100 kB. */
+export type Params = Readonly<Record<string, unknown>>;
+
+/** Rows that are already text, for bulk inserts. Binary formats do not survive the embedded engine. */
+export interface TextRows {
+  readonly table: string;
+  readonly format: 'JSONEachRow' | 'JSONCompactEachRow' | 'TabSeparated';
+  readonly columns?: readonly string[];
+  readonly body: string;
+}
+
+/** Names a long statement, so that a retry finds it. `runStep` in the ledger makes these. */
+export interface StatementName {
+  readonly id: string;
+  /** An earlier attempt may have started it. */
+  readonly resumed: boolean;
+}
+
+/**
+ * ClickHouse, embedded or on a server. Results hold times as ISO 8601 and 64-bit integers as numbers: use `toString`
+ * for those past 2^53. A statement's settings go in its own SETTINGS clause.
+ */
+export interface Database {
+  query<Row>(statement: string, params?: Params): Promise<Row[]>;
+  /** With a `name`, a statement that an earlier attempt started is waited for, and one that it finished is skipped. */
+  command(statement: string, params?: Params, name?: StatementName): Promise<void>;
+  /** Columns that a row leaves out get their defaults. No rows is no statement. */
+  insert<Row extends object>(table: string, rows: readonly Row[]): Promise<void>;
+  insertText(rows: TextRows): Promise<void>;
+  /** Any statement, with its output as bytes in the named ClickHouse format. */
+  raw(statement: string, format: string, params?: Params): Promise<AsyncIterable<Uint8Array>>;
+  close(): Promise<void>;
+}
+
+/** The single row of an aggregate. */
+export async function queryOne<Row>(db: Database, statement: string, params?: Params): Promise<Row> {
+  const [row] = await db.query<Row>(statement, params);
+  if (row === undefined) throw new Error(`This statement gave no row: ${statement.slice(0, 200)}`);
+  return row;
+}
+
+/** A row version: microseconds on the database's clock, which all writers share. */
+export async function takeVersion(db: Database): Promise<number> {
+  const { version } = await queryOne<{ version: number }>(db, 'SELECT toUnixTimestamp64Micro(now64(6)) AS version');
+  return version;
+}

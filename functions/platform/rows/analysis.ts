@@ -1,0 +1,58 @@
+// Written by `npm run generate` from sql/migrations.
+
+export interface AnalysisWebMeasurementRow<Time = string> {
+  domain: string;
+  input: string;
+  test_name: string;
+  probe_asn: number;
+  probe_as_org_name: string;
+  probe_cc: string;
+  resolver_asn: number;
+  resolver_as_cc: string;
+  network_type: string;
+  measurement_start_time: Time;
+  measurement_uid: string;
+  ooni_run_link_id: string;
+  top_probe_analysis: string | null;
+  top_dns_failure: string | null;
+  top_tcp_failure: string | null;
+  top_tls_failure: string | null;
+  dns_blocked: number;
+  dns_down: number;
+  dns_ok: number;
+  tcp_blocked: number;
+  tcp_down: number;
+  tcp_ok: number;
+  tls_blocked: number;
+  tls_down: number;
+  tls_ok: number;
+  top_dns_rule_id: string;
+  top_tcp_rule_id: string;
+  top_tls_rule_id: string;
+  probe_id: string;
+  analysis_rules_version: number;
+  measurement_id: string;
+  target: string;
+  report_id: string;
+  session_id: string;
+  arrival_time: Time;
+  software_name: string;
+  software_version: string;
+  engine_version: string;
+  test_version: string;
+  http_blocked: number;
+  http_down: number;
+  http_ok: number;
+  top_http_rule_id: string;
+  top_http_failure: string | null;
+  dns_class: 'unknown' | 'ok' | 'down' | 'blocked';
+  tcp_class: 'unknown' | 'ok' | 'down' | 'blocked';
+  tls_class: 'unknown' | 'ok' | 'down' | 'blocked';
+  http_class: 'unknown' | 'ok' | 'down' | 'blocked';
+  verdict: string;
+  mechanism: string;
+  rule_set: string;
+  fingerprints_snapshot: string;
+  row_version: number;
+  is_deleted: number;
+}

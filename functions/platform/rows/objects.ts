@@ -1,0 +1,59 @@
+// Written by `npm run generate` from sql/migrations.
+
+export interface LedgerListingsRow<Time = string> {
+  arrival_hour: Time;
+  probe_cc: string;
+  test_name: string;
+}
+
+export interface LedgerObjectsRow<Time = string> {
+  arrival_hour: Time;
+  object_key: string;
+  etag: string;
+  size: number;
+  probe_cc: string;
+  test_name: string;
+  row_version: number;
+}
+
+export interface LedgerIngestsRow<Time = string> {
+  arrival_hour: Time;
+  object_key: string;
+  etag: string;
+  filter: string;
+  status: 'done' | 'damaged' | 'filtered' | 'failed';
+  error: string;
+  size: number;
+  n_read: number;
+  n_ingested: number;
+  n_unsupported: number;
+  n_filtered: number;
+  n_rejected: number;
+  n_observations: number;
+  unsupported_tests: Record<string, number>;
+  start_hours: Time[];
+  parser_version: number;
+  snapshots: string[];
+  row_version: number;
+}
+
+export interface LedgerHoursRow<Time = string> {
+  start_hour: Time;
+  source_id: string;
+  arrival_hour: Time;
+  n_measurements: number;
+  digest: number;
+  row_version: number;
+}
+
+export interface RejectedInputRow<Time = string> {
+  object_key: string;
+  etag: string;
+  member: string;
+  line: number;
+  cause: string;
+  detail: string;
+  arrival_hour: Time;
+  row_version: number;
+  is_deleted: number;
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { countrySchema } from './config-schema.js';
+import { ALL_TIME, type TimeRange, timeSchema } from './time.js';
+
+/** What a run is about. Every step of the `window` workflow gets it whole, and reads the fields that concern it. */
+export const scopeSchema = z
+  .object({
+    /** Arrival times. Tier 2 takes the start hours that those arrivals touched. */
+    from: timeSchema.optional(),
+    to: timeSchema.optional(),
+    /** Empty means all. */
+    countries: z.array(countrySchema).max(250).default([]),
+    tests: z
+      .array(
+        z
+          .string()
+          .trim()
+          .toLowerCase()
+          .regex(/^[\w-]{1,64}$/, 'is not the name of a test'),
+      )
+      .max(100)
+      .default([]),
+    /**
+     * Reads done objects again, unless they were read after this time. It is a time and not a switch
+     * so that a retried or resumed run does not start over.
+     */
+    reingest_before: timeSchema.optional(),
+  })
+  .refine(({ from, to }) => from === undefined || to === undefined || from < to, '"from" must be before "to"');
+
+export type Scope = z.output<typeof scopeSchema>;
+
+export function rangeOf({ from, to }: Partial<TimeRange>): TimeRange {
+  return { from: from ?? ALL_TIME.from, to: to ?? ALL_TIME.to };
+}
