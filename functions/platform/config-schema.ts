@@ -68,9 +68,11 @@ export const sections = {
       .describe('A GitHub repository, a base URL or a folder'),
     test_lists: text
       .default('https://github.com/citizenlab/test-lists')
-      .describe('A GitHub repository, the URL of a .tar.gz or a folder'),
+      .describe('A GitHub repository, a base URL, the URL of a .tar.gz or a folder'),
     netinfo: text.default('s3://ooni-data-eu-fra/ip2country-as/').describe('An s3:// prefix, a base URL or a folder'),
-    netinfo_files: count.default(3).describe('How many netinfo databases one scheduled update fetches, newest first'),
+    netinfo_files: count
+      .default(3)
+      .describe('How many of the newest netinfo databases to fetch; raise it before a backfill'),
   }),
   alerts: z.strictObject({
     slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),

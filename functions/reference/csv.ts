@@ -1,0 +1,71 @@
+import { parse } from 'csv-parse/sync';
+import { messageOf } from '../platform/errors.js';
+import { ReferenceRefused } from './refusal.js';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+/** Spreadsheets put titles and notes above the header. */
+const LINES_ABOVE_HEADER = 20;
+
+export interface CsvRecord {
+  readonly line: number;
+  readonly fields: Readonly<Record<string, string>>;
+}
+
+function columnName(cell: string): string {
+  return cell
+    .replaceAll('"', '')
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+export function decode(file: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (error) {
+    throw new ReferenceRefused(`${file} is not UTF-8. Save it as UTF-8`, { cause: error });
+  }
+}
+
+function findHeader(
+  file: string,
+  text: string,
+  required: readonly string[],
+): { offset: number; line: number; delimiter: string } {
+  let line = 0;
+  for (const { 0: content, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n|\r|\n|$)/g)) {
+    if (++line > LINES_ABOVE_HEADER) break;
+    const delimiter = SEPARATORS.find((separator) => {
+      const names = content.split(separator).map(columnName);
+      return required.every((name) => names.includes(name));
+    });
+    if (delimiter) return { offset, line, delimiter };
+  }
+  throw new ReferenceRefused(`${file} has no header line with the columns ${required.join(', ')}`);
+}
+
+/** The records below the first line that names the required columns, whatever its separator and letter case. */
+export function readCsv(file: string, bytes: Uint8Array, required: readonly string[]): CsvRecord[] {
+  const text = decode(file, bytes);
+  const header = findHeader(file, text, required);
+  const rows: { line: number; cells: string[] }[] = [];
+  try {
+    // Blank lines stand in for those above the header, so that errors count lines as the file does.
+    parse('\n'.repeat(header.line - 1) + text.slice(header.offset), {
+      delimiter: header.delimiter,
+      record_delimiter: ['\r\n', '\n', '\r'],
+      relax_column_count: true,
+      relax_quotes: true,
+      on_record: (cells: string[], { lines }) => {
+        if (cells.some((cell) => cell.trim() !== '')) rows.push({ line: lines, cells });
+        return null;
+      },
+    });
+  } catch (error) {
+    throw new ReferenceRefused(`${file}: ${messageOf(error)}`, { cause: error });
+  }
+  const names = rows.shift()?.cells.map(columnName) ?? [];
+  return rows
+    .filter(({ cells }) => cells.map(columnName).join() !== names.join())
+    .map(({ line, cells }) => ({ line, fields: Object.fromEntries(names.map((name, at) => [name, cells[at] ?? ''])) }));
+}

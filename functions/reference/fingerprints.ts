@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { FingerprintsDnsSnapshotsRow } from '../platform/rows/reference.js';
+import { checkFingerprint } from './canaries.js';
+import { readCsv } from './csv.js';
+import { ReferenceRefused } from './refusal.js';
+import type { Candidate, TableRows } from './revision.js';
+import { readRequired, type Source } from './sources.js';
+
+export type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
+
+const REQUIRED_COLUMNS = ['name', 'scope', 'location_found', 'pattern_type', 'pattern', 'expected_countries'];
+const MAX_ROWS = 50_000;
+
+const note = z.string().trim().default('');
+const word = z.string().trim().toLowerCase();
+
+function rowSchema(layer: 'dns' | 'http'): z.ZodType<Fingerprint> {
+  return z.object({
+    name: z.string().trim().min(1),
+    scope: word.pipe(z.enum(['nat', 'isp', 'prod', 'inst', 'vbw', 'fp', 'injb', 'prov'])),
+    other_names: note,
+    location_found:
+      layer === 'dns'
+        ? word.regex(/^dns$/, 'must be dns')
+        : word.regex(/^(body|header\.[\w-]+)$/, 'must be body or header.NAME'),
+    pattern_type: word.pipe(z.enum(['full', 'prefix', 'contains', 'regexp'])),
+    // Spaces and line breaks in a page's pattern are part of it.
+    pattern: (layer === 'dns' ? z.string().trim() : z.string()).regex(/\S/, 'is empty').max(10_000),
+    confidence_no_fp: z
+      .string()
+      .transform((text) => Number(text.replace(',', '.')))
+      .pipe(z.int().min(0).max(10))
+      .default(5),
+    expected_countries: z
+      .string()
+      .transform((text) =>
+        text
+          .toUpperCase()
+          .split(/[\s,;]+/)
+          .filter(Boolean)
+          .join(','),
+      )
+      .pipe(z.string().regex(/^([A-Z]{2}(,|$))*$/, 'must be two-letter codes between commas')),
+    source: note,
+    exp_url: note,
+    notes: note,
+  });
+}
+
+/** Fingerprints are scoring code, so one bad row refuses the whole revision. */
+async function readTable(source: Source, layer: 'dns' | 'http'): Promise<TableRows> {
+  const file = `fingerprints_${layer}.csv`;
+  const records = readCsv(file, await readRequired(source, file), REQUIRED_COLUMNS);
+  if (records.length > MAX_ROWS) throw new ReferenceRefused(`${file} has more than ${MAX_ROWS} rows`);
+  const schema = rowSchema(layer);
+  const rows = new Map<string, Fingerprint>();
+  for (const { line, fields } of records) {
+    const refuse = (cause: string): Error => new ReferenceRefused(`${file} line ${line}: ${cause}`);
+    const { data: row, error } = schema.safeParse(fields);
+    if (!row) throw refuse(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+    const twin = rows.get(row.name);
+    if (twin && JSON.stringify(twin) !== JSON.stringify(row)) throw refuse(`the name ${row.name} is used twice`);
+    const fault = checkFingerprint(row);
+    if (fault) throw refuse(`${row.name} ${fault}`);
+    rows.set(row.name, row);
+  }
+  return { table: `fingerprints_${layer}`, rows: [...rows.values()], identity: ['name', 'scope', 'pattern'] };
+}
+
+export async function fingerprintCandidates(source: Source): Promise<Candidate[]> {
+  const load: Candidate['load'] = async () => ({
+    tables: [await readTable(source, 'dns'), await readTable(source, 'http')],
+    skipped: [],
+  });
+  return [{ revision: source.revisionOf('fingerprints_dns.csv'), load }];
+}
