@@ -1,0 +1,103 @@
+/** Some of the endpoints that an app's nettest tries. */
+export interface AppEndpoint {
+  /** An RE2 pattern for the whole hostname. An endpoint that is a bare address has the empty name. */
+  readonly hostname?: string;
+  /** Tier 1's `target_protocol`. */
+  readonly protocol?: string;
+  readonly port?: number;
+  /** The first day in service and the first day out of it, in UTC. Default: always. */
+  readonly from?: string;
+  readonly until?: string;
+}
+
+export interface AppPart {
+  /** `any`: a pool, of which one working member is enough. `all`: each endpoint. `none`: the app works without it. */
+  readonly needs: 'any' | 'all' | 'none';
+  /** The first that matches gives the dates. */
+  readonly endpoints: readonly AppEndpoint[];
+}
+
+export interface App {
+  /** Each is the target `<test_name>/<part>`. */
+  readonly parts: Readonly<Record<string, AppPart>>;
+  /** Versions of the nettest whose failures mean nothing from some day on, according to its specification. */
+  readonly outdated?: readonly { readonly upTo: string; readonly from: string }[];
+}
+
+function host(hostname: string): AppPart {
+  return { needs: 'all', endpoints: [{ hostname }] };
+}
+
+function pool(protocol: string): AppPart {
+  return { needs: 'any', endpoints: [{ protocol }] };
+}
+
+/** By `test_name`. These nettests have no control: an endpoint that is in service is expected to work. */
+export const APPS: Readonly<Record<string, App>> = {
+  signal: {
+    parts: {
+      chat: {
+        needs: 'all',
+        endpoints: [
+          { hostname: 'chat\\.signal\\.org' },
+          { hostname: 'textsecure-service\\.whispersystems\\.org', until: '2023-11-07' },
+        ],
+      },
+      directory: {
+        needs: 'all',
+        endpoints: [
+          { hostname: 'cdsi\\.signal\\.org' },
+          { hostname: 'api\\.directory\\.signal\\.org', until: '2023-05-01' },
+        ],
+      },
+      cdn: host('cdn\\d*\\.signal\\.org'),
+      sfu: host('sfu\\.voip\\.signal\\.org'),
+      storage: host('storage\\.signal\\.org'),
+      // A status flag, which answers with a loopback address by design.
+      uptime: { needs: 'none', endpoints: [{ hostname: 'uptime\\.signal\\.org' }] },
+    },
+    outdated: [
+      { upTo: '0.2.1', from: '2022-10-19' },
+      { upTo: '0.2.3', from: '2023-11-07' },
+    ],
+  },
+  whatsapp: {
+    parts: {
+      endpoints: { needs: 'any', endpoints: [{ hostname: 'e\\d+\\.whatsapp\\.net' }] },
+      registration: host('v\\.whatsapp\\.net'),
+      web: {
+        needs: 'all',
+        endpoints: [
+          { hostname: 'web\\.whatsapp\\.com', port: 80, until: '2022-12-07' },
+          { hostname: 'web\\.whatsapp\\.com' },
+        ],
+      },
+    },
+  },
+  telegram: {
+    parts: {
+      web: host('web\\.telegram\\.org'),
+      dc_pool: { needs: 'any', endpoints: [{ hostname: '' }] },
+    },
+  },
+  facebook_messenger: {
+    parts: {
+      star: host('star\\.c10r\\.facebook\\.com'),
+      b_api: host('b-api\\.facebook\\.com'),
+      b_graph: host('b-graph\\.facebook\\.com'),
+      edge: host('edge-mqtt\\.facebook\\.com'),
+      external_cdn: host('external\\.xx\\.fbcdn\\.net'),
+      scontent_cdn: host('scontent\\.xx\\.fbcdn\\.net'),
+      // The nettest only looks it up, and leaves it out of its own result.
+      stun: { needs: 'none', endpoints: [{ hostname: 'stun\\.fbsbx\\.com' }] },
+    },
+  },
+  tor: {
+    parts: {
+      dir_port: pool('dir_port'),
+      or_port_dirauth: pool('or_port_dirauth'),
+      or_port: pool('or_port'),
+      obfs4: pool('obfs4'),
+    },
+  },
+};

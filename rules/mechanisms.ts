@@ -1,0 +1,49 @@
+/** What a mechanism says about who did it. Only `blocking` and `throttling` are the doing of the probe's network. */
+export type Nature = 'blocking' | 'throttling' | 'server_refusal' | 'foreign_blockpage';
+
+/** How access failed, as layer.action.qualifier, with words for a reader. A site that is down has one too. */
+export const MECHANISMS = {
+  'dns.injection.blockpage': 'DNS answers that lead to a known blockpage',
+  'dns.injection.bogon': 'DNS answers with an address that cannot be routed',
+  'dns.injection.other': 'DNS answers with a wrong address',
+  'dns.injection.foreign': "DNS answers that lead to another country's blockpage",
+  'dns.nxdomain': 'DNS answers that the name has no address',
+  'dns.refused': 'DNS queries that are refused or fail',
+  'dns.timeout': 'DNS queries that time out',
+  'tcp.reset': 'connections that are reset',
+  'tcp.timeout': 'connections that time out',
+  'tcp.refused': 'connections that are refused',
+  'ip.unreachable': 'addresses that cannot be reached',
+  'tls.reset.sni': 'TLS handshakes that are cut once the site is named',
+  'tls.reset.other': 'TLS handshakes that are cut',
+  'tls.timeout': 'TLS handshakes that time out',
+  'tls.mitm.self_signed': 'a self-signed certificate in place of the real one',
+  'tls.mitm.ca_signed': 'another certificate in place of the real one',
+  'tls.certificate': "a fault in the site's own certificate",
+  'http.blockpage': 'a blockpage',
+  'http.blockpage.foreign': "another country's blockpage",
+  'http.redirect': 'a redirect that does not lead to the site',
+  'http.error': 'HTTP requests that fail',
+  'http.timeout': 'HTTP requests that time out',
+  'http.reset.host': 'HTTP requests that are cut once the site is named',
+  'http.server_refusal': 'a refusal by the site itself',
+  throttle: 'transfers that stall',
+} as const;
+
+export type Mechanism = keyof typeof MECHANISMS;
+
+const NATURES: Partial<Record<string, Nature>> = {
+  'dns.injection.foreign': 'foreign_blockpage',
+  'http.blockpage.foreign': 'foreign_blockpage',
+  'http.server_refusal': 'server_refusal',
+  throttle: 'throttling',
+} satisfies Partial<Record<Mechanism, Nature>>;
+
+export function natureOf(mechanism: string): Nature {
+  return NATURES[mechanism] ?? 'blocking';
+}
+
+/** Words for a mechanism. Imported rows may have none, or only a layer. */
+export function describeMechanism(mechanism: string): string {
+  return (MECHANISMS as Partial<Record<string, string>>)[mechanism] ?? mechanism;
+}
