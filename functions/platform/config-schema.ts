@@ -95,14 +95,16 @@ export const sections = {
       .pipe(z.enum(['DEBUG', 'INFO', 'WARN', 'ERROR', 'SILENT']))
       .optional()
       .describe('`INFO` on Lambda and `SILENT` on the command line, unless set'),
+    prometheus: toggle.default(false).describe('Serves the health checks at `/metrics` of the API'),
     otlp_endpoint: z.url().optional().describe('An OTLP/HTTP collector that gets the health metrics'),
   }),
   aws: z.strictObject({
     stack_name: text.default('oonipipe').describe('The stack, and the prefix of its state machines and alarms'),
     alarm_email: z.email().optional().describe('Subscribed to the alarms'),
-    vpc_id: text.optional().describe('Runs the functions in this VPC'),
-    subnet_ids: list(text).default([]).describe('Its subnets, which need a route to the internet'),
-    security_group_ids: list(text).default([]).describe('Its security groups'),
+    subnet_ids: list(text)
+      .default([])
+      .describe('Runs the functions in these subnets of a VPC, which need a route to the internet'),
+    security_group_ids: list(text).default([]).describe('Their security groups there'),
     log_retention_days: count.default(90).describe('How long logs are kept'),
     backfill_days_at_once: count.max(40).default(2).describe('How many days a backfill works on together'),
   }),

@@ -24,8 +24,7 @@ export async function download(url: string): Promise<Buffer | undefined> {
   }).catch((error: Error) => {
     throw new TransientError(`Cannot reach ${url}: ${String(error.cause ?? error.message)}`, { cause: error });
   });
-  // Node's web streams are async iterables, which the DOM's types leave out.
-  if (response.ok) return readBounded(url, (response.body ?? []) as AsyncIterable<Uint8Array>);
+  if (response.ok) return response.body ? readBounded(url, response.body) : Buffer.alloc(0);
   await response.body?.cancel();
   if (response.status === 404) return undefined;
   const message = `${url} answered ${response.status} ${response.statusText}`;

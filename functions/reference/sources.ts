@@ -6,6 +6,8 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { extract } from 'tar-stream';
 import { UsageError } from '../platform/errors.js';
+import { listObjects, openObject, s3Client } from '../platform/object-store/s3.js';
+import { parseS3Location } from '../platform/s3-location.js';
 import { download, downloadRequired, MAX_BYTES, readBounded } from './download.js';
 import { ReferenceRefused } from './refusal.js';
 
@@ -95,7 +97,25 @@ function webSource(location: string): Source {
   };
 }
 
+/** A prefix of a public bucket. */
+async function bucketSource(location: string): Promise<Source> {
+  const { name, prefix } = parseS3Location(location);
+  const bucket = { name, client: await s3Client({ region: 'eu-central-1', signed: false }) };
+  const objects = new Map(
+    (await listObjects(bucket, prefix)).map((object) => [object.key.slice(prefix.length), object]),
+  );
+  return {
+    location,
+    isLocal: false,
+    revisionOf: (file) => objects.get(file)?.etag,
+    list: async () => [...objects.keys()],
+    read: async (file) =>
+      objects.has(file) ? readBounded(file, (await openObject(bucket, prefix + file)).read()) : undefined,
+  };
+}
+
 export async function openSource(location: string): Promise<Source> {
+  if (location.startsWith('s3://')) return bucketSource(location);
   if (!/^https?:\/\//i.test(location)) return folderSource(location);
   if (/\.(tar\.gz|tgz)$/i.test(location)) return tarballSource(location, location);
   if (/^https:\/\/github\.com\/[^/]+\/[^/]+\/?$|\.git\/?$/i.test(location)) return repositorySource(location);

@@ -28,6 +28,10 @@ export function readMigrations(): Migration[] {
     }));
 }
 
+export function schemaVersion(): number {
+  return Math.max(...readMigrations().map(({ version }) => version));
+}
+
 /** In a replicated database, DDL reaches every replica by itself, but data does so only for these engines. */
 export function replicated(statement: string): string {
   return statement.replace(/ENGINE = (\w*MergeTree)/, 'ENGINE = Replicated$1');
@@ -62,7 +66,7 @@ export async function migrate(
 ): Promise<string[]> {
   const migrations = readMigrations();
   const applied = await appliedVersions(db);
-  const known = Math.max(...migrations.map(({ version }) => version));
+  const known = schemaVersion();
   const newest = Math.max(0, ...applied);
   if (newest > known) {
     throw new DatabaseTooNew(

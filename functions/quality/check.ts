@@ -1,0 +1,60 @@
+import { type IngestedHour, ingestedHours } from '../ledger/hours.js';
+import { runStep, spanOf, staleUnits } from '../ledger/steps.js';
+import { sql } from '../platform/assets.js';
+import { type Database, queryOne } from '../platform/database/database.js';
+import { digestOf } from '../platform/digest.js';
+import { rangeOf, type Scope } from '../platform/scope.js';
+import { DAY, type Seconds } from '../platform/time.js';
+
+export const THRESHOLDS = {
+  /** Measurements started in one minute by one kind of probe on one network. */
+  volume: 200,
+  /** Seconds by which a start may follow its own arrival. */
+  future: 1800,
+  /** Seconds after which an upload is recorded as late. That alone is no fault: blocked networks upload late. */
+  past: 7200,
+  /** Seconds after which a wrong clock is likelier than a late upload. */
+  stale_clock: 180 * DAY,
+};
+
+const HOURS_PER_ROUND = 1000;
+const MEASUREMENTS_PER_ROUND = 3_000_000;
+
+export interface QualityResult {
+  readonly hours: number;
+  readonly findings: number;
+  readonly remaining: number;
+}
+
+function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
+  const method = digestOf([THRESHOLDS, sql('quality/findings')]);
+  return new Map(hours.map(({ hour, digest }) => [hour, digestOf([method, digest])]));
+}
+
+/** Checks the start hours that these arrivals touched, so a clock that is years off is caught when it arrives. */
+export async function checkQuality(db: Database, scope: Scope): Promise<QualityResult> {
+  const touched = await ingestedHours(db, { arrivals: rangeOf(scope) });
+  const stale = new Set(await staleUnits(db, 'quality', digestsOf(touched)));
+  const hours: Seconds[] = [];
+  let size = 0;
+  for (const { hour, measurements } of touched.filter((each) => stale.has(each.hour)).slice(0, HOURS_PER_ROUND)) {
+    if (size >= MEASUREMENTS_PER_ROUND) break;
+    hours.push(hour);
+    size += measurements;
+  }
+  if (hours.length === 0) return { hours: 0, findings: 0, remaining: 0 };
+
+  const span = spanOf(hours);
+  await runStep({
+    db,
+    step: 'quality',
+    digests: async () =>
+      digestsOf((await ingestedHours(db, { starts: span })).filter(({ hour }) => hours.includes(hour))),
+    async work({ version, statement }) {
+      await db.command(sql('quality/findings'), { ...THRESHOLDS, ...span, hours, version }, statement('findings'));
+      await db.command(sql('quality/withdraw'), { hours, version });
+    },
+  });
+  const { findings } = await queryOne<{ findings: number }>(db, sql('quality/count'), { hours });
+  return { hours: hours.length, findings, remaining: stale.size - hours.length };
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { sql } from '../platform/assets.js';
+import type { Services } from '../platform/services.js';
+import {
+  DAY,
+  HOUR,
+  MINUTE,
+  type Seconds,
+  startOfDay,
+  startOfHour,
+  stepsOf,
+  type TimeRange,
+  timeSchema,
+  toIso,
+} from '../platform/time.js';
+import type { PartsState } from './parts.js';
+
+/** Each range costs the execution about 15 of its 25,000 events. */
+export const MAX_HOURS = 1000;
+/** A sweep catches up this many missed hours, newest first, and leaves the rest to the next. */
+const MISSED_HOURS_PER_SWEEP = 48;
+/** The uploader starts on an hour ten minutes after its end, and the hourly run takes it at minute 30. */
+const UPLOAD_SECONDS = 30 * MINUTE;
+
+export const arrivalRequestSchema = z.strictObject({
+  mode: z.enum(['notified', 'sweep', 'repair']).default('sweep'),
+  hours: z.array(timeSchema).max(MAX_HOURS).default([]),
+  time: timeSchema.optional(),
+  Comment: z.string().optional(),
+});
+
+/** Runs of adjacent hours, cut at midnight, newest first. */
+export function toRanges(hours: Iterable<Seconds>): TimeRange[] {
+  const ranges: TimeRange[] = [];
+  for (const hour of [...new Set([...hours].map(startOfHour))].sort((a, b) => b - a)) {
+    const last = ranges.at(-1);
+    if (last?.from === hour + HOUR && startOfDay(last.from) === startOfDay(hour))
+      ranges.splice(-1, 1, { from: hour, to: last.to });
+    else ranges.push({ from: hour, to: hour + HOUR });
+  }
+  return ranges;
+}
+
+async function sweptHours(mode: 'sweep' | 'repair', time: Seconds, { db, config }: Services): Promise<Seconds[]> {
+  const to = startOfHour(time - UPLOAD_SECONDS);
+  const span = mode === 'sweep' ? config.archive.sweep_hours * HOUR : config.archive.repair_days * DAY;
+  const missed = await db.query<{ hour: Seconds }>(sql('scheduling/missed_hours'), {
+    to: to - span,
+    limit: MISSED_HOURS_PER_SWEEP,
+  });
+  return [...stepsOf({ from: to - span, to }, HOUR), ...missed.map(({ hour }) => hour)];
+}
+
+/** The ranges to list again. `window` then reads only the objects in them that are new or changed. */
+export async function findArrivals(
+  { mode, hours, time }: z.output<typeof arrivalRequestSchema>,
+  services: Services,
+): Promise<PartsState<object>> {
+  const wanted =
+    hours.length > 0 || mode === 'notified' ? hours : await sweptHours(mode, time ?? services.now(), services);
+  const ranges = toRanges(wanted);
+  const [newest, oldest] = [ranges[0], ranges.at(-1)];
+  return {
+    scope: newest && oldest ? { from: toIso(oldest.from), to: toIso(newest.to) } : {},
+    parts: ranges.map(({ from, to }) => ({ from: toIso(from), to: toIso(to), tiers: [1, 2] })),
+    // The daily repair takes whatever is stale, of any age.
+    finish: mode === 'repair' ? { tiers: [2, 3, 4, 5], effort: 'long' } : { tiers: [3, 4, 5], effort: 'bounded' },
+  };
+}

@@ -1,0 +1,42 @@
+INSERT INTO faulty_measurements (ts, type, uid, probe_cc, probe_asn, details, start_hour, measurement_ids, is_excluded, row_version)
+WITH started AS (
+    SELECT *, toStartOfHour(measurement_start_time) AS hour
+    FROM measurements FINAL
+    WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} + INTERVAL 1 HOUR
+        AND has({hours:Array(UInt32)}, toUInt32(hour))
+)
+SELECT ts, type, reinterpretAsUUID(sipHash128(type, subject)), probe_cc, probe_asn, details, hour, ids, excluded, {version:UInt64}
+FROM (
+    SELECT
+        max(arrival_time) AS ts, 'volume' AS type, probe_cc, probe_asn, hour,
+        toJSONString(CAST(
+            (minute, minute + 60, engine_version, software_name, software_version, platform, architecture, count(), {volume:UInt32}),
+            'Tuple(start_time DateTime, end_time DateTime, engine_version String, software_name String, software_version String,
+                   platform String, architecture String, total UInt32, threshold UInt32)'
+        )) AS details,
+        toString((minute, probe_cc, probe_asn, engine_version, software_name, software_version, platform, architecture)) AS subject,
+        arraySort(groupArray(measurement_id)) AS ids, 1 AS excluded
+    FROM started
+    GROUP BY toStartOfMinute(measurement_start_time) AS minute, hour, probe_cc, probe_asn,
+        engine_version, software_name, software_version, platform, architecture
+    HAVING count() >= {volume:UInt32}
+
+    UNION ALL
+
+    SELECT
+        arrival_time, if(diff > 0, 'time_inconsistency_future', 'time_inconsistency_past'), probe_cc, probe_asn, hour,
+        toJSONString(CAST(
+            (measurement_uid, measurement_start_time, arrival_time, diff, if(diff > 0, {future:Int64}, {past:Int64}),
+             software_name, software_version, platform),
+            'Tuple(measurement_uid String, measurement_start_time DateTime, uid_timestamp DateTime, diff_seconds Int64,
+                   threshold Int64, software_name String, software_version String, platform String)'
+        )),
+        measurement_id, [measurement_id], diff > 0 OR -diff >= {stale_clock:Int64}
+    FROM (
+        SELECT *, toInt64(toUnixTimestamp(measurement_start_time)) - toUnixTimestamp(arrival_time) AS diff,
+            -- A key tells only the hour or day of arrival, so the benefit of the doubt goes to the measurement.
+            multiIf(arrival_precision = 'hour', 3600, arrival_precision = 'day', 86400, 0) AS doubt
+        FROM started WHERE arrival_precision != 'unknown'
+    )
+    WHERE diff - doubt >= {future:Int64} OR -diff >= {past:Int64} + if(arrival_precision = 'day', doubt, 0)
+)

@@ -1,0 +1,10 @@
+-- Findings that the newest attempt on their hour did not make again.
+INSERT INTO faulty_measurements (uid, start_hour, row_version, is_deleted)
+SELECT f.uid, f.start_hour, newest.version, 1
+FROM faulty_measurements AS f FINAL
+JOIN (
+    SELECT unit, max(row_version) AS version FROM ledger_steps
+    WHERE step = 'quality' AND has({hours:Array(UInt32)}, toUInt32(unit)) AND (status = 'done' OR row_version = {version:UInt64})
+    GROUP BY unit
+) AS newest ON newest.unit = f.start_hour
+WHERE has({hours:Array(UInt32)}, toUInt32(f.start_hour)) AND f.row_version < newest.version
