@@ -46,7 +46,9 @@ function total(tallies: readonly Tally[]): number {
 
 function byDominance(a: Tally, b: Tally): number {
   return (
-    b.count - a.count || VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) || (a.mechanism < b.mechanism ? -1 : 1)
+    b.count - a.count ||
+    VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
+    (a.mechanism < b.mechanism ? -1 : 1)
   );
 }
 

@@ -1,10 +1,13 @@
--- A digest of what tier 2 says in each hour. Provenance is left out, so a rescore that changes nothing stales nothing.
+-- A digest of all that detection reads of tier 2 in each hour. Row versions are left out, so a repeat stales nothing.
 SELECT
     toUnixTimestamp(toStartOfHour(measurement_start_time)) AS hour,
     hex(sum(cityHash64(
         measurement_uid, measurement_start_time, target, probe_cc, probe_asn, resolver_asn, probe_id, session_id,
         arrival_time, software_version, toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class),
-        top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id, verdict, mechanism
+        top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id, verdict, mechanism,
+        dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, failed_hostname, rule_set, fingerprints_snapshot,
+        analysis_rules_version, software_name, test_name, test_version, engine_version, network_type, resolver_as_cc,
+        ifNull(top_dns_failure, ''), ifNull(top_tcp_failure, ''), ifNull(top_tls_failure, ''), ifNull(top_http_failure, '')
     ))) AS digest
 FROM analysis_web_measurement FINAL
 WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}

@@ -49,10 +49,39 @@ export interface AnalysisWebMeasurementRow<Time = string> {
   tcp_class: 'unknown' | 'ok' | 'down' | 'blocked';
   tls_class: 'unknown' | 'ok' | 'down' | 'blocked';
   http_class: 'unknown' | 'ok' | 'down' | 'blocked';
+  dns_mechanism: string;
+  tcp_mechanism: string;
+  tls_mechanism: string;
+  http_mechanism: string;
   verdict: string;
   mechanism: string;
+  ooni_outcome: string;
+  failed_hostname: string;
+  findings: unknown[];
   rule_set: string;
   fingerprints_snapshot: string;
   row_version: number;
   is_deleted: number;
+}
+
+export interface AnalysisHistoryRow<Time = string> {
+  measurement_start_time: Time;
+  measurement_id: string;
+  measurement_uid: string;
+  target: string;
+  probe_cc: string;
+  probe_asn: number;
+  verdict: string;
+  mechanism: string;
+  top_dns_rule_id: string;
+  dns_blocked: number;
+  top_tcp_rule_id: string;
+  tcp_blocked: number;
+  top_tls_rule_id: string;
+  tls_blocked: number;
+  top_http_rule_id: string;
+  http_blocked: number;
+  rule_set: string;
+  fingerprints_snapshot: string;
+  row_version: number;
 }

@@ -1,0 +1,104 @@
+import { RULES_VERSION } from '../../rules/registry.js';
+import { LAYERS } from '../../rules/rule.js';
+import { surveyHours } from '../ledger/hours.js';
+import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
+import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
+import { readSteps, runStep, spanOf } from '../ledger/steps.js';
+import { sql } from '../platform/assets.js';
+import { type Database, type Params, queryOne } from '../platform/database/database.js';
+import { HOUR, type Seconds, type TimeRange } from '../platform/time.js';
+
+/** Bounds the memory of one statement. An hour is never split, since it is its own control. */
+const MAX_MEASUREMENTS = 100_000;
+/** Bounds the query parameters. */
+const MAX_HOURS = 1000;
+
+const HISTORY_COLUMNS = [
+  'measurement_start_time, measurement_id, measurement_uid, target, probe_cc, probe_asn',
+  'verdict, mechanism, rule_set, fingerprints_snapshot',
+  ...LAYERS.map((layer) => `top_${layer}_rule_id, ${layer}_blocked`),
+].join(', ');
+
+/** Groups hours, in their order, into those that one statement can score. */
+export function batchesOf(hours: readonly ScoredHour[]): ScoredHour[][] {
+  const batches: { hours: ScoredHour[]; measurements: number }[] = [];
+  const open = new Map<string, (typeof batches)[number]>();
+  for (const hour of hours) {
+    const kind = `${hour.snapshot} ${hour.hasFindings}`;
+    let batch = open.get(kind);
+    if (!batch || batch.hours.length === MAX_HOURS || batch.measurements + hour.measurements > MAX_MEASUREMENTS) {
+      batch = { hours: [], measurements: 0 };
+      batches.push(batch);
+      open.set(kind, batch);
+    }
+    batch.hours.push(hour);
+    batch.measurements += hour.measurements;
+  }
+  return batches.map((batch) => batch.hours);
+}
+
+/** The parameters of `IN_HOURS`. */
+export function hourParams(hours: readonly Seconds[]): TimeRange & { hours: readonly Seconds[] } {
+  const { from, to } = spanOf(hours);
+  return { from, to: to - 1 + HOUR, hours };
+}
+
+/** The parameters of a rule set's statements. */
+export function scoringParams(batch: readonly ScoredHour[], ruleSet: RuleSet, version: number): Params {
+  return {
+    ...hourParams(batch.map(({ hour }) => hour)),
+    snapshot_id: batch[0]?.snapshot,
+    rule_set: ruleSet.id,
+    rules_version: RULES_VERSION,
+    version,
+  };
+}
+
+/** Tombstones what these hours no longer produce, and says whether there was any. */
+async function sweep(db: Database, hours: readonly Seconds[], version: number): Promise<boolean> {
+  const records = await readSteps(db, 'score', spanOf(hours));
+  const versions = hours.map((hour) => {
+    const record = records.get(hour);
+    return record?.status === 'done' ? Math.max(version, record.row_version) : version;
+  });
+  const params = { ...hourParams(hours), versions };
+  const leftovers = sql('analysis/leftovers', { in_hours: IN_HOURS });
+  const { count } = await queryOne<{ count: number }>(db, `SELECT count() AS count FROM (${leftovers})`, params);
+  if (count === 0) return false;
+  // A tombstone outranks only the row that it replaces, never one that a later attempt is writing.
+  const tombstones = `SELECT * REPLACE (row_version + 1 AS row_version, 1 AS is_deleted) FROM (${leftovers})`;
+  await db.command(`INSERT INTO analysis_web_measurement ${tombstones}`, params);
+  return true;
+}
+
+/** Scores one of `batchesOf` with one statement: from tier 2 alone if its findings still hold, else from tier 1. */
+export async function scoreBatch(db: Database, planned: readonly ScoredHour[], ruleSet: RuleSet): Promise<void> {
+  const wanted = new Set(planned.map(({ hour }) => hour));
+  let batch: ScoredHour[] = [];
+  const hoursOfBatch = (): Seconds[] => batch.map(({ hour }) => hour);
+  const version = await runStep({
+    db,
+    step: 'score',
+    async digests() {
+      const now = await scoredHours(db, { starts: spanOf(wanted) }, ruleSet);
+      // Since the plan, another run may have scored an hour, or an operator may have pinned it.
+      batch = now.filter(
+        ({ hour, state, snapshot }) => wanted.has(hour) && state !== 'done' && snapshot === planned[0]?.snapshot,
+      );
+      return new Map(batch.map(({ hour, digest }) => [hour, digest]));
+    },
+    async work({ version, statement }) {
+      if (batch.length === 0) return undefined;
+      const params = scoringParams(batch, ruleSet, version);
+      await db.command(sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS }), params);
+      if (batch.every(({ hasFindings }) => hasFindings)) {
+        await db.command(ruleSet.reweigh(), params, statement('reweigh'));
+      } else await db.command(ruleSet.score, params, statement('score'));
+      await sweep(db, hoursOfBatch(), version);
+      await surveyHours(db, hoursOfBatch());
+      return version;
+    },
+  });
+  // Of two overlapping attempts, whichever records last sees the other's rows and record here.
+  if (version !== undefined && (await sweep(db, hoursOfBatch(), version))) await surveyHours(db, hoursOfBatch());
+}

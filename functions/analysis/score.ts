@@ -1,0 +1,69 @@
+import type { HourSelection } from '../ledger/hours.js';
+import { IN_HOURS, type RuleSet, ruleSetOf } from '../ledger/rule-set.js';
+import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
+import { sql } from '../platform/assets.js';
+import { queryOne } from '../platform/database/database.js';
+import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
+import type { Services } from '../platform/services.js';
+import { toIso } from '../platform/time.js';
+import { batchesOf, hourParams, scoreBatch } from './score-batch.js';
+
+export interface ScoreResult {
+  readonly hours: number;
+  /** Distinct measurements that those hours now hold. */
+  readonly measurements: number;
+  /** Hours that could not be scored. The ledger has the error, and the next run tries them again. */
+  readonly failed: number;
+  readonly remaining: number;
+}
+
+/** A round starts no batch with less time than this left. */
+const SECONDS_FOR_A_BATCH = 180;
+
+/**
+ * Scores the stale hours of a selection, newest first, for as long as the invocation has time. Hours that failed
+ * before are tried last, in the closing round, so that they neither hold up the others nor keep a run going.
+ */
+export async function scoreHours(
+  services: Services,
+  selection: HourSelection,
+  ruleSet: RuleSet = ruleSetOf(),
+): Promise<ScoreResult> {
+  const { db, logger, signal } = services;
+  const all = await scoredHours(db, selection, ruleSet);
+  const stale = all.filter(({ state }) => state === 'stale');
+  const failedBefore = all.filter(({ state }) => state === 'failed');
+  const queue = [...batchesOf(stale), ...batchesOf(failedBefore)];
+  const total = stale.length + failedBefore.length;
+  const done = { hours: 0, measurements: 0, failed: 0 };
+
+  async function attempt(batch: ScoredHour[]): Promise<void> {
+    try {
+      await scoreBatch(db, batch, ruleSet);
+    } catch (error) {
+      if (isTransient(error) || error instanceof StatementRunning) throw error;
+      const half = Math.ceil(batch.length / 2);
+      if (batch.length > 1) return void queue.unshift(batch.slice(0, half), batch.slice(half));
+      logger.error('An hour could not be scored', {
+        hours: batch.map(({ hour }) => toIso(hour)),
+        error: messageOf(error),
+      });
+      done.failed += 1;
+      return services.progress({ stage: 'score', advance: 1, total });
+    }
+    const params = hourParams(batch.map(({ hour }) => hour));
+    const { count } = await queryOne<{ count: number }>(db, sql('analysis/count', { in_hours: IN_HOURS }), params);
+    done.hours += batch.length;
+    done.measurements += count;
+    services.progress({ stage: 'score', advance: batch.length, total });
+  }
+
+  for (let batch = queue.shift(); batch; batch = queue.shift()) {
+    signal.throwIfAborted();
+    await attempt(batch);
+    if (done.hours + done.failed > 0 && services.secondsLeft() < SECONDS_FOR_A_BATCH) break;
+  }
+  const remaining = queue.flat().filter(({ state }) => state === 'stale').length;
+  // Each failed hour is counted once in a run, by its closing round.
+  return { ...done, failed: remaining > 0 ? 0 : total - done.hours, remaining };
+}

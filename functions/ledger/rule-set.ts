@@ -1,0 +1,97 @@
+import * as pages from '../../rules/pages.js';
+import { REGISTRY } from '../../rules/registry.js';
+import type { Registry } from '../../rules/rule.js';
+import { appFragments, firedFragments, weighingFragments } from '../../rules/scoring-sql.js';
+import { arrayOf, literal } from '../../rules/sql-text.js';
+import { sql } from '../platform/assets.js';
+import { digestOf } from '../platform/digest.js';
+
+const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
+
+/** Selects the start hours of a batch. The range is there for the primary key. */
+export const IN_HOURS = `measurement_start_time >= toDateTime({from:UInt32}) AND measurement_start_time < toDateTime({to:UInt32})
+  AND ${START_HOUR} IN {hours:Array(UInt32)}`;
+
+/** Copied from tier 1 as they are. */
+const MEASUREMENT_COLUMNS = [
+  'measurement_uid',
+  'measurement_id',
+  'measurement_start_time',
+  'arrival_time',
+  'report_id',
+  'session_id',
+  'probe_id',
+  'ooni_run_link_id',
+  'test_name',
+  'test_version',
+  'software_name',
+  'software_version',
+  'engine_version',
+  'probe_cc',
+  'probe_asn',
+  'probe_as_org_name',
+  'resolver_asn',
+  'resolver_as_cc',
+  'network_type',
+].join(', ');
+
+/** All that does not depend on weights or order. */
+const CARRIED_COLUMNS = `${MEASUREMENT_COLUMNS}, input, top_probe_analysis, target, domain, fingerprints_snapshot, findings`;
+
+const FINDINGS_TYPE = `Array(Tuple(layer Enum8('dns' = 1, 'tcp' = 2, 'tls' = 3, 'http' = 4), depth UInt8, hostname String,
+  address String, port UInt16, failure String, symptom String, rules Array(String), fingerprints Array(String)))`;
+
+/** The statements that a registry generates, and the names by which the ledger and tier 2 know them. */
+export interface RuleSet {
+  /** Like `1a2b3c4d-5e6f7a8b`: the conditions, then the weights and order. */
+  readonly id: string;
+  /** Rows whose rule set begins with this hold the findings that these rules would make. */
+  readonly conditionsId: string;
+  /** Scores hours from tier 1. */
+  readonly score: string;
+  /** Weighs the findings that a tier-2 table holds again. */
+  reweigh(table?: string): string;
+}
+
+/** The files in sql/analysis that lead from tier 1 to findings. Each reads the one before it. */
+const STAGES = ['endpoints', 'compared', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
+
+function findingsStatement(registry: Registry): string {
+  const shared = { in_hours: IN_HOURS, hour: START_HOUR, marks: sql('analysis/marks') };
+  const fragments = {
+    ...shared,
+    ...appFragments(),
+    ...firedFragments(registry),
+    controls: sql('analysis/controls', shared),
+    fingerprints: sql('analysis/fingerprints', shared),
+    common_headers: arrayOf(pages.COMMON_HEADERS),
+    cdn_servers: literal(pages.CDN_SERVERS),
+    cdn_headers: arrayOf(pages.CDN_HEADERS),
+    challenge_headers: arrayOf(pages.CHALLENGE_HEADERS),
+    challenge_titles: literal(pages.CHALLENGE_TITLES),
+    largest_blockpage: String(pages.LARGEST_BLOCKPAGE),
+    measurement_columns: MEASUREMENT_COLUMNS,
+    findings_type: literal(FINDINGS_TYPE),
+  };
+  // ClickHouse plans plain subqueries this deep far more slowly than views, which it takes one at a time.
+  return STAGES.reduce((source, stage) => `view(\n${sql(`analysis/${stage}`, { ...fragments, source })}\n)`, '');
+}
+
+/** Comments and layout are left out, so that rewording one does not stale every hour. */
+function nameOf(statement: string): string {
+  return digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
+}
+
+export function ruleSetOf(registry: Registry = REGISTRY): RuleSet {
+  const weigh = (source: string): string =>
+    sql('analysis/weigh', { ...weighingFragments(registry), carried: CARRIED_COLUMNS, source });
+  const findings = findingsStatement(registry);
+  const conditionsId = nameOf(findings);
+  return {
+    id: `${conditionsId}-${nameOf(weigh(''))}`,
+    conditionsId,
+    score: weigh(findings),
+    reweigh: (table = 'analysis_web_measurement') =>
+      weigh(`(SELECT ${CARRIED_COLUMNS} FROM ${table} FINAL WHERE ${IN_HOURS} AND row_version > 0)`),
+  };
+}

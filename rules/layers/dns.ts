@@ -1,0 +1,143 @@
+import type { Rule } from '../rule.js';
+import { BEHIND_FOREIGN_FILTER, failureInService, noData, NONE, NOT_IN_SERVICE, probeFaults } from './common.js';
+
+export const DNS_RULES: readonly Rule[] = [
+  noData('dns', "No lookup by the system's resolver."),
+  NOT_IN_SERVICE,
+  {
+    id: 'country_consistent_blockpage',
+    description: "An address or CNAME is a fingerprint expected in the probe's country, and is not the site's own.",
+    when: 'answer_is_local_blockpage',
+    weights: [1, 0, 0],
+    mechanism: 'dns.injection.blockpage',
+    isArtefact: true,
+  },
+  {
+    id: 'foreign_blockpage',
+    description: "A public address or CNAME is another country's fingerprint: the probe or its resolver is elsewhere.",
+    when: 'answer_is_foreign_blockpage',
+    weights: [0.5, 0.5, 0],
+    mechanism: 'dns.injection.foreign',
+  },
+  BEHIND_FOREIGN_FILTER,
+  {
+    id: 'known_blockpage',
+    description: 'An address or CNAME is the fingerprint of a filtering product, or one that names no country.',
+    when: 'answer_is_known_blockpage',
+    weights: [1, 0, 0],
+    mechanism: 'dns.injection.blockpage',
+    isArtefact: true,
+  },
+  {
+    id: 'alias_only',
+    description: 'A CNAME, or a query with no answer beside one that gave an address. Neither is compared.',
+    when: 'NOT is_answer AND (host_has_answer OR NOT dns_failed)',
+  },
+  {
+    id: 'tls_consistent_answer',
+    description:
+      'The address served a valid certificate for the name to this probe, the control or two observers; or another address in the answer did, and nothing speaks against this one.',
+    when: 'is_answer AND (is_trusted OR (host_has_trusted AND NOT is_bogon AND NOT has_wrong_certificate))',
+    weights: [0, 0, 1],
+  },
+  {
+    id: 'answer_serves_ctrl_content',
+    description: "The address is not the control's, but led to the control's page, as a CDN or a proxy does.",
+    when: 'is_answer AND serves_ctrl_content AND NOT is_ctrl_address',
+    weights: [0, 0, 0.9],
+  },
+  {
+    id: 'bogon_not_in_ctrl',
+    description: 'An address that cannot be routed, where the control got none such.',
+    when: "is_answer AND is_bogon AND NOT ctrl_has_bogon AND (ctrl_dns = 'ok' OR ctrl_says_no_such_name OR is_in_service)",
+    weights: [0.95, 0.05, 0],
+    mechanism: 'dns.injection.bogon',
+  },
+  {
+    id: 'bogon_in_ctrl',
+    description: 'An address that cannot be routed, and the control got one too.',
+    when: 'is_answer AND is_bogon AND ctrl_has_bogon',
+    weights: [0.1, 0.9, 0],
+  },
+  {
+    id: 'bogon_no_ctrl',
+    description: 'An address that cannot be routed, and no answer of the control to compare it with.',
+    when: 'is_answer AND is_bogon AND NOT ctrl_has_answer',
+    weights: [0.5, 0.5, 0],
+  },
+  {
+    id: 'tls_inconsistent_not_in_ctrl',
+    description: "The address serves a wrong certificate and is not the control's, whose own serves a valid one.",
+    when: "is_answer AND has_wrong_certificate AND ctrl_has_answer AND NOT is_ctrl_address AND ctrl_host_tls = 'ok'",
+    weights: [0.9, 0.05, 0.05],
+    mechanism: 'dns.injection.other',
+  },
+  {
+    id: 'answer_matches_ctrl',
+    description: 'The answer has an address in common with the control.',
+    when: 'is_answer AND host_has_ctrl_address',
+    weights: [0, 0, 0.9],
+  },
+  {
+    id: 'answer_matches_encrypted',
+    description: "The answer has an address in common with the probe's own encrypted lookup.",
+    when: 'is_answer AND host_has_encrypted_address',
+    weights: [0, 0, 0.9],
+  },
+  {
+    id: 'answer_asn_matches_ctrl',
+    description: 'The answer has a network in common with the control.',
+    when: 'is_answer AND host_has_ctrl_network',
+    weights: [0.2, 0, 0.8],
+  },
+  ...probeFaults('dns'),
+  {
+    id: 'other_endpoint_ok',
+    description: 'A failure, but another member of the pool was reached.',
+    when: 'dns_failed AND is_pool AND other_tcp_ok',
+  },
+  {
+    id: 'dns_system_failure_ctrl_also_failing',
+    description: "The lookup failed, and so did the control's.",
+    when: "dns_failed AND ctrl_dns = 'failing'",
+    weights: [0.1, 0.9, 0],
+  },
+  {
+    id: 'dns_system_failure_ctrl_ok',
+    description: "The lookup failed, and the control's did not.",
+    when: "dns_failed AND ctrl_dns = 'ok'",
+    weights: [0.9, 0.1, 0],
+  },
+  failureInService('dns'),
+  {
+    id: 'dns_system_failure_no_ctrl',
+    description: 'The lookup failed, and there is no control.',
+    when: "dns_failed AND ctrl_dns = 'absent'",
+    weights: [0.5, 0.5, 0],
+  },
+  {
+    id: 'answer_for_missing_name',
+    description: "An address for a name that does not exist according to the control and the probe's encrypted lookup.",
+    when: 'is_answer AND ctrl_says_no_such_name AND encrypted_says_no_such_name',
+    weights: [0.7, 0.3, 0],
+    mechanism: 'dns.injection.other',
+  },
+  {
+    id: 'answer_no_ctrl',
+    description: 'An answer, and none of the control to compare it with.',
+    when: 'is_answer AND NOT ctrl_has_answer',
+  },
+  {
+    id: 'dns_system_answer_unmatched',
+    description: "The answer has nothing in common with the control's, and leads nowhere or to another page.",
+    when: 'is_answer AND is_unmatched AND answer_misleads',
+    weights: [0.75, 0, 0.25],
+    mechanism: 'dns.injection.other',
+  },
+  {
+    id: 'answer_unverified',
+    description: "The answer has nothing in common with the control's, which is usual for a CDN and proves nothing.",
+    when: 'is_answer AND is_unmatched',
+  },
+  NONE,
+];

@@ -1,0 +1,111 @@
+// The parts of the statements in sql/analysis that come from the registry.
+import { type AppEndpoint, APPS } from './apps.js';
+import { listRules, type RuleListing } from './registry.js';
+import { EVIDENCE_LEVELS, evidenceOf, type Layer, LAYERS, noDataId, type Registry } from './rule.js';
+import { arrayOf, firstOf, literal } from './sql-text.js';
+
+function endpointCondition({ hostname, protocol, port }: AppEndpoint): string[] {
+  return [
+    ...(hostname === undefined ? [] : [`match(named_host, ${literal(`^(?:${hostname})$`)})`]),
+    ...(protocol === undefined ? [] : [`protocol = ${literal(protocol)}`]),
+    ...(port === undefined ? [] : [`port_number = ${port}`]),
+  ];
+}
+
+/** For each observation: the part of an app that it belongs to, if any, and whether that was needed on its day. */
+export function appFragments(): Record<string, string> {
+  const apps = Object.entries(APPS);
+  const endpoints = apps.flatMap(([test, { parts }]) =>
+    Object.entries(parts).flatMap(([part, { needs, endpoints }]) =>
+      endpoints.map((endpoint) => ({ ...endpoint, test, needs, target: `${test}/${part}` })),
+    ),
+  );
+  const cases = endpoints.map((endpoint, index): [string, string] => [
+    [`test_name = ${literal(endpoint.test)}`, ...endpointCondition(endpoint)].join(' AND '),
+    String(index + 1),
+  ]);
+  const lookup = (pick: (endpoint: (typeof endpoints)[number]) => string | number): string =>
+    `${arrayOf(endpoints.map(pick))}[app_endpoint]`;
+  const dayOf = (date: string): number => Date.parse(date) / 1000;
+  const outdated = apps.flatMap(([test, { outdated = [] }]) =>
+    outdated.map(
+      ({ upTo, from }) =>
+        `(test_name = ${literal(test)} AND hour >= ${dayOf(from)} AND test_version_parts <= [${upTo.split('.').join(', ')}])`,
+    ),
+  );
+  return {
+    app_endpoint: firstOf(cases, '0'),
+    app_target: lookup(({ target }) => target),
+    app_is_pool: lookup(({ needs }) => Number(needs === 'any')),
+    app_from: lookup(({ from }) => (from ? dayOf(from) : 0)),
+    app_until: lookup(({ needs, until }) => (needs === 'none' ? 0 : dayOf(until ?? '2106-01-01'))),
+    app_tests: arrayOf(Object.keys(APPS)),
+    app_is_outdated: outdated.join(' OR '),
+  };
+}
+
+/** The ids of every rule that fires on an endpoint. They are sorted, so that the registry's order is not stored. */
+export function firedFragments(registry: Registry): Record<string, string> {
+  return Object.fromEntries(
+    LAYERS.map((layer) => {
+      const rules = registry[layer]
+        .filter((rule) => evidenceOf(rule) !== 'none')
+        .toSorted((a, b) => (a.id < b.id ? -1 : 1));
+      const ids = arrayOf(rules.map(({ id }) => id));
+      const conditions = rules.map(({ when }) => `toUInt8(${when})`).join(',\n');
+      return [`${layer}_fired`, `arrayFilter((id, fired) -> fired, ${ids}, [${conditions}])`];
+    }),
+  );
+}
+
+/** Which rule decides a measurement. A failure that cannot be judged outweighs the layers that worked. */
+function severityOf({ verdict, evidence }: RuleListing): number {
+  if (evidence !== 'scored') return 0;
+  return ['ok', 'insufficient', 'down', 'impaired', 'likely_blocked', 'blocked'].indexOf(verdict) + 1;
+}
+
+function byStrength(a: RuleListing, b: RuleListing): number {
+  const evidence = EVIDENCE_LEVELS.indexOf(a.evidence) - EVIDENCE_LEVELS.indexOf(b.evidence);
+  return evidence || a.blocked - b.blocked || (a.id < b.id ? -1 : Number(a.id > b.id));
+}
+
+/** The registry as constant arrays, indexed by a rule's place, and the columns that are worked out for each layer. */
+export function weighingFragments(registry: Registry): Record<string, string> {
+  const rules = listRules(registry);
+  const ranked = rules.toSorted(byStrength);
+  const column = (pick: (rule: RuleListing) => string | number): string => arrayOf(rules.map(pick));
+  const classes = column((rule) => rule.class);
+  const perLayer = (layer: Layer, pick: (rule: RuleListing) => number): string =>
+    `w -> ${column((rule) => (rule.layer === layer ? pick(rule) : 0))}[w], winners`;
+
+  function topOf(layer: Layer): string {
+    const strengths = `${layer}_strengths`;
+    return `arrayMap(${perLayer(layer, (rule) => ranked.indexOf(rule) + 1)}) AS ${strengths},
+      indexOf(${strengths}, greatest(1, arrayMax(${strengths}))) AS top_${layer}`;
+  }
+
+  function columnsOf(layer: Layer): string[] {
+    const top = `top_${layer}`;
+    return [
+      ...(['blocked', 'down', 'ok'] as const).map((score) => `arrayMax(${perLayer(layer, (rule) => rule[score])})`),
+      `if(${top} = 0, '${noDataId(layer)}', ${column(({ id }) => id)}[winners[${top}]])`,
+      `nullIf(findings[${top}].failure, '')`,
+      `if(${top} = 0, 'unknown', ${classes}[winners[${top}]])`,
+      `mechanisms[${top}]`,
+    ];
+  }
+
+  return {
+    keys: column(({ layer, id }) => `${layer}.${id}`),
+    places: column((rule) => rules.indexOf(rule) + 1),
+    classes,
+    verdicts: column(({ verdict }) => verdict),
+    mechanisms: column(({ mechanism }) => mechanism),
+    severities: column(severityOf),
+    layer_tops: LAYERS.map(topOf).join(',\n'),
+    layer_columns: LAYERS.flatMap(columnsOf).join(',\n'),
+    layer_names: LAYERS.map(
+      (l) => `${l}_blocked, ${l}_down, ${l}_ok, top_${l}_rule_id, top_${l}_failure, ${l}_class, ${l}_mechanism`,
+    ).join(', '),
+  };
+}

@@ -1,0 +1,31 @@
+-- What the rows of one measurement say of each host, and of each service: a port of a host, or a pool.
+SELECT
+    *,
+    max(is_answer) OVER same_host AS host_has_answer,
+    max(is_answer AND is_trusted) OVER same_host OR host_responded_securely AS host_has_trusted,
+    max(is_answer AND is_ctrl_address) OVER same_host AS host_has_ctrl_address,
+    max(is_answer AND is_ctrl_network) OVER same_host AS host_has_ctrl_network,
+    max(is_answer AND is_encrypted_address) OVER same_host AS host_has_encrypted_address,
+    max(is_answer AND is_bogon) OVER same_host AS host_has_bogon,
+    max(is_encrypted AND dns_error = 'dns_nxdomain_error') OVER same_host AS encrypted_says_no_such_name,
+    max(dns_failed) OVER same_host AS host_failed_dns,
+    max(is_system_address AND tcp_failed AND NOT is_validation) OVER same_host
+        AND NOT max(is_system_address AND has_tcp AND NOT tcp_failed AND NOT is_validation) OVER same_host AS answer_is_dead,
+    max(status > 0 AND NOT http_failed) OVER same_service AS other_http_ok,
+    -- An address that only the control or another resolver gave does not help a user of the system's resolver.
+    is_system_address AND NOT is_pool AS needs_system_address,
+    max(status > 0 AND address = '') OVER same_service AS service_responded,
+    service_responded OR if(
+        needs_system_address,
+        max(has_tcp AND NOT tcp_failed AND is_system_address) OVER same_service,
+        max(has_tcp AND NOT tcp_failed) OVER same_service
+    ) AS other_tcp_ok,
+    service_responded OR if(
+        needs_system_address,
+        max(has_tls AND NOT tls_failed AND is_system_address) OVER same_service,
+        max(has_tls AND NOT tls_failed) OVER same_service
+    ) AS other_tls_ok,
+    max(tcp_failed) OVER same_service AND NOT max(has_tcp AND NOT tcp_failed) OVER same_service AS service_failed_tcp,
+    max(tls_failed) OVER same_service AND NOT max(has_tls AND NOT tls_failed) OVER same_service AS service_failed_tls
+FROM /*{source}*/
+WINDOW same_host AS (PARTITION BY measurement, host), same_service AS (PARTITION BY measurement, host_or_pool, service_port)

@@ -1,0 +1,73 @@
+-- Each endpoint beside its control and the fingerprints that it matched.
+WITH
+/*{controls}*/,
+/*{fingerprints}*/
+SELECT
+    measurement, target, host, address, port_number, depth, asn, answer,
+    is_website, is_hop, is_validation, is_ipv6, is_bogon, is_https, is_pool, is_in_service, is_unneeded, is_outdated,
+    has_dns, dns_error, dns_failed, is_answer, is_encrypted,
+    has_tcp, tcp_error, tcp_failed,
+    has_tls, tls_error, tls_failed, has_valid_certificate, names_host, is_comparable_handshake, is_self_signed, is_cut_at_hello,
+    has_http, http_error, http_failed, status, is_redirect, is_page, body_length,
+    session_lacks_ipv6, ctrl_says_no_such_name, ctrl_has_bogon, is_ctrl_address,
+    n_resolved > 0 AS ctrl_has_answer,
+    has(ctrl_asns, asn) AS is_ctrl_network,
+    ctrl_validated OR peers_validated AS others_validated,
+
+    -- The helper follows redirects, so its fetch stands for each host and layer that it has no record of.
+    if(own_vote != 0, own_vote, hour_vote) AS fetch_vote,
+    multiIf(NOT is_website OR fetch_vote = 0, 'absent', fetch_vote > 0, 'ok', 'failing') AS ctrl_http,
+    multiIf(n_resolved > n_unresolved, 'ok', n_unresolved > 0, 'failing', ctrl_http) AS ctrl_dns,
+    multiIf(NOT mapContains(host_tcp_votes, port_number), ctrl_http, host_tcp_votes[port_number] > 0 OR ctrl_http = 'ok', 'ok', 'failing') AS ctrl_host_tcp,
+    multiIf(
+        notEmpty(host_tls_votes), if(arrayMax(mapValues(host_tls_votes)) > 0, 'ok', 'failing'),
+        is_validation, 'absent',
+        ctrl_http
+    ) AS ctrl_host_tls,
+    multiIf(NOT mapContains(address_tcp_votes, port_number), 'absent', address_tcp_votes[port_number] > 0, 'ok', 'failing') AS ctrl_address_tcp,
+    multiIf(NOT mapContains(address_tls_votes, port_number), 'absent', address_tls_votes[port_number] > 0, 'ok', 'failing') AS ctrl_address_tls,
+
+    if(own_vote != 0, own_page, hour_page) AS ctrl_page,
+    ctrl_page.1 AS ctrl_status,
+    ctrl_page.1 BETWEEN 200 AND 299 AS ctrl_was_served,
+    arrayDistinct(tokens(title)) AS words,
+    arrayDistinct(tokens(ctrl_page.3)) AS ctrl_words,
+    length(arrayIntersect(words, ctrl_words)) AS n_shared_words,
+    n_shared_words * 2 > length(words) + length(ctrl_words) - n_shared_words AS has_ctrl_title,
+    -- Of a truncated body only a lower bound is known.
+    if(is_truncated, ctrl_page.2 > 0.7 * body_length, least(body_length, ctrl_page.2) >= 0.7 * greatest(body_length, ctrl_page.2)) AS has_ctrl_length,
+    arrayFilter(name -> name NOT IN /*{common_headers}*/, ctrl_page.5) AS ctrl_headers,
+    (notEmpty(ctrl_headers) AND length(arrayIntersect(headers, ctrl_headers)) * 2 >= length(ctrl_headers))
+        OR (status >= 400 AND server != '' AND server = ctrl_page.4) AS is_ctrl_server,
+    is_page AND status = ctrl_status AND (has_ctrl_title OR (has_ctrl_length AND (empty(words) OR empty(ctrl_words)))) AS is_ctrl_page,
+    is_page AND ctrl_was_served AND NOT (has_ctrl_title OR has_ctrl_length OR is_ctrl_server OR is_truncated)
+        AND body_length < /*{largest_blockpage}*/
+        AND (notEmpty(ctrl_words) OR status != ctrl_status OR server != ctrl_page.4 OR empty(headers)) AS is_unlike_ctrl,
+    match(server, /*{cdn_servers}*/) OR hasAny(headers, /*{cdn_headers}*/) AS is_from_cdn,
+    is_page AND status >= 202 AND (
+        hasAny(headers, /*{challenge_headers}*/)
+        OR (is_from_cdn AND status IN (403, 429, 503) AND (NOT is_https OR status != 403 OR match(title, /*{challenge_titles}*/)))
+    ) AS is_challenge,
+
+    answer_mark.names AS answer_fingerprints,
+    has(answer_mark.countries, country) AS answer_mark_is_local,
+    answer_mark.is_national AS answer_mark_is_national,
+    answer_mark.is_universal AS answer_mark_is_universal,
+    answer_mark.is_benign AS answer_mark_is_benign,
+    page_mark.names AS page_fingerprint_names,
+    has(page_mark.countries, country) AS page_mark_is_local,
+    page_mark.is_national AS page_mark_is_national,
+    page_mark.is_universal AS page_mark_is_universal,
+    page_mark.is_vague AS page_has_blocking_words,
+    page_mark.is_benign AS page_is_false_positive,
+    cityHash64(target, if(is_pool, '', host)) AS host_or_pool,
+    if(is_pool, 0, port_number) AS service_port
+FROM /*{source}*/ AS endpoints
+LEFT JOIN control_of_host USING (host_key)
+LEFT JOIN control_of_address USING (address_key)
+LEFT JOIN control_of_measurement USING (measurement)
+LEFT JOIN control_of_input USING (input_key)
+LEFT JOIN validated_by_peers USING (address_key)
+LEFT JOIN sessions USING (session)
+LEFT JOIN answer_marks USING (answer)
+LEFT JOIN page_marks USING (page_fingerprints)

@@ -1,0 +1,96 @@
+-- Tier 1's rows for these hours, without nulls. Long keys are hashed, since every later step joins or sorts by them.
+SELECT
+    /*{hour}*/ AS hour,
+    cityHash64(measurement_start_time, measurement_id) AS measurement,
+    cityHash64(hour, session_id) AS session,
+    toString(probe_cc) AS country,
+    test_name = 'web_connectivity' AS is_website,
+    cityHash64(hour, ifNull(input, '')) AS input_key,
+    ifNull(http_request_url, '') AS url,
+    extract(ifNull(input, ''), '^(?:[\\w+]+://)?(?:[^/@]*@)?(\\[[^\\]]*|[^/:?#\\s]*)') AS input_authority,
+    lower(replaceRegexpAll(input_authority, '^\\[|[.]$', '')) AS input_host,
+    lower(trim(TRAILING '.' FROM ifNull(hostname, ''))) AS given_host,
+    if(isIPv4String(given_host) OR position(given_host, ':') > 0, '', given_host) AS named_host,
+    if(given_host = '' AND is_website, input_host, given_host) AS host,
+    cityHash64(hour, host) AS host_key,
+    ifNull(ip, '') AS address,
+    cityHash64(host_key, address) AS address_key,
+    startsWith(url, 'https:') AS is_https,
+    toUInt16(multiIf(port > 0, assumeNotNull(port), url = '', 0, is_https, portRFC(url, toUInt16(443)), portRFC(url, toUInt16(80)))) AS port_number,
+    ifNull(target_protocol, '') AS protocol,
+    ifNull(redirect_depth, 0) AS depth,
+    is_website AND (depth > 0 OR (host != input_host AND NOT match(input_host, '[^[:ascii:]]|%'))) AS is_hop,
+    has(tags, 'fetch_body=false') AS is_validation,
+    position(address, ':') > 0 AS is_ipv6,
+    -- NAT64 maps the public internet into a reserved range.
+    ifNull(ip_is_bogon, 0) = 1 AND NOT startsWith(address, '64:ff9b:') AS is_bogon,
+    if(ifNull(ip_asn, 0) > 0, assumeNotNull(ip_asn), ifNull(dns_answer_asn, 0)) AS asn,
+
+    /*{app_endpoint}*/ AS app_endpoint,
+    arrayMap(part -> toUInt16OrZero(part), splitByChar('.', toString(test_version))) AS test_version_parts,
+    app_endpoint > 0 AND hour >= /*{app_from}*/ AND hour < /*{app_until}*/ AS is_in_service,
+    app_endpoint > 0 AND NOT is_in_service AS is_unneeded,
+    /*{app_is_pool}*/ = 1 AS is_pool,
+    /*{app_is_outdated}*/ AS is_outdated,
+    multiIf(
+        app_endpoint > 0, /*{app_target}*/,
+        has(/*{app_tests}*/, test_name), concat(test_name, '/other'),
+        input_host != '', input_host,
+        host != '', host,
+        address
+    ) AS target,
+
+    -- Before 0.5, all that a redirect leaves is a request. Its failure may still tell the layer.
+    ifNull(http_failure, '') AS http_error,
+    if(is_hop AND address = '', http_error, '') AS hop_error,
+    match(hop_error, '^(android_)?dns_') AS hop_failed_dns,
+    hop_error IN ('connection_refused', 'host_unreachable') AS hop_failed_tcp,
+    startsWith(hop_error, 'ssl_') AS hop_failed_tls,
+
+    dns_query_type IS NOT NULL OR dns_answer IS NOT NULL OR dns_failure IS NOT NULL AS has_lookup,
+    ifNull(dns_engine, '') IN ('', 'system', 'getaddrinfo', 'golang_net_resolver', 'go') AS is_system,
+    has_lookup AND ifNull(dns_engine, '') IN ('doh', 'dot', 'doq', 'doh3') AS is_encrypted,
+    (has_lookup AND is_system) OR hop_failed_dns AS has_dns,
+    if(hop_failed_dns, hop_error, ifNull(dns_failure, '')) AS dns_error,
+    has_dns AND dns_error != '' AS dns_failed,
+    if(has_dns, lower(trim(TRAILING '.' FROM ifNull(dns_answer, ''))), '') AS answer,
+    answer != '' AND address != '' AND ifNull(dns_answer_type, '') != 'CNAME' AS is_answer,
+
+    tcp_success IS NOT NULL OR tcp_failure IS NOT NULL OR hop_failed_tcp AS has_tcp,
+    if(hop_failed_tcp, hop_error, ifNull(tcp_failure, '')) AS tcp_error,
+    tcp_error != '' OR ifNull(tcp_success, 1) = 0 AS tcp_failed,
+
+    -- A protocol with a handshake of its own, such as obfs4, stands in the place of TLS.
+    protocol != '' AND NOT match(protocol, '^(dir|or)_port') AND url = '' AND NOT tcp_failed AS has_own_handshake,
+    tls_server_name IS NOT NULL OR tls_failure IS NOT NULL OR tls_is_certificate_valid IS NOT NULL
+        OR hop_failed_tls OR has_own_handshake AS has_tls,
+    ifNull(tls_is_certificate_valid, 0) = 1 AS has_valid_certificate,
+    multiIf(
+        has_valid_certificate, '',
+        hop_failed_tls, hop_error,
+        tls_failure IS NOT NULL, assumeNotNull(tls_failure),
+        has_own_handshake, ifNull(target_failure, ''),
+        ifNull(tls_is_certificate_valid, 1) = 0, 'ssl_invalid_certificate',
+        ''
+    ) AS tls_error,
+    tls_error != '' AS tls_failed,
+    -- The control's handshakes are over TCP and name the host, so they say nothing of others.
+    ifNull(tls_server_name, '') = '' OR lower(ifNull(tls_server_name, '')) = host AS names_host,
+    names_host AND ifNull(tls_network, '') != 'udp' AND NOT has_own_handshake AS is_comparable_handshake,
+    ifNull(tls_end_entity_certificate_subject = tls_end_entity_certificate_issuer, 0) AS is_self_signed,
+    ifNull(tls_handshake_read_bytes, 0) = 0 AND named_host != '' AS is_cut_at_hello,
+
+    url != '' OR http_error != '' OR http_runtime IS NOT NULL AS has_http,
+    http_error != '' AS http_failed,
+    -- A browser tells only whether the page loaded.
+    toUInt16(if(test_name = 'browser_web' AND NOT http_failed, 200, ifNull(http_response_status_code, 0))) AS status,
+    status BETWEEN 300 AND 399 AND ifNull(http_response_header_location, '') != '' AND is_website AS is_redirect,
+    is_website AND status > 0 AND NOT http_failed AND NOT is_redirect AS is_page,
+    ifNull(http_response_body_length, 0) AS body_length,
+    ifNull(http_response_body_is_truncated, 0) = 1 AS is_truncated,
+    lower(ifNull(http_title, '')) AS title,
+    lower(ifNull(http_response_header_server, '')) AS server,
+    CAST(http_response_header_names, 'Array(String)') AS headers,
+    CAST(http_fingerprints, 'Array(String)') AS page_fingerprints
+FROM obs_web FINAL
+WHERE /*{in_hours}*/

@@ -1,0 +1,30 @@
+-- What the snapshot says of each distinct answer, and of each distinct set of names that tier 1 matched in a response.
+dns_patterns AS (
+    SELECT name, scope, expected_countries, pattern_type, if(pattern_type = 'regexp', pattern, lower(pattern)) AS text
+    FROM fingerprints_dns_snapshots FINAL WHERE snapshot_id = {snapshot_id:String} AND pattern != ''
+),
+answers AS (
+    SELECT DISTINCT lower(trim(TRAILING '.' FROM assumeNotNull(dns_answer))) AS answer FROM obs_web WHERE /*{in_hours}*/ AND dns_answer != ''
+),
+dns_matches AS (
+    SELECT answer AS subject, name, scope, expected_countries
+    FROM answers JOIN (SELECT * FROM dns_patterns WHERE pattern_type = 'full') AS p ON answer = trim(TRAILING '.' FROM text)
+    UNION ALL
+    SELECT answer, name, scope, expected_countries
+    FROM answers CROSS JOIN (SELECT * FROM dns_patterns WHERE pattern_type != 'full') AS p
+    WHERE (pattern_type = 'prefix' AND startsWith(answer, text))
+        OR (pattern_type = 'contains' AND position(answer, text) > 0)
+        OR (pattern_type = 'regexp' AND match(answer, if(pattern_type = 'regexp', text, '')))
+),
+http_matches AS (
+    SELECT page_fingerprints AS subject, name, scope, expected_countries
+    FROM (
+        SELECT page_fingerprints, arrayJoin(page_fingerprints) AS name
+        FROM (SELECT DISTINCT CAST(http_fingerprints, 'Array(String)') AS page_fingerprints FROM obs_web WHERE /*{in_hours}*/)
+    ) AS matched
+    JOIN (
+        SELECT name, scope, expected_countries FROM fingerprints_http_snapshots FINAL WHERE snapshot_id = {snapshot_id:String}
+    ) AS p USING (name)
+),
+answer_marks AS (SELECT subject AS answer, /*{marks}*/ AS answer_mark FROM dns_matches GROUP BY subject),
+page_marks AS (SELECT subject AS page_fingerprints, /*{marks}*/ AS page_mark FROM http_matches GROUP BY subject)

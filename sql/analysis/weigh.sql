@@ -1,0 +1,34 @@
+-- Turns findings into scores and a verdict. The source is tier 1 through findings.sql, or tier 2 itself.
+INSERT INTO analysis_web_measurement (/*{carried}*/, /*{layer_names}*/, verdict, mechanism, failed_hostname, analysis_rules_version, rule_set, row_version)
+SELECT
+    /*{carried}*/,
+    /*{layer_columns}*/,
+    -- Good lower layers do not make a measurement ok unless the last layer that it reached was good too.
+    multiIf(
+        decider = 0, 'insufficient',
+        /*{verdicts}*/[winners[decider]] = 'ok' AND NOT last_layer_ok, 'insufficient',
+        /*{verdicts}*/[winners[decider]]
+    ) AS verdict,
+    mechanisms[decider] AS mechanism,
+    if(mechanism = '', '', findings[decider].hostname) AS failed_hostname,
+    {rules_version:UInt16}, {rule_set:String}, {version:UInt64}
+FROM (
+    SELECT
+        *,
+        arrayMap((f, w) -> multiIf(/*{severities}*/[w] <= 1, '', /*{mechanisms}*/[w] != '', /*{mechanisms}*/[w], f.symptom), findings, winners) AS mechanisms,
+        -- Findings are sorted by layer and then depth, so of equals the one that a user meets first decides.
+        arrayMap(w -> /*{severities}*/[w], winners) AS severities,
+        indexOf(severities, arrayMax(severities)) AS decider,
+        arrayExists(w -> /*{classes}*/[w] = 'ok', arrayFilter((w, is_last) -> is_last, winners, in_last_layer)) AS last_layer_ok,
+        /*{layer_tops}*/
+    FROM (
+        SELECT
+            *,
+            arrayMap(f -> arrayMin(id -> transform(concat(toString(f.layer), '.', id), /*{keys}*/, /*{places}*/, toUInt16(65535)), arrayPushBack(f.rules, 'none')), findings) AS winners,
+            arrayMap(f -> toInt8(f.layer), findings) AS layers,
+            arrayMap((layer, last) -> layer = last, layers, arrayWithConstant(length(layers), layers[-1])) AS in_last_layer
+        FROM /*{source}*/
+    )
+)
+SETTINGS max_bytes_before_external_sort = 400000000, max_bytes_before_external_group_by = 400000000,
+    max_block_size = 8192, join_use_nulls = 0, final = 0
