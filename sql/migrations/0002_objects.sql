@@ -16,6 +16,20 @@ CREATE TABLE IF NOT EXISTS ledger_objects (
 ) ENGINE = ReplacingMergeTree(row_version) ORDER BY (arrival_hour, object_key)
 COMMENT 'Each object that is to be read, as it was last listed';
 
+CREATE TABLE IF NOT EXISTS ledger_batches (
+    plan_id String,
+    batch UInt16,
+    run_id String,
+    round UInt32,
+    arrival_hour DateTime('UTC'),
+    object_key String,
+    etag String,
+    size UInt64,
+    location String COMMENT 'An absolute path, or s3://bucket/key',
+    planned_at DateTime('UTC') DEFAULT now()
+) ENGINE = ReplacingMergeTree ORDER BY (plan_id, batch, object_key, etag) TTL planned_at + INTERVAL 30 DAY
+COMMENT 'The objects of each batch of a plan, kept for longer than an execution can be redriven';
+
 CREATE TABLE IF NOT EXISTS ledger_ingests (
     arrival_hour DateTime('UTC'),
     object_key String,
@@ -34,6 +48,7 @@ CREATE TABLE IF NOT EXISTS ledger_ingests (
     start_hours Array(DateTime('UTC')),
     parser_version UInt16,
     snapshots Array(String) COMMENT 'The reference snapshots used',
+    fingerprint_snapshots Array(String) COMMENT 'Those of fingerprints; an empty id means that there was none',
     row_version UInt64
 ) ENGINE = ReplacingMergeTree(row_version) ORDER BY (arrival_hour, object_key, etag, filter)
 COMMENT 'The latest read of each content that a key has held';

@@ -19,7 +19,8 @@ CREATE TABLE IF NOT EXISTS measurements (
     control_failure Nullable(String),
     measurement_id String COMMENT 'From the content: the same for every copy',
     arrival_time DateTime('UTC'),
-    source_id String COMMENT 'The read that gave the row',
+    source String EPHEMERAL COMMENT 'Only inserted, to fill source_id',
+    source_id String MATERIALIZED source COMMENT 'Names the key and ETag that gave the row; SELECT * leaves it out',
     row_version UInt128 COMMENT 'Ranks the copy first, then the read',
     is_deleted UInt8
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)
@@ -141,7 +142,6 @@ CREATE TABLE IF NOT EXISTS obs_web (
     http_fingerprints Array(LowCardinality(String)) COMMENT 'Names of those that matched, whatever their scope and country',
     http_response_header_names Array(LowCardinality(String)) COMMENT 'In lower case, sorted',
     http_bytes_received Nullable(UInt64) COMMENT 'On the connection, from its network events',
-    source_id String COMMENT 'The read that gave the row',
     row_version UInt128 COMMENT 'Ranks the copy first, then the read',
     is_deleted UInt8
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)
@@ -186,7 +186,6 @@ CREATE TABLE IF NOT EXISTS obs_web_ctrl (
     http_title Nullable(String),
     http_response_header_names Array(LowCardinality(String)),
     http_response_header_server Nullable(String),
-    source_id String COMMENT 'The read that gave the row',
     row_version UInt128 COMMENT 'Ranks the copy first, then the read',
     is_deleted UInt8
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)
@@ -244,7 +243,6 @@ CREATE TABLE IF NOT EXISTS obs_http_middlebox (
     measurement_id String COMMENT 'From the content: the same for every copy',
     arrival_time DateTime('UTC'),
     session_id String,
-    source_id String COMMENT 'The read that gave the row',
     row_version UInt128 COMMENT 'Ranks the copy first, then the read',
     is_deleted UInt8
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)

@@ -16,6 +16,19 @@ export interface LedgerObjectsRow<Time = string> {
   row_version: number;
 }
 
+export interface LedgerBatchesRow<Time = string> {
+  plan_id: string;
+  batch: number;
+  run_id: string;
+  round: number;
+  arrival_hour: Time;
+  object_key: string;
+  etag: string;
+  size: number;
+  location: string;
+  planned_at: Time;
+}
+
 export interface LedgerIngestsRow<Time = string> {
   arrival_hour: Time;
   object_key: string;
@@ -34,6 +47,7 @@ export interface LedgerIngestsRow<Time = string> {
   start_hours: Time[];
   parser_version: number;
   snapshots: string[];
+  fingerprint_snapshots: string[];
   row_version: number;
 }
 

@@ -21,6 +21,7 @@ export interface MeasurementsRow<Time = string> {
   control_failure: string | null;
   measurement_id: string;
   arrival_time: Time;
+  source: string;
   source_id: string;
   row_version: string;
   is_deleted: number;
@@ -140,7 +141,6 @@ export interface ObsWebRow<Time = string> {
   http_fingerprints: string[];
   http_response_header_names: string[];
   http_bytes_received: number | null;
-  source_id: string;
   row_version: string;
   is_deleted: number;
 }
@@ -183,7 +183,6 @@ export interface ObsWebCtrlRow<Time = string> {
   http_title: string | null;
   http_response_header_names: string[];
   http_response_header_server: string | null;
-  source_id: string;
   row_version: string;
   is_deleted: number;
 }
@@ -239,7 +238,6 @@ export interface ObsHttpMiddleboxRow<Time = string> {
   measurement_id: string;
   arrival_time: Time;
   session_id: string;
-  source_id: string;
   row_version: string;
   is_deleted: number;
 }

@@ -1,0 +1,20 @@
+import { sql } from '../platform/assets.js';
+import { type Database, queryOne } from '../platform/database/database.js';
+import { readTimeline } from './snapshots.js';
+
+/** Raise it whenever the same input would give other rows. `status` then counts the objects to read again. */
+export const PARSER_VERSION = 1;
+
+export interface OutdatedObjects {
+  readonly older_parser: number;
+  /** Read with any fingerprints but the current ones, which is right for hours before those came out. */
+  readonly older_fingerprints: number;
+  /** Those of them that were read before any fingerprints were loaded, so that no blockpage was recognised. */
+  readonly no_fingerprints: number;
+}
+
+/** How many objects `--reingest` would read differently. */
+export async function outdatedObjects(db: Database): Promise<OutdatedObjects> {
+  const { current } = await readTimeline(db, 'fingerprints');
+  return queryOne(db, sql('ledger/outdated_objects'), { parser_version: PARSER_VERSION, fingerprints: current });
+}

@@ -1,0 +1,14 @@
+import { type Fields, fields, flag, number } from '../measurement/values.js';
+import { endpointAt } from './addresses.js';
+import { failureOf } from './failures.js';
+import { type Operation, operationOf } from './operation.js';
+
+export function readConnect(connect: Fields): Operation {
+  const status = fields(connect.status);
+  const tcp_failure = failureOf(status.failure);
+  return operationOf(connect, endpointAt(connect.ip, connect.port), {
+    tcp_failure,
+    tcp_success: flag(status.success) ?? (tcp_failure === null ? null : 0),
+    tcp_t: number(connect.t),
+  });
+}

@@ -1,0 +1,38 @@
+import { isAscii } from 'node:buffer';
+import { messageOf } from '../../platform/errors.js';
+import { LIMITS, Rejection } from '../limits.js';
+import { fields, isFields } from '../measurement/values.js';
+import { countValues } from './split.js';
+
+export function tooLarge(limit: number): Rejection {
+  return new Rejection('too_large', `It is larger than ${limit / 2 ** 20} MiB`);
+}
+
+function parse(bytes: Buffer): unknown {
+  if (bytes.length > 2 * LIMITS.values && countValues(bytes) > LIMITS.values) {
+    throw new Rejection('too_large', `It holds more than ${LIMITS.values} values`);
+  }
+  // ASCII, which is all that the archive's converter writes, needs no decoding. Joined files keep their byte-order marks.
+  const json = isAscii(bytes) ? bytes.toString('latin1') : bytes.toString().replace(/^\ufeff/, '');
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const isCutOff = /end of JSON/.test(messageOf(error)) || Number(position) >= json.trimEnd().length;
+    const where = position === undefined ? '' : `, from character ${Number(position) + 1}`;
+    throw new Rejection('invalid_json', isCutOff ? 'Its JSON is cut off' : `It is not JSON${where}`);
+  }
+}
+
+/** The measurement in a JSON text: bare, or wrapped as a collector stores it or as OONI's API returns it. */
+export function parseEntry(bytes: Buffer | null): unknown {
+  if (bytes === null) throw tooLarge(LIMITS.entryBytes);
+  const value = parse(bytes);
+  if (!isFields(value)) return value;
+  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '') {
+    return { measurement_uid: value.measurement_uid, ...fields(parse(Buffer.from(value.raw_measurement))) };
+  }
+  if ('test_name' in value || !('content' in value)) return value;
+  if (value.format === 'yaml') throw new Rejection('yaml_post', 'It is a post in YAML, which lacks its report header');
+  return value.content;
+}

@@ -1,0 +1,85 @@
+import { type ArchiveKey, compactTestName, parseArchiveKey } from '../../platform/archive-key.js';
+import type { LedgerBatchesRow, LedgerListingsRow } from '../../platform/rows/objects.js';
+import { rangeOf, type Scope } from '../../platform/scope.js';
+import { DAY, HOUR, type Seconds, startOfHour, stepsOf, toIso } from '../../platform/time.js';
+import { fullTestName } from '../nettests/registry.js';
+
+/** An object to read. Its `object_key` is the bucket's, wherever its tree lies; a file with no key has its path. */
+export type Source = Pick<LedgerBatchesRow<Seconds>, 'arrival_hour' | 'object_key' | 'etag' | 'size' | 'location'>;
+export type Listed = LedgerListingsRow<Seconds>;
+
+export interface Listing {
+  readonly sources: Source[];
+  /** What was listed in full. */
+  readonly covered: Listed[];
+  /** Files that are hidden or are not measurements. */
+  readonly skipped: number;
+}
+
+/** The part of a scope that an object's key does not settle, and that each measurement in it must meet. */
+export interface Filter {
+  /** As the ledger has it. Empty if the whole object is wanted. */
+  readonly name: string;
+  accepts(measurement: { probe_cc: string; test_name: string }, arrival: Seconds): boolean;
+}
+
+function admits(wanted: readonly string[], value: string): boolean {
+  return wanted.length === 0 || value === '' || wanted.includes(value);
+}
+
+export function testsOf({ tests }: Scope): string[] {
+  return [...new Set(tests.map(compactTestName))].sort();
+}
+
+/** Whether an object may hold something of the scope. An hour that the range overlaps is taken whole. */
+export function isInScope({ arrivalHour, country, test }: ArchiveKey, scope: Scope): boolean {
+  const { from, to } = rangeOf(scope);
+  return (
+    arrivalHour >= startOfHour(from) &&
+    arrivalHour < to &&
+    admits(scope.countries, country) &&
+    admits(testsOf(scope), test)
+  );
+}
+
+export function filterOf({ object_key }: Source, scope: Scope): Filter {
+  const key = parseArchiveKey(object_key);
+  const countries = key?.country ? [] : [...new Set(scope.countries)].sort();
+  const tests = key?.test ? [] : testsOf(scope);
+  const times = key ? {} : scope;
+  const { from, to } = rangeOf(times);
+  const parts = [
+    countries.join(),
+    tests.join(),
+    from > 0 ? `from ${toIso(from)}` : '',
+    'to' in times && times.to ? `to ${toIso(to)}` : '',
+  ];
+  return {
+    name: parts.filter(Boolean).join(' '),
+    accepts: ({ probe_cc, test_name }, arrival) =>
+      admits(countries, probe_cc) && admits(tests, compactTestName(test_name)) && arrival >= from && arrival < to,
+  };
+}
+
+/** Only the postcan has the uids, so its JSONL twin is not read. */
+export function withoutTwins(sources: readonly Source[]): Source[] {
+  const postcans = new Set(sources.flatMap(({ object_key }) => /^(raw\/.*)\.tar\.gz$/i.exec(object_key)?.[1] ?? []));
+  return sources.filter(({ object_key }) => !postcans.has(/^(.*)\.jsonl\.gz$/i.exec(object_key)?.[1] ?? ''));
+}
+
+/** The hours for which a key stands. */
+export function hoursOf({ layout, arrivalHour }: ArchiveKey): Seconds[] {
+  return layout === 'raw' ? [arrivalHour] : stepsOf({ from: arrivalHour, to: arrivalHour + DAY }, HOUR);
+}
+
+/** The ledger's rows for hours that were listed in full, as far as the scope and the place listed allow. */
+export function coverageOf(hours: readonly Seconds[], scope: Scope, { country = '', test = '' } = {}): Listed[] {
+  const narrowest = (own: string, wanted: readonly string[]): readonly string[] =>
+    own || wanted.length === 0 ? [own] : wanted;
+  const tests = narrowest(test, testsOf(scope)).map(fullTestName);
+  return hours.flatMap((arrival_hour) =>
+    narrowest(country, scope.countries).flatMap((probe_cc) =>
+      tests.map((test_name) => ({ arrival_hour, probe_cc, test_name })),
+    ),
+  );
+}

@@ -1,0 +1,3 @@
+import type { Nettest } from './nettest.js';
+
+export const urlgetter: Nettest = ({ keys }, endpoints) => ({ web: endpoints.read(keys) });

@@ -1,0 +1,81 @@
+import { createHash } from 'node:crypto';
+import { parseArchiveKey } from '../platform/archive-key.js';
+import type { OpenObject } from '../platform/object-store/object.js';
+import type { Services } from '../platform/services.js';
+import { toIso } from '../platform/time.js';
+import type { Reference } from './enrichment/reference.js';
+import { type Entry, readEntries } from './formats/entries.js';
+import { Damage, LIMITS, Rejection } from './limits.js';
+import { copyOf } from './measurement/copy.js';
+import { type Measurement, readMeasurement } from './measurement/measurement.js';
+import { observe } from './observe.js';
+import type { ObjectRead } from './store/object-read.js';
+import type { Writer } from './store/writer.js';
+
+export interface Reading {
+  readonly services: Services;
+  readonly writer: Writer;
+  referenceFor(measurement: Measurement): Promise<Reference>;
+}
+
+/** The uid that OONI's API and Explorer have for an entry of a can. */
+function legacyUidOf({ isLegacy, bytes }: Entry, { start }: Measurement): string | undefined {
+  if (!isLegacy || !bytes) return undefined;
+  const digest = createHash('shake128', { outputLength: 15 }).update(bytes).digest('hex');
+  return `01${toIso(start).slice(0, 10).replaceAll('-', '')}${digest}`;
+}
+
+/** Runs a pure step. Whatever it throws, even by a fault of ours, costs this entry alone. */
+function attempt<Result>(step: () => Result, { logger }: Services): Result | Rejection {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof Rejection) return error;
+    logger.error('An entry broke the parser', { error });
+    return new Rejection(
+      'parser_error',
+      `It broke the parser with ${error instanceof Error ? error.name : 'an error'}`,
+    );
+  }
+}
+
+/**
+ * Reads an object into the writer. It returns the error that stopped the object's bytes, if one did. What it throws
+ * comes from the database or the signal, and concerns the whole batch.
+ */
+export async function readObject(object: OpenObject, read: ObjectRead, reading: Reading): Promise<unknown> {
+  const { services, writer, referenceFor } = reading;
+  const { object_key } = read.source;
+  const key = parseArchiveKey(object_key);
+
+  async function take(entry: Entry): Promise<Rejection | undefined> {
+    const measurement = attempt(() => readMeasurement(entry.parse()), services);
+    if (measurement instanceof Rejection) return measurement;
+    const name = /([^/]*)\.(post|json)$/i.exec((entry.member || object_key).slice(-256))?.[1] ?? '';
+    const copy = copyOf(measurement, { key, name, legacyUid: legacyUidOf(entry, measurement) });
+    if (!read.filter.accepts(measurement, copy.arrival)) return void read.counts.n_filtered++;
+    const reference = await referenceFor(measurement);
+    const observed = attempt(() => observe(measurement, copy, reference), services);
+    if (observed instanceof Rejection) return observed;
+    writer.add(read, { measurement, copy, observed, snapshots: reference.snapshots });
+    return undefined;
+  }
+
+  const entries = readEntries(object);
+  try {
+    for (let rejectedInRow = 0; rejectedInRow < LIMITS.rejectionsInRow;) {
+      const next = await entries.next().catch((error: unknown) => ({ error }));
+      services.signal.throwIfAborted();
+      if ('error' in next) return next.error;
+      if (next.done) return undefined;
+      read.counts.n_read++;
+      const rejection = await take(next.value);
+      if (rejection) read.reject(next.value, rejection);
+      rejectedInRow = rejection ? rejectedInRow + 1 : 0;
+      if (writer.isFull) await writer.flush(read);
+    }
+    return new Damage(`It was given up after ${LIMITS.rejectionsInRow} rejected entries in a row`);
+  } finally {
+    await entries.return(undefined);
+  }
+}

@@ -1,0 +1,143 @@
+import { PARSER_VERSION } from '../../ledger/objects.js';
+import { NO_SNAPSHOT } from '../../ledger/snapshots.js';
+import { digestOf } from '../../platform/digest.js';
+import type { LedgerHoursRow, LedgerIngestsRow, RejectedInputRow } from '../../platform/rows/objects.js';
+import { type Seconds, startOfHour } from '../../platform/time.js';
+import type { Reference } from '../enrichment/reference.js';
+import type { Entry } from '../formats/entries.js';
+import { LIMITS, type Rejection } from '../limits.js';
+import type { Filter, Source } from '../listing/selection.js';
+import type { Copy } from '../measurement/copy.js';
+import type { Measurement } from '../measurement/measurement.js';
+import type { Observed } from '../observe.js';
+import type { Counts, PastRead } from './history.js';
+
+const DIGEST_RANGE = 2 ** 48;
+/** Names beyond these are counted together, since anyone can invent them. */
+const MAX_UNSUPPORTED_NAMES = 100;
+
+type HourRow = Omit<LedgerHoursRow<Seconds>, 'row_version'>;
+
+export interface Stored {
+  readonly measurement: Measurement;
+  readonly copy: Copy;
+  readonly observed: Observed;
+  readonly snapshots: Reference['snapshots'];
+}
+
+/** The account of one read of one object, from which its ledger rows are made. */
+export class ObjectRead {
+  readonly source: Source;
+  readonly filter: Filter;
+  readonly earlier: readonly PastRead[];
+  /** Names the key and ETag. */
+  readonly sourceId: string;
+  readonly counts: Counts = {
+    n_read: 0,
+    n_ingested: 0,
+    n_unsupported: 0,
+    n_filtered: 0,
+    n_rejected: 0,
+    n_observations: 0,
+  };
+  readonly arrivalHours = new Set<Seconds>();
+  /** Not yet written. */
+  readonly rejections: Omit<RejectedInputRow<Seconds>, 'row_version' | 'is_deleted'>[] = [];
+  status: LedgerIngestsRow['status'];
+  error = '';
+  readonly #hours = new Map<Seconds, HourRow>();
+  readonly #unannounced = new Set<HourRow>();
+  readonly #unsupported = new Map<string, number>();
+  readonly #snapshots = new Set<string>();
+  readonly #fingerprints = new Set<string>();
+
+  constructor(source: Source, filter: Filter, earlier: readonly PastRead[]) {
+    this.source = source;
+    this.filter = filter;
+    this.earlier = earlier;
+    this.sourceId = digestOf([source.object_key, source.etag]);
+    this.status = filter.name === '' ? 'done' : 'filtered';
+    // This read may take rows away from the hours of an earlier one.
+    for (const hour of earlier.flatMap(({ start_hours }) => start_hours))
+      this.#hourRow(hour, source.arrival_hour || hour);
+  }
+
+  /** The start hours that this read or an earlier one touched. */
+  get hours(): Seconds[] {
+    return [...this.#hours.keys()].sort((one, other) => one - other);
+  }
+
+  #hourRow(start_hour: Seconds, arrival_hour: Seconds): HourRow {
+    let row = this.#hours.get(start_hour);
+    if (!row) {
+      const source_id = digestOf([this.sourceId, this.filter.name]);
+      this.#hours.set(start_hour, (row = { start_hour, source_id, arrival_hour, n_measurements: 0, digest: 0 }));
+    }
+    this.#unannounced.add(row);
+    return row;
+  }
+
+  store({ measurement, copy, observed: { shared, web, control, middlebox }, snapshots }: Stored): void {
+    this.counts.n_observations += web.length + control.length + middlebox.length;
+    this.counts[shared.is_supported ? 'n_ingested' : 'n_unsupported']++;
+    if (!shared.is_supported) {
+      const isListed = this.#unsupported.has(measurement.test_name) || this.#unsupported.size < MAX_UNSUPPORTED_NAMES;
+      const name = isListed ? measurement.test_name : '(others)';
+      this.#unsupported.set(name, (this.#unsupported.get(name) ?? 0) + 1);
+    }
+    for (const id of Object.values(snapshots)) if (id !== NO_SNAPSHOT) this.#snapshots.add(id);
+    if (web.some((row) => row.http_fingerprints)) this.#fingerprints.add(snapshots.fingerprints);
+
+    const arrival = this.source.arrival_hour || startOfHour(copy.arrival);
+    this.arrivalHours.add(arrival);
+    const row = this.#hourRow(startOfHour(measurement.start), arrival);
+    row.arrival_hour = row.n_measurements++ === 0 ? arrival : Math.min(row.arrival_hour, arrival);
+    const digest = digestOf([measurement.id, String(copy.rank), snapshots, PARSER_VERSION]);
+    row.digest = (row.digest + parseInt(digest.slice(0, 12), 16)) % DIGEST_RANGE;
+  }
+
+  reject({ member, line }: Entry, { reason, message }: Rejection): void {
+    if (++this.counts.n_rejected > LIMITS.listedRejections) return;
+    const { object_key, etag, arrival_hour } = this.source;
+    this.rejections.push({
+      object_key,
+      etag,
+      arrival_hour,
+      member: member.slice(-512),
+      line,
+      cause: reason,
+      detail: message,
+    });
+  }
+
+  /** Rows for the hours touched since the last call, with digests that no finished read has. */
+  takeIntents(): HourRow[] {
+    const rows = [...this.#unannounced].map((row) => ({ ...row, digest: row.digest + DIGEST_RANGE }));
+    this.#unannounced.clear();
+    return rows;
+  }
+
+  hourRows(): HourRow[] {
+    return [...this.#hours.values()];
+  }
+
+  ingestRow(row_version: number): LedgerIngestsRow<Seconds> {
+    const { arrival_hour, object_key, etag, size } = this.source;
+    return {
+      arrival_hour,
+      object_key,
+      etag,
+      size,
+      filter: this.filter.name,
+      status: this.status,
+      error: this.error,
+      ...this.counts,
+      unsupported_tests: Object.fromEntries([...this.#unsupported].sort()),
+      start_hours: this.hours,
+      parser_version: PARSER_VERSION,
+      snapshots: [...this.#snapshots].sort(),
+      fingerprint_snapshots: [...this.#fingerprints].sort(),
+      row_version,
+    };
+  }
+}
