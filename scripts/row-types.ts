@@ -30,7 +30,7 @@ function typeOf(type: string): string {
 function interfaceOf(table: string, columns: readonly Column[]): string {
   const name = table.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
   const fields = columns.map((column) => `${column.name}: ${typeOf(column.type)};`).join('\n');
-  // A time is read as ISO 8601 text, and may also be written as Unix seconds.
+  // A time is read as ISO 8601 text. A DateTime, but not a DateTime64, may also be written as Unix seconds.
   return `export interface ${name}Row${/\bTime\b/.test(fields) ? '<Time = string>' : ''} {\n${fields}\n}\n`;
 }
 

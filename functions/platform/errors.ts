@@ -62,6 +62,8 @@ export function isTransient(error: unknown): boolean {
     name === 'ThrottlingException' ||
     // The ClickHouse client gives its own timeout no name or code.
     message === 'Timeout error.' ||
+    // It also hides the status of a reply, so a load balancer's is known only by its page.
+    /^\s*<.*\b(502 Bad Gateway|503 Service|504 Gateway)/is.test(message) ||
     TRANSIENT_CLICKHOUSE_TYPES.has(type) ||
     TRANSIENT_SOCKET_CODES.has(code) ||
     status === 429 ||

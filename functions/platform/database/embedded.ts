@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import {
   type ClickHouseClient,
   type ClickHouseClientConfigOptions,
@@ -13,6 +13,13 @@ import type { Engine, EngineOptions } from './engine.js';
 /** A connection runs one statement at a time, so there are several. */
 const MAX_CONNECTIONS = 3;
 
+/** While it holds a folder, the engine keeps its process id in a file there. Its own error does not name the cause. */
+function otherHolder(path: string): string | undefined {
+  const status = join(path, 'status');
+  const pid = existsSync(status) ? /^PID: (\d+)/.exec(readFileSync(status, 'utf8'))?.[1] : undefined;
+  return pid === String(process.pid) ? undefined : pid;
+}
+
 function connect(path: string): ClickHouseClient {
   try {
     mkdirSync(path, { recursive: true });
@@ -20,7 +27,11 @@ function connect(path: string): ClickHouseClient {
     const connection = createChdbConnection({ path }) as unknown as ClickHouseClientConfigOptions['connection'];
     return createClient({ connection, log: { level: ClickHouseLogLevel.OFF } });
   } catch (error) {
-    throw new Error(`Cannot open the database in ${path}: ${messageOf(error)}`, { cause: error });
+    const pid = otherHolder(path);
+    const reason = pid
+      ? `it is in use by another process (${pid}), and only one can hold an embedded database. Wait for it, stop it, or give another --data`
+      : messageOf(error);
+    throw new Error(`Cannot open the database in ${path}: ${reason}`, { cause: error });
   }
 }
 

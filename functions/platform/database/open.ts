@@ -21,6 +21,13 @@ const PIPELINE_SETTINGS: Settings = {
   session_timezone: 'UTC',
 };
 
+/** ClickHouse reads a DateTime parameter as text, and refuses a number of few digits, such as zero. */
+function withTimesAsNumbers(statement: string, params: Params = {}): string {
+  return statement.replace(/\{(\w+):DateTime\}/g, (placeholder, name: string) =>
+    typeof params[name] === 'number' ? `toDateTime({${name}:UInt32})` : placeholder,
+  );
+}
+
 function databaseOn(engine: Engine): Database {
   async function insertText({ table, columns, format, body }: TextRows): Promise<void> {
     if (body === '') return;
@@ -32,21 +39,24 @@ function databaseOn(engine: Engine): Database {
   }
 
   return {
-    query: <Row>(query: string, query_params?: Params) =>
+    query: <Row>(statement: string, query_params?: Params) =>
       engine.withClient(async (client) => {
+        const query = withTimesAsNumbers(statement, query_params);
         const result = await client.query({ query, query_params, format: 'JSONEachRow' });
         return result.json<Row>();
       }),
-    async command(query, query_params, name) {
+    async command(statement, query_params, name) {
+      const query = withTimesAsNumbers(statement, query_params);
       if (name) await engine.runNamed(query, query_params, name);
       else await engine.withClient((client) => client.command({ query, query_params }));
     },
     insert: (table, rows) => insertText({ table, format: 'JSONEachRow', body: rows.map(toJsonLine).join('') }),
     insertText,
-    raw: (query, format, query_params) =>
+    raw: (statement, format, query_params) =>
       engine.withClient(async (client) => {
         // The client lists fewer formats than ClickHouse has, and ClickHouse refuses an unknown one.
         const clickhouse_settings = { default_format: format as DataFormat };
+        const query = query_params ? withTimesAsNumbers(statement, query_params) : statement;
         const result = await client.exec({ query, query_params, clickhouse_settings });
         return result.stream;
       }),

@@ -1,0 +1,123 @@
+import { afterAll, describe, expect, it } from 'vitest';
+import { readSteps, runStep, staleUnits } from '../../../functions/ledger/steps.js';
+import { openMigrated } from '../../../functions/platform/database/migrate.js';
+import { isTransient, TransientError } from '../../../functions/platform/errors.js';
+import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
+import { clickHouseFront, HANG_UP } from '../../support/clickhouse-front.js';
+import { scratchFolder } from '../../support/services.js';
+
+const front = await clickHouseFront(scratchFolder(), { password: 'p@ss/word' });
+const { db } = await openMigrated({ url: `${front.url}/pipeline`, data: '' });
+afterAll(async () => {
+  await db.close();
+  await front.close();
+});
+
+let lastHour = 0;
+/** The inputs of an hour that no other test uses. */
+function newHour() {
+  const hour = (lastHour += HOUR);
+  const inputs = new Map([[hour, 'first']]);
+  return {
+    hour,
+    inputs,
+    isStale: async () => (await staleUnits(db, 'score', inputs)).length > 0,
+    run: (work: Parameters<typeof runStep>[0]['work'] = async () => undefined) =>
+      runStep({ db, step: 'score', digests: async () => new Map(inputs), work }),
+  };
+}
+
+describe('a unit', () => {
+  it('is stale until it is done, and again when its inputs differ', async () => {
+    const { hour, inputs, isStale, run } = newHour();
+    expect(await isStale()).toBe(true);
+    await run();
+    expect(await isStale()).toBe(false);
+    inputs.set(hour, 'second');
+    expect(await isStale()).toBe(true);
+  });
+
+  it('stays stale if its inputs change while it is worked on', async () => {
+    const { hour, inputs, isStale, run } = newHour();
+    await run(async () => inputs.set(hour, 'second'));
+    expect(await isStale()).toBe(true);
+  });
+
+  it('records a lasting failure with its cause, and leaves a passing one open', async () => {
+    for (const [error, status] of [
+      [new Error('broken'), 'failed'],
+      [new TransientError('busy'), 'started'],
+    ] as const) {
+      const { hour, isStale, run } = newHour();
+      await expect(run(() => Promise.reject(error))).rejects.toBe(error);
+      expect((await readSteps(db, 'score', ALL_TIME)).get(hour)?.status).toBe(status);
+      expect(await isStale()).toBe(true);
+    }
+  });
+
+  it('keeps the record of the later attempt when an earlier one ends after it', async () => {
+    const { hour, inputs, isStale, run } = newHour();
+    await run(async () => {
+      inputs.set(hour, 'second');
+      await run();
+    });
+    expect(await isStale()).toBe(false);
+  });
+});
+
+describe('on a server', () => {
+  it('waits for a statement that outlived its function, and does not start it again', async () => {
+    await db.command('CREATE TABLE runs (version UInt64) ENGINE = MergeTree ORDER BY version');
+    const { run, isStale } = newHour();
+    const versions = new Set<number>();
+    const attempt = () =>
+      run(({ version, statement }) => {
+        versions.add(version);
+        return db.command('INSERT INTO runs SELECT {version:UInt64}', { version }, statement('long'));
+      });
+
+    let release!: () => void;
+    const started = new Promise<void>((reached) => {
+      front.intercept = async ({ text }, execute) => {
+        if (!text.startsWith('INSERT INTO runs')) return execute();
+        reached();
+        await new Promise<void>((resolve) => (release = resolve));
+        await execute();
+        throw HANG_UP;
+      };
+    });
+    const first = attempt().catch((error) => error);
+    await started;
+    await expect(attempt()).rejects.toMatchObject({ name: 'StatementRunning' });
+    release();
+    expect(isTransient(await first)).toBe(true);
+    front.intercept = (_, execute) => execute();
+    await attempt();
+
+    expect(versions.size).toBe(1);
+    expect(await db.query('SELECT version FROM runs')).toEqual([{ version: [...versions][0] }]);
+    expect(await isStale()).toBe(false);
+  });
+
+  it.each([
+    ['Code: 252. DB::Exception: Too many parts (3000). (TOO_MANY_PARTS)', true],
+    ['Code: 159. DB::Exception: Timeout exceeded. (TIMEOUT_EXCEEDED)', true],
+    ['<html><head><title>503 Service Temporarily Unavailable</title></head></html>', true],
+    ['Code: 62. DB::Exception: Syntax error. (SYNTAX_ERROR)', false],
+    ['Code: 243. DB::Exception: Cannot reserve 1.00 MiB, not enough space. (NOT_ENOUGH_SPACE)', false],
+  ])('the error "%s" is worth a retry: %s', async (message, expected) => {
+    front.intercept = () => Promise.reject(new Error(message));
+    expect(isTransient(await db.query('SELECT 1').catch((error) => error))).toBe(expected);
+    front.intercept = (_, execute) => execute();
+  });
+
+  it("passes a stranger's text through parameters and inserts unchanged", async () => {
+    const text = `'; DROP TABLE runs; -- \\ \t\n"é😀`;
+    await db.insert('reference_checks', [{ reference_set: 'x', outcome: 'refused', detail: text }]);
+    const rows = await db.query(
+      'SELECT detail FROM reference_checks WHERE detail = {text:String} AND has({list:Array(String)}, detail)',
+      { text, list: [text] },
+    );
+    expect(rows).toEqual([{ detail: text }]);
+  });
+});
