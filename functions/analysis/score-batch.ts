@@ -6,7 +6,7 @@ import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
 import { readSteps, runStep, spanOf } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, type Params, queryOne } from '../platform/database/database.js';
-import { HOUR, type Seconds, type TimeRange } from '../platform/time.js';
+import { HOUR, type Seconds } from '../platform/time.js';
 
 /** Bounds the memory of one statement. An hour is never split, since it is its own control. */
 const MAX_MEASUREMENTS = 100_000;
@@ -38,7 +38,7 @@ export function batchesOf(hours: readonly ScoredHour[]): ScoredHour[][] {
 }
 
 /** The parameters of `IN_HOURS`. */
-export function hourParams(hours: readonly Seconds[]): TimeRange & { hours: readonly Seconds[] } {
+export function hourParams(hours: readonly Seconds[]): Params {
   const { from, to } = spanOf(hours);
   return { from, to: to - 1 + HOUR, hours };
 }
@@ -55,7 +55,7 @@ export function scoringParams(batch: readonly ScoredHour[], ruleSet: RuleSet, ve
 }
 
 /** Tombstones what these hours no longer produce, and says whether there was any. */
-async function sweep(db: Database, hours: readonly Seconds[], version: number): Promise<boolean> {
+export async function sweep(db: Database, hours: readonly Seconds[], version: number): Promise<boolean> {
   const records = await readSteps(db, 'score', spanOf(hours));
   const versions = hours.map((hour) => {
     const record = records.get(hour);
@@ -92,7 +92,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
       const params = scoringParams(batch, ruleSet, version);
       await db.command(sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS }), params);
       if (batch.every(({ hasFindings }) => hasFindings)) {
-        await db.command(ruleSet.reweigh(), params, statement('reweigh'));
+        await db.command(ruleSet.reweigh, params, statement('reweigh'));
       } else await db.command(ruleSet.score, params, statement('score'));
       await sweep(db, hoursOfBatch(), version);
       await surveyHours(db, hoursOfBatch());

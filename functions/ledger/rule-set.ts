@@ -49,8 +49,8 @@ export interface RuleSet {
   readonly conditionsId: string;
   /** Scores hours from tier 1. */
   readonly score: string;
-  /** Weighs the findings that a tier-2 table holds again. */
-  reweigh(table?: string): string;
+  /** Weighs the findings that tier 2 holds again. */
+  readonly reweigh: string;
 }
 
 /** The files in sql/analysis that lead from tier 1 to findings. Each reads the one before it. */
@@ -82,16 +82,18 @@ function nameOf(statement: string): string {
   return digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
 }
 
-export function ruleSetOf(registry: Registry = REGISTRY): RuleSet {
-  const weigh = (source: string): string =>
-    sql('analysis/weigh', { ...weighingFragments(registry), carried: CARRIED_COLUMNS, source });
+/** The statements write to `into`, which a dry run points elsewhere. */
+export function ruleSetOf(registry: Registry = REGISTRY, into = 'analysis_web_measurement'): RuleSet {
+  const fragments = { ...weighingFragments(registry), carried: CARRIED_COLUMNS };
+  const weigh = (source: string, table = into): string => sql('analysis/weigh', { ...fragments, source, into: table });
   const findings = findingsStatement(registry);
   const conditionsId = nameOf(findings);
   return {
-    id: `${conditionsId}-${nameOf(weigh(''))}`,
+    id: `${conditionsId}-${nameOf(weigh('', ''))}`,
     conditionsId,
     score: weigh(findings),
-    reweigh: (table = 'analysis_web_measurement') =>
-      weigh(`(SELECT ${CARRIED_COLUMNS} FROM ${table} FINAL WHERE ${IN_HOURS} AND row_version > 0)`),
+    reweigh: weigh(
+      `(SELECT ${CARRIED_COLUMNS} FROM analysis_web_measurement FINAL WHERE ${IN_HOURS} AND row_version > 0)`,
+    ),
   };
 }

@@ -64,6 +64,7 @@ validated_by_peers AS (
         uniqExact(if(empty(probe_id), session_id, toString(probe_id))) > 1 AS peers_validated
     FROM obs_web FINAL
     WHERE /*{in_hours}*/ AND tls_is_certificate_valid = 1 AND tls_server_name = hostname AND ip != ''
+        AND NOT has(tags, 'tunnel')
     GROUP BY address_key
 ),
 sessions AS (

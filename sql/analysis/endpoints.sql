@@ -35,6 +35,7 @@ SELECT
     multiIf(
         app_endpoint > 0, /*{app_target}*/,
         has(/*{app_tests}*/, test_name), concat(test_name, '/other'),
+        position(ifNull(target_id, ''), '/') > 0, assumeNotNull(target_id),
         input_host != '', input_host,
         host != '', host,
         address
@@ -93,4 +94,5 @@ SELECT
     CAST(http_response_header_names, 'Array(String)') AS headers,
     CAST(http_fingerprints, 'Array(String)') AS page_fingerprints
 FROM obs_web FINAL
-WHERE /*{in_hours}*/
+-- What went through a VPN says nothing of the probe's own network.
+WHERE /*{in_hours}*/ AND NOT has(tags, 'tunnel')

@@ -4,7 +4,7 @@ SELECT
     multiIf(
         NOT dns_failed, '',
         match(dns_error, 'timeout|timed_out'), 'dns.timeout',
-        match(dns_error, 'nxdomain|no_answer|no_data|no_name'), 'dns.nxdomain',
+        match(dns_error, 'nxdomain|no_answer|no_data|no_name|lookup_error'), 'dns.nxdomain',
         dns_error = 'dns_bogon_error', 'dns.injection.bogon',
         'dns.refused'
     ) AS dns_symptom,

@@ -1,5 +1,5 @@
 -- Turns findings into scores and a verdict. The source is tier 1 through findings.sql, or tier 2 itself.
-INSERT INTO analysis_web_measurement (/*{carried}*/, /*{layer_names}*/, verdict, mechanism, failed_hostname, analysis_rules_version, rule_set, row_version)
+INSERT INTO /*{into}*/ (/*{carried}*/, /*{layer_names}*/, verdict, mechanism, failed_hostname, analysis_rules_version, rule_set, row_version)
 SELECT
     /*{carried}*/,
     /*{layer_columns}*/,

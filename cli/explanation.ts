@@ -1,0 +1,127 @@
+import type { ControlRow, Endpoint } from '../functions/queries/explanation-rows.js';
+import type { Explanation, Finding, Judgment } from '../functions/queries/explanation.js';
+import { describeMechanism } from '../rules/mechanisms.js';
+import { printTable } from './table.js';
+import { print } from './terminal.js';
+
+const LONGEST_CELL = 48;
+
+function clipped(...parts: readonly (string | number | null | false)[]): string {
+  const text = parts.filter(Boolean).join(' ');
+  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text;
+}
+
+function placeOf(address: string | null, port: number | null): string {
+  if (!address) return '';
+  return port ? `${address.includes(':') ? `[${address}]` : address}:${port}` : address;
+}
+
+function outcome(failure: string | null, worked: unknown): string {
+  return clipped(failure ?? (worked ? 'ok' : ''));
+}
+
+function response(row: Endpoint | ControlRow): string {
+  const { http_response_status_code: status, http_response_body_length: length, http_title: title } = row;
+  return clipped(
+    status !== null && status > 0 && `${status}, ${length ?? 0} B`,
+    row.http_failure,
+    title && `"${title}"`,
+  );
+}
+
+function printFinding({ layer, depth, hostname, address, port, failure, rules, fingerprints }: Finding): void {
+  const seen = [hostname, placeOf(address, port), depth > 0 && `(redirect ${depth})`, failure].filter(Boolean);
+  print(`  ${layer.padEnd(4)} ${seen.join(' ')}`);
+  rules.forEach(({ id, description }, index) =>
+    print(index === 0 ? `       * ${id}: ${description}` : `         ${id}`),
+  );
+  if (fingerprints.length > 0) print(`         fingerprints: ${fingerprints.join(', ')}`);
+}
+
+function printJudgment(judgment: Judgment): void {
+  const { target, verdict, ooni_outcome, mechanism, failed_hostname, layers, findings, rule_set, earlier } = judgment;
+  print();
+  print(`${target}: ${verdict} (OONI's "${ooni_outcome}")`);
+  if (mechanism) print(`${mechanism}: ${describeMechanism(mechanism)}${failed_hostname && `, at ${failed_hostname}`}`);
+  printTable(
+    ['Layer', 'Class', 'Blocked', 'Down', 'OK', 'Top rule', 'Failure'],
+    layers.map((row) => [row.layer, row.class, row.blocked, row.down, row.ok, row.rule.id, clipped(row.failure)]),
+  );
+  if (findings.length > 0) print('Rules that fired (* wins):');
+  findings.forEach(printFinding);
+  if (rule_set === '') print('This row was imported, so its verdict comes from its scores alone.');
+  else
+    print(
+      `Rule set ${rule_set}${judgment.is_current_rule_set ? '' : ', which is not the current one: see `oonipipe rescore`'}`,
+    );
+  for (const old of earlier) {
+    const provenance = `rule set ${old.rule_set || 'none'}, fingerprints ${old.fingerprints_snapshot || 'none'}`;
+    print(`Earlier (${old.scored_at ?? 'imported'}): ${[old.verdict, old.mechanism].join(' ').trim()}; ${provenance}`);
+  }
+}
+
+function printEndpoints(endpoints: readonly Endpoint[]): void {
+  print();
+  print('What the probe saw');
+  printTable(
+    ['Host', 'Address', 'DNS', 'TCP', 'TLS', 'HTTP'],
+    endpoints.map((row) => [
+      clipped(row.hostname),
+      clipped(placeOf(row.ip, row.port) || row.dns_answer),
+      clipped(row.dns_engine, row.dns_query_type, row.dns_failure),
+      outcome(row.tcp_failure, row.tcp_success),
+      outcome(row.tls_failure, row.tls_server_name !== null),
+      response(row),
+    ]),
+  );
+}
+
+function printControl({ control, hour_control }: Explanation): void {
+  print();
+  print(control.length > 0 ? 'What its control saw' : 'It has no control of its own.');
+  if (control.length > 0) {
+    printTable(
+      ['Address', 'DNS', 'TCP', 'TLS', 'HTTP'],
+      control.map((row) => [
+        clipped(placeOf(row.ip, row.port)),
+        outcome(row.dns_failure, row.dns_success),
+        outcome(row.tcp_failure, row.tcp_success),
+        outcome(row.tls_failure, row.tls_success),
+        response(row),
+      ]),
+    );
+  }
+  if (hour_control.length === 0) return;
+  print('All controls in its hour (worked / failed)');
+  printTable(
+    ['Host', 'DNS', 'TCP', 'TLS', 'Addresses'],
+    hour_control.map((row) => [
+      clipped(row.hostname),
+      ...(['dns', 'tcp', 'tls'] as const).map((layer) => `${row[`${layer}_ok`]} / ${row[`${layer}_failed`]}`),
+      clipped(...row.addresses),
+    ]),
+  );
+}
+
+export function printExplanation(explanation: Explanation): void {
+  const { measurement_uid, test_name, input, probe_cc, probe_asn, judgments, endpoints, snapshots } = explanation;
+  print(measurement_uid);
+  print(
+    `${test_name}${input ? ` of ${input}` : ''}, from AS${probe_asn} in ${probe_cc} at ${explanation.measurement_start_time}`,
+  );
+  judgments.forEach(printJudgment);
+  if (judgments.length === 0) {
+    print(
+      endpoints.length > 0 ? 'Its hour has not been scored yet.' : 'It has no endpoints, so there is nothing to judge.',
+    );
+  }
+  for (const { snapshot_id, revision, valid_from } of snapshots) {
+    print(`Fingerprints ${snapshot_id}: revision ${revision}, valid from ${valid_from}`);
+  }
+  if (snapshots.length === 0 && judgments.some(({ rule_set }) => rule_set !== '')) {
+    print('No fingerprints were loaded, so no blockpage could be recognised.');
+  }
+  if (endpoints.length === 0) return;
+  printEndpoints(endpoints);
+  printControl(explanation);
+}

@@ -1,0 +1,137 @@
+import { LAYERS } from '../../rules/rule.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import type { AnalysisHistoryRow, AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
+import type { MeasurementsRow, ObsWebCtrlRow, ObsWebRow } from '../platform/rows/observations.js';
+import type { ReferenceSnapshotsRow } from '../platform/rows/reference.js';
+import { type Seconds, startOfHour } from '../platform/time.js';
+
+// Columns are listed by name, so that nothing which identifies a probe is shown by accident.
+const FACTS = [
+  'measurement_uid',
+  'measurement_start_time',
+  'report_id',
+  'input',
+  'test_name',
+  'test_version',
+  'software_name',
+  'software_version',
+  'probe_cc',
+  'probe_asn',
+] as const;
+
+const ENDPOINT = [
+  'hostname',
+  'ip',
+  'port',
+  'ip_asn',
+  'ip_as_org_name',
+  'redirect_depth',
+  'tags',
+  'dns_engine',
+  'dns_query_type',
+  'dns_answer',
+  'dns_failure',
+  'tcp_success',
+  'tcp_failure',
+  'tls_server_name',
+  'tls_is_certificate_valid',
+  'tls_failure',
+  'tls_end_entity_certificate_issuer_common_name',
+  'http_request_url',
+  'http_failure',
+  'http_response_status_code',
+  'http_response_body_length',
+  'http_response_header_location',
+  'http_title',
+  'http_fingerprints',
+  'target_protocol',
+  'target_failure',
+] as const;
+
+const CONTROL = [
+  'hostname',
+  'ip',
+  'port',
+  'ip_asn',
+  'dns_success',
+  'dns_failure',
+  'tcp_success',
+  'tcp_failure',
+  'tls_success',
+  'tls_failure',
+  'http_request_url',
+  'http_failure',
+  'http_response_status_code',
+  'http_response_body_length',
+  'http_title',
+] as const;
+
+const EARLIER = [
+  'target',
+  'verdict',
+  'mechanism',
+  'rule_set',
+  'fingerprints_snapshot',
+  ...LAYERS.map((layer) => `top_${layer}_rule_id` as const),
+] as const;
+
+export type MeasurementFacts = Pick<MeasurementsRow, (typeof FACTS)[number]>;
+export type Endpoint = Pick<ObsWebRow, (typeof ENDPOINT)[number]>;
+export type ControlRow = Pick<ObsWebCtrlRow, (typeof CONTROL)[number]>;
+export type SnapshotUsed = Pick<ReferenceSnapshotsRow, 'reference_set' | 'snapshot_id' | 'revision' | 'valid_from'>;
+
+export interface EarlierVerdict extends Pick<AnalysisHistoryRow, (typeof EARLIER)[number]> {
+  /** Null if it was imported. */
+  readonly scored_at: string | null;
+}
+
+/** How often each step worked and failed for test helpers. */
+export interface HourControlRow {
+  readonly hostname: string;
+  /** The first 20 in order. */
+  readonly addresses: readonly string[];
+  readonly dns_ok: number;
+  readonly dns_failed: number;
+  readonly tcp_ok: number;
+  readonly tcp_failed: number;
+  readonly tls_ok: number;
+  readonly tls_failed: number;
+}
+
+export interface MeasurementRows {
+  readonly facts: MeasurementFacts | undefined;
+  readonly judged: AnalysisWebMeasurementRow[];
+  readonly history: EarlierVerdict[];
+  readonly endpoints: Endpoint[];
+  readonly control: ControlRow[];
+  readonly hour_control: HourControlRow[];
+  readonly snapshots: SnapshotUsed[];
+}
+
+const OF_MEASUREMENT = `measurement_start_time >= toDateTime({second:UInt32})
+  AND measurement_start_time < toDateTime({second:UInt32} + 1) AND measurement_id = {measurement_id:String}`;
+
+/** All that tiers 1 and 2 hold of one measurement. */
+export async function readRows(
+  db: Database,
+  place: { measurement_id: string; second: Seconds },
+): Promise<MeasurementRows> {
+  const select = <Row>(table: string, columns: readonly string[], order: string): Promise<Row[]> =>
+    db.query(`SELECT ${columns.join(', ')} FROM ${table} FINAL WHERE ${OF_MEASUREMENT} ORDER BY ${order}`, place);
+  const scoredAt = 'if(row_version = 0, NULL, toDateTime(intDiv(row_version, 1000000))) AS scored_at';
+  const [[measured], judged, history, endpoints, control] = await Promise.all([
+    select<MeasurementFacts>('measurements', FACTS, 'measurement_uid'),
+    select<AnalysisWebMeasurementRow>('analysis_web_measurement', ['*'], 'target'),
+    select<EarlierVerdict>('analysis_history', [...EARLIER, scoredAt], 'row_version DESC'),
+    select<Endpoint>('obs_web', ENDPOINT, 'observation_idx'),
+    select<ControlRow>('obs_web_ctrl', CONTROL, 'observation_idx'),
+  ]);
+  const hostnames = [...new Set(endpoints.flatMap(({ hostname }) => hostname ?? []))].slice(0, 100);
+  const [facts, hour_control, snapshots] = await Promise.all([
+    measured ?? select<MeasurementFacts>('analysis_web_measurement', FACTS, 'target').then(([row]) => row),
+    db.query<HourControlRow>(sql('analysis/hour_control'), { hour: startOfHour(place.second), hostnames }),
+    db.query<SnapshotUsed>(sql('analysis/snapshots_used'), { ids: judged.map((row) => row.fingerprints_snapshot) }),
+  ]);
+  return { facts, judged, history, endpoints, control, hour_control, snapshots };
+}

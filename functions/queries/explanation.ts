@@ -1,0 +1,138 @@
+import { listRules, type RuleListing } from '../../rules/registry.js';
+import { type Layer, LAYERS, type RuleClass } from '../../rules/rule.js';
+import { OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
+import { ruleSetOf } from '../ledger/rule-set.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
+import {
+  type ControlRow,
+  type EarlierVerdict,
+  type Endpoint,
+  type HourControlRow,
+  type MeasurementFacts,
+  readRows,
+  type SnapshotUsed,
+} from './explanation-rows.js';
+
+/** What was seen on one layer of one endpoint, as tier 2 keeps it. */
+interface StoredFinding {
+  readonly layer: Layer;
+  /** Redirects before it. */
+  readonly depth: number;
+  readonly hostname: string;
+  /** Or the name that a CNAME gave. */
+  readonly address: string;
+  readonly port: number;
+  readonly failure: string;
+  readonly rules: readonly string[];
+  readonly fingerprints: readonly string[];
+}
+
+export interface FiredRule {
+  readonly id: string;
+  /** Empty if today's registry no longer has the rule. */
+  readonly description: string;
+}
+
+export interface Finding extends Omit<StoredFinding, 'rules'> {
+  /** In today's order, in which the first wins. */
+  readonly rules: readonly FiredRule[];
+}
+
+export interface LayerJudgment {
+  readonly layer: Layer;
+  readonly class: RuleClass;
+  readonly blocked: number;
+  readonly down: number;
+  readonly ok: number;
+  readonly rule: FiredRule;
+  readonly failure: string | null;
+  readonly mechanism: string;
+}
+
+export interface Judgment {
+  readonly target: string;
+  readonly verdict: Verdict;
+  readonly ooni_outcome: OoniOutcome;
+  readonly mechanism: string;
+  readonly failed_hostname: string;
+  readonly layers: readonly LayerJudgment[];
+  readonly findings: readonly Finding[];
+  /** Empty in an imported row. */
+  readonly rule_set: string;
+  readonly is_current_rule_set: boolean;
+  readonly fingerprints_snapshot: string;
+  /** What the row said before, if that differs, the latest first. */
+  readonly earlier: readonly EarlierVerdict[];
+}
+
+/** Why a measurement got its verdict. It holds neither a probe's id nor its session. */
+export interface Explanation extends MeasurementFacts {
+  /** One for a website, one for each part of an app, and none if it has no endpoints or awaits scoring. */
+  readonly judgments: readonly Judgment[];
+  readonly endpoints: readonly Endpoint[];
+  /** What the measurement's own test helper saw. */
+  readonly control: readonly ControlRow[];
+  /** What all test helpers saw of the same hostnames in its hour. */
+  readonly hour_control: readonly HourControlRow[];
+  readonly snapshots: readonly SnapshotUsed[];
+}
+
+function firedRules(registry: readonly RuleListing[], layer: Layer, ids: readonly string[]): FiredRule[] {
+  const known = registry.filter((rule) => rule.layer === layer && ids.includes(rule.id));
+  const retired = ids.filter((id) => !known.some((rule) => rule.id === id)).map((id) => ({ id, description: '' }));
+  return [...known.map(({ id, description }) => ({ id, description })), ...retired];
+}
+
+function judgmentOf(row: AnalysisWebMeasurementRow, history: readonly EarlierVerdict[]): Judgment {
+  const registry = listRules();
+  const { target, mechanism, failed_hostname, rule_set, fingerprints_snapshot } = row;
+  // These columns are text to ClickHouse, and filled from the registry.
+  const verdict = row.verdict as Verdict;
+  const findings = row.findings as StoredFinding[];
+  const said = [
+    'verdict',
+    'mechanism',
+    'rule_set',
+    'fingerprints_snapshot',
+    ...LAYERS.map((layer) => `top_${layer}_rule_id` as const),
+  ] as const;
+  return {
+    target,
+    verdict,
+    ooni_outcome: OONI_OUTCOMES[verdict],
+    mechanism,
+    failed_hostname,
+    layers: LAYERS.map((layer) => ({
+      layer,
+      class: row[`${layer}_class`],
+      blocked: row[`${layer}_blocked`],
+      down: row[`${layer}_down`],
+      ok: row[`${layer}_ok`],
+      rule: firedRules(registry, layer, [row[`top_${layer}_rule_id`]])[0] ?? { id: '', description: '' },
+      failure: row[`top_${layer}_failure`],
+      mechanism: row[`${layer}_mechanism`],
+    })),
+    findings: findings
+      .map((finding) => ({
+        ...finding,
+        rules: firedRules(registry, finding.layer, finding.rules.length > 0 ? finding.rules : ['none']),
+      }))
+      .sort((a, b) => a.depth - b.depth),
+    rule_set,
+    is_current_rule_set: rule_set === ruleSetOf().id,
+    fingerprints_snapshot,
+    earlier: history.filter((old) => old.target === target && said.some((column) => old[column] !== row[column])),
+  };
+}
+
+/** Explains the measurement that has, or once had, this uid. */
+export async function explainMeasurement(db: Database, uid: string): Promise<Explanation | undefined> {
+  const locate = async (table: string): Promise<{ measurement_id: string; second: number } | undefined> =>
+    (await db.query<{ measurement_id: string; second: number }>(sql('analysis/locate', { table }), { uid }))[0];
+  const place = (await locate('measurement_uids')) ?? (await locate('analysis_web_measurement'));
+  if (!place) return undefined;
+  const { facts, judged, history, ...seen } = await readRows(db, place);
+  return facts && { ...facts, judgments: judged.map((row) => judgmentOf(row, history)), ...seen };
+}
