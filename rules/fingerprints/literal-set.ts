@@ -1,69 +1,125 @@
-/** The text is sampled one word in every four bytes, so a literal needs seven bytes to be sure to hold a whole sample. */
-const WORD = 4;
-const SHORTEST_SAMPLED = 2 * WORD - 1;
-const FILTER_BITS = 18;
+// The text is cut into blocks. A literal of nearly two blocks' length holds a whole block wherever it lies, so each
+// block is looked up in a table of the literals' blocks, and only a hit is compared in full.
 
-interface Candidate {
+const SHORT_BLOCK = 4;
+const LONG_BLOCK = 8;
+const SLOT_BITS = 19;
+
+interface Literal {
   readonly index: number;
-  readonly literal: Buffer;
-  /** Where in the literal the sampled word lies. */
+  readonly bytes: Buffer;
+}
+
+interface Candidate extends Literal {
+  /** Where in the literal the block lies. */
   readonly offset: number;
+  readonly hash: number;
+  readonly next: Candidate | undefined;
 }
 
-function slotOf(word: number): number {
-  return Math.imul(word, 0x9e3779b1) >>> (32 - FILTER_BITS);
+interface Table {
+  /** A bit for each slot that has candidates: small enough to stay in the processor's cache. */
+  readonly filter: Int32Array;
+  readonly candidates: ReadonlyMap<number, Candidate>;
 }
 
-function wordsOf(literal: Buffer): number[] {
-  return Array.from({ length: literal.length - WORD + 1 }, (_, offset) => literal.readInt32LE(offset));
+function shortHash(word: number): number {
+  return Math.imul(word, 0x9e3779b1);
 }
 
-/** The start of the four successive words that are rarest among the literals, which are a fair sample of web pages. */
-function rarestWindow(words: readonly number[], counts: ReadonlyMap<number, number>): number {
-  const costs = words
-    .slice(WORD - 1)
-    .map((_, start) => words.slice(start, start + WORD).reduce((sum, word) => sum + (counts.get(word) ?? 0), 0));
+function longHash(first: number, second: number): number {
+  return shortHash(first) ^ Math.imul(second, 0x85ebca6b);
+}
+
+function mayHold(filter: Int32Array, hash: number): number {
+  return ((filter[hash >>> (37 - SLOT_BITS)] ?? 0) >>> (hash >>> (32 - SLOT_BITS))) & 1;
+}
+
+function hashesOf(bytes: Buffer, block: number): number[] {
+  return Array.from({ length: bytes.length - block + 1 }, (_, at) =>
+    block === SHORT_BLOCK
+      ? shortHash(bytes.readInt32LE(at))
+      : longHash(bytes.readInt32LE(at), bytes.readInt32LE(at + 4)),
+  );
+}
+
+/** The start of the successive blocks that are rarest among the literals, which are a fair sample of web pages. */
+function rarestWindow(counts: readonly number[], block: number): number {
+  const costs = counts
+    .slice(block - 1)
+    .map((_, start) => counts.slice(start, start + block).reduce((sum, count) => sum + count));
   return costs.indexOf(costs.reduce((least, cost) => Math.min(least, cost)));
+}
+
+function tableOf(literals: readonly Literal[], block: number): Table {
+  const hashed = literals.map((literal) => ({ ...literal, hashes: hashesOf(literal.bytes, block) }));
+  const counts = new Map<number, number>();
+  for (const { hashes } of hashed) for (const hash of hashes) counts.set(hash, (counts.get(hash) ?? 0) + 1);
+
+  const filter = new Int32Array(1 << (SLOT_BITS - 5));
+  const candidates = new Map<number, Candidate>();
+  for (const { index, bytes, hashes } of hashed) {
+    const start = rarestWindow(
+      hashes.map((hash) => counts.get(hash) ?? 0),
+      block,
+    );
+    for (const [step, hash] of hashes.slice(start, start + block).entries()) {
+      const slot = hash >>> (32 - SLOT_BITS);
+      filter[slot >>> 5] = (filter[slot >>> 5] ?? 0) | (1 << slot);
+      candidates.set(slot, { index, bytes, hash, offset: start + step, next: candidates.get(slot) });
+    }
+  }
+  return { filter, candidates };
 }
 
 function occursAt(text: Buffer, literal: Buffer, start: number): boolean {
   if (start < 0 || start + literal.length > text.length) return false;
-  for (let at = 0; at < literal.length; at++) if (text[start + at] !== literal[at]) return false;
+  // Markup starts alike, so the end tells sooner.
+  for (let at = literal.length - 1; at >= 0; at--) if (text[start + at] !== literal[at]) return false;
   return true;
 }
 
-/** Gives a function that finds, in one pass, the indexes of the literals that occur in a text. */
-export function compileLiterals(literals: readonly Buffer[]): (text: Buffer) => Set<number> {
-  const numbered = literals.map((literal, index) => ({ literal, index }));
-  const short = numbered.filter(({ literal }) => literal.length < SHORTEST_SAMPLED);
-  const sampled = numbered
-    .filter(({ literal }) => literal.length >= SHORTEST_SAMPLED)
-    .map((entry) => ({ ...entry, words: wordsOf(entry.literal) }));
-  const counts = new Map<number, number>();
-  for (const { words } of sampled) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-
-  const filter = new Int32Array(1 << (FILTER_BITS - 5));
-  const candidates = new Map<number, Candidate[]>();
-  for (const { index, literal, words } of sampled) {
-    const start = rarestWindow(words, counts);
-    for (let offset = start; offset < start + WORD; offset++) {
-      const slot = slotOf(literal.readInt32LE(offset));
-      filter[slot >>> 5] = (filter[slot >>> 5] ?? 0) | (1 << slot);
-      candidates.set(slot, [...(candidates.get(slot) ?? []), { index, literal, offset }]);
-    }
+function confirm({ filter, candidates }: Table, hash: number, text: Buffer, at: number, found: Set<number>): void {
+  if (mayHold(filter, hash) === 0) return;
+  for (let candidate = candidates.get(hash >>> (32 - SLOT_BITS)); candidate; candidate = candidate.next) {
+    if (candidate.hash === hash && occursAt(text, candidate.bytes, at - candidate.offset)) found.add(candidate.index);
   }
+}
 
+function scan(text: Buffer, short: Table, long: Table): Set<number> {
+  const found = new Set<number>();
+  const view = new DataView(text.buffer, text.byteOffset, text.length);
+  const [shortFilter, longFilter, end] = [short.filter, long.filter, text.length - LONG_BLOCK];
+  let at = 0;
+  for (; at <= end; at += LONG_BLOCK) {
+    const first = view.getInt32(at, true);
+    const second = view.getInt32(at + SHORT_BLOCK, true);
+    const hits = mayHold(shortFilter, shortHash(first)) | mayHold(shortFilter, shortHash(second));
+    if ((hits | mayHold(longFilter, longHash(first, second))) === 0) continue;
+    confirm(short, shortHash(first), text, at, found);
+    confirm(short, shortHash(second), text, at + SHORT_BLOCK, found);
+    confirm(long, longHash(first, second), text, at, found);
+  }
+  if (at + SHORT_BLOCK <= text.length) confirm(short, shortHash(view.getInt32(at, true)), text, at, found);
+  return found;
+}
+
+/** Gives a function that finds the indexes of the literals that occur in a text. */
+export function compileLiterals(texts: readonly Buffer[]): (text: Buffer) => Set<number> {
+  const literals = texts.map((bytes, index) => ({ bytes, index }));
+  const holds = ({ bytes }: Literal, block: number): boolean => bytes.length >= 2 * block - 1;
+  const long = tableOf(
+    literals.filter((literal) => holds(literal, LONG_BLOCK)),
+    LONG_BLOCK,
+  );
+  const short = tableOf(
+    literals.filter((literal) => holds(literal, SHORT_BLOCK) && !holds(literal, LONG_BLOCK)),
+    SHORT_BLOCK,
+  );
+  const tiny = literals.filter((literal) => !holds(literal, SHORT_BLOCK));
   return (text) => {
-    const found = new Set<number>();
-    const view = new DataView(text.buffer, text.byteOffset, text.length);
-    for (let at = 0, last = text.length - WORD; at <= last; at += WORD) {
-      const slot = slotOf(view.getInt32(at, true));
-      if (((filter[slot >>> 5] ?? 0) & (1 << slot)) === 0) continue;
-      for (const { index, literal, offset } of candidates.get(slot) ?? []) {
-        if (occursAt(text, literal, at - offset)) found.add(index);
-      }
-    }
-    for (const { literal, index } of short) if (text.includes(literal)) found.add(index);
+    const found = scan(text, short, long);
+    for (const { bytes, index } of tiny) if (text.includes(bytes)) found.add(index);
     return found;
   };
 }

@@ -5,7 +5,7 @@ import { NetworkEvents } from './events.js';
 import { type HttpContext, readRequests } from './http.js';
 import { merge } from './merge.js';
 import type { WebRow } from './operation.js';
-import { readConnect } from './tcp.js';
+import { readConnect, withoutAliases } from './tcp.js';
 import { type CertificateCheck, readHandshake } from './tls.js';
 
 /** Reads the endpoints of one measurement, a group at a time, and holds them all to one limit. */
@@ -32,13 +32,14 @@ export class EndpointReader {
     const quic = records(group.quic_handshakes).map((handshake) => ({ ...handshake, network: 'udp' }));
     const handshakes = [...records(group.tls_handshakes), ...quic];
     const requests = records(group.requests).filter(({ request }) => isFields(request));
-    const answers = queries.reduce((sum, query) => sum + (list(query.answers).length || 1), 0);
-    this.count(answers + connects.length + handshakes.length + requests.length);
+    const lookups = queries.reduce((sum, query) => sum + (list(query.answers).length || 1), 0);
+    this.count(lookups + connects.length + handshakes.length + requests.length);
 
     const events = new NetworkEvents(group.network_events);
+    const answers = queries.flatMap(readQuery);
     return merge({
-      answers: queries.flatMap(readQuery),
-      connects: connects.map(readConnect),
+      answers,
+      connects: withoutAliases(connects.map(readConnect), answers),
       handshakes: handshakes.map((handshake) => readHandshake(handshake, events, checkCertificate)),
       requests: readRequests(requests, events, this.#context),
     });

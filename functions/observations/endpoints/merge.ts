@@ -85,13 +85,13 @@ function inheritedName(stack: Stack, answers: readonly Operation[]): string | nu
 function rowOf(stack: Stack, answers: readonly Operation[]): WebRow {
   const { dns, tcp, tls, http } = stack;
   const layers = [dns, tcp, tls, http].filter((layer) => layer !== undefined);
-  const lowest = <Key extends 'ip' | 'port' | 'id' | 'depth'>(key: Key): Operation[Key] | null =>
+  const lowest = <Key extends 'ip' | 'port' | 'depth'>(key: Key): Operation[Key] | null =>
     layers.find((layer) => layer[key] !== null)?.[key] ?? null;
   const row: WebRow = {
     hostname: dns?.name ?? http?.name ?? tls?.name ?? tcp?.name ?? inheritedName(stack, answers),
     ip: lowest('ip'),
     port: lowest('port'),
-    transaction_id: lowest('id'),
+    transaction_id: tcp?.id ?? tls?.id ?? http?.id,
     redirect_depth: lowest('depth'),
     tags: [...new Set(layers.flatMap(({ tags }) => tags))],
   };

@@ -1,5 +1,5 @@
 import { type Fields, fields, flag, number } from '../measurement/values.js';
-import { endpointAt } from './addresses.js';
+import { endpointAt, hostnameOf } from './addresses.js';
 import { failureOf } from './failures.js';
 import { type Operation, operationOf } from './operation.js';
 
@@ -11,4 +11,10 @@ export function readConnect(connect: Fields): Operation {
     tcp_success: flag(status.success) ?? (tcp_failure === null ? null : 0),
     tcp_t: number(connect.t),
   });
+}
+
+/** Old probes took a CNAME for an address too, and so connected a second time to one of those that they had tried. */
+export function withoutAliases(connects: readonly Operation[], answers: readonly Operation[]): Operation[] {
+  const aliases = new Set(answers.map(({ ip, columns }) => (ip === null ? hostnameOf(columns.dns_answer) : null)));
+  return connects.filter(({ name }) => name === null || !aliases.has(name));
 }

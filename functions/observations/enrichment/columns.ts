@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
 import type { WebRow } from '../endpoints/operation.js';
 import type { Measurement } from '../measurement/measurement.js';
@@ -21,7 +22,7 @@ type AddressColumns = Pick<
 export function locateAddresses(rows: readonly AddressColumns[], netinfo: Netinfo): void {
   const reported = new Map(rows.filter((row) => row.dns_answer_asn).map((row) => [row.ip, row]));
   for (const row of rows) {
-    if (!row.ip || row.ip === SCRUBBED) continue;
+    if (!row.ip || !isIP(row.ip)) continue;
     const info = netinfo.lookUp(row.ip);
     const answer = info.asn === 0 ? reported.get(row.ip) : undefined;
     row.ip_asn = info.asn || answer?.dns_answer_asn || row.ip_asn || 0;

@@ -11,8 +11,8 @@ function successOf({ failure, status }: Fields): 0 | 1 {
 }
 
 function endpointRow(address: string, connect: unknown, handshake: unknown): ControlRow {
-  const { ip, port } = endpointOf(address);
-  const row: ControlRow = { ip: ip ?? '', port };
+  const { ip, name, port } = endpointOf(address);
+  const row: ControlRow = { ip: ip ?? name ?? '', port };
   if (isFields(connect)) {
     row.tcp_failure = failureText(connect.failure);
     row.tcp_success = successOf(connect);
@@ -46,8 +46,8 @@ export function readControl({ keys, input }: Measurement, hostname: string, endp
   const [dns, connects, handshakes] = [fields(control.dns), fields(control.tcp_connect), fields(control.tls_handshake)];
   const addresses = [...new Set([...Object.keys(connects), ...Object.keys(handshakes)])].sort();
   endpoints.count(addresses.length + list(dns.addrs).length);
-  // Old helpers list CNAMEs among the addresses.
-  const resolved = new Set(list(dns.addrs).flatMap((value) => addressOf(value) ?? []));
+  // Old helpers list CNAMEs among the addresses. Those stay in `ip`, as in OONI's table, with no `ip_*` columns.
+  const resolved = new Set(list(dns.addrs).flatMap((value) => addressOf(value) ?? hostnameOf(value) ?? []));
   const dns_failure = failureText(dns.failure);
 
   const tried = addresses.map((address) => endpointRow(address, connects[address], handshakes[address]));
@@ -62,7 +62,7 @@ export function readControl({ keys, input }: Measurement, hostname: string, endp
     row.hostname = hostname;
     if (!row.ip) continue;
     row.dns_success = resolved.has(row.ip) ? 1 : null;
-    row.ip_asn = asNumber(fields(fields(control.ip_info)[row.ip]).asn);
+    if (addressOf(row.ip)) row.ip_asn = asNumber(fields(fields(control.ip_info)[row.ip]).asn);
   }
   return rows;
 }
