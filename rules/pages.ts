@@ -41,5 +41,8 @@ export const CHALLENGE_HEADERS = ['cf-mitigated', 'cf-chl-bypass', 'x-amzn-waf-a
 /** Tells a CDN's challenge from its refusal of a country, since both have status 403. */
 export const CHALLENGE_TITLES = 'just a moment|attention required|please wait|captcha|security check|ddos-guard';
 
+/** The titles that registrars and DNS hosts give to a name that has lapsed. */
+export const PARKED_TITLES = '^expired |domain.{0,20}(expired|for sale|parked)|(expired|parked) domain';
+
 /** In bytes. A larger page is taken for a site's own, unless it has a fingerprint of the probe's country. */
 export const LARGEST_BLOCKPAGE = 100_000;

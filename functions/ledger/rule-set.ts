@@ -1,3 +1,4 @@
+import { LOCAL_FAILURES } from '../../rules/layers/common.js';
 import * as pages from '../../rules/pages.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
@@ -69,6 +70,8 @@ function findingsStatement(registry: Registry): string {
     cdn_headers: arrayOf(pages.CDN_HEADERS),
     challenge_headers: arrayOf(pages.CHALLENGE_HEADERS),
     challenge_titles: literal(pages.CHALLENGE_TITLES),
+    parked_titles: literal(pages.PARKED_TITLES),
+    local_failures: LOCAL_FAILURES,
     largest_blockpage: String(pages.LARGEST_BLOCKPAGE),
     measurement_columns: MEASUREMENT_COLUMNS,
     findings_type: literal(FINDINGS_TYPE),

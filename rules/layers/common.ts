@@ -19,7 +19,8 @@ export const BEHIND_FOREIGN_FILTER: Rule = {
 
 export const NONE: Rule = { id: 'none', description: 'No other rule matches.', when: 'true' };
 
-const LOCAL_FAILURES = arrayOf([
+/** As a SQL array. */
+export const LOCAL_FAILURES = arrayOf([
   'network_unreachable',
   'network_down',
   'address_not_available',

@@ -103,6 +103,12 @@ export const DNS_RULES: readonly Rule[] = [
     weights: [0.1, 0.9, 0],
   },
   {
+    id: 'failure_on_lapsed_name',
+    description: 'The lookup failed, and the control got a parking page. Resolvers disagree while a name expires.',
+    when: 'dns_failed AND ctrl_page_is_parked',
+    weights: [0.2, 0.8, 0],
+  },
+  {
     id: 'dns_system_failure_ctrl_ok',
     description: "The lookup failed, and the control's did not.",
     when: "dns_failed AND ctrl_dns = 'ok'",

@@ -64,6 +64,12 @@ export const HTTP_RULES: readonly Rule[] = [
     weights: [0.2, 0.8, 0],
   },
   {
+    id: 'network_stalled',
+    description:
+      'A timeout in an hour in which four or more hosts timed out on this network and no page loaded at all.',
+    when: `${TIMED_OUT} AND network_is_stalled`,
+  },
+  {
     id: 'transfer_stalled',
     description: 'The response began and then timed out, where the control got all of it.',
     when: `ctrl_http = 'ok' AND status > 0 AND ${TIMED_OUT}`,

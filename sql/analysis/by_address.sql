@@ -3,8 +3,8 @@ SELECT
     *,
     max(is_ctrl_page) OVER whole AS ends_on_ctrl_page,
     max(is_unlike_ctrl AND NOT is_https AND NOT is_challenge AND NOT page_is_false_positive) OVER whole AS ends_on_other_page,
-    -- After a redirect in the clear, a valid certificate shows only that the host is the one redirected to.
-    is_https AND NOT (is_hop AND max(is_redirect AND NOT is_https) OVER whole AND is_unlike_ctrl) AS is_authentic,
+    -- After a redirect in the clear to another site, a valid certificate shows only that the host is the one redirected to.
+    is_https AND NOT (is_off_site AND max(is_redirect AND NOT is_https) OVER whole AND is_unlike_ctrl) AS is_authentic,
     address != '' AND max(is_answer) OVER same_address AS is_system_address,
     address != '' AND max(is_encrypted) OVER same_address AS is_encrypted_address,
     address != '' AND (others_validated OR max(has_valid_certificate AND names_host) OVER same_address) AS is_trusted,

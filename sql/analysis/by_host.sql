@@ -9,7 +9,8 @@ SELECT
     max(is_answer AND is_bogon) OVER same_host AS host_has_bogon,
     max(is_encrypted AND dns_error = 'dns_nxdomain_error') OVER same_host AS encrypted_says_no_such_name,
     max(dns_failed) OVER same_host AS host_failed_dns,
-    max(is_system_address AND tcp_failed AND NOT is_validation) OVER same_host
+    tcp_error IN /*{local_failures}*/ OR (is_ipv6 AND session_lacks_ipv6) AS is_probes_fault,
+    max(is_system_address AND tcp_failed AND NOT is_validation AND NOT is_probes_fault) OVER same_host
         AND NOT max(is_system_address AND has_tcp AND NOT tcp_failed AND NOT is_validation) OVER same_host AS answer_is_dead,
     max(status > 0 AND NOT http_failed) OVER same_service AS other_http_ok,
     -- An address that only the control or another resolver gave does not help a user of the system's resolver.

@@ -4,12 +4,14 @@ WITH
 /*{fingerprints}*/
 SELECT
     measurement, target, host, address, port_number, depth, asn, answer,
-    is_website, is_hop, is_validation, is_ipv6, is_bogon, is_https, is_pool, is_in_service, is_unneeded, is_outdated,
+    is_validation, is_ipv6, is_bogon, is_https, is_pool, is_in_service, is_unneeded, is_outdated,
     has_dns, dns_error, dns_failed, is_answer, is_encrypted,
     has_tcp, tcp_error, tcp_failed,
     has_tls, tls_error, tls_failed, has_valid_certificate, names_host, is_comparable_handshake, is_self_signed, is_cut_at_hello,
     has_http, http_error, http_failed, status, is_redirect, is_page, body_length,
     session_lacks_ipv6, ctrl_says_no_such_name, ctrl_has_bogon, is_ctrl_address,
+    network_is_stalled,
+    is_hop AND cutToFirstSignificantSubdomain(host) != cutToFirstSignificantSubdomain(target) AS is_off_site,
     n_resolved > 0 AS ctrl_has_answer,
     has(ctrl_asns, asn) AS is_ctrl_network,
     ctrl_validated OR peers_validated AS others_validated,
@@ -30,6 +32,7 @@ SELECT
     if(own_vote != 0, own_page, hour_page) AS ctrl_page,
     ctrl_page.1 AS ctrl_status,
     ctrl_page.1 BETWEEN 200 AND 299 AS ctrl_was_served,
+    match(ctrl_page.3, /*{parked_titles}*/) AS ctrl_page_is_parked,
     arrayDistinct(tokens(title)) AS words,
     arrayDistinct(tokens(ctrl_page.3)) AS ctrl_words,
     length(arrayIntersect(words, ctrl_words)) AS n_shared_words,
@@ -69,5 +72,6 @@ LEFT JOIN control_of_measurement USING (measurement)
 LEFT JOIN control_of_input USING (input_key)
 LEFT JOIN validated_by_peers USING (address_key)
 LEFT JOIN sessions USING (session)
+LEFT JOIN networks USING (network)
 LEFT JOIN answer_marks USING (answer)
 LEFT JOIN page_marks USING (page_fingerprints)

@@ -72,4 +72,14 @@ sessions AS (
     FROM obs_web FINAL
     WHERE /*{in_hours}*/ AND tcp_success IS NOT NULL AND position(ip, ':') > 0
     GROUP BY session
+),
+-- A censor lets something through.
+networks AS (
+    SELECT
+        cityHash64(/*{hour}*/, probe_cc, probe_asn) AS network,
+        uniqExactIf(hostname, http_failure LIKE '%timeout%') >= 4
+            AND countIf(http_failure IS NULL AND http_response_status_code NOT BETWEEN 300 AND 399) = 0 AS network_is_stalled
+    FROM obs_web FINAL
+    WHERE /*{in_hours}*/ AND test_name = 'web_connectivity' AND (http_failure IS NOT NULL OR http_response_status_code > 0)
+    GROUP BY network
 )

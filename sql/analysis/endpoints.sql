@@ -3,6 +3,7 @@ SELECT
     /*{hour}*/ AS hour,
     cityHash64(measurement_start_time, measurement_id) AS measurement,
     cityHash64(hour, session_id) AS session,
+    cityHash64(hour, probe_cc, probe_asn) AS network,
     toString(probe_cc) AS country,
     test_name = 'web_connectivity' AS is_website,
     cityHash64(hour, ifNull(input, '')) AS input_key,
@@ -81,10 +82,10 @@ SELECT
     ifNull(tls_end_entity_certificate_subject = tls_end_entity_certificate_issuer, 0) AS is_self_signed,
     ifNull(tls_handshake_read_bytes, 0) = 0 AND named_host != '' AS is_cut_at_hello,
 
-    url != '' OR http_error != '' OR http_runtime IS NOT NULL AS has_http,
     http_error != '' AS http_failed,
     -- A browser tells only whether the page loaded.
     toUInt16(if(test_name = 'browser_web' AND NOT http_failed, 200, ifNull(http_response_status_code, 0))) AS status,
+    status > 0 OR http_failed AS has_http,
     status BETWEEN 300 AND 399 AND ifNull(http_response_header_location, '') != '' AND is_website AS is_redirect,
     is_website AND status > 0 AND NOT http_failed AND NOT is_redirect AS is_page,
     ifNull(http_response_body_length, 0) AS body_length,

@@ -7,4 +7,6 @@ SELECT
 FROM obs_web_ctrl FINAL
 WHERE measurement_start_time >= toDateTime({hour:UInt32}) AND measurement_start_time < toDateTime({hour:UInt32} + 3600)
     AND has({hostnames:Array(String)}, hostname)
+    -- Older helpers list CNAMEs among the addresses.
+    AND (ip = '' OR isIPv4String(ip) OR isIPv6String(ip))
 GROUP BY hostname ORDER BY hostname

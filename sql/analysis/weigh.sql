@@ -4,6 +4,7 @@ SELECT
     /*{carried}*/,
     /*{layer_columns}*/,
     -- Good lower layers do not make a measurement ok unless the last layer that it reached was good too.
+    -- For a website, an open connection is not enough.
     multiIf(
         decider = 0, 'insufficient',
         /*{verdicts}*/[winners[decider]] = 'ok' AND NOT last_layer_ok, 'insufficient',
@@ -19,7 +20,8 @@ FROM (
         -- Findings are sorted by layer and then depth, so of equals the one that a user meets first decides.
         arrayMap(w -> /*{severities}*/[w], winners) AS severities,
         indexOf(severities, arrayMax(severities)) AS decider,
-        arrayExists(w -> /*{classes}*/[w] = 'ok', arrayFilter((w, is_last) -> is_last, winners, in_last_layer)) AS last_layer_ok,
+        arrayExists(w -> /*{classes}*/[w] = 'ok', arrayFilter((w, is_last) -> is_last, winners, in_last_layer))
+            AND (test_name != 'web_connectivity' OR layers[-1] >= 3) AS last_layer_ok,
         /*{layer_tops}*/
     FROM (
         SELECT

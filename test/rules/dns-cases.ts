@@ -1,0 +1,236 @@
+import {
+  answer,
+  connect,
+  CTRL_FETCH_FAILS,
+  CTRL_NXDOMAIN,
+  CTRL_PLAIN,
+  ctrlAddress,
+  ctrlPage,
+  handshake,
+  lookupFails,
+  OTHER_IP,
+  OTHER_PAGE,
+  page,
+  IP,
+} from '../support/observed.js';
+import type { Case } from './cases.js';
+
+const bogon = (ip = '10.0.0.1') => answer(ip, { ip_is_bogon: 1 });
+const cname = (name: string) => answer('', { ip: null, dns_answer_type: 'CNAME', dns_answer: name });
+const deadEnd = (ip: string) => [answer(ip), connect('generic_timeout_error', { ip })];
+const validates = (common = {}) => ({ rows: [handshake(null, { ip: OTHER_IP })], control: [], common });
+const BLOCKPAGE = { rules: 'dns.country_consistent_blockpage', says: 'blocked dns.injection.blockpage' };
+const UNMATCHED = {
+  rules: 'dns.dns_system_answer_unmatched tcp.dns_untrusted',
+  says: 'likely_blocked dns.injection.other',
+};
+
+export const DNS_CASES: Case[] = [
+  {
+    name: "another resolver's failure is not the system's",
+    rows: [lookupFails('dns_nxdomain_error', { dns_engine: 'udp' }), handshake()],
+    rules: 'dns.no_dns_data',
+    says: 'ok',
+  },
+  { name: 'a blockpage address needs no control', rows: deadEnd('192.88.99.66'), control: [], ...BLOCKPAGE },
+  { name: 'a prefix pattern', rows: [answer('192.88.98.7')], ...BLOCKPAGE },
+  {
+    name: 'a CNAME, in any case and with a final dot',
+    rows: [cname('notice.isp.example.'), answer(OTHER_IP)],
+    ...BLOCKPAGE,
+  },
+  { name: 'a contains pattern', rows: [cname('a.filter.example')], ...BLOCKPAGE },
+  { name: 'a regexp pattern', rows: [cname('block12.example')], ...BLOCKPAGE },
+  {
+    name: "a blockpage's own site is not blocked",
+    rows: [answer('192.88.99.66'), page()],
+    control: [ctrlAddress({ ip: '192.88.99.66' }), ctrlPage()],
+    rules: 'dns.tls_consistent_answer',
+    says: 'ok',
+  },
+  {
+    name: 'an address marked as a false positive',
+    rows: [answer('192.88.99.69')],
+    rules: 'dns.answer_unverified',
+    says: 'insufficient',
+  },
+  {
+    name: "another country's address masks every layer",
+    rows: [
+      lookupFails('dns_no_answer'),
+      answer('192.88.99.67'),
+      handshake('ssl_invalid_hostname', { ip: '192.88.99.67' }),
+      page(OTHER_PAGE, 'http'),
+    ],
+    rules:
+      'dns.foreign_blockpage ~dns.behind_foreign_filter tcp.behind_foreign_filter tls.behind_foreign_filter http.behind_foreign_filter',
+    says: 'insufficient dns.injection.foreign',
+  },
+  {
+    name: 'a private address belongs to no country',
+    rows: [bogon('10.10.34.35')],
+    rules: 'dns.bogon_not_in_ctrl',
+    says: 'likely_blocked dns.injection.bogon',
+  },
+  {
+    name: "a product's address counts anywhere",
+    rows: [answer('192.88.99.68')],
+    rules: 'dns.known_blockpage',
+    says: 'blocked dns.injection.blockpage',
+  },
+  {
+    name: 'a CNAME and an empty AAAA are not compared',
+    rows: [cname('edge.cdn.example'), lookupFails('dns_no_answer'), answer(), handshake()],
+    rules: 'dns.tls_consistent_answer ~dns.alias_only',
+    says: 'ok',
+  },
+  {
+    name: 'a valid certificate vouches for a new address',
+    rows: [answer(OTHER_IP), handshake(null, { ip: OTHER_IP })],
+    rules: 'dns.tls_consistent_answer',
+    says: 'ok',
+  },
+  {
+    name: 'a good address does not vouch for a bogon beside it',
+    rows: [answer(), bogon(), handshake()],
+    rules: 'dns.bogon_not_in_ctrl',
+    says: 'likely_blocked dns.injection.bogon',
+  },
+  {
+    name: 'two observers make an address trusted',
+    rows: deadEnd(OTHER_IP),
+    beside: [validates(), validates()],
+    rules: 'dns.tls_consistent_answer tcp.failure_ctrl_ok',
+    says: 'likely_blocked tcp.timeout',
+  },
+  {
+    name: 'one probe does not, in however many sessions',
+    rows: deadEnd(OTHER_IP),
+    beside: [validates({ probe_id: 'p' }), validates({ probe_id: 'p' })],
+    ...UNMATCHED,
+  },
+  {
+    name: 'nor does one session',
+    rows: deadEnd(OTHER_IP),
+    beside: [validates({ session_id: 's' }), validates({ session_id: 's' })],
+    ...UNMATCHED,
+  },
+  {
+    name: "a CDN's address that serves the right page",
+    rows: [answer(OTHER_IP), page({}, 'http')],
+    control: CTRL_PLAIN,
+    rules: 'dns.answer_serves_ctrl_content',
+    says: 'ok',
+  },
+  {
+    name: 'an unknown address that serves another page',
+    rows: [answer(OTHER_IP), page(OTHER_PAGE, 'http')],
+    control: CTRL_PLAIN,
+    ...UNMATCHED,
+    rules: 'dns.dns_system_answer_unmatched',
+  },
+  {
+    name: 'an unknown address is not blamed for an offline probe',
+    rows: [answer(OTHER_IP), connect('network_unreachable', { ip: OTHER_IP })],
+    rules: 'dns.answer_unverified tcp.probe_fault',
+    says: 'insufficient',
+  },
+  {
+    name: 'nor for a reset handshake',
+    rows: [answer(OTHER_IP), handshake('connection_reset', { ip: OTHER_IP })],
+    rules: 'dns.answer_unverified tls.failure_ctrl_ok_reset',
+    says: 'likely_blocked tls.reset.sni',
+  },
+  {
+    name: 'a bogon for everyone',
+    rows: [bogon()],
+    control: [ctrlAddress({ ip: '10.0.0.1', ip_is_bogon: 1, tcp_success: null, tls_success: null })],
+    rules: 'dns.bogon_in_ctrl',
+    says: 'down',
+  },
+  { name: 'a bogon without a control', rows: [bogon()], control: [], rules: 'dns.bogon_no_ctrl', says: 'insufficient' },
+  {
+    name: 'a wrong certificate on an unknown address',
+    rows: [answer(OTHER_IP), handshake('ssl_invalid_hostname', { ip: OTHER_IP })],
+    rules: 'dns.tls_inconsistent_not_in_ctrl tls.dns_untrusted',
+    says: 'likely_blocked dns.injection.other',
+  },
+  {
+    name: "the control's address",
+    rows: [answer(), page({}, 'http')],
+    control: CTRL_PLAIN,
+    rules: 'dns.answer_matches_ctrl',
+    says: 'ok',
+  },
+  {
+    name: "the encrypted resolver's address",
+    rows: [answer(OTHER_IP), answer(OTHER_IP, { dns_engine: 'doh' })],
+    rules: 'dns.answer_matches_encrypted',
+    says: 'insufficient',
+  },
+  {
+    name: "the control's network",
+    rows: [answer(OTHER_IP, { ip_asn: 64500 })],
+    control: [ctrlAddress({ ip_asn: 64500 })],
+    rules: 'dns.answer_asn_matches_ctrl',
+    says: 'insufficient',
+  },
+  { name: 'an interrupted lookup', rows: [lookupFails('interrupted')], rules: 'dns.probe_fault', says: 'insufficient' },
+  {
+    name: 'a name that is gone',
+    rows: [lookupFails()],
+    control: CTRL_NXDOMAIN,
+    rules: 'dns.dns_system_failure_ctrl_also_failing',
+    says: 'down dns.nxdomain',
+  },
+  {
+    name: 'a name that is expiring',
+    rows: [lookupFails()],
+    control: [ctrlAddress(), ctrlPage({ http_title: 'This domain is for sale' })],
+    rules: 'dns.failure_on_lapsed_name',
+    says: 'down dns.nxdomain',
+  },
+  {
+    name: 'NXDOMAIN for the probe alone',
+    rows: [lookupFails()],
+    rules: 'dns.dns_system_failure_ctrl_ok',
+    says: 'likely_blocked dns.nxdomain',
+    columns: { dns_blocked: 0.9, dns_down: 0.1, top_dns_failure: 'dns_nxdomain_error' },
+  },
+  {
+    name: "another measurement's control serves the hour",
+    rows: [lookupFails('generic_timeout_error')],
+    control: [],
+    beside: [{}],
+    rules: 'dns.dns_system_failure_ctrl_ok',
+    says: 'likely_blocked dns.timeout',
+  },
+  {
+    name: 'but not the next hour',
+    rows: [lookupFails('dns_refused_error')],
+    control: [],
+    rules: 'dns.dns_system_failure_no_ctrl',
+    says: 'insufficient dns.refused',
+  },
+  {
+    name: 'an address for a name that two others say is gone',
+    rows: [answer(), lookupFails('dns_nxdomain_error', { dns_engine: 'doh' })],
+    control: CTRL_NXDOMAIN,
+    rules: 'dns.answer_for_missing_name',
+    says: 'likely_blocked dns.injection.other',
+  },
+  {
+    name: 'an address for a name that only the control lacks',
+    rows: [answer(IP), page({}, 'http')],
+    control: CTRL_NXDOMAIN,
+    rules: 'dns.answer_no_ctrl',
+    says: 'ok',
+  },
+  {
+    name: 'a dead address of a site that is down',
+    rows: deadEnd(OTHER_IP),
+    control: [ctrlAddress({ tcp_success: 0, tls_success: null }), CTRL_FETCH_FAILS],
+    rules: 'dns.answer_unverified tcp.failure_ctrl_also_failing',
+    says: 'down tcp.timeout',
+  },
+];
