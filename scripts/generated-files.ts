@@ -2,10 +2,17 @@ import { format, resolveConfig } from 'prettier';
 import type { Database } from '../functions/platform/database/database.js';
 import { rowTypeFiles } from './row-types.js';
 import { rulesPage } from './rules-page.js';
+import { settingsPage } from './settings-page.js';
+import { tablesPage } from './tables-page.js';
 
 /** Every file that is derived from other sources, formatted, by path. */
 export async function generatedFiles(db: Database): Promise<Map<string, string>> {
-  const files = new Map([['docs/rules.md', rulesPage()], ...(await rowTypeFiles(db))]);
+  const files = new Map([
+    ['docs/rules.md', rulesPage()],
+    ['docs/configuration.md', settingsPage()],
+    ['docs/tables.md', await tablesPage(db)],
+    ...(await rowTypeFiles(db)),
+  ]);
   for (const [filepath, text] of files) {
     files.set(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));
   }
