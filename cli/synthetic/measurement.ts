@@ -51,7 +51,7 @@ export const BLOCKPAGE_TEXT = 'This address is restricted by order of the Exampl
 
 // Documentation addresses are bogons, which the rules distrust. This range was retired by RFC 7526 and is nobody's.
 const PREFIX = '192.88.99';
-const INJECTED_ADDRESS = '10.10.34.36';
+export const INJECTED_ADDRESS = '10.10.34.36';
 const TIMEOUT = 'generic_timeout_error';
 
 const digitsOf = (time: Seconds): string => toIso(time).replace(/\D/g, '');

@@ -1,0 +1,55 @@
+import type { Database } from '../functions/platform/database/database.js';
+import { alertsOfEvent, type Event } from '../functions/queries/events.js';
+import {
+  describeEvent,
+  describeEvidence,
+  readableTime,
+  shortList,
+  titleOf,
+} from '../functions/queries/events-sentence.js';
+import { printTable } from './table.js';
+import { note, print } from './terminal.js';
+
+const hourOf = (time: string | null): string => (time ? readableTime(time).slice(0, -4) : '');
+
+export function printEvents(events: readonly Event[]): void {
+  if (events.length === 0) return note('No events.');
+  printTable(
+    ['Event', 'Kind', 'What', 'Networks', 'Layers', 'Started (UTC)', 'Ended', 'Confidence'],
+    events.map((event) => [
+      event.event_id,
+      event.kind,
+      shortList(event.sites, 1),
+      event.asns.length === 1 ? `AS${event.asns[0]}` : event.asns.length,
+      event.layers.join(' '),
+      hourOf(event.started_at),
+      event.status === 'ended' ? hourOf(event.ended_at) : event.status,
+      event.mark ? `marked ${event.mark}` : event.confidence,
+    ]),
+  );
+}
+
+/** One event in full: what happened, how sure, its witnesses and its alerts. */
+export async function printEvent(db: Database, event: Event): Promise<void> {
+  for (const line of [titleOf(event), '', describeEvent(event), describeEvidence(event), '']) print(line);
+  const alerts = await alertsOfEvent(db, event);
+  const fields = {
+    Event: [`${event.event_id} (${event.kind}, ${event.status})`],
+    Declared: [readableTime(event.detected_at)],
+    Targets: [event.targets.join(', ')],
+    Networks: [event.asns.map((asn) => `AS${asn}`).join(', ')],
+    Mechanisms: [event.mechanisms.join(', ')],
+    Categories: [event.categories.join(', ')],
+    Marked: [[event.mark, event.mark_note].filter(Boolean).join(': ')],
+    Before: event.witnesses_before,
+    During: event.witnesses_during,
+    After: event.witnesses_after,
+    Alerts: alerts.map(
+      ({ logged_at, entry, destinations }) => `${readableTime(logged_at)} ${entry} ${destinations.join(', ')}`,
+    ),
+  };
+  for (const [label, lines] of Object.entries(fields)) {
+    for (const [index, line] of lines.filter(Boolean).entries())
+      print(`${(index === 0 ? label : '').padEnd(12)}${line}`);
+  }
+}

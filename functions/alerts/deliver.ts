@@ -1,0 +1,112 @@
+import { sql } from '../platform/assets.js';
+import { queryOne } from '../platform/database/database.js';
+import { digestOf } from '../platform/digest.js';
+import type { Services } from '../platform/services.js';
+import { HOUR, type Seconds, toIso } from '../platform/time.js';
+import {
+  type Destination,
+  destinationsOf,
+  isPaused,
+  readDestinationStates,
+  readOwed,
+} from '../queries/events-alerts.js';
+import { readableTime } from '../queries/events-sentence.js';
+import { announce } from './announce.js';
+import { Courier } from './courier.js';
+import { append } from './log.js';
+import { type Message, messageFor } from './message.js';
+import type { Outcome } from './outcome.js';
+
+export interface Delivered {
+  readonly announced: number;
+  readonly sent: number;
+  /** Alerts that a later run will try again. */
+  readonly failed: number;
+  /** Alerts that this round had no time for. */
+  readonly remaining: number;
+}
+
+/** Logs and sends a message that is about no event. It is not owed: if it fails, it is not sent late. */
+export async function sendNotice(
+  services: Services,
+  {
+    destination,
+    courier,
+    ...notice
+  }: Pick<Message, 'entry' | 'title' | 'lines'> & { destination: Destination; courier: Courier },
+): Promise<Outcome> {
+  const alert_id = digestOf([notice.entry, destination.name, services.now()]);
+  await append(services, [{ entry: notice.entry, alert_id, destinations: [destination.name] }]);
+  return courier.send(destination, { ...notice, alert_id, links: [] });
+}
+
+async function heartbeatLines({ db, now }: Services): Promise<string[]> {
+  const pulse = await queryOne<{ newest_hour: Seconds; ongoing: number }>(db, sql('alerts/pulse'), {
+    now: Math.floor(now()),
+  });
+  const data = pulse.newest_hour
+    ? `The newest data is of ${readableTime(toIso(pulse.newest_hour))}.`
+    : 'There is no data yet.';
+  return [`Nothing new to report, and delivery works. ${data} Ongoing events: ${pulse.ongoing}.`];
+}
+
+/** Tells each destination that has heard nothing for a while that the silence is not a fault. */
+async function sendHeartbeats(
+  services: Services,
+  courier: Courier,
+  destinations: readonly Destination[],
+): Promise<void> {
+  const states = await readDestinationStates(services.db);
+  for (const destination of destinations) {
+    const state = states.get(destination.name);
+    if (!state) await append(services, [{ entry: 'added', destinations: [destination.name] }]);
+    if (!state || !courier.hasTime()) continue;
+    const silence = services.now() - (state.last_sent || state.first_entry);
+    if (silence < services.config.alerts.heartbeat_hours * HOUR) continue;
+    const lines = await heartbeatLines(services);
+    await sendNotice(services, { destination, courier, entry: 'heartbeat', title: 'oonipipe heartbeat', lines });
+  }
+}
+
+async function deliverAlone(services: Services): Promise<Delivered> {
+  const { db, config, now } = services;
+  const result = { announced: 0, sent: 0, failed: 0, remaining: 0 };
+  if (await isPaused(db)) return result;
+  result.announced = await announce(services);
+  const destinations = destinationsOf(config);
+  if (destinations.length === 0) return result;
+
+  const courier = new Courier(services);
+  const states = await readDestinationStates(db);
+  // A destination that fails gets nothing more in this run, which keeps its alerts in order.
+  const closed = new Set(destinations.filter(({ name }) => (states.get(name)?.retry_at ?? 0) > now()));
+  for (const alert of await readOwed(db, config)) {
+    const destination = destinations.find(({ name }) => name === alert.destination);
+    if (!destination || closed.has(destination)) result.failed++;
+    else if (!courier.hasTime()) result.remaining++;
+    else if (await isPaused(db)) return result;
+    else {
+      const { status } = await courier.send(destination, messageFor(alert, config), alert.event_id);
+      result[status === 'sent' ? 'sent' : 'failed']++;
+      if (status === 'unavailable' || status === 'refused') closed.add(destination);
+    }
+  }
+  services.signal.throwIfAborted();
+  if (result.remaining === 0)
+    await sendHeartbeats(
+      services,
+      courier,
+      destinations.filter((each) => !closed.has(each)),
+    );
+  // Another round is of use only if this one got somewhere.
+  return result.sent > 0 ? result : { ...result, failed: result.failed + result.remaining, remaining: 0 };
+}
+
+let lastRun: Promise<unknown> = Promise.resolve();
+
+/** Announces what has changed, then sends what is owed. Runs in one process take turns. */
+export function deliver(services: Services): Promise<Delivered> {
+  const run = lastRun.then(() => deliverAlone(services));
+  lastRun = run.catch(() => undefined);
+  return run;
+}

@@ -1,0 +1,61 @@
+import type { Config } from '../platform/config-schema.js';
+import type { OwedAlert } from '../queries/events-alerts.js';
+import type { EventFacts } from '../queries/events-identity.js';
+import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
+
+/** What a destination is told, in plain text. Each service escapes it in its own way. */
+export interface Message {
+  readonly alert_id: string;
+  readonly entry: string;
+  readonly title: string;
+  readonly lines: readonly string[];
+  readonly links: readonly { readonly label: string; readonly url: string }[];
+  readonly event?: EventFacts;
+}
+
+const PREFIXES: Partial<Record<string, string>> = { revised: 'Update: ', ended: 'Ended: ', retracted: 'Retracted: ' };
+
+function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): Message['links'] {
+  const dashboard = dashboard_url?.replace(/\/+$/, '');
+  const measurements = dashboard ? `${dashboard}/measurements` : 'https://explorer.ooni.org/m';
+  const witnesses = {
+    'Measurement before': event.witnesses_before,
+    'Measurement during': event.witnesses_during,
+    'Measurement after': event.witnesses_after,
+  };
+  return [
+    ...(dashboard ? [{ label: 'Event and evidence', url: `${dashboard}/events/${encodeURIComponent(event_id)}` }] : []),
+    ...Object.entries(witnesses).flatMap(([label, [uid]]) =>
+      uid ? { label, url: `${measurements}/${encodeURIComponent(uid)}` } : [],
+    ),
+  ];
+}
+
+export function messageFor({ alert_id, entry, event_id, event: json, detail }: OwedAlert, config: Config): Message {
+  const event = JSON.parse(json) as EventFacts;
+  const facts = [
+    `Event ${event_id}`,
+    `country ${event.probe_cc}`,
+    event.layers.length > 0 && `layers ${event.layers.join(', ')}`,
+    event.categories.length > 0 && `categories ${event.categories.join(', ')}`,
+    event.asns.length > 3 &&
+      shortList(
+        event.asns.map((asn) => `AS${asn}`),
+        10,
+      ),
+    event.targets.length > 2 && shortList(event.targets, 10),
+  ];
+  return {
+    alert_id,
+    entry,
+    event,
+    title: `${PREFIXES[entry] ?? ''}${titleOf(event)}`,
+    lines: [
+      detail,
+      describeEvent(event),
+      entry === 'retracted' ? '' : describeEvidence(event),
+      facts.filter(Boolean).join(' · '),
+    ].filter(Boolean),
+    links: linksOf(event, event_id, config.alerts.dashboard_url),
+  };
+}

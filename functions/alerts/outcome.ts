@@ -1,0 +1,11 @@
+/** How one attempt to send went. A detail never holds an address. */
+export type Outcome =
+  | { readonly status: 'sent' }
+  /** The service is down or busy. It may say for how many seconds to stay away. */
+  | { readonly status: 'unavailable'; readonly detail: string; readonly retryAfter?: number }
+  /** The destination is wrong or closed, and only an operator can mend that. */
+  | { readonly status: 'refused'; readonly detail: string }
+  /** This message was not accepted, though the next may be. */
+  | { readonly status: 'rejected'; readonly detail: string };
+
+export const SEND_TIMEOUT_SECONDS = 10;

@@ -1,0 +1,48 @@
+import { isTransient, messageOf } from '../platform/errors.js';
+import type { Message } from './message.js';
+import { type Outcome, SEND_TIMEOUT_SECONDS } from './outcome.js';
+
+/** SNS takes 256 KiB in all. */
+const MOST_LISTED = 200;
+
+/** People get text, and queues and functions get the event as JSON. Attributes serve SNS's filter policies. */
+function publication(topic: string, { alert_id, entry, title, lines, links, event }: Message): object {
+  const text = [title, '', ...lines, '', ...links.map(({ label, url }) => `${label}: ${url}`)].join('\n').trim();
+  const brief = event && {
+    ...event,
+    targets: event.targets.slice(0, MOST_LISTED),
+    sites: event.sites.slice(0, MOST_LISTED),
+  };
+  const attributes = Object.entries({ entry, kind: event?.kind, probe_cc: event?.probe_cc }).filter(
+    ([, value]) => value,
+  );
+  const json = JSON.stringify({ alert_id, entry, title, links, event: brief });
+  return {
+    // A subject has fewer than 100 characters and no line breaks or control characters.
+    Subject: title.replace(/[^ -~]/g, '?').slice(0, 99),
+    MessageStructure: 'json',
+    Message: JSON.stringify({ default: text, sqs: json, lambda: json }),
+    MessageAttributes: Object.fromEntries(
+      attributes.map(([name, StringValue]) => [name, { DataType: 'String', StringValue }]),
+    ),
+    ...(topic.endsWith('.fifo') && { MessageGroupId: 'alerts', MessageDeduplicationId: alert_id }),
+  };
+}
+
+export async function sendToSns(topic: string, message: Message): Promise<Outcome> {
+  const { PublishCommand, SNSClient } = await import('@aws-sdk/client-sns');
+  // Retries are ours, so that each is in the log.
+  const client = new SNSClient({ region: topic.split(':')[3], maxAttempts: 1 });
+  try {
+    const command = new PublishCommand({ TopicArn: topic, Message: '', ...publication(topic, message) });
+    await client.send(command, { abortSignal: AbortSignal.timeout(SEND_TIMEOUT_SECONDS * 1000) });
+    return { status: 'sent' };
+  } catch (error) {
+    const { name } = error as Error;
+    const detail = `${name}: ${messageOf(error)}`.slice(0, 300);
+    if (isTransient(error) || /^AbortError$|Throttl/.test(name)) return { status: 'unavailable', detail };
+    return { status: name.startsWith('InvalidParameter') ? 'rejected' : 'refused', detail };
+  } finally {
+    client.destroy();
+  }
+}

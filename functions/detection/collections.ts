@@ -1,0 +1,54 @@
+/** The items by key, in the order in which they come. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function sumOf<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {
+  let sum = 0;
+  for (const item of items) sum += valueOf(item);
+  return sum;
+}
+
+/** The first item with the greatest value. */
+export function greatest<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): Item | undefined {
+  let best: { item: Item; value: number } | undefined;
+  for (const item of items) {
+    const value = valueOf(item);
+    if (!best || value > best.value) best = { item, value };
+  }
+  return best?.item;
+}
+
+export function compare<Value extends string | number>(a: Value, b: Value): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Distinct and sorted. */
+export function setOf<Value extends string | number>(values: Iterable<Value>): Value[] {
+  return [...new Set(values)].sort(compare);
+}
+
+/** Runs of items, each with at most `count` items and, unless it is one item, at most `weight` in all. */
+export function chunksOf<Item>(
+  items: readonly Item[],
+  { count = Infinity, weight = Infinity },
+  weightOf: (item: Item) => number = () => 0,
+): Item[][] {
+  const chunks: Item[][] = [];
+  let load = 0;
+  for (const item of items) {
+    const last = chunks.at(-1);
+    load += weightOf(item);
+    if (last && last.length < count && load <= weight) last.push(item);
+    else {
+      chunks.push([item]);
+      load = weightOf(item);
+    }
+  }
+  return chunks;
+}

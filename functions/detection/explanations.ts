@@ -1,0 +1,164 @@
+import { DETECTION } from '../../rules/detection.js';
+import { DAY, HOUR, type Seconds, startOfHour } from '../platform/time.js';
+import type { Candidate } from './candidates.js';
+import { greatest, groupBy, setOf, sumOf } from './collections.js';
+import { countSources } from './independence.js';
+import { selectiveEvidence } from './selectivity.js';
+import { evidenceFor, USUAL_NOISE } from './statistics.js';
+import { blockedOf, countObservers, onNetworksOf, shareOf, type Tally, tallyOf, type Vote } from './vote.js';
+
+const { reviewHours, holdHours, selectiveEvidence: SELECTIVE } = DETECTION.explanations;
+
+/** How far before an onset other countries are looked at, to tell those that were failing already. */
+export const LOOK_BACK = 3 * DAY;
+
+export interface HourTally extends Tally {
+  readonly hour: Seconds;
+  readonly target: string;
+  readonly probe_cc: string;
+}
+
+/** What lies around a candidate. */
+export interface Surroundings {
+  /** Its targets, in every country. */
+  readonly elsewhere: readonly (HourTally & { readonly software_version: string })[];
+  /** Other sites, on its networks. */
+  readonly panel: readonly (HourTally & { readonly probe_asn: number })[];
+}
+
+/** A candidate as it stood at the end of one hour. */
+interface Case extends Surroundings {
+  readonly probe_cc: string;
+  readonly hasOnset: boolean;
+  readonly before: readonly Vote[];
+  readonly during: readonly Vote[];
+  /** Of the votes that are blocked, on the networks that have any. */
+  readonly share: number;
+  readonly from: Seconds;
+  readonly to: Seconds;
+}
+
+/** A doubt holds an alert back. A finding also withdraws one that went out. */
+type Strength = 'doubt' | 'finding' | undefined;
+
+function total(tallies: readonly Tally[]): Tally {
+  return { ok: sumOf(tallies, ({ ok }) => ok), blocked: sumOf(tallies, ({ blocked }) => blocked) };
+}
+
+/** The evidence that others fail as these do, and not as a working site does. */
+function failsAlike(tally: Tally, share: number): number {
+  return evidenceFor(tally, Math.min(0.9, Math.max(0.15, share)), USUAL_NOISE);
+}
+
+/** The failures began with new rules or fingerprints, under which the site has not been seen to work. */
+function ruleChange({ before, during, share }: Case): Strength {
+  const blocked = blockedOf(during);
+  const isByFingerprint = blocked.filter(({ of }) => of.mechanism.includes('blockpage')).length * 2 > blocked.length;
+  const judgeOf = ({ of }: Vote): string => (isByFingerprint ? of.rules + of.fingerprints_snapshot : of.rules);
+  const judges = new Set(blocked.map(judgeOf));
+  const affected = onNetworksOf(during, before);
+  const alike = affected.filter((vote) => judges.has(judgeOf(vote)));
+  return alike.length < affected.length && failsAlike(tallyOf(alike), share) > -4 ? 'finding' : undefined;
+}
+
+/** The failures are those of one release, and the others work. */
+function defectiveRelease({ probe_cc, before, during, elsewhere, from, to }: Case): Strength {
+  const releases = groupBy(onNetworksOf(during, during), (vote) => vote.of.software_version);
+  const [release, own] = greatest(releases, ([, votes]) => tallyOf(votes).blocked) ?? [];
+  if (!release || !own) return undefined;
+  const share = shareOf(tallyOf(own));
+  const others = [...releases].flatMap(([name, votes]) => (name === release ? [] : votes));
+  const blockedOthers = countObservers(blockedOf(others));
+  const here = failsAlike({ blocked: blockedOthers, ok: countObservers(others) - blockedOthers }, share);
+  if (here >= 4) return undefined;
+  if (here <= -6 && share >= 0.6) return 'finding';
+
+  const abroad = elsewhere.filter((row) => row.probe_cc !== probe_cc && row.hour >= from && row.hour < to);
+  const same = failsAlike(total(abroad.filter((row) => row.software_version === release)), share);
+  const different = failsAlike(total(abroad.filter((row) => row.software_version !== release)), share);
+  if (same >= 2 && different < 0) return same >= 6 && different <= -4 ? 'finding' : 'doubt';
+  if (here <= -3 && share >= 0.6) return 'doubt';
+
+  // A new release is trusted once it has been seen to load the site, anywhere.
+  const worked =
+    tallyOf(before.filter((vote) => vote.of.software_version === release)).ok +
+    total(elsewhere.filter((row) => row.software_version === release && row.hour < to)).ok;
+  return worked < 3 && before.length > 0 ? 'doubt' : undefined;
+}
+
+/** Other countries began to fail at the same time. */
+function siteDown({ probe_cc, hasOnset, elsewhere, share, from, to }: Case): Strength {
+  const abroad = elsewhere.filter((row) => row.probe_cc !== probe_cc && row.hour < to);
+  const verdicts = [...groupBy(abroad, (row) => row.probe_cc).values()].flatMap((rows) => {
+    // The hours just before may be part of the same outage, which a thin series sees late.
+    const earlier = total(rows.filter(({ hour }) => hour < from - 12 * HOUR));
+    const now = total(rows.filter(({ hour }) => hour >= from));
+    if (now.ok + now.blocked === 0 || (hasOnset && shareOf(earlier) >= 0.5)) return [];
+    return [Math.max(-3, Math.min(3, failsAlike(now, share)))];
+  });
+  const failing = verdicts.filter((evidence) => evidence > 0).length;
+  const evidence = sumOf(verdicts, (each) => each);
+  if (!hasOnset) return failing >= 2 && failing === verdicts.length && evidence >= 5 ? 'finding' : undefined;
+  if (evidence > 0 && failing * 2 >= verdicts.length) return failing >= 2 && evidence >= 5 ? 'finding' : 'doubt';
+  // Where the site is measured abroad every few hours, that word is worth waiting for.
+  const isMeasuredAbroad = abroad.length >= LOOK_BACK / (4 * HOUR);
+  return isMeasuredAbroad && evidence > -1 && to - from < 4 * HOUR ? 'doubt' : undefined;
+}
+
+/** Other sites fail as often on the same networks. */
+function networkFault({ hasOnset, during, panel, from, to }: Case): Strength {
+  const rows = panel.filter(({ hour }) => hour >= from && hour < to);
+  if (rows.length === 0) return undefined;
+  const blocked = blockedOf(during);
+  const hours = new Set(blocked.map((vote) => startOfHour(vote.time))).size;
+  const mayBeOneDevice = countSources(blocked) === 1 && blocked.length < 3 * hours;
+  if (mayBeOneDevice && new Set(rows.map((row) => row.target)).size >= 3 && shareOf(total(rows)) >= 0.9) return 'doubt';
+  const evidence = selectiveEvidence(during, rows);
+  if (evidence >= (hasOnset ? SELECTIVE : 0)) return undefined;
+  return evidence < 0 ? 'finding' : 'doubt';
+}
+
+const EXPLANATIONS = {
+  rule_change: ruleChange,
+  probe_defect: defectiveRelease,
+  site_down: siteDown,
+  network_fault: networkFault,
+};
+
+/** The kind that best explains a candidate at the end of an hour, if any does. */
+function explain(
+  { row, before, during: all }: Candidate,
+  surroundings: Surroundings,
+  to: Seconds,
+): { kind: string; strength: Strength } | undefined {
+  const during = all.filter((vote) => vote.time < to);
+  const from = startOfHour(during[0]?.time ?? to);
+  const share = shareOf(tallyOf(onNetworksOf(during, during)));
+  // Once it has ended here, later hours elsewhere say nothing of it.
+  const until = Math.min(to, startOfHour(during.at(-1)?.time ?? to) + (row.ended_at === null ? DAY : HOUR));
+  const facts = { ...surroundings, probe_cc: row.probe_cc, hasOnset: row.has_onset, before, during, share, from };
+  const found = Object.entries(EXPLANATIONS).map(([kind, test]) => ({ kind, strength: test({ ...facts, to: until }) }));
+  return found.find(({ strength }) => strength === 'finding') ?? found.find(({ strength }) => strength);
+}
+
+/** The kind of a candidate, and the first hour with which it is that. Only hours up to the end of its day count. */
+export function judge(candidate: Candidate, surroundings: Surroundings): { kind: string; detected_at: Seconds } {
+  const { kind, detected_at, has_onset, day } = candidate.row;
+  if (kind === 'unconfirmed') return { kind, detected_at };
+  const lastHour = Math.min(day + DAY, detected_at + holdHours * HOUR);
+  if (!has_onset) return { kind: explain(candidate, surroundings, day + DAY)?.kind ?? kind, detected_at };
+
+  const voteHours = candidate.during.map((vote) => startOfHour(vote.time) + HOUR);
+  const hours = setOf([detected_at, ...voteHours]).filter((hour) => hour >= detected_at && hour <= lastHour);
+  let explained = kind;
+  for (const hour of hours) {
+    const explanation = explain(candidate, surroundings, hour);
+    if (explanation) {
+      explained = explanation.kind;
+      continue;
+    }
+    const review = explain(candidate, surroundings, Math.min(day + DAY, hour + reviewHours * HOUR));
+    return { kind: review?.strength === 'finding' ? review.kind : kind, detected_at: hour };
+  }
+  return { kind: explained, detected_at };
+}

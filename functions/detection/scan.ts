@@ -1,0 +1,180 @@
+import { DETECTION } from '../../rules/detection.js';
+import { HOUR, type Seconds, startOfHour } from '../platform/time.js';
+import { groupBy } from './collections.js';
+import { FallWatch } from './fall.js';
+import { countSources, isIndependent } from './independence.js';
+import { type Lane, RiseWatch } from './rise.js';
+import { contrast, stratumKeyFor } from './statistics.js';
+import { blockedOf, countObservers, onNetworksOf, shareOf, tallyOf, type Vote } from './vote.js';
+
+const { rise: RISE, fall: FALL, standing: STANDING, explanations } = DETECTION;
+
+/** A sum that crossed its threshold. */
+export interface Alarm {
+  /** The end of the hour in which it did. */
+  readonly at: Seconds;
+  readonly sum: number;
+  readonly threshold: number;
+}
+
+/** A stretch of one series that is more blocked than what came before or after. */
+export interface Episode {
+  /** The index of its first vote. */
+  readonly start: number;
+  /** The baseline from which it rose; missing if it was there from the first. */
+  readonly before?: readonly Vote[];
+  readonly alarm: Alarm;
+  /** Otherwise it is only suspected, and only its end is of use. */
+  readonly isDeclared: boolean;
+  end?: { readonly index: number; readonly alarm: Alarm };
+}
+
+export interface Scan {
+  readonly votes: readonly Vote[];
+  readonly episodes: readonly Episode[];
+  readonly riseSum: number;
+  readonly fallSum: number;
+  /** The index from which the votes may be those of an end that is not yet declared. */
+  readonly doubtFrom: number;
+}
+
+function isStanding(votes: readonly Vote[]): boolean {
+  const affected = [...groupBy(votes, stratumKeyFor(votes)).values()]
+    .filter((stratum) => shareOf(tallyOf(stratum)) >= STANDING.share)
+    .flat();
+  const blocked = blockedOf(affected);
+  // Among many thin strata, some hold only a chance failure.
+  if (blocked.length < STANDING.votes || blocked.length < 0.25 * votes.length) return false;
+  return countObservers(blocked) >= RISE.observers && (countSources(blocked) > 1 || blocked.length > STANDING.votes);
+}
+
+class Scanner {
+  private readonly episodes: Episode[] = [];
+  private readonly rise = new RiseWatch();
+  private readonly fall = new FallWatch();
+  /** The votes before `level` that are in no episode. */
+  private clear: Vote[] = [];
+  /** Where the present level began: at the last declared onset or end. */
+  private level = 0;
+  /** Where the votes that the fall is measured against begin. It differs from `level` during a suspicion. */
+  private fallLevel = 0;
+  private open: Episode[] = [];
+  private standingCheckAt: number = STANDING.votes;
+  private blockedVotes = 0;
+
+  constructor(private readonly votes: readonly Vote[]) {}
+
+  run(): Scan {
+    const { votes, rise, fall } = this;
+    for (const [index, vote] of votes.entries()) {
+      rise.add(index, vote);
+      fall.add(index, vote);
+      if (vote.blocked) this.blockedVotes++;
+      // Only whole hours are judged, so the result does not depend on when a run happens.
+      const until = startOfHour(vote.time) + HOUR;
+      if ((votes[index + 1]?.time ?? Infinity) < until) continue;
+      if (fall.sum >= FALL.evidence) this.checkFall(index + 1, until);
+      if (rise.best.sum >= RISE.suspicion) this.checkRise(rise.best, index + 1, until);
+      else if (this.blockedVotes >= this.standingCheckAt) this.checkStanding(index + 1, until);
+    }
+    const doubtFrom = fall.sum > 0 ? fall.start : votes.length;
+    return { votes, episodes: this.episodes, riseSum: rise.best.sum, fallSum: fall.sum, doubtFrom };
+  }
+
+  private begin(episode: Episode): void {
+    this.episodes.push(episode);
+    this.open.push(episode);
+  }
+
+  private checkStanding(to: number, at: Seconds): void {
+    if (this.episodes.length > 0) this.standingCheckAt = Infinity;
+    else if (!isStanding(this.votes.slice(0, to))) this.standingCheckAt = Math.ceil(this.blockedVotes * 1.2);
+    else {
+      const start = this.votes.findIndex((vote) => vote.blocked);
+      this.begin({ start, alarm: { at, sum: 0, threshold: 0 }, isDeclared: true });
+    }
+  }
+
+  /** The votes of a present level that ends here, and those of earlier clear ones unless this one is a block. */
+  private baselineUpTo(index: number): Vote[] {
+    return (this.block ? [] : this.clear).concat(this.votes.slice(this.level, index));
+  }
+
+  /** The first onset that is declared and has not ended. */
+  private get block(): Episode | undefined {
+    return this.open.find((episode) => episode.isDeclared && episode.before);
+  }
+
+  private isConfirmed({ start, gains }: Lane, to: number, until: Seconds): boolean {
+    const before = this.baselineUpTo(start);
+    const during = this.votes.slice(start, to);
+    return (
+      shareOf(tallyOf(onNetworksOf(during, during))) >= RISE.leastShare &&
+      isIndependent({ before, during, gains, until }) &&
+      contrast(during, before) >= RISE.contrast
+    );
+  }
+
+  private checkRise(lane: Lane, to: number, until: Seconds): void {
+    const { sum } = lane;
+    const threshold = RISE.evidence + Math.log(Math.max(1, to / RISE.thinVotes));
+    if (sum < threshold && this.open.length > 0) return;
+    const isDeclared = sum >= threshold && this.isConfirmed(lane, to, until);
+    const start = isDeclared ? this.rise.onset : lane.start;
+    const before = this.baselineUpTo(start);
+    const during = this.votes.slice(start, to);
+    if (isDeclared && !this.block) this.clear = before;
+
+    if (isDeclared || this.open.length === 0) {
+      this.begin({ start, before, alarm: { at: until, sum, threshold }, isDeclared });
+      // After a second step up, an end is still a return to what was there before the first.
+      this.fall.restart(during, this.block?.before ?? before);
+      this.fallLevel = start;
+    }
+    if (isDeclared) {
+      this.level = start;
+      this.rise.restart(during);
+    } else if (sum >= threshold && until - (during[0]?.time ?? until) > explanations.holdHours * HOUR) {
+      // What one device keeps up for days becomes the baseline, or it would lend its onset to a later block.
+      this.rise.restart(before.concat(during));
+    }
+  }
+
+  private checkFall(to: number, at: Seconds): void {
+    const { start, sum } = this.fall;
+    const threshold = FALL.evidence + Math.log(1 + start - this.fallLevel);
+    const after = this.votes.slice(start, to);
+    if (sum < threshold || at - (after[0]?.time ?? at) <= (FALL.hours - 1) * HOUR) return;
+    const during = this.votes.slice(this.fallLevel, start);
+    const witnesses = countObservers(blockedOf(during));
+    if (countObservers(onNetworksOf(during, after)) < Math.min(RISE.observers, witnesses)) return;
+    if (this.open.length === 0 && (witnesses < RISE.observers || contrast(during, after) < FALL.contrast)) {
+      if (sum >= 2 * threshold) this.fall.dismiss();
+      return;
+    }
+
+    const alarm = { at, sum, threshold };
+    if (this.open.length === 0) this.begin({ start: this.fallLevel, alarm, isDeclared: false });
+    for (const episode of this.open) episode.end = { index: start, alarm };
+    // What was only suspected stays in the baseline: leaving out every bad patch would make noise look rare.
+    if (this.open.some((episode) => episode.isDeclared) || shareOf(tallyOf(during)) >= STANDING.share) {
+      if (!this.block) this.clear = this.baselineUpTo(this.fallLevel);
+      this.level = start;
+      this.rise.restart(this.clear.concat(after));
+    }
+    this.open = [];
+    this.fallLevel = start;
+    this.fall.restart(after);
+  }
+}
+
+/** Finds the episodes of one series. `votes` are in order of time, and each decision uses only those before it. */
+export function scan(votes: readonly Vote[]): Scan {
+  return new Scanner(votes).run();
+}
+
+/** The votes of an episode, without those that may belong to an end that is not yet declared. */
+export function votesOf({ votes, doubtFrom }: Scan, { start, end, alarm }: Episode): Vote[] {
+  if (end) return votes.slice(start, Math.max(start + 1, end.index));
+  return votes.filter((vote, index) => index >= start && (index < doubtFrom || vote.time < alarm.at));
+}

@@ -1,0 +1,115 @@
+import { sql } from '../platform/assets.js';
+import type { Config } from '../platform/config-schema.js';
+import type { Database } from '../platform/database/database.js';
+import type { AlertLogRow } from '../platform/rows/alerts.js';
+import type { Seconds } from '../platform/time.js';
+
+export type AlertEntry = Omit<AlertLogRow, 'retry_at' | 'loaded_hours' | 'loaded_measurements' | 'sequence'>;
+
+/** The latest entries of the log, oldest first. */
+export async function readAlertLog(
+  db: Database,
+  { event_ids = [], limit = 1000 }: { readonly event_ids?: readonly string[]; readonly limit?: number } = {},
+): Promise<AlertEntry[]> {
+  return (await db.query<AlertEntry>(sql('alerts/log'), { event_ids, limit })).reverse();
+}
+
+/** Somewhere that alerts go. Only its name is ever stored or logged. */
+export interface Destination {
+  /** `slack` or `sns`, and for a subscription like `slack:newsroom`. */
+  readonly name: string;
+  readonly service: 'slack' | 'sns';
+  /** A webhook's URL, the name of a secret that holds one, or a topic's ARN. */
+  readonly address: string;
+  readonly countries: readonly string[];
+  readonly categories: readonly string[];
+  readonly targets: readonly string[];
+}
+
+export function destinationsOf({ alerts }: Config): Destination[] {
+  const everything = { ...alerts, name: '', countries: [], categories: [], targets: [] };
+  return [everything, ...alerts.subscriptions].flatMap(({ name, countries, categories, targets, ...addresses }) =>
+    (['slack', 'sns'] as const).flatMap((service) => {
+      const address = service === 'slack' ? addresses.slack_webhook_url : addresses.sns_topic_arn;
+      return address
+        ? { name: name ? `${service}:${name}` : service, service, address, countries, categories, targets }
+        : [];
+    }),
+  );
+}
+
+/** An alert that one destination has not accepted yet. */
+export interface OwedAlert extends Pick<AlertEntry, 'alert_id' | 'entry' | 'event_id' | 'event' | 'detail'> {
+  readonly time: Seconds;
+  readonly destination: string;
+}
+
+/** Oldest first. Nothing is owed to a destination that is no longer configured. */
+export function readOwed(db: Database, config: Config): Promise<OwedAlert[]> {
+  return db.query(sql('alerts/owed'), { destinations: destinationsOf(config).map(({ name }) => name) });
+}
+
+/** Times are zero for never. */
+export interface DestinationState {
+  readonly destination: string;
+  readonly first_entry: Seconds;
+  readonly last_sent: Seconds;
+  readonly retry_at: Seconds;
+}
+
+export async function readDestinationStates(db: Database): Promise<Map<string, DestinationState>> {
+  const rows = await db.query<DestinationState>(sql('alerts/destinations'));
+  return new Map(rows.map((row) => [row.destination, row]));
+}
+
+export interface Pause {
+  readonly from: Seconds;
+  /** Infinity while it lasts. */
+  readonly to: Seconds;
+  readonly reason: string;
+}
+
+export async function readPauses(db: Database): Promise<Pause[]> {
+  const pauses: Pause[] = [];
+  for (const { entry, time, detail } of await db.query<{ entry: string; time: Seconds; detail: string }>(
+    sql('alerts/pauses'),
+  )) {
+    const last = pauses.at(-1);
+    const isOpen = last?.to === Infinity;
+    if (entry === 'paused' && !isOpen) pauses.push({ from: time, to: Infinity, reason: detail });
+    if (entry === 'resumed' && isOpen) pauses.splice(-1, 1, { ...last, to: time });
+  }
+  return pauses;
+}
+
+export async function isPaused(db: Database): Promise<boolean> {
+  return (await readPauses(db)).at(-1)?.to === Infinity;
+}
+
+export interface DeliveryState {
+  readonly paused: boolean;
+  /** How many are configured. With none, nothing is owed and no heartbeat is sent. */
+  readonly destinations: number;
+  readonly undelivered: number;
+  /** When the oldest undelivered alert was logged. */
+  readonly oldest_undelivered: Seconds | null;
+  /** When the quietest destination last accepted an alert or a heartbeat, or else was first seen. */
+  readonly last_heartbeat: Seconds | null;
+}
+
+export async function deliveryState(db: Database, config: Config): Promise<DeliveryState> {
+  const destinations = destinationsOf(config);
+  const owed = await readOwed(db, config);
+  const states = await readDestinationStates(db);
+  const heard = destinations.flatMap(({ name }) => {
+    const state = states.get(name);
+    return state ? state.last_sent || state.first_entry : [];
+  });
+  return {
+    paused: await isPaused(db),
+    destinations: destinations.length,
+    undelivered: owed.length,
+    oldest_undelivered: owed[0]?.time ?? null,
+    last_heartbeat: heard.length > 0 ? Math.min(...heard) : null,
+  };
+}

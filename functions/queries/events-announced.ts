@@ -1,0 +1,70 @@
+import { detectedDays, loadedIn, windowOf } from '../ledger/detected-days.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import { DAY, fromIso, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import type { EventFacts } from './events-identity.js';
+
+/** All that the alert log says of one event. */
+export interface Announcement {
+  /** As first announced. The event may have another id by now. */
+  readonly event_id: string;
+  /** The event as the last alert described it. */
+  readonly told: EventFacts;
+  readonly history: readonly EventFacts[];
+  readonly toldAt: Seconds;
+  /** Every destination that has been owed an alert of it. */
+  readonly audience: readonly string[];
+  readonly loaded_hours: number;
+  readonly loaded_measurements: number;
+}
+
+type Alert = [
+  sequence: number,
+  entry: string,
+  event: string,
+  to: string[],
+  time: Seconds,
+  hours: number,
+  measurements: number,
+];
+
+/** Oldest first; of one country, or of all. */
+export async function readAnnouncements(db: Database, probe_cc = ''): Promise<Announcement[]> {
+  const rows = await db.query<{ event_id: string; alerts: [Alert, ...Alert[]] }>(sql('alerts/announcements'), {
+    probe_cc,
+  });
+  return rows.map(({ event_id, alerts }) => {
+    const [, , event, , toldAt, loaded_hours, loaded_measurements] = alerts.at(-1) ?? alerts[0];
+    return {
+      event_id,
+      told: JSON.parse(event) as EventFacts,
+      history: alerts.map((alert) => JSON.parse(alert[2]) as EventFacts),
+      toldAt,
+      audience: [...new Set(alerts.flatMap((alert) => alert[3]))],
+      loaded_hours,
+      loaded_measurements,
+    };
+  });
+}
+
+/** The hours on which an event rests: from the window of its onset to the last day on which it changed. */
+export function basisOf({ started_at, last_detected_at, end_detected_at }: EventFacts): TimeRange {
+  const last = Math.max(fromIso(last_detected_at), fromIso(end_detected_at ?? last_detected_at));
+  return { from: windowOf(startOfDay(fromIso(started_at))).from, to: startOfDay(last - 1) + DAY };
+}
+
+/** The archive holds copies, and a rebuild may read fewer of them than the first pass did. */
+const COPIES_MARGIN = 0.95;
+
+/**
+ * Whether all the data behind what was told is loaded and detected. Until it is, as in a rebuild, an event that is
+ * missing or different says nothing.
+ */
+export async function isSettled(db: Database, announcement: Announcement): Promise<boolean> {
+  const basis = basisOf(announcement.told);
+  const { loaded_hours, loaded_measurements } = await loadedIn(db, basis);
+  if (loaded_hours < announcement.loaded_hours) return false;
+  if (loaded_measurements < announcement.loaded_measurements * COPIES_MARGIN) return false;
+  const days = await detectedDays(db, { from: fromIso(announcement.told.started_at), to: basis.to });
+  return days.length > 0 && days.every(({ state }) => state === 'done');
+}

@@ -1,0 +1,40 @@
+/** Measurements that are known to fail through a fault of the probe. Detection leaves them out. */
+export interface ProbeDefect {
+  readonly test_name: string;
+  /** The last `test_version` that has the fault. */
+  readonly lastVersion: string;
+  /** The UTC date from which it shows. */
+  readonly since: string;
+  readonly reason: string;
+  readonly source: string;
+}
+
+const SIGNAL_SPEC = 'https://github.com/ooni/spec/blob/master/nettests/ts-029-signal.md';
+
+export const PROBE_DEFECTS: readonly ProbeDefect[] = [
+  {
+    test_name: 'signal',
+    lastVersion: '0.2.1',
+    since: '2022-10-19',
+    reason: 'Signal changed its root certificate, so handshakes fail to validate',
+    source: SIGNAL_SPEC,
+  },
+  {
+    test_name: 'signal',
+    lastVersion: '0.2.3',
+    since: '2023-11-07',
+    reason: 'The specification says that the results of these versions cannot be trusted from that day',
+    source: SIGNAL_SPEC,
+  },
+];
+
+const VERSION_NUMBERS = "arrayMap(part -> toUInt32OrZero(part), splitByChar('.', toString(test_version)))";
+
+/** A condition that holds for the tier-2 rows of any known defect. */
+export function probeDefectSql(): string {
+  return PROBE_DEFECTS.map(
+    ({ test_name, lastVersion, since }) =>
+      `(test_name = '${test_name}' AND test_version != '' AND measurement_start_time >= '${since}'` +
+      ` AND ${VERSION_NUMBERS} <= [${lastVersion.replaceAll('.', ', ')}])`,
+  ).join(' OR ');
+}

@@ -1,0 +1,7 @@
+SELECT * EXCEPT (row_version, is_deleted) REPLACE (
+    toUInt32(day) AS day, toUInt32(started_at) AS started_at, toUInt32(last_clear_at) AS last_clear_at,
+    toUInt32(detected_at) AS detected_at, toUInt32(last_seen_at) AS last_seen_at,
+    toUInt32(ended_at) AS ended_at, toUInt32(end_detected_at) AS end_detected_at
+)
+FROM event_detector_episodes FINAL
+ORDER BY day, probe_cc, scope, subject, probe_asn, started_at, has_onset

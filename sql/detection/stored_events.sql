@@ -1,0 +1,1 @@
+SELECT event_id, digest FROM folded_events FINAL
