@@ -3,7 +3,8 @@
 
 const SHORT_BLOCK = 4;
 const LONG_BLOCK = 8;
-const SLOT_BITS = 19;
+const SLOT_SHIFT = 13;
+const BUCKET_SHIFT = 18;
 
 interface Literal {
   readonly index: number;
@@ -18,21 +19,21 @@ interface Candidate extends Literal {
 }
 
 interface Table {
-  /** A bit for each slot that has candidates: small enough to stay in the processor's cache. */
+  /** A word for each bucket, with a bit set for each candidate in it: small enough to stay in the processor's cache. */
   readonly filter: Int32Array;
-  readonly candidates: ReadonlyMap<number, Candidate>;
+  readonly candidates: readonly (Candidate | undefined)[];
 }
 
 function shortHash(word: number): number {
-  return Math.imul(word, 0x9e3779b1);
+  return Math.imul(word, 0x1e3779b1);
 }
 
 function longHash(first: number, second: number): number {
-  return shortHash(first) ^ Math.imul(second, 0x85ebca6b);
+  return shortHash(first) ^ Math.imul(second, 0x05ebca6b);
 }
 
-function mayHold(filter: Int32Array, hash: number): number {
-  return ((filter[hash >>> (37 - SLOT_BITS)] ?? 0) >>> (hash >>> (32 - SLOT_BITS))) & 1;
+function mayHold({ filter }: Table, hash: number): number {
+  return ((filter[hash >>> BUCKET_SHIFT] ?? 0) >> (hash >> SLOT_SHIFT)) & 1;
 }
 
 function hashesOf(bytes: Buffer, block: number): number[] {
@@ -56,17 +57,17 @@ function tableOf(literals: readonly Literal[], block: number): Table {
   const counts = new Map<number, number>();
   for (const { hashes } of hashed) for (const hash of hashes) counts.set(hash, (counts.get(hash) ?? 0) + 1);
 
-  const filter = new Int32Array(1 << (SLOT_BITS - 5));
-  const candidates = new Map<number, Candidate>();
+  const filter = new Int32Array(2 ** (32 - BUCKET_SHIFT));
+  const candidates = Array<Candidate | undefined>(filter.length).fill(undefined);
   for (const { index, bytes, hashes } of hashed) {
     const start = rarestWindow(
       hashes.map((hash) => counts.get(hash) ?? 0),
       block,
     );
     for (const [step, hash] of hashes.slice(start, start + block).entries()) {
-      const slot = hash >>> (32 - SLOT_BITS);
-      filter[slot >>> 5] = (filter[slot >>> 5] ?? 0) | (1 << slot);
-      candidates.set(slot, { index, bytes, hash, offset: start + step, next: candidates.get(slot) });
+      const bucket = hash >>> BUCKET_SHIFT;
+      filter[bucket] = (filter[bucket] ?? 0) | (1 << (hash >> SLOT_SHIFT));
+      candidates[bucket] = { index, bytes, hash, offset: start + step, next: candidates[bucket] };
     }
   }
   return { filter, candidates };
@@ -79,26 +80,42 @@ function occursAt(text: Buffer, literal: Buffer, start: number): boolean {
   return true;
 }
 
-function confirm({ filter, candidates }: Table, hash: number, text: Buffer, at: number, found: Set<number>): void {
-  if (mayHold(filter, hash) === 0) return;
-  for (let candidate = candidates.get(hash >>> (32 - SLOT_BITS)); candidate; candidate = candidate.next) {
+function confirm({ candidates }: Table, hash: number, text: Buffer, at: number, found: Set<number>): void {
+  for (let candidate = candidates[hash >>> BUCKET_SHIFT]; candidate; candidate = candidate.next) {
     if (candidate.hash === hash && occursAt(text, candidate.bytes, at - candidate.offset)) found.add(candidate.index);
   }
+}
+
+/**
+ * The next long block that either filter may hold, or a place past `end`. Most of the matcher's time is spent here, so
+ * the two hashes and `mayHold` are written out, and the loop calls nothing.
+ */
+function nextHit(view: DataView, from: number, end: number, short: Int32Array, long: Int32Array): number {
+  let at = from;
+  for (; at <= end; at += 8) {
+    const word = view.getInt32(at + 4, true);
+    const first = Math.imul(view.getInt32(at, true), 0x1e3779b1);
+    const second = Math.imul(word, 0x1e3779b1);
+    const both = first ^ Math.imul(word, 0x05ebca6b);
+    // A shift of 18 leaves an index within the filter.
+    const bits =
+      ((short[first >>> 18] as number) >> (first >> 13)) | ((short[second >>> 18] as number) >> (second >> 13));
+    if ((bits | ((long[both >>> 18] as number) >> (both >> 13))) & 1) break;
+  }
+  return at;
 }
 
 function scan(text: Buffer, short: Table, long: Table): Set<number> {
   const found = new Set<number>();
   const view = new DataView(text.buffer, text.byteOffset, text.length);
-  const [shortFilter, longFilter, end] = [short.filter, long.filter, text.length - LONG_BLOCK];
+  const end = text.length - LONG_BLOCK;
   let at = 0;
-  for (; at <= end; at += LONG_BLOCK) {
+  for (; (at = nextHit(view, at, end, short.filter, long.filter)) <= end; at += LONG_BLOCK) {
     const first = view.getInt32(at, true);
     const second = view.getInt32(at + SHORT_BLOCK, true);
-    const hits = mayHold(shortFilter, shortHash(first)) | mayHold(shortFilter, shortHash(second));
-    if ((hits | mayHold(longFilter, longHash(first, second))) === 0) continue;
-    confirm(short, shortHash(first), text, at, found);
-    confirm(short, shortHash(second), text, at + SHORT_BLOCK, found);
-    confirm(long, longHash(first, second), text, at, found);
+    if (mayHold(short, shortHash(first))) confirm(short, shortHash(first), text, at, found);
+    if (mayHold(short, shortHash(second))) confirm(short, shortHash(second), text, at + SHORT_BLOCK, found);
+    if (mayHold(long, longHash(first, second))) confirm(long, longHash(first, second), text, at, found);
   }
   if (at + SHORT_BLOCK <= text.length) confirm(short, shortHash(view.getInt32(at, true)), text, at, found);
   return found;

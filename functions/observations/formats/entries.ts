@@ -1,5 +1,6 @@
 import type { OpenObject } from '../../platform/object-store/object.js';
 import { Damage, LIMITS } from '../limits.js';
+import type { Parsed } from '../measurement/measurement.js';
 import { type Bytes, Gathering, peek, type Peeked, skip } from './bytes.js';
 import { gunzip } from './gzip.js';
 import { parseEntry } from './json.js';
@@ -22,7 +23,7 @@ export interface Entry extends Piece {
   /** Whether it comes from a can or a YAML report, whose uids are hashes of their entries. */
   readonly isLegacy: boolean;
   /** Throws a `Rejection` if it cannot be read. */
-  parse(): unknown;
+  parse(): Parsed;
 }
 
 /** Whether a file in a folder, or a member of an archive, is named like something that holds measurements. */

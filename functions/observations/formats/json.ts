@@ -1,18 +1,20 @@
 import { isAscii } from 'node:buffer';
 import { messageOf } from '../../platform/errors.js';
 import { LIMITS, Rejection } from '../limits.js';
+import type { Parsed } from '../measurement/measurement.js';
 import { fields, isFields } from '../measurement/values.js';
+import { withoutLongBodies } from './long-bodies.js';
 import { countValues } from './split.js';
 
 export function tooLarge(limit: number): Rejection {
   return new Rejection('too_large', `It is larger than ${limit / 2 ** 20} MiB`);
 }
 
-function parse(bytes: Buffer): unknown {
+function parseText(bytes: Buffer): unknown {
   if (bytes.length > 2 * LIMITS.values && countValues(bytes) > LIMITS.values) {
     throw new Rejection('too_large', `It holds more than ${LIMITS.values} values`);
   }
-  // ASCII, which is all that the archive's converter writes, needs no decoding. Joined files keep their byte-order marks.
+  // ASCII needs no decoding. Files that were joined keep their byte-order marks.
   const json = isAscii(bytes) ? bytes.toString('latin1') : bytes.toString().replace(/^\ufeff/, '');
   try {
     return JSON.parse(json);
@@ -24,15 +26,28 @@ function parse(bytes: Buffer): unknown {
   }
 }
 
-/** The measurement in a JSON text: bare, or wrapped as a collector stores it or as OONI's API returns it. */
-export function parseEntry(bytes: Buffer | null): unknown {
-  if (bytes === null) throw tooLarge(LIMITS.entryBytes);
-  const value = parse(bytes);
-  if (!isFields(value)) return value;
-  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '') {
-    return { measurement_uid: value.measurement_uid, ...fields(parse(Buffer.from(value.raw_measurement))) };
+function parse(bytes: Buffer): Parsed {
+  const { json, bodies } = withoutLongBodies(bytes);
+  try {
+    return { value: parseText(json), bodies };
+  } catch (error) {
+    if (json === bytes) throw error;
+    // The message must give a place in the text as it was written.
+    return { value: parseText(bytes) };
   }
-  if ('test_name' in value || !('content' in value)) return value;
+}
+
+/** The measurement in a JSON text: bare, or wrapped as a collector stores it or as OONI's API returns it. */
+export function parseEntry(bytes: Buffer | null): Parsed {
+  if (bytes === null) throw tooLarge(LIMITS.entryBytes);
+  const parsed = parse(bytes);
+  const { value } = parsed;
+  if (!isFields(value) || 'test_keys' in value) return parsed;
+  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '') {
+    const inner = parse(Buffer.from(value.raw_measurement));
+    return { ...inner, value: { measurement_uid: value.measurement_uid, ...fields(inner.value) } };
+  }
+  if (!('content' in value)) return parsed;
   if (value.format === 'yaml') throw new Rejection('yaml_post', 'It is a post in YAML, which lacks its report header');
-  return value.content;
+  return { ...parsed, value: value.content };
 }

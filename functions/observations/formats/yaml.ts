@@ -1,4 +1,5 @@
 import { LIMITS, Rejection } from '../limits.js';
+import type { Parsed } from '../measurement/measurement.js';
 import { type Fields, fields, isFields } from '../measurement/values.js';
 import { type Bytes, Gathering } from './bytes.js';
 import { tooLarge } from './json.js';
@@ -61,7 +62,7 @@ function measurementOf(header: Fields, document: Fields): Fields {
 }
 
 export interface YamlEntry extends Piece {
-  parse(): unknown;
+  parse(): Parsed;
 }
 
 /** The entries of a legacy report, whose first document is a header. */
@@ -104,7 +105,7 @@ export async function* readYamlReport(source: Bytes): AsyncGenerator<YamlEntry> 
       ...piece,
       parse() {
         if (rejection) throw rejection;
-        return isFields(document) ? measurementOf(reportHeader, document) : document;
+        return { value: isFields(document) ? measurementOf(reportHeader, document) : document };
       },
     };
   }

@@ -6,15 +6,22 @@ export interface Body {
   readonly sha1: string;
 }
 
-/** The long texts of one measurement, each encoded and hashed once: they are most of its bytes. */
+const EMPTY: Body = { bytes: Buffer.alloc(0), sha1: hash('sha1', '') };
+
+/** The long texts of one measurement, each encoded and hashed once. Read a body only through this. */
 export class Bodies {
   readonly #known = new Map<unknown, Body>();
 
+  constructor(takenOut: ReadonlyMap<string, Buffer> = new Map()) {
+    for (const [standIn, bytes] of takenOut) this.#known.set(standIn, { bytes, sha1: hash('sha1', bytes) });
+  }
+
   /** The bytes of a text or of a base64 object. Anything else is empty. */
   of(value: unknown): Body {
+    if (!value) return EMPTY;
     let body = this.#known.get(value);
     if (!body) {
-      const bytes = typeof value === 'string' ? Buffer.from(value) : (binary(value) ?? Buffer.alloc(0));
+      const bytes = typeof value === 'string' ? Buffer.from(value) : (binary(value) ?? EMPTY.bytes);
       body = { bytes, sha1: hash('sha1', bytes) };
       this.#known.set(value, body);
     }

@@ -1,6 +1,7 @@
 import { failureOf } from '../endpoints/failures.js';
 import { type Header, headersOf } from '../endpoints/http.js';
-import { type Fields, fields, isFields, records, text } from '../measurement/values.js';
+import type { Bodies } from '../measurement/bodies.js';
+import { decode, type Fields, fields, isFields, records, text } from '../measurement/values.js';
 import type { MiddleboxRow, Nettest } from './nettest.js';
 
 function failed(hfm_failure: string): MiddleboxRow {
@@ -41,15 +42,17 @@ function differenceOf(request: Fields, body: string): string | null {
   return removed.length + added.length > 0 ? JSON.stringify({ removed, added }) : null;
 }
 
-function rowOf(entry: Fields | undefined): MiddleboxRow {
+function rowOf(entry: Fields | undefined, bodies: Bodies): MiddleboxRow {
   if (!entry) return failed('missing_requests');
   const failure = failureOf(entry.failure);
   if (!isFields(entry.response)) return failed(failure ?? 'missing_response');
-  const body = text(entry.response.body);
+  const body = decode(bodies.of(entry.response.body).bytes);
   if (!body) return failed(failure ?? 'missing_response_body');
   const request = fields(entry.request);
   if (headersOf(request).length === 0) return failed('malformed_request');
   return { hfm_success: 1, hfm_diff: differenceOf(request, body) };
 }
 
-export const httpHeaderFieldManipulation: Nettest = ({ keys }) => ({ middlebox: [rowOf(records(keys.requests)[0])] });
+export const httpHeaderFieldManipulation: Nettest = ({ keys, bodies }) => ({
+  middlebox: [rowOf(records(keys.requests)[0], bodies)],
+});

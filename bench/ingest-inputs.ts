@@ -1,0 +1,80 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { writeArchive } from '../cli/synthetic/archive.js';
+import type { Outcome, Visit } from '../cli/synthetic/measurement.js';
+import { listFiles } from '../functions/platform/object-store/disk.js';
+import { fromIso, HOUR } from '../functions/platform/time.js';
+
+export function filesUnder(path: string): string[] {
+  return listFiles(path).files.map(({ key }) => key);
+}
+
+/** The floor: gunzip and `JSON.parse` of every line, and nothing else. */
+export function parseOnly(path: string): void {
+  for (const file of filesUnder(path)) {
+    const bytes = gunzipSync(readFileSync(file));
+    for (let start = 0; start < bytes.length;) {
+      const end = bytes.indexOf(10, start) + 1 || bytes.length;
+      JSON.parse(bytes.toString('utf8', start, end));
+      start = end;
+    }
+  }
+}
+
+/** Writes some objects several times over, each time on another day so that the measurements are distinct. */
+export function repeatObjects(source: string, folder: string, times: number): void {
+  mkdirSync(folder, { recursive: true });
+  for (const [index, file] of filesUnder(source).entries()) {
+    const text = gunzipSync(readFileSync(file)).toString('latin1');
+    for (let turn = 0; turn < times; turn++) {
+      const moved = text.replace(/("measurement_start_time": ?"\d{4}-\d\d-)\d\d/g, `$1${10 + turn}`);
+      writeFileSync(join(folder, `${turn}-${index}.jsonl.gz`), gzipSync(Buffer.from(moved, 'latin1')));
+    }
+  }
+}
+
+/** Joins gzipped objects into one, as members of a single gzip file. */
+export function joinObjects(source: string, file: string): void {
+  for (const part of filesUnder(source)) appendFileSync(file, readFileSync(part));
+}
+
+const OUTCOMES: readonly Outcome[] = [
+  'ok',
+  'ok',
+  'ok',
+  'ok',
+  'ok',
+  'tls_reset',
+  'ok',
+  'dns_injection',
+  'http_blockpage',
+];
+const COUNTRIES = 10;
+const VISITS_AN_OBJECT = 8;
+
+function* visits(hours: number): Generator<Visit> {
+  for (let index = 0; index < hours * COUNTRIES * VISITS_AN_OBJECT; index++) {
+    const country = index % COUNTRIES;
+    const asn = 64_496 + country;
+    const probe_cc = `X${String.fromCharCode(65 + country)}`;
+    yield {
+      probe: {
+        probe_cc,
+        probe_asn: asn,
+        resolver_asn: asn,
+        software_version: '3.24.0',
+        name: `${index % 70}`,
+        sendsId: false,
+      },
+      url: `https://site${index % 199}.example/`,
+      outcome: OUTCOMES[index % OUTCOMES.length] ?? 'ok',
+      time: fromIso('2026-01-01') + (index * HOUR) / (COUNTRIES * VISITS_AN_OBJECT),
+    };
+  }
+}
+
+/** Many tiny objects of small measurements: ten countries, an object each an hour. */
+export async function writeTinyObjects(folder: string, hours: number): Promise<void> {
+  await writeArchive(folder, visits(hours));
+}
