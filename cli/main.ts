@@ -52,6 +52,9 @@ function exitStatus(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
+// The AWS SDK would warn about Node 20 on every call.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+
 // A reader such as `head` may close the pipe once it has enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
   process.exit(error.code === 'EPIPE' ? 0 : exitStatus(error)),

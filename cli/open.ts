@@ -9,17 +9,24 @@ export function configOf(command: Command, overrides: ConfigOverrides = {}): Con
   return loadConfig(process.env, { ...overrides, clickhouse: { ...overrides.clickhouse, ...(data ? { data } : {}) } });
 }
 
-/** Runs a command's work on the configured database, migrated, and closes it afterwards. */
-export async function withServices<Result>(
-  command: Command,
+/** Runs work on a database, migrated, and closes it afterwards. */
+export async function withDatabase<Result>(
+  config: Config,
   work: (services: Services) => Promise<Result>,
-  overrides: ConfigOverrides = {},
 ): Promise<Result> {
-  const config = configOf(command, overrides);
   const { db } = await openMigrated(config.clickhouse);
   try {
     return await work(localServices({ config, db }));
   } finally {
     await db.close();
   }
+}
+
+/** `withDatabase` on the configuration that a command was given. */
+export async function withServices<Result>(
+  command: Command,
+  work: (services: Services) => Promise<Result>,
+  overrides: ConfigOverrides = {},
+): Promise<Result> {
+  return withDatabase(configOf(command, overrides), work);
 }

@@ -16,17 +16,19 @@ export interface PipelineOptions {
   readonly input?: object;
   /** Threads for tier 1. Default: one for each core. */
   readonly workers?: number;
+  /** Says what cannot be judged for want of reference data. Default: true. */
+  readonly advise?: boolean;
 }
 
 /** Runs the `window` workflow for a person: tier 1 on threads, a progress bar, and a summary however it ends. */
 export async function runPipeline(
   base: Services,
-  { input, workers = availableParallelism() }: PipelineOptions = {},
+  { input, workers = availableParallelism(), advise = true }: PipelineOptions = {},
 ): Promise<void> {
   const bar = progressBar();
   const services = { ...base, progress: bar.report };
   const pool = ingestPool(services, Math.min(workers, MAX_WORKERS));
-  const sinceVersion = await takeVersion(services.db);
+  const since = await takeVersion(services.db);
   let state: WindowState | undefined;
   try {
     await runWindow(services, input, {
@@ -43,6 +45,6 @@ export async function runPipeline(
   } finally {
     bar.stop();
     await pool.close();
-    if (state) await printSummary(services.db, state, sinceVersion);
+    if (state) await printSummary(services.db, state, { since, advise });
   }
 }

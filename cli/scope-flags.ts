@@ -20,7 +20,15 @@ export function addScopeOptions(command: Command): Command {
     .option('--reingest', "read done objects again, with today's parser and fingerprints");
 }
 
-export function workflowInput({ from, to, cc, testName, reingest = false }: ScopeFlags): object {
+export interface WorkflowInput {
+  readonly from: string | undefined;
+  readonly to: string | undefined;
+  readonly countries: readonly string[];
+  readonly tests: readonly string[];
+  readonly reingest: boolean;
+}
+
+export function workflowInput({ from, to, cc, testName, reingest = false }: ScopeFlags): WorkflowInput {
   checkRange({ from, to });
   const { countries, tests } = parseOrExplain(scopeSchema, { countries: cc, tests: testName }, 'A filter');
   return {

@@ -25,3 +25,15 @@ export function printJson(rows: readonly unknown[]): void {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Like `1,375 ok, 42 down`. */
+export function tallyText(counts: Readonly<Record<string, number>>): string {
+  return Object.entries(counts)
+    .map(([name, count]) => `${count.toLocaleString('en-US')} ${name}`)
+    .join(', ');
+}
+
+/** A line of a report, with its label in a column. */
+export function printField(label: string, text: string): void {
+  print(`${label.padEnd(21)} ${text}`);
+}

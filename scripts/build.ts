@@ -34,7 +34,7 @@ chmodSync('dist/cli/main.js', 0o755);
 if (!process.argv.includes('--quick')) {
   await Promise.all(
     readdirSync('functions')
-      .filter((job) => existsSync(`functions/${job}/handler.ts`))
+      .filter((job) => job !== 'platform' && existsSync(`functions/${job}/handler.ts`))
       .map(bundleJob),
   );
 }

@@ -31,7 +31,7 @@ function findHeader(
   file: string,
   text: string,
   required: readonly string[],
-): { offset: number; line: number; delimiter: string } {
+): { offset: number; line: number; delimiters: string[] } {
   let line = 0;
   for (const { 0: content, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n|\r|\n|$)/g)) {
     if (++line > LINES_ABOVE_HEADER) break;
@@ -39,7 +39,13 @@ function findHeader(
       const names = content.split(separator).map(columnName);
       return required.every((name) => names.includes(name));
     });
-    if (delimiter) return { offset, line, delimiter };
+    // A space after each separator of the header belongs to the separator, and not to a pattern.
+    if (delimiter)
+      return {
+        offset,
+        line,
+        delimiters: content.includes(`${delimiter} `) ? [`${delimiter} `, delimiter] : [delimiter],
+      };
   }
   throw new ReferenceRefused(`${file} has no header line with the columns ${required.join(', ')}`);
 }
@@ -52,7 +58,7 @@ export function readCsv(file: string, bytes: Uint8Array, required: readonly stri
   try {
     // Blank lines stand in for those above the header, so that errors count lines as the file does.
     parse('\n'.repeat(header.line - 1) + text.slice(header.offset), {
-      delimiter: header.delimiter,
+      delimiter: header.delimiters,
       record_delimiter: ['\r\n', '\n', '\r'],
       relax_column_count: true,
       relax_quotes: true,

@@ -9,6 +9,7 @@ import { readRequired, type Source } from './sources.js';
 export type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
 
 const REQUIRED_COLUMNS = ['name', 'scope', 'location_found', 'pattern_type', 'pattern', 'expected_countries'];
+const USUAL_CONFIDENCE = 5;
 const MAX_ROWS = 50_000;
 
 const note = z.string().trim().default('');
@@ -28,9 +29,10 @@ function rowSchema(layer: 'dns' | 'http'): z.ZodType<Fingerprint> {
     pattern: (layer === 'dns' ? z.string().trim() : z.string()).regex(/\S/, 'is empty').max(10_000),
     confidence_no_fp: z
       .string()
-      .transform((text) => Number(text.replace(',', '.')))
-      .pipe(z.int().min(0).max(10))
-      .default(5),
+      .trim()
+      .regex(/^((10|\d)([.,]0+)?)?$/, 'must be a whole number from 0 to 10')
+      .default('')
+      .transform((text) => (text === '' ? USUAL_CONFIDENCE : Number.parseInt(text, 10))),
     expected_countries: z
       .string()
       .transform((text) =>

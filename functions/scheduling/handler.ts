@@ -20,7 +20,7 @@ export const countBatches = defineHandler(
   'count batches',
   z.object({
     totals: ingestTotalsSchema,
-    plan: z.object({ listed: z.number(), remaining: z.number() }),
+    plan: z.object({ listed: z.number(), skipped: z.number(), remaining: z.number() }),
     batches: z.array(batchSchema),
   }),
   async (round) => addRound(round),

@@ -23,6 +23,7 @@ export const ingestTotalsSchema = z.object({
   ...ingestCounts,
   rounds: count,
   listed: count,
+  skipped: count,
   remaining: count,
   lost_batches: count,
   lost_to: z.string().optional(),
@@ -54,7 +55,7 @@ export type WindowState = z.output<typeof windowStateSchema>;
 
 interface Round {
   readonly totals: IngestTotals;
-  readonly plan: { readonly listed: number; readonly remaining: number };
+  readonly plan: { readonly listed: number; readonly skipped: number; readonly remaining: number };
   readonly batches: readonly z.output<typeof batchSchema>[];
 }
 
@@ -63,6 +64,7 @@ export function addRound({ totals, plan, batches }: Round): IngestTotals {
     ...totals,
     rounds: totals.rounds + 1,
     listed: Math.max(totals.listed, plan.listed),
+    skipped: Math.max(totals.skipped, plan.skipped),
     remaining: plan.remaining,
   };
   for (const batch of batches) {

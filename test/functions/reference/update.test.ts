@@ -30,6 +30,7 @@ describe('fingerprints', async () => {
   it.each<[string, (text: string) => string]>([
     ['a byte-order mark and CRLF', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['semicolons', (text) => text.replaceAll(',', ';')],
+    ['spaces after the commas', (text) => text.replaceAll(',', ', ')],
     ['tabs', (text) => text.replaceAll(',', '\t')],
     ['a title and empty rows', (text) => `DNS fingerprints, January\n\n${text.replace('\n', '\n,,,\n\n')}\n\n`],
     [

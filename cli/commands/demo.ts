@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { loadConfig } from '../../functions/platform/config.js';
+import { type Database, queryOne } from '../../functions/platform/database/database.js';
+import { UsageError } from '../../functions/platform/errors.js';
+import { sql } from '../../functions/platform/assets.js';
+import type { Services } from '../../functions/platform/services.js';
+import { toIso } from '../../functions/platform/time.js';
+import { listEvents } from '../../functions/queries/events.js';
+import { loadDemoReference } from '../demo-reference.js';
+import { withDatabase } from '../open.js';
+import { printEvent, printEvents } from '../print-events.js';
+import { runPipeline } from '../run-pipeline.js';
+import { writeDemoArchive } from '../synthetic/demo-world.js';
+import { counted, print } from '../terminal.js';
+
+const DEFAULT_FOLDER = 'oonipipe-demo';
+
+async function refuseRealData(db: Database, data: string): Promise<void> {
+  const { found } = await queryOne<{ found: number }>(db, sql('queries/has_real_data'));
+  if (found)
+    throw new UsageError(`${data} holds real data, which the demo's must not be mixed with. Give another --data`);
+}
+
+async function runDemo(services: Services): Promise<void> {
+  const { data } = services.config.clickhouse;
+  await refuseRealData(services.db, data);
+  const archive = join(data, 'demo', 'archive');
+  const { measurements, block } = await writeDemoArchive(archive);
+  print(
+    `This is synthetic data: ${counted(measurements, 'made-up measurement')} of made-up sites in made-up countries.`,
+  );
+  print(`In it, ${block.probe_cc} starts to block ${block.targets.join(', ')} at ${toIso(block.started_at)}.`);
+  print('The real pipeline is not told so.');
+  print();
+  await loadDemoReference(services, join(data, 'demo', 'reference'));
+  await runPipeline({ ...services, paths: [archive] }, { advise: false });
+  print();
+  for (const event of await listEvents(services.db, { kinds: ['blocking'] })) await printEvent(services.db, event);
+  print();
+  print('It also recorded what only looks like blocking, and pages nobody for that:');
+  printEvents((await listEvents(services.db)).filter(({ kind }) => kind !== 'blocking'));
+  print();
+  print(`To explore it in a browser: npx oonipipe serve --data ${data}`);
+}
+
+export function define(command: Command): void {
+  command.action(async () => {
+    const { data = DEFAULT_FOLDER } = command.optsWithGlobals<{ data?: string }>();
+    // The configuration is ignored, so that nothing made up reaches a real server or a real channel.
+    await withDatabase(loadConfig({}, { clickhouse: { data } }), runDemo);
+  });
+}

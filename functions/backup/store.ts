@@ -1,0 +1,61 @@
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { mkdir, readdir, rename } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { listObjects, openObject, s3Client } from '../platform/object-store/s3.js';
+import { parseS3Location } from '../platform/s3-location.js';
+
+/** Where backups lie. A file appears whole or not at all. */
+export interface BackupStore {
+  /** The names of the files in a folder. */
+  list(folder: string): Promise<string[]>;
+  write(name: string, body: Readable): Promise<void>;
+  read(name: string): Promise<Readable>;
+  close(): void;
+}
+
+function folderStore(root: string): BackupStore {
+  return {
+    async list(folder) {
+      const names = existsSync(join(root, folder)) ? await readdir(join(root, folder)) : [];
+      return names.filter((name) => !name.endsWith('.partial')).map((name) => `${folder}/${name}`);
+    },
+    async write(name, body) {
+      const path = join(root, name);
+      await mkdir(dirname(path), { recursive: true });
+      await pipeline(body, createWriteStream(`${path}.partial`, { flush: true }));
+      await rename(`${path}.partial`, path);
+    },
+    read: async (name) => createReadStream(join(root, name)),
+    close: () => undefined,
+  };
+}
+
+async function bucketStore(location: string): Promise<BackupStore> {
+  const { name: bucketName, prefix } = parseS3Location(location);
+  const client = await s3Client({ region: process.env.AWS_REGION ?? 'us-east-1', signed: true });
+  const bucket = { client, name: bucketName };
+  const { Upload } = await import('@aws-sdk/lib-storage');
+  return {
+    list: async (folder) =>
+      (await listObjects(bucket, `${prefix}${folder}/`)).map(({ key }) => key.slice(prefix.length)),
+    async write(name, Body) {
+      await new Upload({ client, params: { Bucket: bucketName, Key: prefix + name, Body } }).done();
+    },
+    read: async (name) => Readable.from((await openObject(bucket, prefix + name)).read()),
+    close: () => client.destroy(),
+  };
+}
+
+export async function withStore<Result>(
+  location: string,
+  work: (store: BackupStore) => Promise<Result>,
+): Promise<Result> {
+  const store = location.startsWith('s3://') ? await bucketStore(location) : folderStore(location);
+  try {
+    return await work(store);
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,27 @@
+export interface KeptTable {
+  readonly table: string;
+  /** SQL that cuts the table into pieces, which are written apart. Default: one piece. */
+  readonly piece?: string;
+  /** SQL that selects the rows to keep. Default: all. */
+  readonly where?: string;
+  /** A SQL aggregate that changes when a piece does. Default: a hash of every value. */
+  readonly digest?: string;
+}
+
+const SNAPSHOTS = ['fingerprints_dns', 'fingerprints_http', 'citizenlab', 'asnmeta', 'netinfo'];
+
+/** All that the archive cannot give back. A table is copied before those that it refers to. */
+export const KEPT_TABLES: readonly KeptTable[] = [
+  { table: 'alert_log', piece: 'toYYYYMM(logged_at)' },
+  { table: 'event_marks' },
+  { table: 'folded_events', piece: 'toYYYYMM(started_at)' },
+  ...['episodes', 'changepoints', 'cusums'].map((name) => ({ table: `event_detector_${name}`, piece: 'toDate(day)' })),
+  { table: 'analysis_history', piece: 'toDate(measurement_start_time)', digest: 'sum(row_version)' },
+  // Imported rows have no measurements behind them.
+  { table: 'analysis_web_measurement', piece: 'toDate(measurement_start_time)', where: 'row_version = 0' },
+  { table: 'ledger_schedule' },
+  { table: 'reference_pins' },
+  { table: 'reference_snapshots' },
+  // A snapshot's id is already a digest of its rows.
+  ...SNAPSHOTS.map((name) => ({ table: `${name}_snapshots`, piece: 'snapshot_id', digest: '0' })),
+];

@@ -1,0 +1,76 @@
+import { sql } from '../../platform/assets.js';
+import { queryOne } from '../../platform/database/database.js';
+import { KNOWN_FAILURES } from '../../platform/failures.js';
+import { DAY } from '../../platform/time.js';
+import { type Check, percent } from './check.js';
+
+const MAX_REJECTED_PERCENT = 1;
+const MAX_UNKNOWN_PERCENT = 5;
+/** With fewer failures than this, a share means little. */
+const MIN_FAILURES = 100;
+/** A rule is missed if last week's rate would have had it fire this often today, and it fired on most of those days. */
+const EXPECTED_FIRINGS = 50;
+
+const rejects: Check = {
+  name: 'reject-rate',
+  severity: 'routine',
+  description: 'Much of the recent input was rejected, or objects are damaged or unreadable',
+  unit: 'percent',
+  async read({ db, now }) {
+    const { read, rejected, bad } = await queryOne<{ read: number; rejected: number; bad: number }>(
+      db,
+      sql('health/rejects'),
+      {
+        since: Math.floor((now() - DAY) * 1e6),
+      },
+    );
+    const value = percent(rejected, read);
+    return {
+      ok: value <= MAX_REJECTED_PERCENT && bad === 0,
+      value,
+      detail: `${rejected} of ${read} entries rejected in a day (limit ${MAX_REJECTED_PERCENT}%); ${bad} objects damaged or unread`,
+    };
+  },
+};
+
+const unknownFailures: Check = {
+  name: 'unknown-failures',
+  severity: 'routine',
+  description: 'Probes report failures under names that the rules do not know',
+  unit: 'percent',
+  async read({ db, now }) {
+    const rows = await db.query<{ failure: string; n: number }>(sql('health/failures'), { to: Math.floor(now()) });
+    const unknown = rows.filter(({ failure }) => !KNOWN_FAILURES.includes(failure));
+    const total = (list: typeof rows): number => list.reduce((sum, { n }) => sum + n, 0);
+    const value = percent(total(unknown), total(rows));
+    const commonest = unknown
+      .slice(0, 3)
+      .map(({ failure }) => `; ${failure}`)
+      .join('');
+    return {
+      ok: value <= MAX_UNKNOWN_PERCENT || total(rows) < MIN_FAILURES,
+      value,
+      detail: `${total(unknown)} of ${total(rows)} failures in a day (limit ${MAX_UNKNOWN_PERCENT}%)${commonest}`,
+    };
+  },
+};
+
+const silentRules: Check = {
+  name: 'silent-rules',
+  severity: 'routine',
+  description: 'A rule that used to fire every day has stopped',
+  unit: 'count',
+  async read({ db, now }) {
+    const rules = await db.query<{ rule: string }>(sql('health/silent_rules'), {
+      to: Math.floor(now()),
+      expected: EXPECTED_FIRINGS,
+    });
+    return {
+      ok: rules.length === 0,
+      value: rules.length,
+      detail: rules.map(({ rule }) => rule).join(', ') || 'none has stopped',
+    };
+  },
+};
+
+export const CONTENT_CHECKS: readonly Check[] = [rejects, unknownFailures, silentRules];

@@ -1,0 +1,1 @@
+SELECT * FROM /*{table}*/ FINAL WHERE /*{where}*/ AND toString(/*{piece}*/) = {name:String}
