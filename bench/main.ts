@@ -8,6 +8,8 @@ interface Benchmark {
 const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   accuracy: { large: false },
   agreement: { large: false },
+  'detection-scale': { large: true },
+  scorecard: { large: true },
   ingest: { large: false },
 };
 
