@@ -49,6 +49,11 @@ function printJudgment(judgment: Judgment): void {
   );
   if (findings.length > 0) print('Rules that fired (* wins):');
   findings.forEach(printFinding);
+  const { cell } = judgment;
+  const counts = `${cell.n_blocked} blocked of ${cell.n_conclusive} conclusive`;
+  print(
+    `On this network in this hour: ${[cell.verdict, cell.mechanism].join(' ').trim()} (${counts})${cell.witness && `, as in ${cell.witness}`}`,
+  );
   if (rule_set === '') print('This row was imported, so its verdict comes from its scores alone.');
   else
     print(

@@ -2,7 +2,7 @@ import type { HourSelection } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet, ruleSetOf } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
 import { sql } from '../platform/assets.js';
-import { queryOne } from '../platform/database/database.js';
+import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { toIso } from '../platform/time.js';
@@ -19,6 +19,18 @@ export interface ScoreResult {
 
 /** A round starts no batch with less time than this left. */
 const SECONDS_FOR_A_BATCH = 180;
+
+/** When so many hours fail and none works, the fault is not in the hours, and trying each would take long. */
+const HOPELESS = 8;
+
+/** A batch that failed does not show which of its hours did. */
+async function markStale(db: Database, batch: readonly ScoredHour[]): Promise<void> {
+  const row_version = await takeVersion(db);
+  await db.insert(
+    'ledger_steps',
+    batch.map(({ hour }) => ({ step: 'score', unit: hour, status: 'started', digest: '', row_version })),
+  );
+}
 
 /**
  * Scores the stale hours of a selection, newest first, for as long as the invocation has time. Hours that failed
@@ -43,12 +55,16 @@ export async function scoreHours(
     } catch (error) {
       if (isTransient(error) || error instanceof StatementRunning) throw error;
       const half = Math.ceil(batch.length / 2);
-      if (batch.length > 1) return void queue.unshift(batch.slice(0, half), batch.slice(half));
+      if (batch.length > 1) {
+        queue.unshift(batch.slice(0, half), batch.slice(half));
+        return markStale(db, batch);
+      }
       logger.error('An hour could not be scored', {
         hours: batch.map(({ hour }) => toIso(hour)),
         error: messageOf(error),
       });
       done.failed += 1;
+      if (done.hours === 0 && done.failed === HOPELESS && batch[0]?.state === 'stale') throw error;
       return services.progress({ stage: 'score', advance: 1, total });
     }
     const params = hourParams(batch.map(({ hour }) => hour));

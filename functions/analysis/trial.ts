@@ -28,17 +28,20 @@ export interface TrialDatabases {
 const COMPARED_COLUMNS = `measurement_start_time, measurement_id, measurement_uid, target, toString(probe_cc) AS country, verdict,
   [${LAYERS.map((layer) => `(concat('${layer}.', toString(top_${layer}_rule_id)), toInt8(${layer}_class))`).join(', ')}] AS layers`;
 
-async function tierTwoOf(db: Database): Promise<string> {
+async function tableIn(db: Database, table = 'analysis_web_measurement'): Promise<string> {
   const { name } = await queryOne<{ name: string }>(db, 'SELECT currentDatabase() AS name');
-  return `${name}.analysis_web_measurement`;
+  return `${name}.${table}`;
 }
 
-/** Gives the scratch database what tier 2 says now in a range of start times. */
+/** Gives the scratch database what detection reads of tier 2 in a range of start times. */
 export async function copyTierTwo({ live, scratch }: TrialDatabases, range: TimeRange): Promise<void> {
   await live.command(
-    `INSERT INTO ${await tierTwoOf(scratch)} SELECT * FROM analysis_web_measurement FINAL
-     WHERE measurement_start_time >= toDateTime({from:UInt32}) AND measurement_start_time < toDateTime({to:UInt32})`,
+    `INSERT INTO ${await tableIn(scratch)} SELECT * FROM analysis_web_measurement FINAL
+     WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}`,
     { ...range },
+  );
+  await live.command(
+    `INSERT INTO ${await tableIn(scratch, 'faulty_measurements')} SELECT * FROM faulty_measurements FINAL`,
   );
   await surveyHours(scratch, range);
 }
@@ -49,7 +52,7 @@ export async function scoreOnTrial(
   hours: readonly ScoredHour[],
   registry: Registry,
 ): Promise<VerdictChange[]> {
-  const trial = await tierTwoOf(scratch);
+  const trial = await tableIn(scratch);
   const ruleSet = ruleSetOf(registry, trial);
   const version = await takeVersion(live);
   const changes = new Map<string, VerdictChange>();

@@ -10,7 +10,7 @@ import { digestOf } from '../platform/digest.js';
 const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
 
 /** Selects the start hours of a batch. The range is there for the primary key. */
-export const IN_HOURS = `measurement_start_time >= toDateTime({from:UInt32}) AND measurement_start_time < toDateTime({to:UInt32})
+export const IN_HOURS = `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
   AND ${START_HOUR} IN {hours:Array(UInt32)}`;
 
 /** Copied from tier 1 as they are. */

@@ -13,8 +13,6 @@ export interface ScoredHour extends IngestedHour {
   readonly snapshot: string;
   /** Tier 2 holds the right findings, so at most the weights or the order of the rules have changed. */
   readonly hasFindings: boolean;
-  /** Of the latest attempt, or 0. */
-  readonly version: number;
 }
 
 /** The state of tier 2 in each start hour that tier 1 has written to, newest first. */
@@ -34,6 +32,6 @@ export async function scoredHours(
     const state = record?.digest === digest && record.status !== 'started' ? record.status : 'stale';
     const hasFindings =
       record?.status === 'done' && record.digest.startsWith(`${reads}/${snapshot}/${ruleSet.conditionsId}`);
-    return { hour, measurements, digest, snapshot, state, hasFindings, version: record?.row_version ?? 0 };
+    return { hour, measurements, digest, snapshot, state, hasFindings };
   });
 }

@@ -1,10 +1,12 @@
 import { listRules, type RuleListing } from '../../rules/registry.js';
 import { type Layer, LAYERS, type RuleClass } from '../../rules/rule.js';
-import { OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
+import { type CellVerdict, OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
 import { ruleSetOf } from '../ledger/rule-set.js';
 import { sql } from '../platform/assets.js';
+import { fromIso } from '../platform/time.js';
 import type { Database } from '../platform/database/database.js';
 import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
+import { readCellVerdict } from './explanation-cell.js';
 import {
   type ControlRow,
   type EarlierVerdict,
@@ -65,6 +67,8 @@ export interface Judgment {
   readonly fingerprints_snapshot: string;
   /** What the row said before, if that differs, the latest first. */
   readonly earlier: readonly EarlierVerdict[];
+  /** The verdict of all measurements of this target from the same network in the same hour. */
+  readonly cell: CellVerdict;
 }
 
 /** Why a measurement got its verdict. It holds neither a probe's id nor its session. */
@@ -85,7 +89,11 @@ function firedRules(registry: readonly RuleListing[], layer: Layer, ids: readonl
   return [...known.map(({ id, description }) => ({ id, description })), ...retired];
 }
 
-function judgmentOf(row: AnalysisWebMeasurementRow, history: readonly EarlierVerdict[]): Judgment {
+async function judgmentOf(
+  db: Database,
+  row: AnalysisWebMeasurementRow,
+  history: readonly EarlierVerdict[],
+): Promise<Judgment> {
   const registry = listRules();
   const { target, mechanism, failed_hostname, rule_set, fingerprints_snapshot } = row;
   // These columns are text to ClickHouse, and filled from the registry.
@@ -123,6 +131,7 @@ function judgmentOf(row: AnalysisWebMeasurementRow, history: readonly EarlierVer
     rule_set,
     is_current_rule_set: rule_set === ruleSetOf().id,
     fingerprints_snapshot,
+    cell: await readCellVerdict(db, { ...row, time: fromIso(row.measurement_start_time) }),
     earlier: history.filter((old) => old.target === target && said.some((column) => old[column] !== row[column])),
   };
 }
@@ -134,5 +143,7 @@ export async function explainMeasurement(db: Database, uid: string): Promise<Exp
   const place = (await locate('measurement_uids')) ?? (await locate('analysis_web_measurement'));
   if (!place) return undefined;
   const { facts, judged, history, ...seen } = await readRows(db, place);
-  return facts && { ...facts, judgments: judged.map((row) => judgmentOf(row, history)), ...seen };
+  return (
+    facts && { ...facts, judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, history))), ...seen }
+  );
 }

@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto';
+import { scoreHours } from '../functions/analysis/score.js';
+import { copyTierTwo, scoreOnTrial, type VerdictChange } from '../functions/analysis/trial.js';
+import { detect } from '../functions/detection/detect.js';
+import { fold } from '../functions/detection/fold.js';
+import { windowOf } from '../functions/ledger/detected-days.js';
+import { ruleSetOf } from '../functions/ledger/rule-set.js';
+import { scoredHours } from '../functions/ledger/scored-hours.js';
+import { pinSnapshot, readTimeline } from '../functions/ledger/snapshots.js';
+import { spanOf } from '../functions/ledger/steps.js';
+import { databaseName } from '../functions/platform/database/open.js';
+import { openMigrated } from '../functions/platform/database/migrate.js';
+import { UsageError } from '../functions/platform/errors.js';
+import type { Services } from '../functions/platform/services.js';
+import { ALL_TIME, startOfDay, startOfHour, type TimeRange } from '../functions/platform/time.js';
+import { isSameEvent } from '../functions/queries/events-identity.js';
+import { type Event, listEvents } from '../functions/queries/events.js';
+import type { Registry } from '../rules/rule.js';
+
+export interface RescoreRequest {
+  /** Start times. An hour that it cuts is taken whole. */
+  readonly range: TimeRange;
+  readonly registry: Registry;
+  /** Whether to use today's fingerprints in place of each hour's own. */
+  readonly currentFingerprints: boolean;
+}
+
+export interface RescoreResult {
+  readonly rule_set: string;
+  readonly hours: number;
+  /** Of those, the hours that need no look at tier 1. */
+  readonly from_tier_2: number;
+  /** Hours of tier 2 and days of tier 4. */
+  readonly failed: number;
+  /** Only a dry run compares verdicts. */
+  readonly changes?: readonly VerdictChange[];
+  readonly events_gained: readonly Event[];
+  readonly events_lost: readonly Event[];
+}
+
+function hoursOf({ range }: RescoreRequest): { starts: TimeRange } {
+  return { starts: { from: startOfHour(range.from), to: range.to } };
+}
+
+async function currentSnapshot({ db }: Services): Promise<string> {
+  const { current } = await readTimeline(db, 'fingerprints');
+  if (!current) throw new UsageError('No fingerprints are loaded. Run `oonipipe reference update` first');
+  return current;
+}
+
+async function liveEvents({ db }: Services): Promise<Event[]> {
+  return (await listEvents(db)).filter(({ status }) => status !== 'retracted');
+}
+
+/** Brings tiers 4 and 5 up to date, and returns the number of days that failed. */
+async function redetect(services: Services): Promise<number> {
+  let round = await detect(services, ALL_TIME);
+  while (round.remaining > 0) round = await detect(services, ALL_TIME);
+  await fold(services.db);
+  return round.failed;
+}
+
+function difference(before: Event[], after: Event[]): Pick<RescoreResult, 'events_gained' | 'events_lost'> {
+  const onlyIn = (these: Event[], those: Event[]): Event[] =>
+    these.filter((event) => !those.some((other) => other.kind === event.kind && isSameEvent(other, event)));
+  return { events_gained: onlyIn(after, before), events_lost: onlyIn(before, after) };
+}
+
+/** Scores the stale hours of a range, then detects. The next run announces whatever events changed. */
+export async function rescore(services: Services, request: RescoreRequest): Promise<RescoreResult> {
+  const { db } = services;
+  const ruleSet = ruleSetOf(request.registry);
+  if (request.currentFingerprints) {
+    const hours = (await scoredHours(db, hoursOf(request), ruleSet)).map(({ hour }) => hour);
+    await pinSnapshot(db, { set: 'fingerprints', hours, snapshotId: await currentSnapshot(services) });
+  }
+  const stale = (await scoredHours(db, hoursOf(request), ruleSet)).filter(({ state }) => state !== 'done');
+  const before = await liveEvents(services);
+  const scored = await scoreHours(services, hoursOf(request), ruleSet);
+  const failed = scored.failed + (await redetect(services));
+  return {
+    rule_set: ruleSet.id,
+    hours: scored.hours,
+    from_tier_2: stale.filter(({ hasFindings }) => hasFindings).length,
+    failed,
+    ...difference(before, await liveEvents(services)),
+  };
+}
+
+/** What `rescore` would change, found by doing it to a copy of tier 2 in a database that is then dropped. */
+export async function tryRescore(services: Services, request: RescoreRequest): Promise<RescoreResult> {
+  const { db: live, config } = services;
+  const ruleSet = ruleSetOf(request.registry);
+  const snapshot = request.currentFingerprints ? await currentSnapshot(services) : undefined;
+  const hours = (await scoredHours(live, hoursOf(request), ruleSet))
+    .map((hour) =>
+      snapshot && snapshot !== hour.snapshot
+        ? { ...hour, snapshot, state: 'stale' as const, hasFindings: false }
+        : hour,
+    )
+    .filter(({ state }) => state !== 'done');
+  const summary = {
+    rule_set: ruleSet.id,
+    hours: hours.length,
+    from_tier_2: hours.filter((hour) => hour.hasFindings).length,
+  };
+  if (hours.length === 0) return { ...summary, failed: 0, changes: [], events_gained: [], events_lost: [] };
+
+  const database = `${await databaseName(config.clickhouse)}_trial_${randomBytes(4).toString('hex')}`;
+  const { db: scratch } = await openMigrated({ ...config.clickhouse, database, cluster: undefined });
+  try {
+    const trial = { ...services, db: scratch };
+    // A changed hour counts in every window that holds it, and those windows need their other days.
+    const changed = spanOf(hours.map(({ hour }) => hour));
+    const { from, to } = windowOf(startOfDay(changed.from));
+    await copyTierTwo({ live, scratch }, { from, to: Math.min(ALL_TIME.to, changed.to + (to - from)) });
+    const failedBefore = await redetect(trial);
+    const before = await liveEvents(trial);
+    const changes = await scoreOnTrial({ live, scratch }, hours, request.registry);
+    const failed = Math.max(failedBefore, await redetect(trial));
+    return { ...summary, failed, changes, ...difference(before, await liveEvents(trial)) };
+  } finally {
+    await scratch.close();
+    await live.command(`DROP DATABASE ${database} SYNC`);
+  }
+}
