@@ -1,0 +1,20 @@
+import { Duration, RemovalPolicy } from 'aws-cdk-lib';
+import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
+import type { Construct } from 'constructs';
+import { acknowledge } from './findings.js';
+
+/** It outlives the stack, and an overwritten or deleted file can be had back for a year. */
+export function backupBucket(scope: Construct): Bucket {
+  const bucket = new Bucket(scope, 'Backups', {
+    versioned: true,
+    enforceSSL: true,
+    encryption: BucketEncryption.S3_MANAGED,
+    blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
+    removalPolicy: RemovalPolicy.RETAIN,
+    lifecycleRules: [
+      { noncurrentVersionExpiration: Duration.days(365), abortIncompleteMultipartUploadAfter: Duration.days(1) },
+    ],
+  });
+  acknowledge(bucket, { S1: 'Only the backup function writes here, and versioning keeps what it replaces.' });
+  return bucket;
+}

@@ -1,0 +1,44 @@
+import { environmentName } from '../functions/platform/config.js';
+import { type Config, SECRET_PREFIX, type Section } from '../functions/platform/config-schema.js';
+import { UsageError } from '../functions/platform/errors.js';
+
+/** Lambda allows a function 4 kB of variables; the rest is for those that the stack adds. */
+const MAX_ENVIRONMENT_BYTES = 3600;
+
+/** The variables from which a function's `loadConfig` gives these sections back. */
+export function environmentOf(config: Config, sections: readonly Section[]): Record<string, string> {
+  const variables = sections
+    .flatMap((section) =>
+      Object.entries(config[section]).map(([key, value]) => [environmentName(section, key), value] as const),
+    )
+    .filter(([name, value]) => value !== undefined && name !== 'CLICKHOUSE_DATA')
+    .map(([name, value]) => [name, Array.isArray(value) ? JSON.stringify(value) : String(value)] as const);
+  if (Buffer.byteLength(variables.flat().join('')) > MAX_ENVIRONMENT_BYTES) {
+    throw new UsageError(
+      `The sections ${sections.join(', ')} are too long for the 4 kB of a Lambda function's environment`,
+    );
+  }
+  return Object.fromEntries(variables);
+}
+
+function webhooksOf({ alerts }: Config): string[] {
+  return [alerts, ...alerts.subscriptions].flatMap(({ slack_webhook_url }) => slack_webhook_url ?? []);
+}
+
+/** The names or ARNs of the secrets that a function must read. */
+export function secretsOf(config: Config, { sendsAlerts = false }: { readonly sendsAlerts?: boolean }): string[] {
+  return [config.clickhouse.url ?? '', ...(sendsAlerts ? webhooksOf(config) : [])]
+    .filter((value) => value.startsWith(SECRET_PREFIX))
+    .map((value) => value.slice(SECRET_PREFIX.length));
+}
+
+/** A template and a function's environment are readable by many, so they hold the names of secrets and no values. */
+export function refusePlainSecrets(config: Config): void {
+  const advice = `Put it in Secrets Manager and set it to "${SECRET_PREFIX}NAME"`;
+  const { url = SECRET_PREFIX } = config.clickhouse;
+  if (!url.startsWith(SECRET_PREFIX) && new URL(url).password)
+    throw new UsageError(`clickhouse.url holds a password. ${advice}`);
+  if (webhooksOf(config).some((webhook) => !webhook.startsWith(SECRET_PREFIX))) {
+    throw new UsageError(`A slack_webhook_url is a credential. ${advice}`);
+  }
+}

@@ -1,0 +1,114 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
+import { Trigger } from 'aws-cdk-lib/triggers';
+import { Construct } from 'constructs';
+import { loadConfig } from '../functions/platform/config.js';
+import { type Config, SECRET_PREFIX } from '../functions/platform/config-schema.js';
+import { UsageError } from '../functions/platform/errors.js';
+import { parseS3Location } from '../functions/platform/s3-location.js';
+import { Api } from './api.js';
+import { backupBucket } from './backup-bucket.js';
+import { refusePlainSecrets } from './environment.js';
+import { acknowledgeWildcards } from './findings.js';
+import { JobFunction } from './job-function.js';
+import { Monitoring } from './monitoring.js';
+import { Notifications } from './notifications.js';
+import { Schedules } from './schedules.js';
+import { Steps } from './steps.js';
+import { type StateMachines, Workflows } from './workflows.js';
+
+export interface OoniPipeProps {
+  /** From `loadConfig`. Default: the defaults of every setting. */
+  readonly config?: Config;
+}
+
+function allow(lambda: LambdaFunction, actions: string[], resources: string[]): void {
+  lambda.addToRolePolicy(new PolicyStatement({ actions, resources }));
+  const prefixes = resources.filter((resource) => resource.endsWith('*'));
+  if (lambda.role) acknowledgeWildcards(lambda.role, prefixes, 'The keys of objects are not known in advance.');
+}
+
+/** The whole pipeline: functions, workflows, schedules, API and monitoring. The ClickHouse server is yours. */
+export class OoniPipe extends Construct {
+  readonly stateMachines: StateMachines;
+  /** Gets every alert about censorship. */
+  readonly alertTopic: ITopic;
+  /** Gets every alarm about the pipeline. */
+  readonly alarmTopic: ITopic;
+  readonly dashboardUrl: string;
+  readonly backupLocation: string;
+
+  constructor(scope: Construct, id: string, { config: given = loadConfig({}) }: OoniPipeProps = {}) {
+    super(scope, id);
+    refusePlainSecrets(given);
+    const { aws, alerts, clickhouse } = given;
+    this.backupLocation = given.backup.location ?? backupBucket(this).s3UrlForObject();
+    if (!this.backupLocation.startsWith('s3://'))
+      throw new UsageError('On AWS, backup.location must be s3://bucket/prefix');
+    this.alertTopic = alerts.sns_topic_arn
+      ? Topic.fromTopicArn(this, 'Alerts', alerts.sns_topic_arn)
+      : new Topic(this, 'Alerts', { enforceSSL: true });
+    const base = {
+      ...given,
+      clickhouse: { ...clickhouse, url: clickhouse.url ?? `${SECRET_PREFIX}${aws.stack_name}/clickhouse-url` },
+      backup: { location: this.backupLocation },
+      alerts: { ...alerts, sns_topic_arn: this.alertTopic.topicArn },
+    };
+    const api = new Api(this, 'Api', base);
+    this.dashboardUrl = alerts.dashboard_url ?? api.httpApi.apiEndpoint;
+    const config = {
+      ...base,
+      alerts: { ...base.alerts, dashboard_url: this.dashboardUrl },
+    };
+
+    const steps = new Steps(this, 'Steps', config);
+    this.grantAccess(steps, config);
+    const { machines } = new Workflows(this, 'Workflows', { config, steps });
+    this.stateMachines = machines;
+    new Schedules(this, 'Schedules', machines);
+    const { deadLetters } = new Notifications(this, 'Notifications', { config, arrival: machines.arrival });
+    const watched = { stackName: aws.stack_name, machines, deadLetters, api: api.httpApi };
+    this.alarmTopic = new Monitoring(this, 'Monitoring', { ...watched, email: aws.alarm_email }).topic;
+
+    const migration = new JobFunction(this, 'Migrate', {
+      config,
+      job: 'migration',
+      handler: 'migrate',
+      memoryMb: 256,
+      seconds: 840,
+    });
+    new Trigger(this, 'MigrateOnDeploy', {
+      handler: migration.lambda,
+      timeout: Duration.minutes(14),
+      executeBefore: [steps, api],
+    });
+  }
+
+  private grantAccess({ live, backfill }: Steps, { archive, alerts }: Config): void {
+    const s3Arn = (resource: string): string =>
+      Stack.of(this).formatArn({ service: 's3', region: '', account: '', resource });
+    // A public bucket is read unsigned, which needs no permission at all.
+    if (archive.signed) {
+      const buckets = [archive.bucket, archive.legacy_bucket];
+      allow(live.Plan, ['s3:ListBucket'], buckets.map(s3Arn));
+      for (const ingest of [live.Ingest, backfill.Ingest]) {
+        allow(
+          ingest,
+          ['s3:GetObject'],
+          buckets.map((bucket) => s3Arn(`${bucket}/*`)),
+        );
+      }
+    }
+    allow(
+      live.Deliver,
+      ['sns:Publish'],
+      [alerts, ...alerts.subscriptions].flatMap(({ sns_topic_arn }) => sns_topic_arn ?? []),
+    );
+
+    const { name, prefix } = parseS3Location(this.backupLocation);
+    allow(live.Backup, ['s3:ListBucket'], [s3Arn(name)]);
+    allow(live.Backup, ['s3:PutObject', 's3:AbortMultipartUpload'], [s3Arn(`${name}/${prefix}*`)]);
+  }
+}

@@ -1,0 +1,202 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { writeArchive } from '../../cli/synthetic/archive.js';
+import { tinyVisits } from '../../cli/synthetic/demo-world.js';
+import { openDatabase } from '../../functions/platform/database/open.js';
+import { DAY, HOUR, startOfHour, toIso } from '../../functions/platform/time.js';
+import { awsAccount } from '../support/aws/account.js';
+import { synthesize } from '../support/aws/template.js';
+import { cli } from '../support/cli.js';
+import { clickHouseFront } from '../support/clickhouse-front.js';
+import { listen } from '../support/http.js';
+import { fingerprintFiles } from '../support/reference.js';
+import { startS3 } from '../support/s3.js';
+import { scratchFolder } from '../support/services.js';
+import { slackWebhook } from '../support/slack.js';
+
+// The synthesized template, run: its definitions, bundles, environments and roles. The tests follow on each other.
+
+const files: Record<string, string> = fingerprintFiles();
+const web = await listen(({ url }, _, response) => response.end(files[url!.slice(1)]));
+const template = synthesize({
+  archive: { bucket: 'mirror', signed: true, notifications: true, sweep_hours: 1 },
+  alerts: { slack_webhook_url: 'secretsmanager:oonipipe/slack' },
+  reference: { fingerprints: web.url },
+});
+const buckets = scratchFolder();
+const backups = join(buckets, template.named('S3::Bucket', 'Backups').id.toLowerCase());
+for (const folder of [backups, join(buckets, 'mirror')]) mkdirSync(folder);
+
+const [s3, clickhouse, slack] = await Promise.all([
+  startS3(buckets),
+  clickHouseFront(scratchFolder(), { password: 'secret' }),
+  slackWebhook(),
+]);
+const url = `${clickhouse.url}/ooni`;
+const aws = await awsAccount(template, {
+  s3: s3,
+  secrets: { 'oonipipe/clickhouse-url': url, 'oonipipe/slack': slack.url },
+});
+const db = await openDatabase({ url, data: '' });
+afterAll(async () => {
+  for (const part of [db, aws, clickhouse, slack, web]) await part.close();
+});
+
+// An hour back, so that the newest hour's uploads have ended whenever the test runs.
+const end = startOfHour(Date.now() / 1000) - HOUR;
+const lambda = (name: string) => template.named('Lambda::Function', name);
+const engineer = { env: { AWS_ENDPOINT_URL: aws.url, ARCHIVE_BUCKET: 'mirror', ARCHIVE_SIGNED: 'true' } };
+
+/** Eight hours in which a country starts to block a site of its own, so that no country explains another's block. */
+function story(probe_cc: string, endsAt: number) {
+  return tinyVisits({ endsAt }).map(({ probe, url, ...visit }) => ({
+    ...visit,
+    url: url.replace('news', `news-${probe_cc.toLowerCase()}`),
+    probe: { ...probe, probe_cc, name: probe_cc + probe.name },
+  }));
+}
+const upload = (visits: ReturnType<typeof story>) => writeArchive(join(buckets, 'mirror'), visits);
+const pages = (site: string) => [
+  slack.about(site).length,
+  aws.published.filter(({ message }) => message.includes(site)).length,
+];
+
+it('migrates on deployment', async () => {
+  expect((await aws.lambda.invoke(lambda('Migrate'), {})).applied).toContain('0001_steps');
+});
+
+it('updates fingerprints on its schedule', async () => {
+  await aws.fire('Fingerprints', toIso(end));
+  expect(await db.query('SELECT count() AS n FROM fingerprints_dns')).toEqual([{ n: 3 }]);
+});
+
+it('takes a backfill from the command line to a delivered alert, and resumes it with nothing to do', async () => {
+  await upload(story('XA', end - DAY));
+  const range = ['backfill', '--from', toIso(end - DAY - 8 * HOUR), '--to', toIso(end - DAY)];
+  expect((await cli([...range, '--dry-run'], engineer)).stdout).toMatch(/8 objects, [\d,]+ bytes[^]*\$\d/);
+  expect(aws.executions.filter(({ stateMachineArn }) => stateMachineArn.includes('backfill'))).toEqual([]);
+
+  expect(await cli([...range, '--detach'], engineer)).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Started/),
+  });
+  expect(await cli(range, engineer)).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Following[^]*Done/) });
+  expect(pages('news-xa.example')).toEqual([1, 1]);
+
+  const reads = () => db.query('SELECT object_key, row_version FROM ledger_ingests FINAL ORDER BY 1');
+  const before = await reads();
+  await aws.start(template.named('StepFunctions::StateMachine', 'backfillStateMachine').arn, {
+    from: range[2],
+    to: range[4],
+  }).done;
+  expect(await reads()).toEqual(before);
+});
+
+it('takes S3 notifications, repeated and out of order, to a delivered alert', async () => {
+  const { keys } = await upload(story('XB', end - 10 * HOUR));
+  const Records = [...keys.toReversed(), ...keys].map((key, index) => ({
+    messageId: String(index),
+    body: JSON.stringify({ Records: [{ eventName: 'ObjectCreated:Put', s3: { object: { key } } }] }),
+  }));
+  const consumer = template.resources.find(
+    ({ id }) => id === template.ofType('Lambda::EventSourceMapping')[0]!.Properties.FunctionName,
+  )!;
+  for (let delivery = 0; delivery < 2; delivery++)
+    expect(await aws.lambda.invoke(consumer, { Records })).toEqual({ batchItemFailures: [] });
+  const started = aws.executions.filter(({ name }) => name.startsWith('notified'));
+  expect(started).toHaveLength(1);
+  await started[0]!.done;
+  expect(pages('news-xb.example')).toEqual([1, 1]);
+});
+
+it('takes a schedule event to a delivered alert, once a sweep has caught up on missed hours', async () => {
+  const visits = story('XC', end);
+  const isEarly = ({ time }: { time: number }) => time < end - 3 * HOUR;
+  await upload(visits.filter(isEarly));
+  await aws.fire('Hourly', toIso(end - 6.5 * HOUR));
+  await aws.fire('Sweep', toIso(end - 2 * HOUR));
+  expect(await db.query("SELECT count() AS n FROM measurements FINAL WHERE probe_cc = 'XC'")).toEqual([{ n: 5 * 36 }]);
+  expect(pages('news-xc.example')).toEqual([0, 0]);
+
+  await upload(visits.filter((visit) => !isEarly(visit)));
+  for (const hours of [2, 1, 0]) await aws.fire('Hourly', toIso(end - hours * HOUR + 1800));
+  expect(pages('news-xc.example')).toEqual([1, 1]);
+  expect(slack.about('news-xc.example')[0]).toContain('https://dashboard.example/events/');
+});
+
+it('does no work twice in the daily repair', async () => {
+  const scored = () => db.query("SELECT unit, row_version FROM ledger_steps FINAL WHERE step = 'score' ORDER BY 1");
+  const [before, messages] = [await scored(), slack.messages.length];
+  await aws.fire('Repair', toIso(end + 1800));
+  expect(await scored()).toEqual(before);
+  expect(slack.messages).toHaveLength(messages);
+});
+
+it('backs up to its bucket, from which an engineer can restore', async () => {
+  await aws.fire('Backup', toIso(end));
+  expect(readdirSync(join(backups, 'manifests'))).toHaveLength(1);
+  const restored = await cli(
+    ['restore', lambda('StepsBackup').Properties.Environment.Variables.BACKUP_LOCATION, '--data', scratchFolder()],
+    engineer,
+  );
+  expect(restored).toMatchObject({ status: 0, stdout: expect.stringContaining('alert_log') });
+});
+
+it('publishes every metric that its alarms watch', async () => {
+  const { failing } = await aws.fire('Health', toIso(end));
+  expect(failing).toEqual(['reference-test-lists', 'reference-asnmeta', 'reference-netinfo']);
+  const record = JSON.parse(
+    aws.lambda.logs
+      .join('')
+      .split('\n')
+      .find((line) => line.includes('CloudWatchMetrics'))!,
+  );
+  const [{ Namespace, Dimensions }] = record._aws.CloudWatchMetrics;
+  const alarms = template.ofType('CloudWatch::Alarm').filter(({ Properties }) => Properties.Namespace === Namespace);
+  expect(alarms.length).toBeGreaterThan(10);
+  for (const { Properties } of alarms) {
+    expect(Properties.Dimensions).toEqual(Dimensions[0].map((Name: string) => ({ Name, Value: record[Name] })));
+    expect(record[Properties.MetricName]).toBe(
+      failing.some((name: string) => Properties.MetricName.startsWith(name)) ? 1 : 0,
+    );
+  }
+});
+
+it('serves the events and the dashboard from its API function', async () => {
+  const get = (rawPath: string) =>
+    aws.lambda.invoke(lambda('ApiHandler'), {
+      version: '2.0',
+      rawPath,
+      rawQueryString: '',
+      headers: { host: 'dashboard.example' },
+      requestContext: { domainName: 'dashboard.example', http: { method: 'GET' } },
+    });
+  expect(await get('/api/v1/events')).toMatchObject({
+    statusCode: 200,
+    body: expect.stringContaining('news-xc.example'),
+  });
+  expect(await get('/')).toMatchObject({ statusCode: 200, body: expect.stringContaining('<html') });
+});
+
+it('made only calls that the roles allow, and logged no secret', () => {
+  expect(aws.denied).toEqual([]);
+  expect([...aws.calls].sort()).toEqual([
+    'lambda:InvokeFunction',
+    's3:GetObject',
+    's3:ListBucket',
+    's3:PutObject',
+    'secretsmanager:GetSecretValue',
+    'sns:Publish',
+    'states:DescribeExecution',
+    'states:StartExecution',
+  ]);
+  for (const secret of [url, slack.url]) expect(aws.lambda.logs.join('')).not.toContain(secret);
+});
+
+it('would notice a call that a role does not allow', async () => {
+  const impostor = { ...lambda('StepsBackup'), id: 'impostor' };
+  impostor.Properties = { ...impostor.Properties, Role: lambda('StepsScore').Properties.Role };
+  await expect(aws.lambda.invoke(impostor, {})).rejects.toThrow();
+  expect(aws.denied[0]).toContain('s3:ListBucket');
+});
