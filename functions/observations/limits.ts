@@ -20,7 +20,7 @@ export const LIMITS = {
   /** Further rejections of an object are counted but not listed. */
   listedRejections: 10_000,
   /** Longer text is cut when stored. */
-  storedCharacters: 16_384,
+  storedCharacters: 8192,
   /** So are longer lists. */
   storedItems: 2000,
 } as const;

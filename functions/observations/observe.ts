@@ -9,7 +9,7 @@ import { Rejection } from './limits.js';
 import type { Copy } from './measurement/copy.js';
 import type { Measurement } from './measurement/measurement.js';
 import { scrubberOf } from './measurement/scrub.js';
-import { isFields, text } from './measurement/values.js';
+import { isFields, label } from './measurement/values.js';
 import type { Observations } from './nettests/nettest.js';
 import { NETTESTS } from './nettests/registry.js';
 
@@ -50,7 +50,7 @@ export function observe(measurement: Measurement, copy: Copy, reference: Referen
     test_version: measurement.test_version,
     software_name: measurement.software_name,
     software_version: measurement.software_version,
-    ooni_run_link_id: text(annotations.ooni_run_link_id) ?? '',
+    ooni_run_link_id: label(annotations.ooni_run_link_id),
     arrival_time: copy.arrival,
     arrival_precision: copy.precision,
     created_at: copy.arrival,

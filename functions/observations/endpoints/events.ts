@@ -16,12 +16,14 @@ function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void
 /** The network events of a measurement, sorted into connections. */
 export class NetworkEvents {
   readonly #linked = new Map<string, Fields[]>();
+  /** Each connection is given out once to a handshake and once to a request, which keeps the work linear. */
+  readonly #forHandshakes: Map<string, Fields[]>;
   /** With no ids, the events from a connect to the end of its handshake, by the time of that end. */
   readonly #byEnd = new Map<number | null, Fields[][]>();
 
   constructor(events: unknown) {
     let run: Fields[] = [];
-    let open = new Map<unknown, Fields[]>();
+    const open = new Map<unknown, Fields[]>();
     for (const event of records(events)) {
       const link = linkOf(event);
       if (link !== undefined) {
@@ -38,17 +40,19 @@ export class NetworkEvents {
       run.push(event);
       if (event.operation === 'tls_handshake_done' || event.operation === 'quic_handshake_done') {
         append(this.#byEnd, number(event.t), run);
-        open = open.set(run[0]?.address, []);
+        open.set(run[0]?.address, []);
         run = [];
       }
     }
+    this.#forHandshakes = new Map(this.#linked);
   }
 
   /** The events of a handshake's connection, up to the handshake's end. Ask once for each, in their order. */
   takeHandshake(handshake: Fields): Fields[] {
     const end = number(handshake.t);
     const link = linkOf(handshake) ?? '';
-    const linked = this.#linked.get(link);
+    const linked = this.#forHandshakes.get(link);
+    this.#forHandshakes.delete(link);
     if (!linked) return this.#byEnd.get(end)?.shift() ?? [];
     const done = linked.findIndex(
       ({ operation }) => operation === 'tls_handshake_done' || operation === 'quic_handshake_done',
@@ -57,8 +61,10 @@ export class NetworkEvents {
   }
 
   /** The bytes that came in on a request's connection, if its events can be told from others. */
-  bytesReceived(request: Fields): number | null {
-    const events = this.#linked.get(linkOf(request) ?? '');
+  takeBytesReceived(request: Fields): number | null {
+    const link = linkOf(request) ?? '';
+    const events = this.#linked.get(link);
+    this.#linked.delete(link);
     if (!events) return null;
     let [read, reported] = [0, 0];
     for (const event of events) {

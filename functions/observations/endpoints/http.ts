@@ -82,7 +82,7 @@ function readRequest(entry: Fields, events: NetworkEvents, context: HttpContext)
     http_request_method: text(request.method) ?? '',
     http_runtime: elapsed(entry.t0, entry.t),
     http_t: number(entry.t),
-    http_bytes_received: events.bytesReceived(entry),
+    http_bytes_received: events.takeBytesReceived(entry),
   });
   return operationOf(entry, { ip, port, name: hostOf(urlOf(url)) }, columns);
 }

@@ -15,6 +15,8 @@ export function readConnect(connect: Fields): Operation {
 
 /** Old probes took a CNAME for an address too, and so connected a second time to one of those that they had tried. */
 export function withoutAliases(connects: readonly Operation[], answers: readonly Operation[]): Operation[] {
-  const aliases = new Set(answers.map(({ ip, columns }) => (ip === null ? hostnameOf(columns.dns_answer) : null)));
+  const aliases = new Set(
+    answers.map(({ columns }) => (columns.dns_answer_type === 'CNAME' ? hostnameOf(columns.dns_answer) : null)),
+  );
   return connects.filter(({ name }) => name === null || !aliases.has(name));
 }

@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
 import type { WebRow } from '../endpoints/operation.js';
 import type { Measurement } from '../measurement/measurement.js';
-import { asNumber, text } from '../measurement/values.js';
+import { asNumber, label } from '../measurement/values.js';
 import type { Netinfo } from './netinfo.js';
 import type { Reference } from './reference.js';
 
@@ -42,7 +42,7 @@ function resolverColumns({ raw, keys }: Measurement, netinfo: Netinfo): WebRow {
   const chosen = top ?? nested;
   const ip = chosen === SCRUBBED ? null : chosen;
   const info = ip ? netinfo.lookUp(ip) : undefined;
-  const said = { asn: asNumber(raw.resolver_asn), name: text(raw.resolver_network_name) ?? '' };
+  const said = { asn: asNumber(raw.resolver_asn), name: label(raw.resolver_network_name) };
   const fallback = chosen === SCRUBBED && said.asn === 0 ? asNumber(raw.probe_asn) : said.asn;
   return {
     resolver_ip: ip ?? '',
@@ -59,13 +59,13 @@ function resolverColumns({ raw, keys }: Measurement, netinfo: Netinfo): WebRow {
 /** The columns about the probe, its network and its resolver. */
 export function probeColumns(measurement: Measurement, { netinfo, probeAs }: Reference): WebRow {
   const { raw, annotations, probe_asn, probe_cc, probe_id, session_id } = measurement;
-  const annotation = (name: string): string => text(annotations[name]) || 'unknown';
+  const annotation = (name: string): string => label(annotations[name]) || 'unknown';
   return {
     probe_asn,
     probe_cc,
     probe_id,
     session_id,
-    probe_as_org_name: probeAs.org_name || (text(raw.probe_network_name) ?? ''),
+    probe_as_org_name: probeAs.org_name || label(raw.probe_network_name),
     probe_as_cc: probeAs.cc,
     probe_as_name: probeAs.aut_name,
     network_type: annotation('network_type'),

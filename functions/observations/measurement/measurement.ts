@@ -3,7 +3,7 @@ import { ALL_TIME, type Seconds } from '../../platform/time.js';
 import { Rejection } from '../limits.js';
 import { Bodies } from './bodies.js';
 import { ContentDigest } from './identity.js';
-import { asNumber, type Fields, fields, isFields, text, texts, time } from './values.js';
+import { asNumber, type Fields, fields, isFields, label, text, texts, time } from './values.js';
 
 /** The base fields of a measurement in one spelling, beside the rest as it came. */
 export interface Measurement {
@@ -43,10 +43,6 @@ const TEST_ALIASES = new Map([
   ['test_put_random_capitalization', 'http_header_field_manipulation'],
   ['test_post_random_capitalization', 'http_header_field_manipulation'],
 ]);
-
-function label(value: unknown): string {
-  return text(value)?.trim().slice(0, 256) ?? '';
-}
 
 function testNameOf(value: unknown): string {
   const name = label(value).toLowerCase().replace(/\W+/g, '_').slice(0, 64);
@@ -97,8 +93,7 @@ export function readMeasurement({ value: raw, bodies: takenOut }: Parsed): Measu
   const content = new ContentDigest(bodies);
   content.add([raw.test_keys, annotations, raw.test_runtime]);
   const { probe_cc, probe_asn, software_name, software_version } = base;
-  return {
-    ...base,
+  return Object.assign(base, {
     raw,
     keys: fields(raw.test_keys),
     annotations,
@@ -107,5 +102,5 @@ export function readMeasurement({ value: raw, bodies: takenOut }: Parsed): Measu
     spelling: content.precision,
     report_id: label(raw.report_id),
     session_id: digestOf([probe_cc, probe_asn, software_name, software_version, runStart]),
-  };
+  });
 }

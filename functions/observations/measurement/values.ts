@@ -43,8 +43,15 @@ export function decode(bytes: Buffer): string {
   return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
 }
 
+/** A name or version: short, since every row of its measurement repeats it. */
+export function label(value: unknown): string {
+  return text(value)?.trim().slice(0, 256) ?? '';
+}
+
 export function texts(value: unknown): string[] {
-  return list(value).flatMap((item) => text(item) ?? []);
+  return list(value)
+    .map(text)
+    .filter((item) => item !== null);
 }
 
 export function number(value: unknown): number | null {

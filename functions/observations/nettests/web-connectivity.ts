@@ -1,5 +1,5 @@
 import { hostOf, urlOf } from '../endpoints/addresses.js';
-import { text } from '../measurement/values.js';
+import { label } from '../measurement/values.js';
 import type { Nettest } from './nettest.js';
 import { readControl } from './web-connectivity-control.js';
 
@@ -12,7 +12,7 @@ export const webConnectivity: Nettest = (measurement, endpoints) => {
     row.redirect_depth ??= 0;
     // A connect that no lookup explains went to the input's own address, or to one that the test helper supplied.
     if (row.redirect_depth === 0) row.hostname ??= host;
-    row.probe_analysis = text(keys.blocking);
+    row.probe_analysis = label(keys.blocking) || null;
   }
   return { web, control: host === null ? [] : readControl(measurement, host, endpoints) };
 };

@@ -1,0 +1,179 @@
+import { spawnSync } from 'node:child_process';
+import { constants, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { withoutLongBodies } from '../../../functions/observations/formats/long-bodies.js';
+import { LIMITS } from '../../../functions/observations/limits.js';
+import { can, jsonl, jsonlGz, lz4Of, postcan, tarOf } from '../../support/archives.js';
+import { request, webMeasurement, webMeasurements } from '../../support/measurements.js';
+import { readAll, rowsOf } from './observing.js';
+
+const long = webMeasurement(
+  'long.example',
+  {},
+  { requests: [request('https://long.example/', { body: '<p>"é" {\n'.repeat(900) })] },
+);
+const three = [...webMeasurements(2), long];
+const ids = three.map((each) => rowsOf(each).shared.measurement_id);
+const text = jsonl(three).toString();
+const posts = Object.fromEntries(
+  three.map((each, index) => [`20240301100010.00000${index}_IT_webconnectivity_0123456789abcdef`, each]),
+);
+const pretty = (value: unknown) => JSON.stringify(value, null, 2);
+
+const FORMS = {
+  JSONL: Buffer.from(text),
+  'JSONL with CRLF, a byte-order mark and blank lines': Buffer.from(`\ufeff\r\n${text.replaceAll('\n', '\r\n \r\n')}`),
+  'JSONL with no last newline': Buffer.from(text.trim()),
+  gzip: jsonlGz(three),
+  'gzip members, joined and padded': Buffer.concat([...three.map((each) => jsonlGz([each])), Buffer.alloc(700)]),
+  'pretty-printed objects': Buffer.from(three.map(pretty).join('\n')),
+  'a pretty-printed list': Buffer.from(pretty(three)),
+  'a list on one line': Buffer.from(JSON.stringify(three)),
+  "replies of OONI's API": jsonl(
+    three.map((each) => ({ test_name: each.test_name, raw_measurement: JSON.stringify(each) })),
+  ),
+  'a plain postcan': await postcan(posts),
+  'a gzipped postcan': gzipSync(await postcan(posts)),
+  'a can': await can({ 'a.json': jsonl(three.slice(0, 2)), '._a.json': 'junk', 'b.json': jsonl([long]) }),
+  'an LZ4 report': lz4Of(text),
+};
+
+describe('formats', () => {
+  it.each(Object.entries(FORMS))('reads %s, however its bytes arrive', async (_, bytes) => {
+    for (const chunkSize of [7, 65_536])
+      expect(await readAll(bytes, chunkSize)).toMatchObject({ ids, rejected: [], damage: '' });
+  });
+
+  it.skipIf(spawnSync('lz4', ['--version']).error)(
+    'reads the linked blocks and checksums that the lz4 program writes',
+    async () => {
+      const input = jsonl(webMeasurements(150));
+      const bytes = spawnSync('lz4', ['-c', '-B4', '-BD', '-BX', '--content-size'], { input }).stdout;
+      expect(await readAll(bytes)).toMatchObject({ ids: (await readAll(input)).ids, damage: '' });
+      bytes[bytes.length - 1]! ^= 1;
+      expect((await readAll(bytes)).damage).toMatch(/checksum/);
+    },
+  );
+
+  it('rejects a bad line by its number and goes on', async () => {
+    const noTime = JSON.stringify(webMeasurement('a.example', { measurement_start_time: '1900-01-01 00:00:00' }));
+    const result = await readAll(`{"test_name": "cut\n\n{}\n[1]\n${noTime}\n{"format":"yaml","content":""}\n${text}`);
+    expect(result.ids).toEqual(ids);
+    expect(result.rejected).toEqual([
+      [1, 'invalid_json'],
+      [3, 'not_a_measurement'],
+      [4, 'not_a_measurement'],
+      [5, 'no_start_time'],
+      [6, 'yaml_post'],
+    ]);
+  });
+
+  it('joins each entry of a YAML report to its header', async () => {
+    const header =
+      '# a comment\n---\nprobe_cc: NO\nprobe_asn: AS64496\nstart_time: 1441320103.0\ntest_name: HTTP Invalid Request Line\n...\n';
+    const entries =
+      '---\nprobe_cc: SE\ntest_start_time: 1441320110.5\nreport:\n  sent: [!!binary /w==]\n...\n...\n---\nnull\n...\n---\nsent: ["cut';
+    const { measurements, rejected } = await readAll(await can({ 'r.yaml': header + entries }));
+    expect(measurements).toMatchObject([
+      {
+        probe_cc: 'NO',
+        test_name: 'http_invalid_request_line',
+        start: 1441320110.5,
+        keys: { sent: [{ format: 'base64', data: '/w==' }] },
+      },
+    ]);
+    expect(rejected).toEqual([
+      [15, 'not_a_measurement'],
+      [18, 'invalid_yaml'],
+    ]);
+  });
+
+  it('takes out exactly the bytes that JSON.parse would give for a body', () => {
+    const piece = fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.constantFrom('\ud800', '\udc00', '"body":"', '\\', '\\"', '\n\t\0', '😀'),
+    );
+    const property = fc.property(fc.array(piece), fc.boolean(), (pieces, escaped) => {
+      const body = `${pieces.join('')}${'x'.repeat(4096)}${pieces.join('')}`;
+      const plain = JSON.stringify({ 'x"body': body, response: { body, code: 200 } });
+      const json = escaped
+        ? plain.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+        : plain;
+      const light = withoutLongBodies(Buffer.from(json));
+      const parsed = JSON.parse(light.json.toString());
+      expect(light.bodies.get(parsed.response.body)?.equals(Buffer.from(body))).toBe(true);
+      expect(parsed['x"body']).toBe(body);
+    });
+    fc.assert(property, { seed: 3, numRuns: 300 });
+  });
+});
+
+describe('damage', () => {
+  it('keeps every line before a cut or a corrupt byte in gzip', async () => {
+    const start = gzipSync(text, { finishFlush: constants.Z_FULL_FLUSH });
+    expect(await readAll(start)).toMatchObject({ ids, damage: expect.stringMatching(/cut off/) });
+    expect(await readAll(Buffer.concat([start, Buffer.alloc(900, 0xff)]))).toMatchObject({
+      ids,
+      damage: expect.stringMatching(/damaged/),
+    });
+    expect(await readAll(Buffer.concat([FORMS.gzip, Buffer.from('junk')]))).toMatchObject({
+      ids,
+      damage: expect.stringMatching(/damaged/),
+    });
+  });
+
+  it.each(['a plain postcan', 'a gzipped postcan', 'a can', 'an LZ4 report', 'gzip'] as const)(
+    'reports %s cut anywhere, and keeps a prefix',
+    async (form) => {
+      const bytes = FORMS[form];
+      let kept = 0;
+      for (
+        let length = 600;
+        length < bytes.length - 1024 * Number(form === 'a plain postcan');
+        length += Math.ceil(bytes.length / 40)
+      ) {
+        const result = await readAll(bytes.subarray(0, length));
+        expect(result.damage).not.toBe('');
+        expect(result.ids).toEqual(ids.slice(0, Math.max(kept, result.ids.length)));
+        kept = result.ids.length;
+      }
+      expect(kept).toBeGreaterThanOrEqual(2);
+    },
+  );
+
+  it('notices a tar that ends between two members', async () => {
+    expect(await readAll((await tarOf({ 'a.json': text })).subarray(0, -1024))).toMatchObject({
+      ids,
+      damage: expect.stringMatching(/end marker/),
+    });
+  });
+
+  it('never crashes or hangs on mutated bytes', async () => {
+    const yaml = Buffer.from('---\ntest_name: x\nstart_time: 1441320103\n...\n---\na: &a [1, {b: 2}]\nc: *a\n...\n');
+    const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 6 });
+    const property = fc.asyncProperty(fc.constantFrom(yaml, ...Object.values(FORMS)), edits, async (form, changes) => {
+      const bytes = Buffer.from(form);
+      for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
+      expect((await readAll(bytes, 1000)).ids.length).toBeLessThanOrEqual(3);
+    });
+    await fc.assert(property, { seed: 4, numRuns: 400 });
+  });
+});
+
+describe('limits', () => {
+  const withKeys = (keys: string) => `{"test_name":"x","test_start_time":"2024-03-01","test_keys":${keys}}`;
+
+  it.each([
+    ['too_large', () => 'x'.repeat(LIMITS.entryBytes + 1)],
+    ['too_large', () => withKeys(`[${'{},'.repeat(LIMITS.values)}0]`)],
+    ['too_deep', () => withKeys('['.repeat(100_000) + ']'.repeat(100_000))],
+  ])('refuses a line as %s, and that line alone', async (cause, line) => {
+    expect(await readAll(`${line()}\n${text}`)).toMatchObject({ ids, rejected: [[1, cause]] });
+  });
+
+  it('stops an object that expands without end, and keeps what came before', async () => {
+    const bomb = Buffer.concat([FORMS.gzip, ...Array(40).fill(gzipSync(Buffer.alloc(2 ** 24, 'x')))]);
+    expect(await readAll(bomb)).toMatchObject({ ids, damage: expect.stringMatching(/expands/) });
+  });
+});
