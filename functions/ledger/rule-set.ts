@@ -58,19 +58,24 @@ export interface RuleSet {
 const STAGES = ['endpoints', 'compared', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
 
 function findingsStatement(registry: Registry): string {
-  const shared = { in_hours: IN_HOURS, hour: START_HOUR, marks: sql('analysis/marks') };
+  const shared = {
+    in_hours: IN_HOURS,
+    hour: START_HOUR,
+    marks: sql('analysis/marks'),
+    title_words: "arrayDistinct(arrayMap(word -> xxHash32(word), tokens(lower(ifNull(http_title, '')))))",
+    telling_headers: `arrayMap(name -> xxHash32(name), arrayFilter(name -> name NOT IN ${arrayOf(pages.COMMON_HEADERS)}, http_response_header_names))`,
+    parked_titles: literal(pages.PARKED_TITLES),
+  };
   const fragments = {
     ...shared,
     ...appFragments(),
     ...firedFragments(registry),
     controls: sql('analysis/controls', shared),
     fingerprints: sql('analysis/fingerprints', shared),
-    common_headers: arrayOf(pages.COMMON_HEADERS),
     cdn_servers: literal(pages.CDN_SERVERS),
     cdn_headers: arrayOf(pages.CDN_HEADERS),
     challenge_headers: arrayOf(pages.CHALLENGE_HEADERS),
     challenge_titles: literal(pages.CHALLENGE_TITLES),
-    parked_titles: literal(pages.PARKED_TITLES),
     local_failures: LOCAL_FAILURES,
     largest_blockpage: String(pages.LARGEST_BLOCKPAGE),
     measurement_columns: MEASUREMENT_COLUMNS,

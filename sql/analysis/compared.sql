@@ -32,20 +32,19 @@ SELECT
     if(own_vote != 0, own_page, hour_page) AS ctrl_page,
     ctrl_page.1 AS ctrl_status,
     ctrl_page.1 BETWEEN 200 AND 299 AS ctrl_was_served,
-    match(ctrl_page.3, /*{parked_titles}*/) AS ctrl_page_is_parked,
-    arrayDistinct(tokens(title)) AS words,
-    arrayDistinct(tokens(ctrl_page.3)) AS ctrl_words,
-    length(arrayIntersect(words, ctrl_words)) AS n_shared_words,
+    ctrl_page.6 AS ctrl_page_is_parked,
+    ctrl_page.3 AS ctrl_words,
+    arrayCount(word -> has(ctrl_words, word), words) AS n_shared_words,
     n_shared_words * 2 > length(words) + length(ctrl_words) - n_shared_words AS has_ctrl_title,
     -- Of a truncated body only a lower bound is known.
     if(is_truncated, ctrl_page.2 > 0.7 * body_length, least(body_length, ctrl_page.2) >= 0.7 * greatest(body_length, ctrl_page.2)) AS has_ctrl_length,
-    arrayFilter(name -> name NOT IN /*{common_headers}*/, ctrl_page.5) AS ctrl_headers,
-    (notEmpty(ctrl_headers) AND length(arrayIntersect(headers, ctrl_headers)) * 2 >= length(ctrl_headers))
-        OR (status >= 400 AND server != '' AND server = ctrl_page.4) AS is_ctrl_server,
+    ctrl_page.5 AS ctrl_headers,
+    (notEmpty(ctrl_headers) AND arrayCount(name -> has(ctrl_headers, name), telling_headers) * 2 >= length(ctrl_headers))
+        OR (status >= 400 AND server != '' AND cityHash64(server) = ctrl_page.4) AS is_ctrl_server,
     is_page AND status = ctrl_status AND (has_ctrl_title OR (has_ctrl_length AND (empty(words) OR empty(ctrl_words)))) AS is_ctrl_page,
     is_page AND ctrl_was_served AND NOT (has_ctrl_title OR has_ctrl_length OR is_ctrl_server OR is_truncated)
         AND body_length < /*{largest_blockpage}*/
-        AND (notEmpty(ctrl_words) OR status != ctrl_status OR server != ctrl_page.4 OR empty(headers)) AS is_unlike_ctrl,
+        AND (notEmpty(ctrl_words) OR status != ctrl_status OR cityHash64(server) != ctrl_page.4 OR empty(headers)) AS is_unlike_ctrl,
     match(server, /*{cdn_servers}*/) OR hasAny(headers, /*{cdn_headers}*/) AS is_from_cdn,
     is_page AND status >= 202 AND (
         hasAny(headers, /*{challenge_headers}*/)

@@ -18,12 +18,14 @@ control AS (
         ifNull(http_response_status_code, 0) AS status,
         -- A helper that reports neither a failure nor a status did not try.
         multiIf(http_failure IS NOT NULL OR status >= 500, -1, status > 0, 1, 0) AS http_vote,
+        -- Words and names are hashed, since this is copied to every endpoint of the measurement.
         (
             status,
             ifNull(http_response_body_length, 0),
-            lower(ifNull(http_title, '')),
-            lower(ifNull(http_response_header_server, '')),
-            CAST(http_response_header_names, 'Array(String)')
+            /*{title_words}*/,
+            cityHash64(lower(ifNull(http_response_header_server, ''))),
+            /*{telling_headers}*/,
+            match(lower(ifNull(http_title, '')), /*{parked_titles}*/)
         ) AS page
     FROM obs_web_ctrl FINAL
     WHERE /*{in_hours}*/

@@ -91,6 +91,8 @@ SELECT
     ifNull(http_response_body_length, 0) AS body_length,
     ifNull(http_response_body_is_truncated, 0) = 1 AS is_truncated,
     lower(ifNull(http_title, '')) AS title,
+    /*{title_words}*/ AS words,
+    /*{telling_headers}*/ AS telling_headers,
     lower(ifNull(http_response_header_server, '')) AS server,
     CAST(http_response_header_names, 'Array(String)') AS headers,
     CAST(http_fingerprints, 'Array(String)') AS page_fingerprints
