@@ -11,6 +11,8 @@ export const OUTCOME_LAYERS = {
   tls_timeout: 'tls',
   http_reset: 'http',
   http_blockpage: 'http',
+  /** The real page with a notice in it, which only a fingerprint can tell from the real one. */
+  subtle_blockpage: 'http',
   /** The test helper cannot connect either. */
   site_down: undefined,
   /** The site answers 403 to this probe and 200 to the test helper. */
@@ -49,6 +51,9 @@ export interface Visit {
 /** The words on the page of `http_blockpage`, for a fingerprint to match. */
 export const BLOCKPAGE_TEXT = 'This address is restricted by order of the Example Authority';
 
+/** The same for `subtle_blockpage`. */
+export const NOTICE_TEXT = 'Withheld by the Example Ministry';
+
 // Documentation addresses are bogons, which the rules distrust. This range was retired by RFC 7526 and is nobody's.
 const PREFIX = '192.88.99';
 export const INJECTED_ADDRESS = '10.10.34.36';
@@ -82,7 +87,8 @@ function pageOf(hostname: string, outcome: Outcome): Page {
   });
   if (outcome === 'http_blockpage') return page(200, 'Restricted', BLOCKPAGE_TEXT, 'filter');
   if (outcome === 'server_refusal') return page(403, 'Forbidden', 'Not offered in your region', 'nginx');
-  return page(200, `Welcome to ${hostname}`, `<p>A synthetic page of ${hostname}.</p>`.repeat(8), 'nginx');
+  const notice = outcome === 'subtle_blockpage' ? NOTICE_TEXT : '';
+  return page(200, `Welcome to ${hostname}`, notice + `<p>A synthetic page of ${hostname}.</p>`.repeat(8), 'nginx');
 }
 
 function controlOf({ hostname, protocol }: URL, endpoint: string, isDown: boolean): object {
@@ -148,6 +154,7 @@ function testKeysOf(visit: Visit): object {
 
 function probeVerdictOf(outcome: Outcome): string | false {
   if (outcome === 'http_blockpage' || outcome === 'server_refusal') return 'http-diff';
+  if (outcome === 'subtle_blockpage') return false;
   const layer = OUTCOME_LAYERS[outcome];
   return layer ? { dns: 'dns', tcp: 'tcp_ip', tls: 'http-failure', http: 'http-failure' }[layer] : false;
 }

@@ -5,7 +5,7 @@ import { DAY, HOUR, type Seconds, startOfHour } from '../platform/time.js';
 import { membersOf, notable } from './attribution.js';
 import { greatest, groupBy, setOf } from './collections.js';
 import { signalsOf, type Trace } from './ooni-rows.js';
-import { type Episode, type Scan, scan, votesOf } from './scan.js';
+import { type Episode, type Scan, scan, standingFrom, votesOf } from './scan.js';
 import { blockedOf, countObservers, onNetworksOf, shareOf, tallyOf, type Vote } from './vote.js';
 
 export type EpisodeRow = Omit<EventDetectorEpisodesRow<Seconds>, 'row_version' | 'is_deleted'>;
@@ -68,6 +68,13 @@ export function scanSite(probe_cc: string, votes: readonly Vote[]): ScannedSerie
     .map((series) => ({ ...series, ...scan(series.votes) }));
 }
 
+function kindOf({ isDeclared, before, end }: Episode, votes: readonly Vote[]): string {
+  if (before) return isDeclared ? 'blocking' : 'unconfirmed';
+  // A few early failures can pass for a standing block. It must hold up, and all the more if its end is to page.
+  const isSubstantial = !end || tallyOf(votes).blocked >= DETECTION.standing.votesToEnd;
+  return isDeclared && isSubstantial && standingFrom(votes) ? 'standing' : 'unconfirmed';
+}
+
 function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Candidate {
   const { probe_cc, scope, subject, probe_asn, votes } = series;
   const { alarm, end, before = [] } = episode;
@@ -92,7 +99,7 @@ function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Can
       probe_asn,
       started_at: startOfHour(all[0]?.time ?? alarm.at),
       has_onset: episode.before !== undefined,
-      kind: !episode.isDeclared ? 'unconfirmed' : episode.before ? 'blocking' : 'standing',
+      kind: kindOf(episode, all),
       last_clear_at: lastClear ? startOfHour(lastClear.time) : null,
       detected_at: alarm.at,
       last_seen_at: startOfHour(lastSeen),

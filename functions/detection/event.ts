@@ -25,6 +25,13 @@ function onsetOf(group: Group): Seconds {
   return Math.min(...(first.has_onset ? earlier : group).map((spell) => spell.started_at));
 }
 
+/** The first sign of recovery after the last blocked vote. A thin series may not be measured again for days. */
+function recoveryOf(group: Group): Seconds {
+  const ends = group.map(endOf);
+  const lastSeen = Math.max(...group.map((spell) => spell.last_seen_at));
+  return Math.min(Math.max(...ends), ...ends.filter((end) => end > lastSeen));
+}
+
 /** The row of tier 5 for some spells, but for its categories. */
 export function eventOf(group: Group): EventFacts {
   const [first] = group;
@@ -48,7 +55,7 @@ export function eventOf(group: Group): EventFacts {
     layers: all((spell) => spell.layers),
     started_at: toIso(onsetOf(group)),
     detected_at: toIso(first.detected_at),
-    ended_at: isOver ? toIso(Math.max(...group.map(endOf))) : null,
+    ended_at: isOver ? toIso(recoveryOf(group)) : null,
     status: isOver ? 'ended' : 'ongoing',
     end_detected_at: isOver ? toIso(Math.max(...group.map((spell) => spell.end_detected_at ?? 0))) : null,
     last_detected_at: toIso(Math.max(...group.map((spell) => spell.detected_at))),

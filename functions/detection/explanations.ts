@@ -2,7 +2,7 @@ import { DETECTION } from '../../rules/detection.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../platform/time.js';
 import type { Candidate } from './candidates.js';
 import { greatest, groupBy, setOf, sumOf } from './collections.js';
-import { countSources } from './independence.js';
+import { loudestShare } from './independence.js';
 import { selectiveEvidence } from './selectivity.js';
 import { evidenceFor, USUAL_NOISE } from './statistics.js';
 import { blockedOf, countObservers, onNetworksOf, shareOf, type Tally, tallyOf, type Vote } from './vote.js';
@@ -36,6 +36,8 @@ interface Case extends Surroundings {
   readonly share: number;
   readonly from: Seconds;
   readonly to: Seconds;
+  /** The rows of other countries in and next to the hours in which it was blocked. A chance failure can make `from` early. */
+  readonly meanwhile: Surroundings['elsewhere'];
 }
 
 /** A doubt holds an alert back. A finding also withdraws one that went out. */
@@ -47,7 +49,7 @@ function total(tallies: readonly Tally[]): Tally {
 
 /** The evidence that others fail as these do, and not as a working site does. */
 function failsAlike(tally: Tally, share: number): number {
-  return evidenceFor(tally, Math.min(0.9, Math.max(0.15, share)), USUAL_NOISE);
+  return evidenceFor(tally, Math.min(0.75, Math.max(0.15, share)), USUAL_NOISE);
 }
 
 /** The failures began with new rules or fingerprints, under which the site has not been seen to work. */
@@ -62,7 +64,7 @@ function ruleChange({ before, during, share }: Case): Strength {
 }
 
 /** The failures are those of one release, and the others work. */
-function defectiveRelease({ probe_cc, before, during, elsewhere, from, to }: Case): Strength {
+function defectiveRelease({ before, during, elsewhere, meanwhile, to }: Case): Strength {
   const releases = groupBy(onNetworksOf(during, during), (vote) => vote.of.software_version);
   const [release, own] = greatest(releases, ([, votes]) => tallyOf(votes).blocked) ?? [];
   if (!release || !own) return undefined;
@@ -70,13 +72,13 @@ function defectiveRelease({ probe_cc, before, during, elsewhere, from, to }: Cas
   const others = [...releases].flatMap(([name, votes]) => (name === release ? [] : votes));
   const blockedOthers = countObservers(blockedOf(others));
   const here = failsAlike({ blocked: blockedOthers, ok: countObservers(others) - blockedOthers }, share);
-  if (here >= 4) return undefined;
+  if (here >= 9) return undefined;
   if (here <= -6 && share >= 0.6) return 'finding';
 
-  const abroad = elsewhere.filter((row) => row.probe_cc !== probe_cc && row.hour >= from && row.hour < to);
-  const same = failsAlike(total(abroad.filter((row) => row.software_version === release)), share);
-  const different = failsAlike(total(abroad.filter((row) => row.software_version !== release)), share);
+  const same = failsAlike(total(meanwhile.filter((row) => row.software_version === release)), share);
+  const different = failsAlike(total(meanwhile.filter((row) => row.software_version !== release)), share);
   if (same >= 2 && different < 0) return same >= 6 && different <= -4 ? 'finding' : 'doubt';
+  if (here >= 4) return undefined;
   if (here <= -3 && share >= 0.6) return 'doubt';
 
   // A new release is trusted once it has been seen to load the site, anywhere.
@@ -87,34 +89,33 @@ function defectiveRelease({ probe_cc, before, during, elsewhere, from, to }: Cas
 }
 
 /** Other countries began to fail at the same time. */
-function siteDown({ probe_cc, hasOnset, elsewhere, share, from, to }: Case): Strength {
-  const abroad = elsewhere.filter((row) => row.probe_cc !== probe_cc && row.hour < to);
-  const verdicts = [...groupBy(abroad, (row) => row.probe_cc).values()].flatMap((rows) => {
-    // The hours just before may be part of the same outage, which a thin series sees late.
-    const earlier = total(rows.filter(({ hour }) => hour < from - 12 * HOUR));
-    const now = total(rows.filter(({ hour }) => hour >= from));
-    if (now.ok + now.blocked === 0 || (hasOnset && shareOf(earlier) >= 0.5)) return [];
-    return [Math.max(-3, Math.min(3, failsAlike(now, share)))];
-  });
+function siteDown({ probe_cc, hasOnset, elsewhere, meanwhile, share, from, to }: Case): Strength {
+  // The hours just before may be part of the same outage, which a thin series sees late.
+  const earlier = elsewhere.filter((row) => row.probe_cc !== probe_cc && row.hour < from - 12 * HOUR);
+  const pasts = groupBy(earlier, (row) => row.probe_cc);
+  const verdicts = [...groupBy(meanwhile, (row) => row.probe_cc)]
+    .filter(([country]) => !hasOnset || shareOf(total(pasts.get(country) ?? [])) < 0.5)
+    .map(([, rows]) => Math.max(-3, Math.min(3, failsAlike(total(rows), share))));
   const failing = verdicts.filter((evidence) => evidence > 0).length;
   const evidence = sumOf(verdicts, (each) => each);
   if (!hasOnset) return failing >= 2 && failing === verdicts.length && evidence >= 5 ? 'finding' : undefined;
   if (evidence > 0 && failing * 2 >= verdicts.length) return failing >= 2 && evidence >= 5 ? 'finding' : 'doubt';
   // Where the site is measured abroad every few hours, that word is worth waiting for.
-  const isMeasuredAbroad = abroad.length >= LOOK_BACK / (4 * HOUR);
+  const isMeasuredAbroad = earlier.length >= LOOK_BACK / (4 * HOUR);
   return isMeasuredAbroad && evidence > -1 && to - from < 4 * HOUR ? 'doubt' : undefined;
 }
 
 /** Other sites fail as often on the same networks. */
-function networkFault({ hasOnset, during, panel, from, to }: Case): Strength {
+function networkFault({ hasOnset, during, panel, share, from, to }: Case): Strength {
   const rows = panel.filter(({ hour }) => hour >= from && hour < to);
   if (rows.length === 0) return undefined;
   const blocked = blockedOf(during);
   const hours = new Set(blocked.map((vote) => startOfHour(vote.time))).size;
-  const mayBeOneDevice = countSources(blocked) === 1 && blocked.length < 3 * hours;
-  if (mayBeOneDevice && new Set(rows.map((row) => row.target)).size >= 3 && shareOf(total(rows)) >= 0.9) return 'doubt';
+  const mayBeOneDevice = loudestShare(blocked) >= 0.8 && blocked.length < 3 * hours;
+  const sites = [...groupBy(rows, (row) => row.target).values()].map((own) => shareOf(total(own)));
+  if (mayBeOneDevice && sites.length >= 3 && sites.every((other) => other >= share / 2)) return 'doubt';
   const evidence = selectiveEvidence(during, rows);
-  if (evidence >= (hasOnset ? SELECTIVE : 0)) return undefined;
+  if (evidence >= (hasOnset ? SELECTIVE : SELECTIVE / 2)) return undefined;
   return evidence < 0 ? 'finding' : 'doubt';
 }
 
@@ -136,9 +137,30 @@ function explain(
   const share = shareOf(tallyOf(onNetworksOf(during, during)));
   // Once it has ended here, later hours elsewhere say nothing of it.
   const until = Math.min(to, startOfHour(during.at(-1)?.time ?? to) + (row.ended_at === null ? DAY : HOUR));
-  const facts = { ...surroundings, probe_cc: row.probe_cc, hasOnset: row.has_onset, before, during, share, from };
-  const found = Object.entries(EXPLANATIONS).map(([kind, test]) => ({ kind, strength: test({ ...facts, to: until }) }));
-  return found.find(({ strength }) => strength === 'finding') ?? found.find(({ strength }) => strength);
+  const hours = new Set(
+    blockedOf(during).flatMap(({ time }) => [-HOUR, 0, HOUR].map((shift) => startOfHour(time) + shift)),
+  );
+  const meanwhile = surroundings.elsewhere.filter(
+    ({ probe_cc, hour }) => probe_cc !== row.probe_cc && hour >= from && hour < until && hours.has(hour),
+  );
+  const facts = {
+    ...surroundings,
+    meanwhile,
+    probe_cc: row.probe_cc,
+    hasOnset: row.has_onset,
+    before,
+    during,
+    share,
+    from,
+    to: until,
+  };
+  let doubt: string | undefined;
+  for (const [kind, test] of Object.entries(EXPLANATIONS)) {
+    const strength = test(facts);
+    if (strength === 'finding') return { kind, strength };
+    if (strength) doubt ??= kind;
+  }
+  return doubt ? { kind: doubt, strength: 'doubt' } : undefined;
 }
 
 /** The kind of a candidate, and the first hour with which it is that. Only hours up to the end of its day count. */
@@ -151,7 +173,11 @@ export function judge(candidate: Candidate, surroundings: Surroundings): { kind:
   const voteHours = candidate.during.map((vote) => startOfHour(vote.time) + HOUR);
   const hours = setOf([detected_at, ...voteHours]).filter((hour) => hour >= detected_at && hour <= lastHour);
   let explained = kind;
+  let next = 0;
   for (const hour of hours) {
+    if (hour < next) continue;
+    // Each look is a chance to be wrong, so they thin out: hourly at first, and later by a quarter of the time gone.
+    next = hour + (hour - detected_at) / 4;
     const explanation = explain(candidate, surroundings, hour);
     if (explanation) {
       explained = explanation.kind;

@@ -24,8 +24,10 @@ function sourceOf({ of, observer, time }: Vote, isUnanimous: boolean): string {
   return of.device;
 }
 
-export function countSources(votes: readonly Vote[]): number {
-  return new Set(votes.map((vote) => sourceOf(vote, true))).size;
+/** The share of some votes that the one most active device may have given. */
+export function loudestShare(votes: readonly Vote[]): number {
+  const sources = groupBy(votes, (vote) => sourceOf(vote, false));
+  return (greatest(sources.values(), (own) => own.length)?.length ?? 0) / votes.length;
 }
 
 /** How many good votes the past predicts for some hours, by the hour of the day, less one standard error. */

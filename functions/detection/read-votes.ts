@@ -67,7 +67,7 @@ function castVotes(measurements: readonly Vote[]): Vote[] {
   return votes;
 }
 
-function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
+export function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
   const strata = new Map<string, number>();
   const measurements: Vote[] = [];
   for (const row of rows) {

@@ -1,8 +1,8 @@
 import { DETECTION } from '../../rules/detection.js';
 import { HOUR, type Seconds, startOfHour } from '../platform/time.js';
-import { groupBy } from './collections.js';
+import { greatest, groupBy } from './collections.js';
 import { FallWatch } from './fall.js';
-import { countSources, isIndependent } from './independence.js';
+import { isIndependent } from './independence.js';
 import { type Lane, RiseWatch } from './rise.js';
 import { contrast, stratumKeyFor } from './statistics.js';
 import { blockedOf, countObservers, onNetworksOf, shareOf, tallyOf, type Vote } from './vote.js';
@@ -38,14 +38,15 @@ export interface Scan {
   readonly doubtFrom: number;
 }
 
-function isStanding(votes: readonly Vote[]): boolean {
+/** The first vote of a block that these votes show throughout, if they show one. */
+export function standingFrom(votes: readonly Vote[]): Vote | undefined {
   const affected = [...groupBy(votes, stratumKeyFor(votes)).values()]
     .filter((stratum) => shareOf(tallyOf(stratum)) >= STANDING.share)
     .flat();
   const blocked = blockedOf(affected);
   // Among many thin strata, some hold only a chance failure.
-  if (blocked.length < STANDING.votes || blocked.length < 0.25 * votes.length) return false;
-  return countObservers(blocked) >= RISE.observers && (countSources(blocked) > 1 || blocked.length > STANDING.votes);
+  if (blocked.length < STANDING.votes || blocked.length < 0.25 * votes.length) return undefined;
+  return countObservers(blocked) >= RISE.observers ? greatest(blocked, ({ time }) => -time) : undefined;
 }
 
 class Scanner {
@@ -75,7 +76,7 @@ class Scanner {
       if ((votes[index + 1]?.time ?? Infinity) < until) continue;
       if (fall.sum >= FALL.evidence) this.checkFall(index + 1, until);
       if (rise.best.sum >= RISE.suspicion) this.checkRise(rise.best, index + 1, until);
-      else if (this.blockedVotes >= this.standingCheckAt) this.checkStanding(index + 1, until);
+      if (this.blockedVotes >= this.standingCheckAt) this.checkStanding(index + 1, until);
     }
     const doubtFrom = fall.sum > 0 ? fall.start : votes.length;
     return { votes, episodes: this.episodes, riseSum: rise.best.sum, fallSum: fall.sum, doubtFrom };
@@ -87,12 +88,10 @@ class Scanner {
   }
 
   private checkStanding(to: number, at: Seconds): void {
-    if (this.episodes.length > 0) this.standingCheckAt = Infinity;
-    else if (!isStanding(this.votes.slice(0, to))) this.standingCheckAt = Math.ceil(this.blockedVotes * 1.2);
-    else {
-      const start = this.votes.findIndex((vote) => vote.blocked);
-      this.begin({ start, alarm: { at, sum: 0, threshold: 0 }, isDeclared: true });
-    }
+    const isTooLate = this.level > 0 || this.episodes.some(({ isDeclared }) => isDeclared);
+    const first = isTooLate ? undefined : standingFrom(this.votes.slice(0, to));
+    this.standingCheckAt = first || isTooLate ? Infinity : Math.ceil(this.blockedVotes * 1.2);
+    if (first) this.begin({ start: this.votes.indexOf(first), alarm: { at, sum: 0, threshold: 0 }, isDeclared: true });
   }
 
   /** The votes of a present level that ends here, and those of earlier clear ones unless this one is a block. */

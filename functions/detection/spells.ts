@@ -34,7 +34,11 @@ function close(spell: Spell, end: Pick<EpisodeRow, 'ended_at' | 'end_detected_at
 
 /** The onset stays as it was declared. What a later window adds is the extent, and perhaps another explanation. */
 function revise(spell: Spell, report: EpisodeRow): void {
-  if (report.kind === 'unconfirmed') return;
+  if (report.kind === 'unconfirmed') {
+    // The same standing block, seen again with more votes, did not hold up.
+    if (!spell.has_onset && report.detected_at === spell.detected_at) spell.kind = report.kind;
+    return;
+  }
   if (report.kind !== spell.kind && report.started_at < spell.detected_at) {
     if (report.kind === 'blocking') spell.detected_at = Math.max(report.detected_at, spell.detected_at);
     spell.kind = report.kind;
@@ -81,7 +85,7 @@ function spellsOfSeries(reports: readonly EpisodeRow[]): Spell[] {
       spells.push({ ...report, site: siteOf(report.subject) });
     }
   }
-  return spells;
+  return spells.filter(({ kind }) => kind !== 'unconfirmed');
 }
 
 /** Whether all that `inner` is about, `outer` is about too. */

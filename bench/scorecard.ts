@@ -1,0 +1,149 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { printEvents } from '../cli/print-events.js';
+import { printTable } from '../cli/table.js';
+import { loadConfig } from '../functions/platform/config.js';
+import { openMigrated } from '../functions/platform/database/migrate.js';
+import { localServices } from '../functions/platform/services.js';
+import { fromIso, HOUR, toIso } from '../functions/platform/time.js';
+import { listEvents } from '../functions/queries/events.js';
+import { baselineAlerts } from './scorecard/baseline.js';
+import { longBlockOf, monthOf } from './scorecard/month.js';
+import { detectAndFold, onsetAlerts, replay, runRaw } from './scorecard/pipeline.js';
+import type { Scenario } from './scorecard/scenario.js';
+import { median, type Score, scoreAlerts, summarise } from './scorecard/score.js';
+import { loadTier2 } from './scorecard/tier2.js';
+
+const OPTIONS = {
+  seeds: { type: 'string', default: '101,102,103,104,105' },
+  /** Starts from tier-2 rows in place of raw measurements. */
+  tier2: { type: 'boolean', default: false },
+  /** Feeds tier 2 this many hours at a time, and counts what the alert log announced. */
+  replay: { type: 'string' },
+  volume: { type: 'string' },
+  noise: { type: 'string' },
+  ids: { type: 'string' },
+  releases: { type: 'string' },
+  events: { type: 'boolean', default: false },
+} as const;
+
+interface Trial {
+  readonly folder: string;
+  readonly database: string;
+  readonly isRaw: boolean;
+  readonly replayHours?: number;
+  readonly showsEvents: boolean;
+}
+
+async function tryScenario(
+  scenario: Scenario,
+  { folder, database, isRaw, replayHours, showsEvents }: Trial,
+): Promise<[Score, Score]> {
+  const config = loadConfig({}, { clickhouse: { data: join(folder, 'data'), database } });
+  const { db } = await openMigrated(config.clickhouse);
+  const services = localServices({ config, db });
+  try {
+    if (replayHours) await replay(services, scenario, replayHours * HOUR);
+    else if (isRaw) await runRaw(services, scenario, join(folder, database));
+    else await loadTier2(db, scenario, scenario.loads).then(() => detectAndFold(services));
+    const events = await listEvents(db);
+    if (showsEvents) printEvents(events);
+    const alerts = (await onsetAlerts(services, Boolean(replayHours))).map((alert) => {
+      const { ended_at } = events.find(({ event_id }) => event_id === alert.event_id) ?? alert;
+      return {
+        ...alert,
+        detected_at: fromIso(alert.detected_at),
+        ended_at: ended_at === null ? null : fromIso(ended_at),
+      };
+    });
+    // The end of a standing block pages too, so one that did not happen is a false alert.
+    const falseEnds = events
+      .filter(({ kind, ended_at }) => kind === 'standing' && ended_at !== null)
+      .map((event) => ({ ...event, detected_at: fromIso(event.end_detected_at ?? ''), ended_at: null }))
+      .filter(
+        (end) =>
+          !scenario.planted.some(
+            ({ kind, probe_cc, targets, range }) =>
+              kind !== 'decoy' &&
+              probe_cc === end.probe_cc &&
+              targets.includes(end.targets[0] ?? '') &&
+              range.to < end.detected_at,
+          ),
+      );
+    return [
+      scoreAlerts([...alerts, ...falseEnds], scenario.planted),
+      scoreAlerts(await baselineAlerts(db), scenario.planted),
+    ];
+  } finally {
+    await db.command(`DROP DATABASE ${database}`);
+    await db.close();
+    rmSync(join(folder, database), { recursive: true, force: true });
+  }
+}
+
+function printScores(ours: readonly Score[], baseline: readonly Score[], months: number): void {
+  const findings = ours.flatMap((score) => score.findings);
+  printTable(
+    ['Event', 'Found', 'Median delay (h)', 'Alerts', 'End right', 'Median error of end (h)'],
+    [...new Set(findings.map(({ name }) => name))].map((name) => {
+      const own = findings.filter((finding) => finding.name === name);
+      const { events, found, delayHours, alertsPerEvent } = summarise([{ findings: own, falseAlerts: [] }]);
+      const errors = own.map(({ endErrorHours }) => endErrorHours);
+      const right = errors.filter((error) => error !== undefined && error <= 24).length;
+      return [name, `${found}/${events}`, delayHours, alertsPerEvent.toFixed(2), `${right}/${found}`, median(errors)];
+    }),
+  );
+  printTable(
+    ['Detector', 'Events found', 'Median delay (h)', 'Alerts per event', 'False alerts a month'],
+    Object.entries({ oonipipe: ours, 'CUSUM on hourly medians': baseline }).map(([name, scores]) => {
+      const { events, found, delayHours, alertsPerEvent, falseAlerts } = summarise(scores);
+      return [name, `${found}/${events}`, delayHours, alertsPerEvent.toFixed(2), (falseAlerts / months).toFixed(1)];
+    }),
+  );
+}
+
+/** For each seed, a month of ten countries and a block of 90 days, scored beside a plain CUSUM. */
+export async function run(args: string[]): Promise<void> {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  const numberOf = (text?: string): number | undefined => (text === undefined ? undefined : Number(text));
+  const conditions = {
+    volume: numberOf(values.volume),
+    noise: numberOf(values.noise),
+    idShare: numberOf(values.ids),
+    releases: numberOf(values.releases),
+  };
+  const seeds = values.seeds.split(',').map(Number);
+  const folder = mkdtempSync(join(tmpdir(), 'oonipipe-scorecard-'));
+  const [ours, baseline]: [Score[], Score[]] = [[], []];
+  try {
+    for (const seed of seeds) {
+      for (const [name, build] of Object.entries({ month: monthOf, long: longBlockOf })) {
+        const scenario = build(seed, conditions);
+        const replayHours = name === 'month' ? numberOf(values.replay) : undefined;
+        const isRaw = !values.tier2 && !values.replay;
+        const [own, plain] = await tryScenario(scenario, {
+          folder,
+          database: `${name}_${seed}`,
+          isRaw,
+          replayHours,
+          showsEvents: values.events,
+        });
+        ours.push(own);
+        baseline.push(plain);
+        const notes = own.findings.map(
+          (finding) =>
+            `${finding.name} ${finding.delayHours ?? 'MISSED'}${finding.alerts > 1 ? ` (${finding.alerts} alerts)` : ''}`,
+        );
+        console.log(`Seed ${seed}, ${scenario.visits.length} measurements. Hours of delay: ${notes.join(', ')}`);
+        for (const { kind, probe_cc, targets, detected_at } of own.falseAlerts) {
+          console.log(`  False alert: ${kind} ${probe_cc} ${targets.join(' ')} at ${toIso(detected_at)}`);
+        }
+      }
+    }
+    printScores(ours, baseline, seeds.length);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

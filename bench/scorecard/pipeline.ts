@@ -1,0 +1,85 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runWindow } from '../../cli/local/pipeline.js';
+import { writeArchive } from '../../cli/synthetic/archive.js';
+import { BLOCKPAGE_TEXT, NOTICE_TEXT } from '../../cli/synthetic/measurement.js';
+import { deliver } from '../../functions/alerts/deliver.js';
+import { detect } from '../../functions/detection/detect.js';
+import { fold } from '../../functions/detection/fold.js';
+import type { Services } from '../../functions/platform/services.js';
+import { ALL_TIME, toIso } from '../../functions/platform/time.js';
+import { readAnnouncements } from '../../functions/queries/events-announced.js';
+import { listEvents } from '../../functions/queries/events.js';
+import type { EventFacts } from '../../functions/queries/events-identity.js';
+import { updateReference } from '../../functions/reference/update.js';
+import type { Scenario } from './scenario.js';
+import { loadTier2 } from './tier2.js';
+
+const HEADER = 'name,scope,location_found,pattern_type,pattern,expected_countries';
+
+async function loadFingerprints(
+  services: Services,
+  source: string,
+  { range, newFingerprint }: Scenario,
+): Promise<void> {
+  const first = [HEADER, `example.page,nat,body,contains,${BLOCKPAGE_TEXT},XC`];
+  const revisions = new Map([[range.from, first]]);
+  if (newFingerprint) {
+    revisions.set(newFingerprint.from, [
+      ...first,
+      `example.notice,nat,body,contains,${NOTICE_TEXT},${newFingerprint.probe_cc}`,
+    ]);
+  }
+  mkdirSync(source, { recursive: true });
+  writeFileSync(join(source, 'fingerprints_dns.csv'), `${HEADER}\nexample.dns,isp,dns,full,10.10.34.99,XC`);
+  for (const [asOf, lines] of revisions) {
+    writeFileSync(join(source, 'fingerprints_http.csv'), lines.join('\n'));
+    await updateReference(services, { set: 'fingerprints', source, asOf });
+  }
+}
+
+/** Writes the scenario as an archive and takes it through the shipped workflow. */
+export async function runRaw(services: Services, scenario: Scenario, folder: string): Promise<void> {
+  await loadFingerprints(services, join(folder, 'fingerprints'), scenario);
+  await writeArchive(join(folder, 'archive'), scenario.visits);
+  for (const { from, to, countries } of scenario.loads) {
+    await runWindow({ ...services, paths: [join(folder, 'archive')] }, { from: toIso(from), to: toIso(to), countries });
+  }
+}
+
+/** Tiers 4 and 5 over whatever is stale. */
+export async function detectAndFold(services: Services): Promise<void> {
+  for (let remaining = 1; remaining > 0;) {
+    const round = await detect(services, ALL_TIME);
+    if (round.failed > 0) throw new Error(`Detection failed on ${round.failed} days`);
+    remaining = round.remaining;
+  }
+  await fold(services.db);
+}
+
+/** Loads tier 2 a step at a time, with the clock at the end of each step, and delivers after each. */
+export async function replay(services: Services, scenario: Scenario, step: number): Promise<void> {
+  for (let from = scenario.range.from; from < scenario.range.to; from += step) {
+    const to = Math.min(from + step, scenario.range.to);
+    const loads = scenario.loads.map((load) => ({
+      ...load,
+      from: Math.max(from, load.from),
+      to: Math.min(to, load.to),
+    }));
+    await loadTier2(
+      services.db,
+      scenario,
+      loads.filter((load) => load.from < load.to),
+    );
+    await detectAndFold(services);
+    await deliver({ ...services, now: () => to });
+  }
+}
+
+/** What would have paged: each first announcement of a replay, retracted or not, or else each event that pages. */
+export async function onsetAlerts({ db }: Services, wasReplayed: boolean): Promise<EventFacts[]> {
+  if (!wasReplayed) return listEvents(db, { kinds: ['blocking', 'shutdown'] });
+  return (await readAnnouncements(db)).flatMap(({ history: [first] }) =>
+    first && first.kind !== 'standing' ? first : [],
+  );
+}
