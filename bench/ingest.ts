@@ -1,7 +1,8 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { filesUnder, joinObjects, parseOnly, repeatObjects, writeTinyObjects } from './ingest-inputs.js';
 import { benchServices, ingestPaths, REAL_DATA } from './ingest-support.js';
@@ -13,38 +14,44 @@ interface Cost {
 }
 
 const ARCHIVE = join(REAL_DATA, 'archive');
-/** Makes a process report what all its threads used, those of the embedded engine too. */
-const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => console.error('usage', JSON.stringify(process.resourceUsage())));`;
+const built = (path: string): string => JSON.stringify(pathToFileURL(resolve('dist', path)));
 
-/** Runs the built command line. */
-function oonipipe(data: string, args: readonly string[]): Cost {
-  const started = performance.now();
-  const command = ['--import', REPORT_USAGE, 'dist/cli/main.js', ...args, '--data', data];
-  const { status, stderr } = spawnSync(process.execPath, command, { encoding: 'utf8' });
-  const usage = /^usage (.*)$/m.exec(stderr)?.[1];
-  if (status !== 0 || usage === undefined) throw new Error(`oonipipe ${args.join(' ')} failed: ${stderr}`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage) as NodeJS.ResourceUsage;
-  return {
-    cpu: (userCPUTime + systemCPUTime) / 1e6,
-    wall: (performance.now() - started) / 1000,
-    megabytes: maxRSS / 1024,
-  };
+/** What `oonipipe run` does, for tier 1 alone. It then reports what all its threads used, the engine's too. */
+const DRIVER = `
+  import { withDatabase } from ${built('cli/open.js')};
+  import { runPipeline } from ${built('cli/run-pipeline.js')};
+  import { loadConfig } from ${built('functions/platform/config.js')};
+  const [data, path, workers] = process.argv.slice(2);
+  await withDatabase(loadConfig({}, { clickhouse: { data } }), (services) =>
+    runPipeline({ ...services, paths: [path] }, { input: { tiers: [1] }, workers: Number(workers) }),
+  );
+  console.log('usage', JSON.stringify(process.resourceUsage()));`;
+
+function node(args: readonly string[]): string {
+  return execFileSync(process.execPath, args, {
+    encoding: 'utf8',
+    stdio: 'pipe',
+    env: { ...process.env, CLICKHOUSE_URL: '' },
+  });
 }
 
-/** Tier 1 alone, into a new database that has the reference data. */
+/** Tier 1 in a new process, into a new database that has the reference data. */
 function tier1(folder: string, path: string, workers = 1): Cost {
-  const data = mkdtempSync(join(folder, 'data-'));
-  const reference = (name: string): string[] => [`--${name}`, join(REAL_DATA, 'reference', name)];
-  oonipipe(
+  const [data, driver] = [mkdtempSync(join(folder, 'data-')), join(folder, 'driver.mjs')];
+  const reference = ['fingerprints', 'netinfo'].flatMap((name) => [`--${name}`, join(REAL_DATA, 'reference', name)]);
+  node([
+    'dist/cli/main.js',
+    ...(existsSync(REAL_DATA) ? ['reference', 'update', ...reference] : ['migrate']),
+    '--data',
     data,
-    existsSync(REAL_DATA)
-      ? ['reference', 'update', ...reference('fingerprints'), ...reference('netinfo')]
-      : ['migrate'],
-  );
-  const cost = oonipipe(data, ['run', path, '--tiers', '1', '--workers', String(workers)]);
+  ]);
+  writeFileSync(driver, DRIVER);
+  const started = performance.now();
+  const usage = /^usage (.*)$/m.exec(node([driver, data, path, String(workers)]))?.[1] ?? '';
+  const wall = (performance.now() - started) / 1000;
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage) as NodeJS.ResourceUsage;
   rmSync(data, { recursive: true });
-  return cost;
+  return { cpu: (userCPUTime + systemCPUTime) / 1e6, wall, megabytes: maxRSS / 1024 };
 }
 
 function floorOf(path: string): number {
@@ -90,8 +97,9 @@ async function reportStorage(folder: string, inputs: Readonly<Record<string, str
 }
 
 /**
- * Tier 1 through the built command line, beside the floor of gunzip and `JSON.parse`. `--large` adds ten times the
- * input, two workers and one huge object, and `--storage` measures only the bytes stored.
+ * Tier 1 as built in `dist`, beside the floor of gunzip and `JSON.parse`. `--large` adds ten times the
+ * input, two workers and one huge object, and `--storage` measures only the bytes stored. `real` or `generated`
+ * takes that input alone.
  */
 export async function run(args: string[]): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'oonipipe-bench-'));
@@ -101,7 +109,9 @@ export async function run(args: string[]): Promise<void> {
     await writeTinyObjects(at('generated'), 70);
     const hasReal = existsSync(ARCHIVE);
     if (!hasReal) console.log(`Skipped the real objects: there is no ${ARCHIVE}`);
-    const inputs = { ...(hasReal ? { real: ARCHIVE } : {}), generated: at('generated') };
+    const all = Object.entries({ ...(hasReal ? { real: ARCHIVE } : {}), generated: at('generated') });
+    const named = all.filter(([name]) => args.includes(name));
+    const inputs = Object.fromEntries(named.length > 0 ? named : all);
     if (args.includes('--storage')) return await reportStorage(folder, inputs);
 
     const startUp = tier1(folder, at('hour'));

@@ -66,9 +66,9 @@ export function readChain(chain: readonly unknown[]): WebRow {
   if (leaf === undefined) return {};
   let columns = leaves.get(leaf);
   if (!columns) leaves.set(leaf, (columns = readLeaf(leaf)));
-  return {
-    ...columns,
+  const own = {
     tls_certificate_chain_length: chain.length,
     tls_certificate_chain_fingerprints: issuers.map(fingerprintOf),
   };
+  return Object.assign(own, columns);
 }

@@ -17,6 +17,7 @@ interface Stack {
   http?: Operation;
 }
 
+const NO_TAGS: readonly string[] = [];
 const SYSTEM_ENGINES = new Set([null, '', 'system', 'getaddrinfo', 'golang_net_resolver', 'go']);
 
 /** Two values contradict each other only if both are known. */
@@ -84,16 +85,13 @@ function inheritedName(stack: Stack, answers: readonly Operation[]): string | nu
 
 function rowOf(stack: Stack, answers: readonly Operation[]): WebRow {
   const { dns, tcp, tls, http } = stack;
-  const layers = [dns, tcp, tls, http].filter((layer) => layer !== undefined);
-  const lowest = <Key extends 'ip' | 'port' | 'depth'>(key: Key): Operation[Key] | null =>
-    layers.find((layer) => layer[key] !== null)?.[key] ?? null;
   const row: WebRow = {
     hostname: dns?.name ?? http?.name ?? tls?.name ?? tcp?.name ?? inheritedName(stack, answers),
-    ip: lowest('ip'),
-    port: lowest('port'),
-    transaction_id: tcp?.id ?? tls?.id ?? http?.id,
-    redirect_depth: lowest('depth'),
-    tags: [...new Set(layers.flatMap(({ tags }) => tags))],
+    ip: dns?.ip ?? tcp?.ip ?? tls?.ip ?? http?.ip ?? null,
+    port: tcp?.port ?? tls?.port ?? http?.port ?? null,
+    transaction_id: tcp?.id ?? tls?.id ?? http?.id ?? null,
+    redirect_depth: dns?.depth ?? tcp?.depth ?? tls?.depth ?? null,
+    tags: [...new Set(NO_TAGS.concat(dns?.tags ?? [], tcp?.tags ?? [], tls?.tags ?? [], http?.tags ?? []))],
   };
   return Object.assign(row, dns?.columns, tcp?.columns, tls?.columns, http?.columns);
 }

@@ -1,10 +1,18 @@
 import { isIP } from 'node:net';
+import type { MeasurementsRow } from '../../platform/rows/observations.js';
+import { type Seconds, toIso } from '../../platform/time.js';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
+import { failureOf } from '../endpoints/failures.js';
 import type { WebRow } from '../endpoints/operation.js';
+import type { Copy } from '../measurement/copy.js';
 import type { Measurement } from '../measurement/measurement.js';
 import { asNumber, label } from '../measurement/values.js';
+import { NETTESTS } from '../nettests/registry.js';
 import type { Netinfo } from './netinfo.js';
 import type { Reference } from './reference.js';
+
+/** Columns that are the same in every row of a measurement. Each table takes those that it has. */
+export type SharedColumns = WebRow & Partial<MeasurementsRow<Seconds>>;
 
 type AddressColumns = Pick<
   WebRow,
@@ -56,24 +64,55 @@ function resolverColumns({ raw, keys }: Measurement, netinfo: Netinfo): WebRow {
   };
 }
 
-/** The columns about the probe, its network and its resolver. */
-export function probeColumns(measurement: Measurement, { netinfo, probeAs }: Reference): WebRow {
-  const { raw, annotations, probe_asn, probe_cc, probe_id, session_id } = measurement;
-  const annotation = (name: string): string => label(annotations[name]) || 'unknown';
+/** OONI's name for the window of arrival. */
+function bucketDateOf({ arrival, precision }: Copy): string {
+  return precision === 'unknown' ? '1984-01-01' : toIso(arrival).slice(0, precision === 'day' ? 10 : 13);
+}
+
+/** One literal with every key: V8 makes an object that is spread together or added to several times slower. */
+export function sharedColumns(measurement: Measurement, copy: Copy, { netinfo, probeAs }: Reference): SharedColumns {
+  const { raw, keys, annotations } = measurement;
+  const resolver = resolverColumns(measurement, netinfo);
   return {
-    probe_asn,
-    probe_cc,
-    probe_id,
-    session_id,
+    measurement_uid: copy.uid,
+    measurement_id: measurement.id,
+    measurement_start_time: measurement.start,
+    report_id: measurement.report_id,
+    input: measurement.input,
+    test_name: measurement.test_name,
+    test_version: measurement.test_version,
+    software_name: measurement.software_name,
+    software_version: measurement.software_version,
+    probe_asn: measurement.probe_asn,
+    probe_cc: measurement.probe_cc,
+    probe_id: measurement.probe_id,
+    session_id: measurement.session_id,
+    ooni_run_link_id: label(annotations.ooni_run_link_id),
+    arrival_time: copy.arrival,
+    arrival_precision: copy.precision,
+    created_at: copy.arrival,
+    bucket_date: bucketDateOf(copy),
+    is_supported: NETTESTS.has(measurement.test_name) ? 1 : 0,
+    control_failure: failureOf(keys.control_failure),
     probe_as_org_name: probeAs.org_name || label(raw.probe_network_name),
     probe_as_cc: probeAs.cc,
     probe_as_name: probeAs.aut_name,
-    network_type: annotation('network_type'),
-    platform: annotation('platform'),
-    origin: annotation('origin'),
-    engine_name: annotation('engine_name'),
-    engine_version: annotation('engine_version'),
-    architecture: annotation('architecture'),
-    ...resolverColumns(measurement, netinfo),
+    network_type: label(annotations.network_type) || 'unknown',
+    platform: label(annotations.platform) || 'unknown',
+    origin: label(annotations.origin) || 'unknown',
+    engine_name: label(annotations.engine_name) || 'unknown',
+    engine_version: label(annotations.engine_version) || 'unknown',
+    architecture: label(annotations.architecture) || 'unknown',
+    resolver_ip: resolver.resolver_ip,
+    resolver_asn: resolver.resolver_asn,
+    resolver_cc: resolver.resolver_cc,
+    resolver_as_org_name: resolver.resolver_as_org_name,
+    resolver_as_cc: resolver.resolver_as_cc,
+    resolver_is_scrubbed: resolver.resolver_is_scrubbed,
+    resolver_asn_probe: resolver.resolver_asn_probe,
+    resolver_as_org_name_probe: resolver.resolver_as_org_name_probe,
+    // The writer sets these two.
+    row_version: '',
+    source: '',
   };
 }

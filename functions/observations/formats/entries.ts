@@ -52,8 +52,8 @@ async function* textEntries({ head, bytes }: Peeked, member: string, inCan: bool
     for await (const entry of readYamlReport(text)) yield { ...entry, member, isLegacy: true };
     return;
   }
-  for await (const piece of SPANS_LINES.test(start) ? splitDocuments(text) : splitLines(text)) {
-    yield { ...piece, member, isLegacy: inCan, parse: () => parseEntry(piece.bytes) };
+  for await (const { line, bytes: json } of SPANS_LINES.test(start) ? splitDocuments(text) : splitLines(text)) {
+    yield { line, bytes: json, member, isLegacy: inCan, parse: () => parseEntry(json) };
   }
 }
 
@@ -72,7 +72,7 @@ export async function* readEntries(object: Pick<OpenObject, 'read' | 'size'>): A
   const { head, bytes: stored } = await peek(object.read(), 4);
   const isLz4 = head.length >= 4 && head.readUInt32LE() === LZ4_MAGIC;
   const isGzip = head[0] === 0x1f && head[1] === 0x8b;
-  const plain = isGzip ? gunzip(stored, () => object.read()) : isLz4 ? unlz4(stored) : stored;
+  const plain = isGzip ? gunzip(stored, object) : isLz4 ? unlz4(stored) : stored;
   const content = await peek(withinExpansion(plain, object.size), HEAD_BYTES);
   if (!isTar(content.head)) return yield* textEntries(content, '', isLz4);
 

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { createGunzip } from 'node:zlib';
+import type { OpenObject } from '../../platform/object-store/object.js';
 import { Damage } from '../limits.js';
 import { type Bytes, skip } from './bytes.js';
 
 /** Input goes in by slices, which bounds the output held at once. The finer ones close in on damage. */
-const SLICE_BYTES = [64 * 1024, 256, 1] as const;
-const OUTPUT_BYTES = 512 * 1024;
+const SLICE_BYTES = [128 * 1024, 256, 1] as const;
+const OUTPUT_BYTES = 1024 * 1024;
 
 class Corruption extends Damage {
   readonly offset: number;
@@ -16,8 +17,8 @@ class Corruption extends Damage {
   }
 }
 
-async function* inflate(source: Bytes, sliceAt: (offset: number) => number): AsyncGenerator<Buffer> {
-  const gunzip = createGunzip({ chunkSize: OUTPUT_BYTES });
+async function* inflate(source: Bytes, sliceAt: (offset: number) => number, chunkSize: number): AsyncGenerator<Buffer> {
+  const gunzip = createGunzip({ chunkSize });
   const output: Buffer[] = [];
   let offset = 0;
   let failure: Error | undefined;
@@ -55,14 +56,15 @@ async function* inflate(source: Bytes, sliceAt: (offset: number) => number): Asy
  * Decompresses gzip of one or more members. zlib withholds the output of the slice in which it meets damage, so that
  * slice is read again in finer ones, until every byte before the damage has been given.
  */
-export async function* gunzip(source: Bytes, reopen: () => Bytes): AsyncGenerator<Buffer> {
+export async function* gunzip(source: Bytes, object: Pick<OpenObject, 'read' | 'size'>): AsyncGenerator<Buffer> {
+  const chunkSize = Math.min(OUTPUT_BYTES, 1024 + 16 * object.size);
   let given = 0;
   let damageFrom = 0;
   for (const [attempt, fine] of SLICE_BYTES.entries()) {
     const sliceAt = (offset: number): number =>
       offset < damageFrom ? Math.min(SLICE_BYTES[0], damageFrom - offset) : fine;
     try {
-      for await (const chunk of skip(inflate(attempt === 0 ? source : reopen(), sliceAt), given)) {
+      for await (const chunk of skip(inflate(attempt === 0 ? source : object.read(), sliceAt, chunkSize), given)) {
         given += chunk.length;
         yield chunk;
       }

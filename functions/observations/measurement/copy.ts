@@ -1,7 +1,7 @@
 import { type ArchiveKey, compactTestName } from '../../platform/archive-key.js';
-import { digestOf } from '../../platform/digest.js';
 import type { MeasurementsRow } from '../../platform/rows/observations.js';
 import { ALL_TIME, fromIso, type Seconds, toIso } from '../../platform/time.js';
+import { idOf } from './identity.js';
 import type { Measurement } from './measurement.js';
 import { text } from './values.js';
 
@@ -31,7 +31,9 @@ export interface Origin {
 
 /** The microsecond at which a collector received the measurement of this uid. */
 function receiptOf(uid: string): number | undefined {
-  const [, year, month, day, hour, minute, second, micros = ''] = COLLECTOR_UID.exec(uid) ?? [];
+  const match = COLLECTOR_UID.exec(uid);
+  if (!match) return undefined;
+  const [, year, month, day, hour, minute, second, micros = ''] = match;
   const time = fromIso(`${year}-${month}-${day}T${hour}:${minute}:${second}Z`);
   return time > 0 && time < ALL_TIME.to ? time * 1e6 + Number(micros.padEnd(6, '0')) : undefined;
 }
@@ -52,7 +54,7 @@ export function copyOf(measurement: Measurement, { key, name, legacyUid }: Origi
   // A real uid comes first, then a known arrival, then the earliest one. A hash of whatever else differs breaks ties.
   const standing = (given === undefined ? 0n : 2n) + (precision === 'unknown' ? 0n : 1n);
   const earliness = (1n << ARRIVAL_BITS) - 1n - BigInt(micros);
-  const tie = BigInt(`0x${digestOf([uid, precision, measurement.report_id, measurement.spelling]).slice(0, 5)}`);
+  const tie = BigInt(`0x${idOf([uid, precision, measurement.report_id, measurement.spelling]).slice(0, 5)}`);
   const rank = (((standing << ARRIVAL_BITS) | earliness) << TIE_BITS) | tie;
   return { uid, arrival: Math.floor(micros / 1e6), precision, rank };
 }

@@ -1,9 +1,15 @@
 // Stored ids and ranks outlive parser versions, so nothing in this file may change once data has been loaded.
+import { hash } from 'node:crypto';
 import { LIMITS, Rejection } from '../limits.js';
 import type { Bodies } from './bodies.js';
 import { number } from './values.js';
 
 const LONG_TEXT = 256;
+
+/** Sixteen hex digits that name a JSON value. */
+export function idOf(value: unknown): string {
+  return hash('sha256', JSON.stringify(value)).slice(0, 16);
+}
 
 /** Timings count to the millisecond. Going by way of microseconds makes copies rounded to those agree as well. */
 function coarse(value: number): number {

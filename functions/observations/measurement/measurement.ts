@@ -1,8 +1,7 @@
-import { digestOf } from '../../platform/digest.js';
 import { ALL_TIME, type Seconds } from '../../platform/time.js';
 import { Rejection } from '../limits.js';
 import { Bodies } from './bodies.js';
-import { ContentDigest } from './identity.js';
+import { ContentDigest, idOf } from './identity.js';
 import { asNumber, type Fields, fields, isFields, label, text, texts, time } from './values.js';
 
 /** The base fields of a measurement in one spelling, beside the rest as it came. */
@@ -64,7 +63,7 @@ function startOf(raw: Fields): Seconds {
 /** The column holds 64 bytes. A longer identifier is replaced by its digest, so that it stays distinct. */
 function probeIdOf(value: unknown): string {
   const id = label(value);
-  return Buffer.byteLength(id) > 64 ? digestOf(id) : id;
+  return Buffer.byteLength(id) > 64 ? idOf(id) : id;
 }
 
 /** Reads the base fields. Throws a `Rejection` unless there are a test name and a start time. */
@@ -98,9 +97,9 @@ export function readMeasurement({ value: raw, bodies: takenOut }: Parsed): Measu
     keys: fields(raw.test_keys),
     annotations,
     bodies,
-    id: digestOf([{ ...base, input: base.input ?? '' }, runStart, resolver, content.value]),
+    id: idOf([{ ...base, input: base.input ?? '' }, runStart, resolver, content.value]),
     spelling: content.precision,
     report_id: label(raw.report_id),
-    session_id: digestOf([probe_cc, probe_asn, software_name, software_version, runStart]),
+    session_id: idOf([probe_cc, probe_asn, software_name, software_version, runStart]),
   });
 }

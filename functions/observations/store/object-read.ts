@@ -1,6 +1,5 @@
 import { PARSER_VERSION } from '../../ledger/objects.js';
 import { NO_SNAPSHOT } from '../../ledger/snapshots.js';
-import { digestOf } from '../../platform/digest.js';
 import type { LedgerHoursRow, LedgerIngestsRow, RejectedInputRow } from '../../platform/rows/objects.js';
 import { type Seconds, startOfHour } from '../../platform/time.js';
 import type { Reference } from '../enrichment/reference.js';
@@ -8,6 +7,7 @@ import type { Entry } from '../formats/entries.js';
 import { LIMITS, type Rejection } from '../limits.js';
 import type { Filter, Source } from '../listing/selection.js';
 import type { Copy } from '../measurement/copy.js';
+import { idOf } from '../measurement/identity.js';
 import type { Measurement } from '../measurement/measurement.js';
 import type { Observed } from '../observe.js';
 import type { Counts, PastRead } from './history.js';
@@ -55,7 +55,7 @@ export class ObjectRead {
     this.source = source;
     this.filter = filter;
     this.earlier = earlier;
-    this.sourceId = digestOf([source.object_key, source.etag]);
+    this.sourceId = idOf([source.object_key, source.etag]);
     this.status = filter.name === '' ? 'done' : 'filtered';
     // This read may take rows away from the hours of an earlier one.
     for (const hour of earlier.flatMap(({ start_hours }) => start_hours))
@@ -70,7 +70,7 @@ export class ObjectRead {
   #hourRow(start_hour: Seconds, arrival_hour: Seconds): HourRow {
     let row = this.#hours.get(start_hour);
     if (!row) {
-      const source_id = digestOf([this.sourceId, this.filter.name]);
+      const source_id = idOf([this.sourceId, this.filter.name]);
       this.#hours.set(start_hour, (row = { start_hour, source_id, arrival_hour, n_measurements: 0, digest: 0 }));
     }
     this.#unannounced.add(row);
@@ -85,14 +85,14 @@ export class ObjectRead {
       const name = isListed ? measurement.test_name : '(others)';
       this.#unsupported.set(name, (this.#unsupported.get(name) ?? 0) + 1);
     }
-    for (const id of Object.values(snapshots)) if (id !== NO_SNAPSHOT) this.#snapshots.add(id);
+    this.#snapshots.add(snapshots.fingerprints).add(snapshots.netinfo).add(snapshots.asnmeta);
     if (web.some((row) => row.http_fingerprints)) this.#fingerprints.add(snapshots.fingerprints);
 
     const arrival = this.source.arrival_hour || startOfHour(copy.arrival);
     this.arrivalHours.add(arrival);
     const row = this.#hourRow(startOfHour(measurement.start), arrival);
     row.arrival_hour = row.n_measurements++ === 0 ? arrival : Math.min(row.arrival_hour, arrival);
-    const digest = digestOf([measurement.id, String(copy.rank), snapshots, PARSER_VERSION]);
+    const digest = idOf([measurement.id, String(copy.rank), snapshots, PARSER_VERSION]);
     row.digest = (row.digest + parseInt(digest.slice(0, 12), 16)) % DIGEST_RANGE;
   }
 
@@ -135,7 +135,7 @@ export class ObjectRead {
       unsupported_tests: Object.fromEntries([...this.#unsupported].sort()),
       start_hours: this.hours,
       parser_version: PARSER_VERSION,
-      snapshots: [...this.#snapshots].sort(),
+      snapshots: [...this.#snapshots].filter((id) => id !== NO_SNAPSHOT).sort(),
       fingerprint_snapshots: [...this.#fingerprints].sort(),
       row_version,
     };

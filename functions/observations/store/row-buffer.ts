@@ -1,26 +1,32 @@
 import { sql } from '../../platform/assets.js';
 import type { Database } from '../../platform/database/database.js';
 import type { Observed } from '../observe.js';
-import { type Column, TableEncoder } from './tab-separated.js';
+import { type Column, ColumnEncoder } from './tab-separated.js';
 
 export const OBSERVATION_TABLES = ['obs_web', 'obs_web_ctrl', 'obs_http_middlebox'] as const;
 /** In the order of writing: a measurement that can be found has its observations. */
 const TABLES = [...OBSERVATION_TABLES, 'measurements', 'measurement_uids'] as const;
-type Table = (typeof TABLES)[number];
+const ONE_ROW = [{}];
+
+type TableColumn = Column & { readonly table: string };
+
+/** A line starts with the columns that all the rows of a measurement share, which are encoded once. */
+interface Table {
+  readonly name: (typeof TABLES)[number];
+  readonly shared: ColumnEncoder;
+  readonly own: ColumnEncoder;
+  body: string;
+}
 
 /** The rows of many objects, as text, until there are enough for an insert. */
 export class RowBuffer {
   readonly #db: Database;
-  readonly #tables: readonly { table: Table; encoder: TableEncoder; lines: string[] }[];
-  #characters = 0;
+  readonly #columns: readonly TableColumn[];
+  #tables: readonly Table[] = [];
 
-  private constructor(db: Database, columns: readonly (Column & { table: string })[]) {
+  private constructor(db: Database, columns: readonly TableColumn[]) {
     this.#db = db;
-    this.#tables = TABLES.map((table) => ({
-      table,
-      encoder: new TableEncoder(columns.filter((column) => column.table === table)),
-      lines: [],
-    }));
+    this.#columns = columns;
   }
 
   static async open(db: Database): Promise<RowBuffer> {
@@ -28,31 +34,42 @@ export class RowBuffer {
   }
 
   get characters(): number {
-    return this.#characters;
+    return this.#tables.reduce((sum, { body }) => sum + body.length, 0);
   }
 
   add({ shared, web, control, middlebox }: Observed): void {
+    if (this.#tables.length === 0) this.#tables = TABLES.map((name) => this.#tableOf(name, shared));
     const rows = {
       obs_web: web,
       obs_web_ctrl: control,
       obs_http_middlebox: middlebox,
-      measurements: [{}],
-      measurement_uids: [{}],
+      measurements: ONE_ROW,
+      measurement_uids: ONE_ROW,
     };
-    for (const { table, encoder, lines } of this.#tables) {
-      for (const line of encoder.lines(shared, rows[table])) {
-        lines.push(line);
-        this.#characters += line.length;
-      }
+    for (const table of this.#tables) {
+      if (rows[table.name].length === 0) continue;
+      const start = table.shared.encode(shared) + (table.own.columns.length > 0 ? '\t' : '');
+      for (const row of rows[table.name]) table.body += `${start}${table.own.encode(row)}\n`;
     }
   }
 
   async write(): Promise<void> {
-    for (const { table, encoder, lines } of this.#tables) {
-      if (lines.length === 0) continue;
-      const body = `${lines.splice(0).join('\n')}\n`;
-      await this.#db.insertText({ table, format: 'TabSeparated', columns: encoder.columns, body });
+    for (const table of this.#tables) {
+      const { name, shared, own, body } = table;
+      table.body = '';
+      if (body === '') continue;
+      await this.#db.insertText({
+        table: name,
+        format: 'TabSeparated',
+        columns: [...shared.columns, ...own.columns],
+        body,
+      });
     }
-    this.#characters = 0;
+  }
+
+  #tableOf(name: Table['name'], shared: object): Table {
+    const encoder = (isShared: boolean): ColumnEncoder =>
+      new ColumnEncoder(this.#columns.filter((column) => column.table === name && column.name in shared === isShared));
+    return { name, shared: encoder(true), own: encoder(false), body: '' };
   }
 }

@@ -28,10 +28,19 @@ function encodeList(value: unknown): string | undefined {
   return `['${value.slice(0, LIMITS.storedItems).map(encodeText).join("','")}']`;
 }
 
+/** The tables of one measurement ask for the same few times in turn. */
+const recentTimes = new Map<number, string>();
+
 function timeEncoder(length: number): Cell['encode'] {
   return (value) => {
     if (typeof value !== 'number' || Number.isNaN(value)) return undefined;
-    return new Date(Math.min(LAST_MS, Math.max(FIRST_MS, Math.round(value * 1000)))).toISOString().slice(0, length);
+    let written = recentTimes.get(value);
+    if (written === undefined) {
+      if (recentTimes.size >= 1024) recentTimes.clear();
+      written = new Date(Math.min(LAST_MS, Math.max(FIRST_MS, Math.round(value * 1000)))).toISOString();
+      recentTimes.set(value, written);
+    }
+    return written.slice(0, length);
   };
 }
 
@@ -57,10 +66,10 @@ function defaultOf(type: string): string {
 }
 
 /**
- * Writes a table's rows as TabSeparated text. It goes by the columns' own types, so a value that does not fit becomes
+ * Writes some columns of a table as TabSeparated text. It goes by the columns' own types, so a value that does not fit becomes
  * null or zero and cannot fail the insert.
  */
-export class TableEncoder {
+export class ColumnEncoder {
   readonly columns: readonly string[];
   readonly #cells: ReadonlyMap<string, Cell>;
   readonly #defaults: readonly string[];
@@ -71,21 +80,15 @@ export class TableEncoder {
     this.#defaults = columns.map(({ type }) => defaultOf(type));
   }
 
-  /** A line for each row. `shared` is encoded once for all of them. Keys that are not columns are ignored. */
-  lines(shared: object, rows: readonly object[]): string[] {
-    if (rows.length === 0) return [];
-    const template = this.#filled(this.#defaults, shared);
-    return rows.map((row) => this.#filled(template, row).join('\t'));
-  }
-
-  #filled(base: readonly string[], values: object): string[] {
-    const cells = base.slice();
+  /** Keys that are not among the columns are ignored. */
+  encode(values: object): string {
+    const cells = this.#defaults.slice();
     for (const name in values) {
       const value: unknown = values[name as keyof object];
       const cell = value === null || value === undefined ? undefined : this.#cells.get(name);
       const encoded = cell?.encode(value);
       if (cell && encoded !== undefined) cells[cell.place] = encoded;
     }
-    return cells;
+    return cells.join('\t');
   }
 }

@@ -1,4 +1,4 @@
-import { type BigIntStats, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type BigIntStats, readdirSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UsageError } from '../errors.js';
@@ -28,8 +28,8 @@ export function listFiles(root: string): FileListing {
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
     if (stats?.isFile()) files.push({ key: path, etag: etagOf(stats), size: Number(stats.size) });
     else if (!stats?.isDirectory()) skipped++;
-    else if (!visited.has(realpathSync(path))) {
-      visited.add(realpathSync(path));
+    else if (!visited.has(`${stats.dev} ${stats.ino}`)) {
+      visited.add(`${stats.dev} ${stats.ino}`);
       for (const name of readdirSync(path).sort()) {
         if (name.startsWith('.')) skipped++;
         else visit(join(path, name));

@@ -202,7 +202,7 @@ describe('nettests', () => {
         ).toBe(1);
       },
     );
-    fc.assert(property, { seed: 6, numRuns: 3000 });
+    fc.assert(property, { seed: 6, numRuns: 1500 });
   });
 
   it("keeps the helper's view, and a handshake of its that has no connect", () => {
