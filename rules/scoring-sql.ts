@@ -2,14 +2,11 @@
 import { type AppEndpoint, APPS } from './apps.js';
 import { listRules, type RuleListing } from './registry.js';
 import { EVIDENCE_LEVELS, evidenceOf, type Layer, LAYERS, noDataId, type Registry } from './rule.js';
-import { arrayOf, firstOf, literal } from './sql-text.js';
+import { arrayOf, literal } from './sql-text.js';
 
-function endpointCondition({ hostname, protocol, port }: AppEndpoint): string[] {
-  return [
-    ...(hostname === undefined ? [] : [`match(named_host, ${literal(`^(?:${hostname})$`)})`]),
-    ...(protocol === undefined ? [] : [`protocol = ${literal(protocol)}`]),
-    ...(port === undefined ? [] : [`port_number = ${port}`]),
-  ];
+/** Matches `test hostname protocol port`. */
+function patternOf({ test, hostname = '[^ ]*', protocol = '[^ ]*', port }: AppEndpoint & { test: string }): string {
+  return `^${test} (?:${hostname}) ${protocol} ${port ?? '[0-9]+'}$`;
 }
 
 /** For each observation: the part of an app that it belongs to, if any, and whether that was needed on its day. */
@@ -20,10 +17,6 @@ export function appFragments(): Record<string, string> {
       endpoints.map((endpoint) => ({ ...endpoint, test, needs, target: `${test}/${part}` })),
     ),
   );
-  const cases = endpoints.map((endpoint, index): [string, string] => [
-    [`test_name = ${literal(endpoint.test)}`, ...endpointCondition(endpoint)].join(' AND '),
-    String(index + 1),
-  ]);
   const lookup = (pick: (endpoint: (typeof endpoints)[number]) => string | number): string =>
     `${arrayOf(endpoints.map(pick))}[app_endpoint]`;
   const dayOf = (date: string): number => Date.parse(date) / 1000;
@@ -34,7 +27,7 @@ export function appFragments(): Record<string, string> {
     ),
   );
   return {
-    app_endpoint: firstOf(cases, '0'),
+    app_patterns: arrayOf(endpoints.map(patternOf)),
     app_target: lookup(({ target }) => target),
     app_is_pool: lookup(({ needs }) => Number(needs === 'any')),
     app_from: lookup(({ from }) => (from ? dayOf(from) : 0)),

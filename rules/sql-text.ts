@@ -6,8 +6,3 @@ export function literal(text: string): string {
 export function arrayOf(values: readonly (string | number)[]): string {
   return `[${values.map((value) => (typeof value === 'string' ? literal(value) : value)).join(', ')}]`;
 }
-
-/** The value of the first case whose condition holds. */
-export function firstOf(cases: readonly (readonly [condition: string, value: string])[], otherwise: string): string {
-  return `multiIf(${[...cases.flat(), otherwise].join(', ')})`;
-}

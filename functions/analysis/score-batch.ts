@@ -1,11 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { RULES_VERSION } from '../../rules/registry.js';
 import { LAYERS } from '../../rules/rule.js';
 import { surveyHours } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
-import { readSteps, runStep, spanOf } from '../ledger/steps.js';
+import { type Attempt, readSteps, runStep, spanOf } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, type Params, queryOne } from '../platform/database/database.js';
+import { isTransient } from '../platform/errors.js';
 import { HOUR, type Seconds } from '../platform/time.js';
 
 /** Bounds the memory of one statement. An hour is never split, since it is its own control. */
@@ -43,15 +45,39 @@ export function hourParams(hours: readonly Seconds[]): Params {
   return { from, to: to - 1 + HOUR, hours };
 }
 
-/** The parameters of a rule set's statements. */
-export function scoringParams(batch: readonly ScoredHour[], ruleSet: RuleSet, version: number): Params {
-  return {
+export interface Scoring {
+  readonly ruleSet: RuleSet;
+  readonly version: number;
+  /** Names the statement that writes tier 2. Default: it has no name. */
+  readonly statement?: Attempt['statement'];
+}
+
+/** Writes the rows of a batch: from tier 2 alone if its findings still hold, else from tier 1. */
+export async function writeScores(
+  db: Database,
+  batch: readonly ScoredHour[],
+  { ruleSet, version, statement }: Scoring,
+): Promise<void> {
+  const params = {
     ...hourParams(batch.map(({ hour }) => hour)),
     snapshot_id: batch[0]?.snapshot,
     rule_set: ruleSet.id,
     rules_version: RULES_VERSION,
     version,
+    // Not the version, which two overlapping calls may share.
+    attempt: randomUUID(),
   };
+  if (batch.every(({ hasFindings }) => hasFindings)) return db.command(ruleSet.reweigh, params, statement?.('reweigh'));
+  const unstage = (): Promise<void> => db.command(`ALTER TABLE analysis_staging DROP PARTITION '${params.attempt}'`);
+  try {
+    await db.command(ruleSet.stage, params);
+    await db.command(ruleSet.score, params, statement?.('score'));
+  } catch (error) {
+    // After a lost connection the statement may yet read the staged rows, so they are left to expire.
+    if (!isTransient(error)) await unstage();
+    throw error;
+  }
+  await unstage();
 }
 
 /** Tombstones what these hours no longer produce, and says whether there was any. */
@@ -71,7 +97,7 @@ export async function sweep(db: Database, hours: readonly Seconds[], version: nu
   return true;
 }
 
-/** Scores one of `batchesOf` with one statement: from tier 2 alone if its findings still hold, else from tier 1. */
+/** Scores one of `batchesOf`, and records it. */
 export async function scoreBatch(db: Database, planned: readonly ScoredHour[], ruleSet: RuleSet): Promise<void> {
   const wanted = new Set(planned.map(({ hour }) => hour));
   let batch: ScoredHour[] = [];
@@ -89,11 +115,9 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
     },
     async work({ version, statement }) {
       if (batch.length === 0) return undefined;
-      const params = scoringParams(batch, ruleSet, version);
-      await db.command(sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS }), params);
-      if (batch.every(({ hasFindings }) => hasFindings)) {
-        await db.command(ruleSet.reweigh, params, statement('reweigh'));
-      } else await db.command(ruleSet.score, params, statement('score'));
+      const history = sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS });
+      await db.command(history, hourParams(hoursOfBatch()));
+      await writeScores(db, batch, { ruleSet, version, statement });
       await sweep(db, hoursOfBatch(), version);
       await surveyHours(db, hoursOfBatch());
       return version;

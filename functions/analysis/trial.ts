@@ -5,7 +5,7 @@ import type { ScoredHour } from '../ledger/scored-hours.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import type { TimeRange } from '../platform/time.js';
-import { batchesOf, hourParams, scoringParams, sweep } from './score-batch.js';
+import { batchesOf, hourParams, sweep, writeScores } from './score-batch.js';
 
 /** Tier-2 rows of one country whose verdict changes in the same way. An empty verdict is a row that is not there. */
 export interface VerdictChange {
@@ -58,7 +58,7 @@ export async function scoreOnTrial(
   const changes = new Map<string, VerdictChange>();
   for (const batch of batchesOf(hours)) {
     const starts = batch.map(({ hour }) => hour);
-    await live.command(batch[0]?.hasFindings ? ruleSet.reweigh : ruleSet.score, scoringParams(batch, ruleSet, version));
+    await writeScores(live, batch, { ruleSet, version });
     await sweep(scratch, starts, version);
     await surveyHours(scratch, starts);
     const statement = sql('analysis/changes', { columns: COMPARED_COLUMNS, in_hours: IN_HOURS, trial });

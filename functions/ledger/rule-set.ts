@@ -3,6 +3,7 @@ import * as pages from '../../rules/pages.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
 import { appFragments, firedFragments, weighingFragments } from '../../rules/scoring-sql.js';
+import { stagingFragments } from '../../rules/staged-facts.js';
 import { arrayOf, literal } from '../../rules/sql-text.js';
 import { sql } from '../platform/assets.js';
 import { digestOf } from '../platform/digest.js';
@@ -48,16 +49,18 @@ export interface RuleSet {
   readonly id: string;
   /** Rows whose rule set begins with this hold the findings that these rules would make. */
   readonly conditionsId: string;
-  /** Scores hours from tier 1. */
+  /** Puts the endpoints of tier 1 beside their controls, in `analysis_staging`. */
+  readonly stage: string;
+  /** Scores what was staged. */
   readonly score: string;
   /** Weighs the findings that tier 2 holds again. */
   readonly reweigh: string;
 }
 
-/** The files in sql/analysis that lead from tier 1 to findings. Each reads the one before it. */
-const STAGES = ['endpoints', 'compared', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
+/** The files in sql/analysis that lead from staged endpoints to findings. Each reads the one before it. */
+const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
 
-function findingsStatement(registry: Registry): string {
+function statementsOf(registry: Registry): { stage: string; findings: string } {
   const shared = {
     in_hours: IN_HOURS,
     hour: START_HOUR,
@@ -69,6 +72,7 @@ function findingsStatement(registry: Registry): string {
   const fragments = {
     ...shared,
     ...appFragments(),
+    ...stagingFragments(),
     ...firedFragments(registry),
     controls: sql('analysis/controls', shared),
     fingerprints: sql('analysis/fingerprints', shared),
@@ -81,8 +85,10 @@ function findingsStatement(registry: Registry): string {
     measurement_columns: MEASUREMENT_COLUMNS,
     findings_type: literal(FINDINGS_TYPE),
   };
+  const read = (name: string, source: string): string => sql(`analysis/${name}`, { ...fragments, source });
   // ClickHouse plans plain subqueries this deep far more slowly than views, which it takes one at a time.
-  return STAGES.reduce((source, stage) => `view(\n${sql(`analysis/${stage}`, { ...fragments, source })}\n)`, '');
+  const view = (source: string, name: string): string => `view(\n${read(name, source)}\n)`;
+  return { stage: read('stage', read('compared', view('', 'endpoints'))), findings: STAGES.reduce(view, '') };
 }
 
 /** Comments and layout are left out, so that rewording one does not stale every hour. */
@@ -94,11 +100,12 @@ function nameOf(statement: string): string {
 export function ruleSetOf(registry: Registry = REGISTRY, into = 'analysis_web_measurement'): RuleSet {
   const fragments = { ...weighingFragments(registry), carried: CARRIED_COLUMNS };
   const weigh = (source: string, table = into): string => sql('analysis/weigh', { ...fragments, source, into: table });
-  const findings = findingsStatement(registry);
-  const conditionsId = nameOf(findings);
+  const { stage, findings } = statementsOf(registry);
+  const conditionsId = nameOf(stage + findings);
   return {
     id: `${conditionsId}-${nameOf(weigh('', ''))}`,
     conditionsId,
+    stage,
     score: weigh(findings),
     reweigh: weigh(
       `(SELECT ${CARRIED_COLUMNS} FROM analysis_web_measurement FINAL WHERE ${IN_HOURS} AND row_version > 0)`,

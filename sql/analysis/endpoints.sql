@@ -27,7 +27,7 @@ SELECT
     ifNull(ip_is_bogon, 0) = 1 AND NOT startsWith(address, '64:ff9b:') AS is_bogon,
     if(ifNull(ip_asn, 0) > 0, assumeNotNull(ip_asn), ifNull(dns_answer_asn, 0)) AS asn,
 
-    /*{app_endpoint}*/ AS app_endpoint,
+    arrayMin(multiMatchAllIndices(concat(toString(test_name), ' ', named_host, ' ', protocol, ' ', toString(port_number)), /*{app_patterns}*/)) AS app_endpoint,
     arrayMap(part -> toUInt16OrZero(part), splitByChar('.', toString(test_version))) AS test_version_parts,
     app_endpoint > 0 AND hour >= /*{app_from}*/ AND hour < /*{app_until}*/ AS is_in_service,
     app_endpoint > 0 AND NOT is_in_service AS is_unneeded,

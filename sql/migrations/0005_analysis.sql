@@ -134,3 +134,13 @@ CREATE TABLE IF NOT EXISTS analysis_history (
 PARTITION BY toYYYYMM(measurement_start_time)
 ORDER BY (measurement_start_time, measurement_id, target, rule_set, fingerprints_snapshot, verdict, mechanism, top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id)
 COMMENT 'Each distinct thing that a tier-2 row said before its hour was scored again';
+
+CREATE TABLE IF NOT EXISTS analysis_staging (
+    attempt LowCardinality(String),
+    created_at DateTime('UTC') DEFAULT now(),
+    flags Array(UInt8),
+    numbers Array(UInt64),
+    texts Array(String),
+    lists Array(Array(String))
+) ENGINE = MergeTree PARTITION BY attempt ORDER BY tuple() TTL created_at + INTERVAL 1 DAY SETTINGS ttl_only_drop_parts = 1
+COMMENT 'Endpoints beside their controls, only while a batch of hours is being scored';

@@ -1,0 +1,95 @@
+/**
+ * The facts of `sql/analysis/compared.sql` that later stages or rules name. They pass through `analysis_staging` in an
+ * array for each type, so that a new fact needs no migration.
+ */
+const STAGED = {
+  flags: [
+    'is_validation',
+    'is_ipv6',
+    'is_bogon',
+    'is_https',
+    'is_pool',
+    'is_in_service',
+    'is_unneeded',
+    'is_outdated',
+    'has_dns',
+    'dns_failed',
+    'is_answer',
+    'is_encrypted',
+    'has_tcp',
+    'tcp_failed',
+    'has_tls',
+    'tls_failed',
+    'has_valid_certificate',
+    'names_host',
+    'is_comparable_handshake',
+    'is_self_signed',
+    'is_cut_at_hello',
+    'has_http',
+    'http_failed',
+    'is_redirect',
+    'is_page',
+    'session_lacks_ipv6',
+    'ctrl_says_no_such_name',
+    'ctrl_has_bogon',
+    'is_ctrl_address',
+    'network_is_stalled',
+    'is_off_site',
+    'ctrl_has_answer',
+    'is_ctrl_network',
+    'others_validated',
+    'ctrl_was_served',
+    'ctrl_page_is_parked',
+    'is_ctrl_server',
+    'is_ctrl_page',
+    'is_unlike_ctrl',
+    'is_challenge',
+    'answer_mark_is_local',
+    'answer_mark_is_national',
+    'answer_mark_is_universal',
+    'answer_mark_is_benign',
+    'page_mark_is_local',
+    'page_mark_is_national',
+    'page_mark_is_universal',
+    'page_has_blocking_words',
+    'page_is_false_positive',
+  ],
+  numbers: [
+    'measurement',
+    'port_number',
+    'depth',
+    'status',
+    'body_length',
+    'ctrl_status',
+    'host_or_pool',
+    'service_port',
+  ],
+  texts: [
+    'target',
+    'host',
+    'address',
+    'answer',
+    'dns_error',
+    'tcp_error',
+    'tls_error',
+    'http_error',
+    'ctrl_http',
+    'ctrl_dns',
+    'ctrl_host_tcp',
+    'ctrl_host_tls',
+    'ctrl_address_tcp',
+    'ctrl_address_tls',
+  ],
+  lists: ['answer_fingerprints', 'page_fingerprint_names'],
+};
+
+export function stagingFragments(): Record<string, string> {
+  const { flags, numbers, texts, lists } = STAGED;
+  const arrays = [flags.map((name) => `toUInt8(${name})`), numbers.map((name) => `toUInt64(${name})`), texts, lists];
+  return {
+    packed: arrays.map((items) => `[${items.join(', ')}]`).join(', '),
+    unpacked: Object.entries(STAGED)
+      .flatMap(([column, names]) => names.map((name, index) => `${column}[${index + 1}] AS ${name}`))
+      .join(', '),
+  };
+}

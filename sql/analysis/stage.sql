@@ -1,0 +1,8 @@
+-- The first of the two statements that score from tier 1. As one statement, they take ClickHouse three times as long to plan.
+INSERT INTO analysis_staging (attempt, flags, numbers, texts, lists)
+SELECT {attempt:String}, /*{packed}*/ FROM (
+/*{source}*/
+)
+-- The small side of each join is already on the right.
+SETTINGS max_block_size = 8192, min_insert_block_size_rows = 100000, join_use_nulls = 0, final = 0,
+    join_algorithm = 'hash', query_plan_join_swap_table = 'false'

@@ -1,0 +1,1 @@
+SELECT /*{unpacked}*/ FROM analysis_staging WHERE attempt = {attempt:String}
