@@ -4,8 +4,8 @@ import { digestOf } from '../platform/digest.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 
-/** `score` and `quality` work on start hours and `detect` on days. `survey` records what tier 2 holds for an hour. */
-export type Step = 'score' | 'quality' | 'survey' | 'detect';
+/** `score` and `quality` work on start hours and `detect` and `fold` on days. `survey` records what tier 2 holds for an hour. */
+export type Step = 'score' | 'quality' | 'survey' | 'detect' | 'fold';
 
 /** A digest for each hour or day. */
 export type Digests = ReadonlyMap<Seconds, string>;
