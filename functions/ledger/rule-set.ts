@@ -86,9 +86,9 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     findings_type: literal(FINDINGS_TYPE),
   };
   const read = (name: string, source: string): string => sql(`analysis/${name}`, { ...fragments, source });
-  // ClickHouse plans plain subqueries this deep far more slowly than views, which it takes one at a time.
-  const view = (source: string, name: string): string => `view(\n${read(name, source)}\n)`;
-  return { stage: read('stage', read('compared', view('', 'endpoints'))), findings: STAGES.reduce(view, '') };
+  // ClickHouse plans deep subqueries slowly, and a view again for each view around it. One in the middle costs least.
+  const nest = (source: string, name: string): string => `${name === 'facts' ? 'view' : ''}(\n${read(name, source)}\n)`;
+  return { stage: read('stage', read('compared', nest('', 'endpoints'))), findings: STAGES.reduce(nest, '') };
 }
 
 /** Comments and layout are left out, so that rewording one does not stale every hour. */

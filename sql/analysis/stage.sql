@@ -1,4 +1,4 @@
--- The first of the two statements that score from tier 1. As one statement, they take ClickHouse three times as long to plan.
+-- The first of the two statements that score from tier 1. As one statement, they take ClickHouse far longer to plan.
 INSERT INTO analysis_staging (attempt, flags, numbers, texts, lists)
 SELECT {attempt:String}, /*{packed}*/ FROM (
 /*{source}*/

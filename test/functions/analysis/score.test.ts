@@ -67,6 +67,7 @@ describe('an hour through its life', async () => {
     expect(await statesOf(db)).toEqual(['stale', 'stale']);
     expect(await run(services)).toEqual({ hours: 2, measurements: 3, failed: 0, remaining: 0 });
     expect((await rowsOf(db)).map((row) => row.measurement_uid)).toEqual(['imported', lonely, diverted, timedOut]);
+    expect(await db.query('SELECT attempt FROM analysis_staging')).toEqual([]);
     expect((await readSteps(db, 'survey', ALL_TIME)).size).toBe(2);
     expect(await run(services)).toMatchObject({ hours: 0 });
   });
