@@ -10,6 +10,18 @@ export function tooLarge(limit: number): Rejection {
   return new Rejection('too_large', `It is larger than ${limit / 2 ** 20} MiB`);
 }
 
+const TEXT_OR_NON_FINITE = /("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g;
+
+/** Python, in which old probes and most conversion scripts are written, puts NaN and Infinity in JSON. They become null. */
+function parseWithNonFinite(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    if (!/NaN|Infinity/.test(json)) throw error;
+    return JSON.parse(json.replace(TEXT_OR_NON_FINITE, (_, text?: string) => text ?? 'null'));
+  }
+}
+
 function parseText(bytes: Buffer): unknown {
   if (bytes.length > 2 * LIMITS.values && countValues(bytes) > LIMITS.values) {
     throw new Rejection('too_large', `It holds more than ${LIMITS.values} values`);
@@ -17,7 +29,7 @@ function parseText(bytes: Buffer): unknown {
   // ASCII needs no decoding. Files that were joined keep their byte-order marks.
   const json = isAscii(bytes) ? bytes.toString('latin1') : bytes.toString().replace(/^\ufeff/, '');
   try {
-    return JSON.parse(json);
+    return parseWithNonFinite(json);
   } catch (error) {
     const position = /position (\d+)/.exec(messageOf(error))?.[1];
     const isCutOff = /end of JSON/.test(messageOf(error)) || Number(position) >= json.trimEnd().length;

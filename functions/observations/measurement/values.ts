@@ -77,14 +77,25 @@ const YEAR_FIRST =
 const MONTH_NAMED =
   /^(?:[a-z]{3,9},? )?(?:\d\d? [a-z]{3,9}|[a-z]{3,9} \d\d?),? \d{4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?( GMT| UTC| [+-]\d{4})?$/i;
 
-/** A time with the year first or the month named, or Unix seconds or milliseconds. UTC unless it says otherwise. */
+const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}),?/;
+
+/** Turns a date round if its order is certain: dots put the day first, and no month is past twelve. */
+function withYearFirst(written: string): string {
+  return written.replace(YEAR_LAST, (whole, first: string, separator: string, second: string, year: string) => {
+    if (separator === '.' || Number(first) > 12 || Number(first) === Number(second))
+      return `${year}-${second}-${first}`;
+    return Number(second) > 12 ? `${year}-${first}-${second}` : whole;
+  });
+}
+
+/** A time whose day and month cannot be confused, or Unix seconds or milliseconds. UTC unless it says otherwise. */
 export function time(value: unknown): Seconds | null {
   const written = text(value)?.trim() ?? '';
   if (written.length > 64) return null;
   if (/^\d{9,13}(\.\d+)?$/.test(written)) return Number(written) / (Number(written) > 1e11 ? 1000 : 1);
   const named = MONTH_NAMED.exec(written);
   if (named) return Date.parse(named[1] ? written : `${written} UTC`) / 1000 || null;
-  const match = YEAR_FIRST.exec(written);
+  const match = YEAR_FIRST.exec(withYearFirst(written));
   if (!match) return null;
   const [, year, , month, day, hour = 0, minute = 0, second = 0, fraction = '', sign, zoneHours = 0, zoneMinutes = 0] =
     match;

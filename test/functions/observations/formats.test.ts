@@ -25,6 +25,7 @@ const FORMS = {
   JSONL: Buffer.from(text),
   'JSONL with CRLF, a byte-order mark and blank lines': Buffer.from(`\ufeff\r\n${text.replaceAll('\n', '\r\n \r\n')}`),
   'JSONL with no last newline': Buffer.from(text.trim()),
+  "Python's NaN in place of null": Buffer.from(text.replaceAll('"control_failure":null', '"control_failure":NaN')),
   gzip: jsonlGz(three),
   'gzip members, joined and padded': Buffer.concat([...three.map((each) => jsonlGz([each])), Buffer.alloc(700)]),
   'pretty-printed objects': Buffer.from(three.map(pretty).join('\n')),

@@ -32,6 +32,7 @@ describe("a measurement's identity", () => {
       '2024-03-01T10:00:05Z',
       '2024-03-01T11:00:05.000+01:00',
       '2024/3/1 10:00:05',
+      '01.03.2024 10:00:05',
       '20240301T100005Z',
       'Fri, 01 Mar 2024 10:00:05 GMT',
       'March 1, 2024 10:00:05',
@@ -73,6 +74,15 @@ describe("a measurement's identity", () => {
     'is refused for the start time %s',
     (measurement_start_time) => {
       expect(() => idOf({ ...original, measurement_start_time })).toThrow(measurement_start_time);
+    },
+  );
+
+  it.each(['15/08/2022 19:01:30', '8/15/2022 19:01:30'])(
+    'reads %s, which can mean only one day',
+    (measurement_start_time) => {
+      expect(rowsOf({ ...original, measurement_start_time }).shared.measurement_start_time).toBe(
+        Date.UTC(2022, 7, 15, 19, 1, 30) / 1000,
+      );
     },
   );
 
