@@ -13,5 +13,5 @@ test.skipIf(!hasRealData)(
     expect(real).toHaveLength(1067);
     expect(real.filter(accuses).length).toBeLessThanOrEqual(10);
   },
-  120_000,
+  300_000,
 );

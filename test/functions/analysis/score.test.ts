@@ -101,7 +101,7 @@ describe('an hour through its life', async () => {
       snapshots: [{ revision: 'rev-old' }],
       judgments: [
         {
-          cell: { verdict: 'likely_blocked', n_blocked: 2, n_conclusive: 3 },
+          cell: { verdict: 'insufficient', n_blocked: 1, n_conclusive: 2 },
           findings: [{ failure: 'dns_nxdomain_error', rules: [{ id: 'dns_system_failure_ctrl_ok' }] }],
         },
       ],
