@@ -41,20 +41,31 @@ const ROWS = `
     if(probe % 3 = 0, repeat(leftPad(hex(probe), 16, '0'), 4), '') AS probe_id, hex(cityHash64(session)) AS session_id,
     concat('5.', toString(probe % 5)) AS software_version,
     failed_at = 1 AS dns_blocked, failed_at != 1 AS dns_ok, failed_at = 2 AS tcp_blocked, failed_at IN (0, 3) AS tcp_ok,
-    failed_at = 3 AS tls_blocked, failed_at = 0 AS tls_ok, failed_at = 0 AS http_ok
+    failed_at = 3 AS tls_blocked, failed_at = 0 AS tls_ok, failed_at = 0 AS http_ok,
+    domain AS target, '' AS dns_mechanism, '' AS tcp_mechanism, '' AS tls_mechanism, '' AS http_mechanism,
+    ['', 'dns.nxdomain', 'tcp.timeout', 'tls.reset.sni'][failed_at + 1] AS mechanism,
+    if(failed_at = 0, 'ok', 'likely_blocked') AS verdict
   FROM numbers({rows:UInt32})`;
+
+/** A day becomes one part, as after merges. No two rows are alike, so the insert need not look for copies. */
+const ONE_PART =
+  'SETTINGS optimize_on_insert = 0, min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0';
 
 const SHARED =
   'probe_cc, probe_asn, measurement_start_time, measurement_uid, measurement_id, probe_id, session_id, software_version';
-const JUDGED = `${SHARED}, domain, resolver_asn, dns_blocked, dns_ok, tcp_blocked, tcp_ok, tls_blocked, tls_ok, http_ok`;
+const JUDGED = `${SHARED}, domain, resolver_asn, dns_blocked, dns_ok, tcp_blocked, tcp_ok, tls_blocked, tls_ok, http_ok,
+  target, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, mechanism, verdict`;
 
 async function addDay(db: Database, day: Seconds, rows: number): Promise<void> {
   const listed = await db.query('SELECT 1 FROM ledger_listings WHERE arrival_hour = {day:DateTime}', { day });
   if (listed.length > 0) return;
   const params = { day, rows, from: WINDOW.from };
-  await db.command(`INSERT INTO analysis_web_measurement (${JUDGED}) SELECT ${JUDGED} FROM (${ROWS})`, params);
   await db.command(
-    `INSERT INTO measurements (${SHARED}, arrival_time, arrival_precision) SELECT ${SHARED}, measurement_start_time, 'instant' FROM (${ROWS})`,
+    `INSERT INTO analysis_web_measurement (${JUDGED}) SELECT ${JUDGED} FROM (${ROWS}) ${ONE_PART}`,
+    params,
+  );
+  await db.command(
+    `INSERT INTO measurements (${SHARED}, arrival_time, arrival_precision) SELECT ${SHARED}, measurement_start_time, 'instant' FROM (${ROWS}) ${ONE_PART}`,
     params,
   );
   await db.insert(
@@ -135,9 +146,9 @@ export async function run(args: string[]): Promise<void> {
   const services = localServices({ config, db, now: () => END });
   const rowsPerDay = Math.ceil(Number(values.rows) / 30);
   try {
-    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
     // Merges of the rows just made would be counted as the run's own time.
     await db.command('SYSTEM STOP MERGES');
+    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed('Floor: count the votes by country', () => queryOne(db, floor))];

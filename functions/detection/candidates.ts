@@ -12,7 +12,7 @@ export type EpisodeRow = Omit<EventDetectorEpisodesRow<Seconds>, 'row_version' |
 
 export interface Series {
   readonly probe_cc: string;
-  readonly scope: 'network' | 'country' | 'site';
+  readonly scope: 'network' | 'country' | 'site' | 'refusal';
   readonly subject: string;
   readonly probe_asn: number;
   readonly votes: readonly Vote[];
@@ -57,13 +57,23 @@ function seriesOf(probe_cc: string, votes: readonly Vote[]): Series[] {
     return [...networks, { probe_cc, scope: 'country', subject, probe_asn: 0, votes: ofTarget }];
   });
   const [target = ''] = targets.keys();
-  if (targets.size === 1) return series;
+  if (targets.size <= 1) return series;
   return [...series, { probe_cc, scope: 'site', subject: siteOf(target), probe_asn: 0, votes: oneVoteEach(votes) }];
 }
 
 /** Scans every series of one site in one country. */
 export function scanSite(probe_cc: string, votes: readonly Vote[]): ScannedSeries[] {
-  return seriesOf(probe_cc, votes)
+  // A refusal by the server is neither a block nor a sign that there is none, so it has a series of its own.
+  const unrefused = votes.filter(({ of }) => !of.isRefusal);
+  const refusals =
+    unrefused.length === votes.length
+      ? []
+      : groupBy(
+          votes.filter(({ blocked, of }) => !blocked || of.isRefusal),
+          ({ of }) => of.target,
+        );
+  return seriesOf(probe_cc, unrefused)
+    .concat([...refusals].map(([subject, own]) => ({ probe_cc, scope: 'refusal', subject, probe_asn: 0, votes: own })))
     .filter((series) => tallyOf(series.votes).blocked >= FEWEST_BLOCKED)
     .map((series) => ({ ...series, ...scan(series.votes) }));
 }
@@ -81,6 +91,8 @@ function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Can
   const all = votesOf(series, episode);
   const members = scope === 'network' ? all : membersOf(all, before);
   const blocked = blockedOf(members);
+  const kind = kindOf(episode, all);
+  const isRefusal = scope === 'refusal';
   const baseline = onNetworksOf(members, before);
   const lastClear = baseline.findLast((vote) => !vote.blocked);
   const firstClear = end && votes[end.index];
@@ -96,10 +108,11 @@ function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Can
       probe_cc,
       scope,
       subject,
+      site: siteOf(subject),
       probe_asn,
       started_at: startOfHour(all[0]?.time ?? alarm.at),
       has_onset: episode.before !== undefined,
-      kind: kindOf(episode, all),
+      kind: isRefusal && kind !== 'unconfirmed' ? 'server_refusal' : kind,
       last_clear_at: lastClear ? startOfHour(lastClear.time) : null,
       detected_at: alarm.at,
       last_seen_at: startOfHour(lastSeen),
@@ -117,7 +130,10 @@ function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Can
       witness_during: '',
       witness_after: '',
     },
-    during: episode.isDeclared ? all.filter((vote) => vote.time >= reviewed.from && vote.time < reviewed.to) : [],
+    during:
+      episode.isDeclared && !isRefusal
+        ? all.filter((vote) => vote.time >= reviewed.from && vote.time < reviewed.to)
+        : [],
     before: baseline.slice(-RECENT_VOTES),
     trace: {
       signals: signalsOf(members),

@@ -88,18 +88,38 @@ function defectiveRelease({ before, during, elsewhere, meanwhile, to }: Case): S
   return worked < 3 && before.length > 0 ? 'doubt' : undefined;
 }
 
+/** Whether an outage of the site, in part of the time, is all that makes one device's failures look like many. */
+function leansOnOutage(during: readonly Vote[], abroad: readonly HourTally[]): boolean {
+  const hours = groupBy(abroad, ({ hour }) => hour);
+  const isOutage = (hour: Seconds): boolean => {
+    const rows = [-HOUR, 0, HOUR].flatMap((shift) => hours.get(hour + shift) ?? []);
+    const failing = new Set(rows.filter(({ blocked }) => blocked > 0).map(({ probe_cc }) => probe_cc));
+    return failing.size >= 2 && shareOf(total(rows)) >= 0.6;
+  };
+  const blocked = blockedOf(during);
+  const outage = new Set(setOf(blocked.map(({ time }) => startOfHour(time))).filter(isOutage));
+  const rest = blocked.filter(({ time }) => !outage.has(startOfHour(time)));
+  return blocked.length - rest.length >= 2 && (rest.length < 3 || loudestShare(rest) >= 0.8);
+}
+
 /** Other countries began to fail at the same time. */
-function siteDown({ probe_cc, hasOnset, elsewhere, meanwhile, share, from, to }: Case): Strength {
+function siteDown({ probe_cc, hasOnset, during, elsewhere, meanwhile, share, from, to }: Case): Strength {
   // The hours just before may be part of the same outage, which a thin series sees late.
   const earlier = elsewhere.filter((row) => row.probe_cc !== probe_cc && row.hour < from - 12 * HOUR);
-  const pasts = groupBy(earlier, (row) => row.probe_cc);
-  const verdicts = [...groupBy(meanwhile, (row) => row.probe_cc)]
-    .filter(([country]) => !hasOnset || shareOf(total(pasts.get(country) ?? [])) < 0.5)
-    .map(([, rows]) => Math.max(-3, Math.min(3, failsAlike(total(rows), share))));
+  const pasts = [...groupBy(earlier, (row) => row.probe_cc)];
+  const hadFailed = new Set(pasts.filter(([, rows]) => shareOf(total(rows)) >= 0.5).map(([country]) => country));
+  const abroad = meanwhile.filter((row) => !hasOnset || !hadFailed.has(row.probe_cc));
+  const verdicts = [...groupBy(abroad, (row) => row.probe_cc).values()].map((rows) =>
+    Math.max(-3, Math.min(3, failsAlike(total(rows), share))),
+  );
   const failing = verdicts.filter((evidence) => evidence > 0).length;
   const evidence = sumOf(verdicts, (each) => each);
   if (!hasOnset) return failing >= 2 && failing === verdicts.length && evidence >= 5 ? 'finding' : undefined;
-  if (evidence > 0 && failing * 2 >= verdicts.length) return failing >= 2 && evidence >= 5 ? 'finding' : 'doubt';
+  // Neighbours may block a site on the same day. It is down only if next to nobody reaches it.
+  const working = verdicts.filter((each) => each <= -3).length;
+  if (evidence > 0 && failing * 2 >= verdicts.length && working * 5 <= failing)
+    return failing >= 2 && evidence >= 5 ? 'finding' : 'doubt';
+  if (leansOnOutage(during, abroad)) return 'doubt';
   // Where the site is measured abroad every few hours, that word is worth waiting for.
   const isMeasuredAbroad = earlier.length >= LOOK_BACK / (4 * HOUR);
   return isMeasuredAbroad && evidence > -1 && to - from < 4 * HOUR ? 'doubt' : undefined;
@@ -140,9 +160,13 @@ function explain(
   const hours = new Set(
     blockedOf(during).flatMap(({ time }) => [-HOUR, 0, HOUR].map((shift) => startOfHour(time) + shift)),
   );
-  const meanwhile = surroundings.elsewhere.filter(
-    ({ probe_cc, hour }) => probe_cc !== row.probe_cc && hour >= from && hour < until && hours.has(hour),
-  );
+  // What worked abroad in the first hour may have done so before the onset.
+  const early = ((during[0]?.time ?? from) - from) / HOUR;
+  const meanwhile = surroundings.elsewhere
+    .filter(({ probe_cc, hour }) => probe_cc !== row.probe_cc && hour >= from && hour < until && hours.has(hour))
+    .map((each) =>
+      each.hour > from ? each : { ...each, ok: Math.max(0, each.ok - early * (each.ok + each.blocked)) },
+    );
   const facts = {
     ...surroundings,
     meanwhile,
@@ -166,7 +190,7 @@ function explain(
 /** The kind of a candidate, and the first hour with which it is that. Only hours up to the end of its day count. */
 export function judge(candidate: Candidate, surroundings: Surroundings): { kind: string; detected_at: Seconds } {
   const { kind, detected_at, has_onset, day } = candidate.row;
-  if (kind === 'unconfirmed') return { kind, detected_at };
+  if (kind === 'unconfirmed' || kind === 'server_refusal') return { kind, detected_at };
   const lastHour = Math.min(day + DAY, detected_at + holdHours * HOUR);
   if (!has_onset) return { kind: explain(candidate, surroundings, day + DAY)?.kind ?? kind, detected_at };
 

@@ -4,12 +4,16 @@ import { shareOf, type Tally, tallyAt, type Vote } from './vote.js';
 /** A stratum says nothing of an end unless it is blocked by this much more than it would be afterwards. */
 const LEAST_DROP = 0.12;
 const HIGHEST_RATE = 0.95;
+/** The evidence of two good votes after a total block. */
+const FALSE_DAWN = 6;
 
 /** A CUSUM for the end of blocking. It needs no onset, so it also ends a block that is older than the window. */
 export class FallWatch {
   sum = 0;
   /** The index of the vote with which the sum last left zero. */
   start = 0;
+  /** The index of the first vote of the end. A good vote or two before a blocked one was not yet that. */
+  recovery = 0;
   private readonly strata = new Map<number, Tally>();
   /** Without DNS failures, which say nothing of another resolver. */
   private readonly networks = new Map<number, Tally>();
@@ -18,8 +22,10 @@ export class FallWatch {
   private pending: Vote[] = [];
 
   add(index: number, vote: Vote): void {
-    if (this.sum === 0) this.start = index;
-    this.sum += this.gainOf(vote);
+    if (this.sum === 0) this.start = this.recovery = index;
+    const gain = this.gainOf(vote);
+    if (gain < 0 && this.sum < FALSE_DAWN) this.recovery = index + 1;
+    this.sum += gain;
     if (this.sum > 0) {
       this.pending.push(vote);
       return;

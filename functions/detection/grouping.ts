@@ -95,16 +95,19 @@ function isPartOf(spell: Spell, block: Spell): boolean {
   return isDuring && (!spell.has_onset || sharesAny(spell.asns, block.asns));
 }
 
-/** The events of one country. */
-export function groupSpells(spells: readonly Spell[]): Group[] {
+/** Leaves out the spells that only repeat a block. */
+export function distinctSpells(spells: readonly Spell[]): Spell[] {
   const blocks = groupBy(
     spells.filter(({ kind }) => kind === 'blocking'),
     ({ site }) => site,
   );
-  const own = spells
-    .filter((spell) => spell.kind === 'blocking' || !blocks.get(spell.site)?.some((block) => isPartOf(spell, block)))
-    .sort(inOrderOfDetection);
-  return [...groupBy(own, ({ kind, has_onset }) => `${kind}/${has_onset}`).values()].flatMap((alike) =>
-    alike[0]?.has_onset ? groupOnsets(alike) : groupStanding(alike),
+  return spells.filter(
+    (spell) => spell.kind === 'blocking' || !blocks.get(spell.site)?.some((block) => isPartOf(spell, block)),
   );
+}
+
+/** The events of one country. */
+export function groupSpells(spells: readonly Spell[]): Group[] {
+  const kinds = groupBy(spells.toSorted(inOrderOfDetection), ({ kind, has_onset }) => `${kind}/${has_onset}`);
+  return [...kinds.values()].flatMap((alike) => (alike[0]?.has_onset ? groupOnsets(alike) : groupStanding(alike)));
 }

@@ -75,7 +75,7 @@ export function changepointsOf({ row, trace: { signals, onset, end, votes } }: R
 export function cusumOf(series: ScannedSeries, day: Seconds): CusumRow[] {
   const { probe_cc, probe_asn, subject: domain, scope, votes } = series;
   const episode = series.episodes.findLast(({ isDeclared }) => isDeclared);
-  if (!episode || scope === 'site' || (episode.end && episode.end.alarm.at <= day)) return [];
+  if (!episode || scope === 'site' || scope === 'refusal' || (episode.end && episode.end.alarm.at <= day)) return [];
   const signals = signalsOf(votesOf(series, episode));
   const changedAt = episode.end?.alarm.at ?? (episode.before && episode.alarm.at);
   const states = SIGNALS.flatMap((signal) => {

@@ -1,4 +1,5 @@
 import { DETECTION } from '../../rules/detection.js';
+import { natureOf } from '../../rules/mechanisms.js';
 import { siteOf } from '../../rules/targets.js';
 import { windowOf } from '../ledger/detected-days.js';
 import type { Database } from '../platform/database/database.js';
@@ -19,7 +20,10 @@ interface Family {
   readonly bursts: readonly (readonly [number, number])[];
 }
 
-interface MeasurementsRow extends Omit<Circumstances, 'usesIspResolver' | 'stratum' | 'device' | 'rules'> {
+interface MeasurementsRow extends Omit<
+  Circumstances,
+  'usesIspResolver' | 'stratum' | 'device' | 'rules' | 'isRefusal'
+> {
   readonly probe_cc: string;
   readonly family: number;
   readonly resolver_asn: number;
@@ -73,6 +77,7 @@ export function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
   for (const row of rows) {
     const place = `${row.probe_asn}/${row.resolver_asn}`;
     if (!strata.has(place)) strata.set(place, strata.size);
+    const isRefusal = row.layer === '' && natureOf(row.mechanism) === 'server_refusal';
     const of: Circumstances = {
       target: row.target,
       probe_asn: row.probe_asn,
@@ -83,11 +88,12 @@ export function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
       device: `${place}/${row.software_name}/${row.software_version}/${row.network_type}`,
       rules: `${row.rule_set}/${row.analysis_rules_version}`,
       fingerprints_snapshot: row.fingerprints_snapshot,
-      layer: row.layer,
+      layer: isRefusal ? 'http' : row.layer,
+      isRefusal,
       mechanism: row.mechanism,
     };
     for (const [index, time] of row.times.entries()) {
-      measurements.push({ time, observer: row.observers[index] ?? 0, blocked: row.layer !== '', of });
+      measurements.push({ time, observer: row.observers[index] ?? 0, blocked: of.layer !== '', of });
     }
   }
   return castVotes(measurements.sort(inOrder));

@@ -57,7 +57,7 @@ function count(tally: Tally, blocked: boolean): void {
 
 /** Watches a series for more blocking than its own past predicts. */
 export class RiseWatch {
-  private readonly lanes = [new Lane(total), new Lane(partial), new Lane(total, true)];
+  readonly lanes = [new Lane(total), new Lane(partial), new Lane(total, true)];
   /** DNS failures are learnt for each network and resolver, and the others for each network. */
   private readonly dns = new Map<number, Tally>();
   private readonly later = new Map<number, Tally>();

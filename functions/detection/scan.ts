@@ -62,6 +62,8 @@ class Scanner {
   private open: Episode[] = [];
   private standingCheckAt: number = STANDING.votes;
   private blockedVotes = 0;
+  /** Since when a sum has been over its threshold without being confirmed. */
+  private unconfirmed?: { start: number; since: Seconds };
 
   constructor(private readonly votes: readonly Vote[]) {}
 
@@ -118,7 +120,9 @@ class Scanner {
     const { sum } = lane;
     const threshold = RISE.evidence + Math.log(Math.max(1, to / RISE.thinVotes));
     if (sum < threshold && this.open.length > 0) return;
-    const isDeclared = sum >= threshold && this.isConfirmed(lane, to, until);
+    const isDeclared = this.rise.lanes.some((each) => each.sum >= threshold && this.isConfirmed(each, to, until));
+    if (sum >= threshold && this.unconfirmed?.start !== lane.start)
+      this.unconfirmed = { start: lane.start, since: until };
     const start = isDeclared ? this.rise.onset : lane.start;
     const before = this.baselineUpTo(start);
     const during = this.votes.slice(start, to);
@@ -133,7 +137,7 @@ class Scanner {
     if (isDeclared) {
       this.level = start;
       this.rise.restart(during);
-    } else if (sum >= threshold && until - (during[0]?.time ?? until) > explanations.holdHours * HOUR) {
+    } else if (sum >= threshold && until - (this.unconfirmed?.since ?? until) > explanations.holdHours * HOUR) {
       // What one device keeps up for days becomes the baseline, or it would lend its onset to a later block.
       this.rise.restart(before.concat(during));
     }
@@ -154,7 +158,7 @@ class Scanner {
 
     const alarm = { at, sum, threshold };
     if (this.open.length === 0) this.begin({ start: this.fallLevel, alarm, isDeclared: false });
-    for (const episode of this.open) episode.end = { index: start, alarm };
+    for (const episode of this.open) episode.end = { index: this.fall.recovery, alarm };
     // What was only suspected stays in the baseline: leaving out every bad patch would make noise look rare.
     if (this.open.some((episode) => episode.isDeclared) || shareOf(tallyOf(during)) >= STANDING.share) {
       if (!this.block) this.clear = this.baselineUpTo(this.fallLevel);

@@ -61,7 +61,17 @@ function reportsOf({ day, probe_cc, probe_asn, networks }: Place, volume: Volume
   const timeOf = (hour: number): Seconds => from + hour * HOUR;
   const scope = probe_asn === 0 ? 'country' : 'network';
   const blank = { targets: [], layers: [], mechanisms: [], witness_before: '', witness_during: '', witness_after: '' };
-  const common = { ...blank, day, probe_cc, probe_asn, scope, subject: '', share_before: 0, last_clear_at: null };
+  const common = {
+    ...blank,
+    day,
+    probe_cc,
+    probe_asn,
+    scope,
+    subject: '',
+    site: '',
+    share_before: 0,
+    last_clear_at: null,
+  };
 
   const reports = findSilences(volume)
     .filter(({ start }) => hasManyProbes(networks, { from, to: timeOf(start) }))

@@ -33,34 +33,40 @@ interface Rhythm {
   readonly dispersion: number;
 }
 
-function meanOf(counts: Counts, hours: readonly number[]): number {
-  const known = hours.map((hour) => counts[hour] ?? NaN).filter((count) => !Number.isNaN(count));
-  return sumOf(known, (count) => count) / known.length;
+/** The mean over the loaded ones of some hours; NaN if there are none. */
+function meanOf(counts: Counts, from: number, to: number): number {
+  let sum = 0;
+  let known = 0;
+  for (let hour = Math.max(0, from); hour < to; hour++) {
+    const count = counts[hour] ?? NaN;
+    if (Number.isNaN(count)) continue;
+    sum += count;
+    known++;
+  }
+  return sum / known;
 }
 
-/** The mean of each hour of the day and its neighbours, held near the median of the days so that a campaign is not usual. */
-function profileOf(counts: Counts, days: readonly number[]): number[] {
+/** The mean of each hour of the day and its neighbours, held near the median day so that a campaign is not usual. */
+function profileOf(counts: Counts, firstDay: number, today: number): number[] {
+  const means = new Float64Array(today - firstDay);
   return Array.from({ length: 24 }, (_, hour) => {
-    const means = days
-      .map((day) =>
-        meanOf(
-          counts,
-          [23, 0, 1].map((shift) => day * 24 + ((hour + shift) % 24)),
-        ),
-      )
-      .filter((mean) => !Number.isNaN(mean))
-      .sort((a, b) => a - b);
-    const median = means[(means.length - 1) >> 1] ?? 0;
-    return Math.min(sumOf(means, (mean) => mean) / (means.length || 1), median * 1.25 + 0.2);
+    let known = 0;
+    let sum = 0;
+    for (let at = firstDay * 24 + hour; at < today * 24; at += 24) {
+      const mean = meanOf(counts, at - 1, Math.min(at + 2, today * 24));
+      if (!Number.isNaN(mean)) sum += means[known++] = mean;
+    }
+    const median = means.subarray(0, known).sort()[(known - 1) >> 1] ?? 0;
+    return Math.min(sum / (known || 1), median * 1.25 + 0.2);
   });
 }
 
 function rhythmOf(own: Counts, others: Counts, today: number): Rhythm | undefined {
-  const days = Array.from({ length: today }, (_, day) => day).slice(-baselineDays);
-  const hours = days.flatMap((day) => Array.from({ length: 24 }, (_, hour) => day * 24 + hour));
-  const loaded = hours.filter((hour) => !Number.isNaN(own[hour]));
+  const firstDay = Math.max(0, today - baselineDays);
+  const loaded: number[] = [];
+  for (let hour = firstDay * 24; hour < today * 24; hour++) if (!Number.isNaN(own[hour])) loaded.push(hour);
   if (loaded.length < leastBaselineHours) return undefined;
-  const profile = profileOf(own, days);
+  const profile = profileOf(own, firstDay, today);
   if (sumOf(profile, (mean) => mean) < 24 * leastSessionsPerHour) return undefined;
 
   // Over six hours at a time, since people come and go for longer than one.
@@ -70,7 +76,7 @@ function rhythmOf(own: Counts, others: Counts, today: number): Rhythm | undefine
     return 4 * (Math.sqrt(sumOf(members, (hour) => own[hour] ?? 0) + 0.375) - Math.sqrt(usual + 0.375)) ** 2;
   });
   const dispersion = Math.max(1, (sumOf(residuals, (residual) => residual) + 4) / (residuals.length + 2));
-  return { own: profile, others: profileOf(others, days), dispersion };
+  return { own: profile, others: profileOf(others, firstDay, today), dispersion };
 }
 
 export interface Volume {
@@ -101,10 +107,7 @@ export function findSilences({ own: counted, others: countedOthers, mayRestWeekl
       if (othersUsual - othersSeen > 3 * Math.sqrt(othersUsual)) own[hour] = others[hour] = NaN;
       continue;
     }
-    const lastWeek = meanOf(
-      counted,
-      [-3, -2, -1, 0, 1, 2, 3].map((shift) => hour - WEEK + shift),
-    );
+    const lastWeek = meanOf(counted, hour - WEEK - 3, hour - WEEK + 4);
     const ceiling = mayRestWeekly && !open && !Number.isNaN(lastWeek) ? lastWeek * 3 : Infinity;
     const expected = Math.min(ceiling, (rhythm.own[hour % 24] ?? 0) * health);
     const gain = open

@@ -1,10 +1,9 @@
-import { siteOf } from '../../rules/targets.js';
 import { DAY, HOUR, type Seconds } from '../platform/time.js';
 import type { EpisodeRow } from './candidates.js';
 import { groupBy, setOf } from './collections.js';
 
 /** One stretch of one series, put together from the reports of any number of days. It may outlast every window. */
-export type Spell = EpisodeRow & { site: string };
+export type Spell = EpisodeRow;
 
 /** Two windows may place one onset this far apart. */
 const SAME_ONSET = 2 * DAY;
@@ -82,7 +81,7 @@ function spellsOfSeries(reports: readonly EpisodeRow[]): Spell[] {
       }
     }
     if (report.kind !== 'unconfirmed' && !same && (report.has_onset || touched.length === 0)) {
-      spells.push({ ...report, site: siteOf(report.subject) });
+      spells.push({ ...report });
     }
   }
   return spells.filter(({ kind }) => kind !== 'unconfirmed');
@@ -118,7 +117,7 @@ function closeTogether(spells: readonly Spell[], reports: readonly EpisodeRow[])
 
 /** The spells of one country, from its reports in order of day. */
 export function spellsOf(reports: readonly EpisodeRow[]): Spell[] {
-  return [...groupBy(reports, ({ subject }) => siteOf(subject)).values()].flatMap((ofSite) => {
+  return [...groupBy(reports, ({ site, scope }) => `${scope === 'refusal'}/${site}`).values()].flatMap((ofSite) => {
     const series = groupBy(ofSite, ({ scope, subject, probe_asn }) => `${scope}/${probe_asn}/${subject}`);
     const spells = [...series.values()].flatMap(spellsOfSeries);
     closeTogether(spells, ofSite);

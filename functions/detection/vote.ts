@@ -17,6 +17,8 @@ export interface Circumstances {
   /** The lowest layer that is blocked; empty if none is. */
   readonly layer: string;
   readonly mechanism: string;
+  /** The server itself refused. Such a vote counts as blocked, but only in the series of refusals. */
+  readonly isRefusal: boolean;
 }
 
 /** What one observer saw of one target in one hour. */

@@ -21,7 +21,7 @@ FROM (
                 probe_cc, target, probe_asn,
                 bitShiftLeft(cityHash64(target), 48) AS target_bits,
                 toUInt64(toUInt32(measurement_start_time) - {from:UInt32}) AS seconds,
-                greatest(toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class)) AS worst
+                if(mechanism = 'http.server_refusal', 3, greatest(toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class))) AS worst
             FROM analysis_web_measurement FINAL
             WHERE measurement_start_time >= toDateTime({from:UInt32}) AND measurement_start_time < toDateTime({to:UInt32})
                 AND probe_cc IN {countries:Array(String)} AND worst IN (1, 3)

@@ -6,5 +6,6 @@ SELECT
     groupArray(toUInt32(measurement_start_time)) AS times,
     groupArray(toUInt32(observer % 1073741789)) AS observers
 FROM (/*{trusted}*/) AS v
-WHERE probe_cc IN {countries:Array(String)} AND family IN {families:Array(UInt32)} AND vote IN ('ok', 'blocked')
+WHERE probe_cc IN {countries:Array(String)} AND family IN {families:Array(UInt32)} 
+    AND (vote IN ('ok', 'blocked') OR (vote = 'down' AND mechanism = 'http.server_refusal'))
 GROUP BY ALL

@@ -55,8 +55,9 @@ GROUP BY probe_cc, target, probe_asn, ts_hour, observer;
 CREATE TABLE IF NOT EXISTS event_detector_episodes (
     day DateTime('UTC') COMMENT 'The last day of the window that gave this row',
     probe_cc LowCardinality(String),
-    scope LowCardinality(String) COMMENT 'network, country (networks pooled) or site (networks and hostnames pooled)',
+    scope LowCardinality(String) COMMENT 'network, country (networks pooled), site (hostnames too), or refusal (as country, for refusals by the server)',
     subject String COMMENT 'A target or a site; empty for the volume of measurements',
+    site String,
     probe_asn UInt32 COMMENT 'Zero where networks are pooled',
     started_at DateTime('UTC'),
     has_onset Bool COMMENT 'False if it was there when the series was first seen in the window',

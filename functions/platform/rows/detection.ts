@@ -5,6 +5,7 @@ export interface EventDetectorEpisodesRow<Time = string> {
   probe_cc: string;
   scope: string;
   subject: string;
+  site: string;
   probe_asn: number;
   started_at: Time;
   has_onset: boolean;

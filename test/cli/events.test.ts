@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { tinyVisits } from '../../cli/synthetic/demo-world.js';
+import { cli, jsonLines } from '../support/cli.js';
+import { scratchFolder } from '../support/services.js';
+import { slackWebhook } from '../support/slack.js';
+import { tier2Row } from '../support/tier2-rows.js';
+
+test('imported rows become an event that can be listed, marked and delivered', async () => {
+  const slack = await slackWebhook();
+  const data = scratchFolder();
+  const run = (args: string, input = '') =>
+    cli([...args.split(' '), '--data', data], { input, env: { ALERTS_SLACK_WEBHOOK_URL: slack.url } });
+  const rows = tinyVisits({ endsAt: Date.now() / 1000 }).map((visit) => JSON.stringify(tier2Row(visit)));
+  await run('sql -', `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${rows.join('\n')}`);
+  await run('alerts pause');
+  expect(await run('detect')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/1 event, 1 new or changed\nAlerts are paused/),
+  });
+
+  const [{ event_id }] = jsonLines(
+    (await run('events --cc xa --asn AS64496 --target News.example --format json')).stdout,
+  );
+  await run(`events mark ${event_id} false --note maintenance`);
+  await run('alerts resume');
+  expect((await run('alerts send')).stdout).toBe('1 alert logged, 1 sent\n');
+  expect((await run(`events show ${event_id}`)).stdout).toMatch(
+    /^news.example blocked in XA.*Marked +false: maintenance.*sent slack/s,
+  );
+  expect((await run('alerts test')).stdout).toBe('slack: sent\n');
+  expect(jsonLines((await run('alerts log --limit 2 --format json')).stdout)).toMatchObject([
+    { entry: 'test' },
+    { entry: 'sent' },
+  ]);
+  expect(await run('events --kind blocked')).toMatchObject({ status: 2, stderr: expect.stringContaining('blocking') });
+  await slack.close();
+});

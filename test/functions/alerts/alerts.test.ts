@@ -1,0 +1,218 @@
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
+import type { Visit } from '../../../cli/synthetic/measurement.js';
+import { newsSince } from '../../../functions/alerts/announce.js';
+import { deliver, gate } from '../../../functions/alerts/handler.js';
+import { append } from '../../../functions/alerts/log.js';
+import { slackPayload } from '../../../functions/alerts/slack.js';
+import { DAY, HOUR } from '../../../functions/platform/time.js';
+import { alertsOfEvent, findEvent, listEvents, markEvent } from '../../../functions/queries/events.js';
+import { deliveryState, readAlertLog } from '../../../functions/queries/events-alerts.js';
+import { listen } from '../../support/http.js';
+import { testServices } from '../../support/services.js';
+import { addVisits, detectAndFold } from '../../support/tier2-rows.js';
+
+const END = Date.UTC(2026, 2, 9, 12) / 1000;
+const block = tinyVisits({ endsAt: END });
+const asOk = (visit: Visit): Visit => ({ ...visit, outcome: 'ok' });
+const recovery = tinyVisits({ endsAt: END + 8 * HOUR }).map(asOk);
+const servers: { close(): Promise<void> }[] = [];
+afterAll(() => Promise.all(servers.map((server) => server.close())));
+
+/** A database, a clock and a webhook. `replies` are given first, then 200. */
+async function setUp(alerts = (url: string): object => ({ slack_webhook_url: `${url}/secret-path` })) {
+  const slack = { replies: [] as [number, object?][], posts: [] as { path: string; body: string; at: number }[] };
+  const server = await listen((request, body, response) => {
+    const [status, headers] = slack.replies.shift() ?? [200];
+    if (status === 200) slack.posts.push({ path: request.url!, body: body.toString(), at: performance.now() });
+    response
+      .writeHead(status, { ...headers })
+      .end(request.url === '/' ? '<PublishResponse><PublishResult/></PublishResponse>' : `at ${request.url}`);
+  });
+  servers.push(server);
+  const clock = { now: END + HOUR / 2 };
+  const services = await testServices({ now: () => clock.now }, { alerts: alerts(server.url) });
+  const titles = () => slack.posts.map(({ body }) => JSON.parse(body).text.split('\n')[0]);
+  return { services, db: services.db, slack, clock, titles, url: server.url, send: () => deliver.run({}, services) };
+}
+
+test('an event is announced, revised and ended once each, whatever the runs; then comes a heartbeat', async () => {
+  const { services, db, slack, clock, titles, send } = await setUp();
+  await addVisits(services, block);
+  const results = await Promise.all([send(), send()]);
+  expect(results.map(({ announced, sent }) => [announced, sent])).toEqual([
+    [1, 1],
+    [0, 0],
+  ]);
+  expect(slack.posts[0]!.body).toMatch(
+    /has been blocked on AS64496 and AS64497 in XA since 2026-03-09 09:00 UTC, through .*Confidence is high: 12 observers/,
+  );
+  expect(slack.posts[0]!.body).toContain('<https://explorer.ooni.org/m/20260309');
+
+  const wider = recovery.map((visit): Visit =>
+    visit.url.includes('weather') ? visit : { ...visit, outcome: 'tls_reset' },
+  );
+  await addVisits(services, wider);
+  await send();
+  expect(titles()).toHaveLength(1);
+  clock.now = END + 8 * HOUR;
+  await send();
+  await addVisits(services, tinyVisits({ endsAt: END + 16 * HOUR }).map(asOk));
+  clock.now = END + 16 * HOUR;
+  await send();
+  await send();
+  clock.now += 25 * HOUR;
+  await send();
+  await send();
+  expect(titles()).toEqual([
+    'news.example blocked in XA',
+    'Update: news.example and shop.example blocked in XA',
+    'Ended: news.example and shop.example blocked in XA',
+    'oonipipe heartbeat',
+  ]);
+  expect(await deliveryState(db, services.config)).toMatchObject({ undelivered: 0, last_heartbeat: clock.now });
+});
+
+test('late data moves an event: its id and its mark follow, and nobody is paged again. Data that removes it retracts it', async () => {
+  const { services, db, titles, send } = await setUp();
+  const isLate = ({ time }: Visit) => time >= END - 3 * HOUR && time < END - 2 * HOUR;
+  await addVisits(
+    services,
+    block.filter((visit) => !isLate(visit)),
+  );
+  await send();
+  const [first] = await listEvents(db);
+  await markEvent(db, first!, { mark: 'confirmed', note: 'a court order' });
+
+  await addVisits(services, block.filter(isLate));
+  await send();
+  const moved = (await findEvent(db, first!.event_id))!;
+  expect(moved.event_id).not.toBe(first!.event_id);
+  expect(await listEvents(db)).toMatchObject([
+    { event_id: moved.event_id, started_at: '2026-03-09T09:00:00Z', mark: 'confirmed', mark_note: 'a court order' },
+  ]);
+
+  await addVisits(services, block.map(asOk), { row_version: 1 });
+  await send();
+  await send();
+  expect(await listEvents(db)).toMatchObject([{ event_id: first!.event_id, status: 'retracted' }]);
+  expect(titles()).toEqual(['news.example blocked in XA', 'Retracted: news.example blocked in XA']);
+  const [retracted] = await listEvents(db);
+  expect((await alertsOfEvent(db, retracted!)).map(({ entry }) => entry)).toEqual([
+    'announced',
+    'sent',
+    'retracted',
+    'sent',
+  ]);
+});
+
+test('a rebuild under a restored log pages nobody, at any of its stages', async () => {
+  const original = await setUp();
+  await addVisits(original.services, block);
+  await original.send();
+  await addVisits(original.services, recovery);
+  original.clock.now = END + 8 * HOUR;
+  await original.send();
+  expect(original.titles()).toHaveLength(2);
+
+  const { services, db, clock, titles, send } = await setUp();
+  clock.now = END + 9 * HOUR;
+  await db.insert('alert_log', await original.db.query<object>('SELECT * FROM alert_log'));
+  for (const visits of [[], block.slice(0, 100), block.slice(200), block, recovery]) {
+    await addVisits(services, visits);
+    expect(await send()).toMatchObject({ announced: 0, sent: 0 });
+  }
+  expect(titles()).toEqual([]);
+  expect(await listEvents(db)).toEqual(await listEvents(original.db));
+});
+
+test('an old event never pages, a pause of any length loses nothing, and a standing block pages only its end', async () => {
+  const { services, clock, titles, send } = await setUp(() => ({}));
+  const elsewhere = (probe_cc: string, visits: Visit[]) =>
+    visits.map((visit) => ({
+      ...visit,
+      url: visit.url.replace('//', `//${probe_cc}.`),
+      probe: { ...visit.probe, probe_cc },
+    }));
+  await append(services, [{ entry: 'paused' }]);
+  await addVisits(services, [
+    ...block,
+    ...elsewhere('XB', tinyVisits({ endsAt: END - 4 * DAY })),
+    ...elsewhere('XC', [...block.slice(180), ...recovery]),
+  ]);
+  clock.now += 20 * DAY;
+  expect(await gate.run({}, services)).toEqual({ paused: true });
+  expect(await send()).toMatchObject({ announced: 0 });
+
+  await append(services, [{ entry: 'resumed' }]);
+  await send();
+  const log = (await readAlertLog(services.db)).map(({ entry, probe_cc }) => `${entry} ${probe_cc}`.trim());
+  expect(log.sort()).toEqual(['announced XA', 'ended XC', 'paused', 'resumed']);
+  expect(titles()).toEqual([]);
+  expect(newsSince(100 * HOUR, [{ from: 0, to: 10 * HOUR, reason: '' }])).toBe(28 * HOUR);
+});
+
+describe('delivery', () => {
+  test('waits as Slack asks, keeps what it could not send, and never records the address', async () => {
+    const { services, db, slack, clock, titles, send } = await setUp();
+    await addVisits(services, block);
+    slack.replies.push([404], [500], [429, { 'retry-after': '120' }]);
+    expect(await send()).toEqual({ announced: 1, sent: 0, failed: 1, remaining: 0 });
+    expect(await send()).toMatchObject({ sent: 0, failed: 1 });
+    expect(await send()).toMatchObject({ sent: 0, failed: 1 });
+    expect(await deliveryState(db, services.config)).toMatchObject({ undelivered: 1, oldest_undelivered: clock.now });
+
+    clock.now += 121;
+    slack.replies.push([429, { 'retry-after': '2' }]);
+    const start = performance.now();
+    expect(await send()).toMatchObject({ sent: 1, failed: 0 });
+    expect(slack.posts[0]!.at - start).toBeGreaterThan(1990);
+    expect(titles()).toHaveLength(1);
+    const log = await readAlertLog(db);
+    expect(log.filter(({ entry }) => entry === 'failed').map(({ detail }) => detail)).toEqual([
+      'HTTP 404',
+      'HTTP 500',
+      'HTTP 429',
+      'HTTP 429',
+    ]);
+    expect(JSON.stringify(log)).not.toContain('secret-path');
+  });
+
+  test('goes to the subscriptions that match, by Slack and SNS', async () => {
+    const { services, db, slack, url, send } = await setUp((base) => ({
+      dashboard_url: 'https://dashboard.example/',
+      sns_topic_arn: 'arn:aws:sns:eu-central-1:123456789012:alerts',
+      subscriptions: [
+        { name: 'news', slack_webhook_url: `${base}/news`, countries: ['xa'], categories: ['news'] },
+        { name: 'site', slack_webhook_url: `${base}/site`, targets: ['www.news.example'] },
+        { name: 'abroad', slack_webhook_url: `${base}/abroad`, countries: ['XB'] },
+        { name: 'games', slack_webhook_url: `${base}/games`, categories: ['GAME'] },
+      ],
+    }));
+    vi.stubEnv('AWS_ENDPOINT_URL_SNS', url);
+    await db.insert('citizenlab_snapshots', [
+      { snapshot_id: 's', domain: 'news.example', cc: 'xa', category_code: 'NEWS' },
+    ]);
+    await db.insert('reference_snapshots', [{ reference_set: 'test_lists', snapshot_id: 's' }]);
+    await addVisits(services, block);
+    await detectAndFold(services);
+    expect(await send()).toMatchObject({ announced: 1, sent: 3 });
+    expect(slack.posts.map(({ path }) => path).sort()).toEqual(['/', '/news', '/site']);
+
+    const [{ event_id }] = (await listEvents(db)) as any;
+    const published = new URLSearchParams(slack.posts.find(({ path }) => path === '/')!.body);
+    const message = JSON.parse(published.get('Message')!);
+    expect(published.get('Subject')).toBe('news.example blocked in XA');
+    expect(message.default).toContain(`https://dashboard.example/events/${event_id}`);
+    expect(JSON.parse(message.sqs)).toMatchObject({ entry: 'announced', event: { event_id, categories: ['NEWS'] } });
+  });
+
+  test("a stranger's hostname can mention nobody and link nowhere", () => {
+    const hostile = '<!channel> <https://evil.example|x> \u202e';
+    const payload = JSON.stringify(
+      slackPayload({ alert_id: '', entry: 'announced', title: hostile, lines: [hostile], links: [] }),
+    );
+    expect(payload).not.toMatch(/[<>\u202e]/);
+    expect(payload).toContain('&lt;!channel&gt;');
+  });
+});
