@@ -1,7 +1,6 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { assetPath } from '../functions/platform/assets.js';
+import { packageVersion } from '../functions/platform/assets.js';
 import { messageOf, UsageError } from '../functions/platform/errors.js';
 import { plainText } from './terminal.js';
 
@@ -31,10 +30,9 @@ interface CommandModule {
 }
 
 async function buildProgram(words: readonly string[]): Promise<Command> {
-  const { version } = JSON.parse(readFileSync(assetPath('package.json'), 'utf8')) as { version: string };
   const program = new Command('oonipipe')
     .description('Turns raw OONI measurements into evidence and alerts about internet censorship.')
-    .version(version)
+    .version(packageVersion())
     .option('--data <dir>', 'folder of the embedded database (default: oonipipe-data)')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help for usage.')

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { UsageError } from '../functions/platform/errors.js';
 import { parseTime, type Seconds } from '../functions/platform/time.js';
 
@@ -19,6 +19,13 @@ export function listOption(flags: string, description: string): Option {
     ...earlier,
     ...value.split(','),
   ]);
+}
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
 }
 
 export interface RangeFlags {

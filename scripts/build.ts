@@ -25,11 +25,22 @@ async function bundleJob(job: string): Promise<void> {
     external: ['*/embedded.js'],
     logLevel: 'error',
   });
-  cpSync('sql', `${folder}/sql`, { recursive: true });
+  for (const asset of ['sql', ...(job === 'api' ? ['package.json', 'dist/web'] : [])])
+    cpSync(asset, `${folder}/${asset}`, { recursive: true });
 }
 
 await build({ entryPoints: SOURCES, outdir: 'dist', outbase: '.', format: 'esm', target: 'node20', logLevel: 'error' });
 chmodSync('dist/cli/main.js', 0o755);
+
+await build({
+  entryPoints: ['web/app.tsx', 'web/app.css'],
+  outdir: 'dist/web',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  logLevel: 'error',
+});
+for (const file of ['index.html', 'icon.svg']) cpSync(`web/${file}`, `dist/web/${file}`);
 
 if (!process.argv.includes('--quick')) {
   await Promise.all(

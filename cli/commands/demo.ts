@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { loadConfig } from '../../functions/platform/config.js';
 import { type Database, queryOne } from '../../functions/platform/database/database.js';
@@ -11,6 +12,7 @@ import { loadDemoReference } from '../demo-reference.js';
 import { withDatabase } from '../open.js';
 import { printEvent, printEvents } from '../print-events.js';
 import { runPipeline } from '../run-pipeline.js';
+import { DEFAULT_ADDRESS, serve } from '../serve.js';
 import { writeDemoArchive } from '../synthetic/demo-world.js';
 import { counted, print } from '../terminal.js';
 
@@ -44,10 +46,24 @@ async function runDemo(services: Services): Promise<void> {
   print(`To explore it in a browser: npx oonipipe serve --data ${data}`);
 }
 
+async function wantsDashboard(): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
+  const terminal = createInterface(process.stdin, process.stdout);
+  // Ctrl-C and Ctrl-D reject the question, and mean no.
+  const answer = await terminal.question('Serve the dashboard now? [Y/n] ').catch(() => 'n');
+  terminal.close();
+  return /^\s*(y|$)/i.test(answer);
+}
+
 export function define(command: Command): void {
-  command.action(async () => {
-    const { data = DEFAULT_FOLDER } = command.optsWithGlobals<{ data?: string }>();
-    // The configuration is ignored, so that nothing made up reaches a real server or a real channel.
-    await withDatabase(loadConfig({}, { clickhouse: { data } }), runDemo);
-  });
+  command
+    .option('--serve', 'serve the dashboard afterwards, without asking')
+    .action(async (flags: { serve?: boolean }) => {
+      const { data = DEFAULT_FOLDER } = command.optsWithGlobals<{ data?: string }>();
+      // The configuration is ignored, so that nothing made up reaches a real server or a real channel.
+      await withDatabase(loadConfig({}, { clickhouse: { data } }), async (services) => {
+        await runDemo(services);
+        if (flags.serve ?? (await wantsDashboard())) await serve(services, DEFAULT_ADDRESS);
+      });
+    });
 }

@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { UsageError } from '../../functions/platform/errors.js';
 import { withServices } from '../open.js';
+import { wholeNumber } from '../options.js';
 import { runPipeline } from '../run-pipeline.js';
 import { addScopeOptions, type ScopeFlags, workflowInput } from '../scope-flags.js';
 
@@ -9,16 +10,11 @@ interface Flags extends ScopeFlags {
   readonly workers?: number;
 }
 
-function parseWorkers(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
-  return Number(text);
-}
-
 export function define(command: Command): void {
   addScopeOptions(command)
     .argument('[path...]', 'files and folders of measurements')
     .option('--archive', 'read the S3 archive; needs --from and --to')
-    .option('--workers <n>', 'threads for tier 1 (default: one for each core, at most 8)', parseWorkers)
+    .option('--workers <n>', 'threads for tier 1 (default: one for each core, at most 8)', wholeNumber(1, 1024))
     .action(async (paths: string[], flags: Flags) => {
       if (paths.length > 0 === Boolean(flags.archive))
         throw new UsageError('Give either files and folders, or --archive');

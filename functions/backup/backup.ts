@@ -1,4 +1,4 @@
-import { compose, Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { sql } from '../platform/assets.js';
 import { schemaVersion } from '../platform/database/migrate.js';
@@ -44,9 +44,14 @@ export function backUp(services: Services): Promise<BackupResult> {
         manifest.pieces.push({ table, file, rows });
         if (present.has(file)) continue;
         signal.throwIfAborted();
+        // An error reaches the store through the last stream.
         await store.write(
           file,
-          compose(Readable.from(await db.raw(sql('backup/export', fragments), 'JSONEachRow', { name })), createGzip()),
+          pipeline(
+            Readable.from(await db.raw(sql('backup/export', fragments), 'JSONEachRow', { name })),
+            createGzip(),
+            () => undefined,
+          ),
         );
       }
     }

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { compose } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { parseOrExplain } from '../platform/config.js';
@@ -22,8 +22,9 @@ export interface RestoreResult {
 async function loadPiece(db: Database, store: BackupStore, { table, file }: Manifest['pieces'][number]): Promise<void> {
   let body = '';
   try {
+    // An error reaches the loop through the last stream.
     for await (const line of createInterface({
-      input: compose(await store.read(file), createGunzip()),
+      input: pipeline(await store.read(file), createGunzip(), () => undefined),
       crlfDelay: Infinity,
     })) {
       body += `${line}\n`;

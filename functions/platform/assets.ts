@@ -29,3 +29,7 @@ export function sql(name: string, fragments: Readonly<Record<string, string>> = 
     return fragment;
   });
 }
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(assetPath('package.json'), 'utf8')) as { version: string }).version;
+}

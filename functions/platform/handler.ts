@@ -3,6 +3,7 @@ import type { Context } from 'aws-lambda';
 import type { z } from 'zod';
 import { loadConfig, parseOrExplain } from './config.js';
 import type { Database } from './database/database.js';
+import type { Settings } from './database/engine.js';
 import { openDatabase } from './database/open.js';
 import { isTransient, messageOf, TransientError, UsageError } from './errors.js';
 import type { Services } from './services.js';
@@ -19,7 +20,7 @@ const CLOSING_SECONDS = 5;
 let warmDatabase: Database | undefined;
 
 /** The services of one Lambda invocation. The connection outlives it. */
-export async function lambdaServices(context: Context): Promise<Services> {
+export async function lambdaServices(context: Context, settings?: Settings): Promise<Services> {
   const config = loadConfig(process.env);
   if (!config.clickhouse.url) throw new UsageError('A Lambda function needs CLICKHOUSE_URL');
   const logger = new Logger({ serviceName: 'oonipipe', logLevel: config.telemetry.log_level ?? 'INFO' });
@@ -28,12 +29,18 @@ export async function lambdaServices(context: Context): Promise<Services> {
   return {
     config,
     logger,
-    db: (warmDatabase ??= await openDatabase(config.clickhouse)),
+    db: (warmDatabase ??= await openDatabase(config.clickhouse, settings)),
     signal: AbortSignal.timeout(Math.floor(secondsLeft() * 1000)),
     now: () => Date.now() / 1000,
     secondsLeft,
     progress: () => undefined,
   };
+}
+
+/** After a failure the password may have been rotated, so the next invocation reads it again. */
+export async function forgetDatabase(): Promise<void> {
+  await warmDatabase?.close();
+  warmDatabase = undefined;
 }
 
 function named(error: unknown): unknown {
@@ -61,9 +68,7 @@ export function defineHandler<Schema extends z.ZodType, Output>(
     try {
       return await run(event, await lambdaServices(context));
     } catch (error) {
-      // The password may have been rotated, so the next invocation reads it again.
-      await warmDatabase?.close();
-      warmDatabase = undefined;
+      await forgetDatabase();
       throw named(error);
     }
   }

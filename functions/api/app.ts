@@ -1,0 +1,109 @@
+import { type Context, Hono } from 'hono';
+import { compress } from 'hono/compress';
+import { cors } from 'hono/cors';
+import { secureHeaders } from 'hono/secure-headers';
+import { z } from 'zod';
+import { packageVersion } from '../platform/assets.js';
+import type { Config } from '../platform/config-schema.js';
+import type { Settings } from '../platform/database/engine.js';
+import { isTransient } from '../platform/errors.js';
+import { runChecks } from '../queries/health/checks.js';
+import { PROMETHEUS_CONTENT_TYPE, prometheusText } from '../queries/health/prometheus.js';
+import { atomFeed } from './feed.js';
+import { CACHE, mountRoute, parametersOf } from './mount.js';
+import { openApiOf } from './openapi.js';
+import { mountPages, readPageFile } from './pages.js';
+import { country } from './parameters.js';
+import { type ApiServices, BadParameter, NotFound } from './route.js';
+import { ROUTES } from './routes/all.js';
+
+/** The settings of the API's own connection. At level 2, `readonly` refuses every write and still takes settings. */
+export function readOnlySettings({ api }: Config): Settings {
+  return { max_execution_time: api.max_seconds, max_memory_usage: 4e9, readonly: 2 };
+}
+
+const SELF = ["'self'"];
+/** Nothing is loaded from elsewhere and no inline script runs. The charts set styles of their own. */
+const CONTENT_POLICY = {
+  defaultSrc: SELF,
+  styleSrc: [...SELF, "'unsafe-inline'"],
+  objectSrc: ["'none'"],
+  baseUri: ["'none'"],
+  formAction: SELF,
+};
+const TOO_COSTLY = ['TIMEOUT_EXCEEDED', 'TOO_SLOW', 'MEMORY_LIMIT_EXCEEDED'];
+const NO_STORE = { 'cache-control': 'no-store' };
+
+export function problemOf(parameter: string, msg: string, type = 'value_error'): object {
+  return { loc: ['query', parameter], msg, type };
+}
+
+function replyToError(error: Error & { type?: string }, c: Context, { logger }: ApiServices): Response {
+  const refuse = (detail: object[]): Response => c.json({ detail }, 422, NO_STORE);
+  if (error instanceof z.ZodError)
+    return refuse(error.issues.map(({ path, message, code }) => problemOf(String(path[0]), message, code)));
+  if (error instanceof BadParameter) return refuse([problemOf(error.parameter, error.message)]);
+  if (error instanceof NotFound) return c.json({ detail: error.message }, 404, NO_STORE);
+  if (TOO_COSTLY.includes(error.type ?? ''))
+    return refuse([problemOf('since', 'this takes too long to answer: narrow the range or add a filter')]);
+  logger.error('Request failed', { path: c.req.path, error });
+  // The cause may quote SQL or name the server, so it stays in the log.
+  return c.json(
+    { detail: 'The request could not be answered. Try again in a moment' },
+    isTransient(error) ? 503 : 500,
+    NO_STORE,
+  );
+}
+
+function mountMonitoring(app: Hono, services: ApiServices): void {
+  const version = { version: packageVersion(), build_label: 'oonipipe' };
+  app.get('/version', (c) => c.json(version));
+  app.get('/health', async (c) => {
+    const errors = await services.db.query('SELECT 1').then(
+      () => [],
+      () => ['clickhouse_error'],
+    );
+    return c.json(
+      { ...version, status: errors.length > 0 ? 'fail' : 'ok', errors },
+      errors.length > 0 ? 503 : 200,
+      NO_STORE,
+    );
+  });
+  if (!services.config.telemetry.prometheus) return;
+  // The checks scan a week of data, so however often it is asked, they run once a minute.
+  let scrape: { minute: number; text: Promise<string> } | undefined;
+  app.get('/metrics', async (c) => {
+    const minute = Math.floor(services.now() / 60);
+    if (scrape?.minute !== minute) scrape = { minute, text: runChecks(services).then(prometheusText) };
+    return c.body(await scrape.text, 200, { ...NO_STORE, 'content-type': PROMETHEUS_CONTENT_TYPE });
+  });
+}
+
+/** The API and the dashboard, for Lambda and for `oonipipe serve`. Its database must have `readOnlySettings`. */
+export function createApp(services: ApiServices): Hono {
+  const app = new Hono({ strict: false });
+  app.use(
+    secureHeaders({
+      contentSecurityPolicy: CONTENT_POLICY,
+      strictTransportSecurity: false,
+      crossOriginResourcePolicy: false,
+    }),
+  );
+  app.use(cors({ allowMethods: ['GET', 'HEAD'] }), compress());
+  for (const route of ROUTES) mountRoute(app, route, services);
+  app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
+  app.get('/api/v1/feed.atom', async (c) => {
+    const { probe_cc } = parametersOf(z.object({ probe_cc: country.optional() }), c);
+    const feed = await atomFeed({ ...services, url: new URL(c.req.url) }, probe_cc);
+    return c.body(feed, 200, { ...CACHE, 'content-type': 'application/atom+xml; charset=utf-8' });
+  });
+  mountMonitoring(app, services);
+  mountPages(app);
+  app.notFound(async (c) =>
+    c.req.path.startsWith('/api/')
+      ? c.json({ detail: 'There is no such route' }, 404)
+      : c.html(await readPageFile(), 404),
+  );
+  app.onError((error, c) => replyToError(error, c, services));
+  return app;
+}

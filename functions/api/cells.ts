@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { cellVerdict, type Tally, type Verdict, VERDICTS } from '../../rules/verdicts.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import type { Conditions } from './conditions.js';
+import { time } from './fields.js';
+import type { Window } from './paging.js';
+import { GRAINS } from './parameters.js';
+
+export const CELL_KEYS = ['target', 'probe_cc', 'probe_asn', 'resolver_asn'] as const;
+
+export const cellSchema = z.object({
+  ts: time.optional().describe('The start of the period'),
+  target: z.string().optional(),
+  probe_cc: z.string().optional(),
+  probe_asn: z.int().optional(),
+  probe_as_org_name: z.string().optional(),
+  resolver_asn: z.int().optional(),
+  verdict: z.enum(VERDICTS),
+  mechanism: z.string(),
+  witness: z.string().describe('The uid of a measurement with that verdict and mechanism'),
+  n_measurements: z.int(),
+  n_conclusive: z.int(),
+  n_blocked: z.int().describe('Blocked, likely blocked or impaired: the sum of the next four'),
+  n_blocked_dns: z.int(),
+  n_blocked_tcp: z.int(),
+  n_blocked_tls: z.int(),
+  n_blocked_http: z.int(),
+  n_down: z.int(),
+  n_ok: z.int(),
+});
+
+export type Cell = z.output<typeof cellSchema>;
+
+/** What a citation names. */
+export interface Provenance {
+  readonly rule_sets: readonly string[];
+  readonly snapshots: readonly string[];
+}
+
+export interface CellQuery extends Window {
+  readonly where: Conditions;
+  readonly keys: readonly (typeof CELL_KEYS)[number][];
+  readonly grain: keyof typeof GRAINS | 'all';
+  readonly orderBy: 'key' | 'n_blocked' | 'n_measurements';
+  readonly witness: boolean;
+}
+
+type Group = Pick<Cell, 'ts' | 'target' | 'probe_cc' | 'probe_asn' | 'resolver_asn'> &
+  Provenance & { readonly network: string; readonly tallies: readonly [Verdict, string, number, string][] };
+
+/** A mechanism starts with its layer, but for an unreachable address, which is TCP's, and throttling, which is HTTP's. */
+function layerOf({ mechanism }: Tally): string {
+  const [first = ''] = mechanism.split('.');
+  return ['dns', 'tcp', 'tls'].includes(first) ? first : first === 'ip' ? 'tcp' : 'http';
+}
+
+function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Group): Cell & Provenance {
+  // The database keeps rule sets apart, for the citation.
+  const merged = new Map<string, Tally>();
+  for (const [verdict, mechanism, count, witness] of parts) {
+    const key = `${verdict} ${mechanism}`;
+    merged.set(key, { verdict, mechanism, witness, count: count + (merged.get(key)?.count ?? 0) });
+  }
+  const tallies = [...merged.values()];
+  const count = (wanted: (tally: Tally) => boolean): number =>
+    tallies.filter(wanted).reduce((sum, tally) => sum + tally.count, 0);
+  const blockedAt = (layer: string): number =>
+    count((tally) => !['ok', 'down', 'insufficient'].includes(tally.verdict) && layerOf(tally) === layer);
+  return {
+    ...keys,
+    ...('probe_asn' in keys && { probe_as_org_name: network }),
+    ...cellVerdict(tallies),
+    n_blocked_dns: blockedAt('dns'),
+    n_blocked_tcp: blockedAt('tcp'),
+    n_blocked_tls: blockedAt('tls'),
+    n_blocked_http: blockedAt('http'),
+    n_down: count(({ verdict }) => verdict === 'down'),
+    n_ok: count(({ verdict }) => verdict === 'ok'),
+    rule_sets,
+    snapshots,
+  };
+}
+
+/** Tier 2 counted by any keys and period, each cell with one verdict. */
+export async function readCells(
+  db: Database,
+  { where, keys, grain, orderBy, witness, ...window }: CellQuery,
+): Promise<(Cell & Provenance)[]> {
+  const names = [...keys, ...(grain === 'all' ? [] : ['ts'])];
+  const sizes = {
+    key: [],
+    n_measurements: ['sum(n) DESC'],
+    n_blocked: ["sumIf(n, verdict IN ('blocked', 'likely_blocked', 'impaired')) DESC", 'sum(n) DESC'],
+  };
+  const statement = sql('api/cells', {
+    period: grain === 'all' ? '0' : GRAINS[grain],
+    keys: names.map((name) => `${name}, `).join(''),
+    // Uids are most of the table's bytes, so they are read only when wanted.
+    witness: witness ? 'max(measurement_uid)' : "''",
+    network: keys.includes('probe_asn') ? 'probe_as_org_name' : "''",
+    where: String(where),
+    groups: names.join(', ') || "'all'",
+    order: [...sizes[orderBy], ...names, "'all'"].join(', '),
+  });
+  return (await db.query<Group>(statement, { ...where.params, ...window })).map(cellOf);
+}

@@ -1,0 +1,72 @@
+import { ALL_TIME, type Seconds, type TimeRange } from '../platform/time.js';
+import { type Bounds, rangeFrom } from './parameters.js';
+
+type Value = string | number;
+
+/** A WHERE clause. Column names come from our own code, and every value goes in a query parameter. */
+export class Conditions {
+  readonly params: Record<string, unknown> = {};
+  private readonly clauses: string[] = ['1'];
+
+  /** The placeholder of a new parameter. */
+  bind(value: unknown, type: string): string {
+    const name = `p${Object.keys(this.params).length}`;
+    this.params[name] = value;
+    return `{${name}:${type}}`;
+  }
+
+  add(clause: string): this {
+    this.clauses.push(`(${clause})`);
+    return this;
+  }
+
+  /** Each column must have the value, or one of the values. Nothing, or an empty list, lets all through. */
+  equal(filters: Readonly<Record<string, Value | readonly Value[] | undefined>>): this {
+    for (const [column, wanted] of Object.entries(filters)) {
+      const values = [wanted ?? []].flat();
+      if (values.length > 0)
+        this.add(
+          `${column} IN ${this.bind(values, typeof values[0] === 'number' ? 'Array(UInt32)' : 'Array(String)')}`,
+        );
+    }
+    return this;
+  }
+
+  during({ from, to }: TimeRange, column = 'measurement_start_time'): this {
+    return this.add(`${column} >= ${this.bind(from, 'DateTime')} AND ${column} < ${this.bind(to, 'DateTime')}`);
+  }
+
+  /** The range that was asked for, or a default one unless the rows are named by an id. */
+  within(
+    bounds: Bounds,
+    { now, days, isNamed }: { readonly now: Seconds; readonly days: number; readonly isNamed: boolean },
+  ): this {
+    return this.during(
+      isNamed
+        ? { from: bounds.since ?? ALL_TIME.from, to: bounds.until ?? ALL_TIME.to }
+        : rangeFrom(bounds, { now, days }),
+    );
+  }
+
+  /** Tier-1 rows of the measurements that have, or once had, these uids. */
+  observed(uids: readonly string[]): this {
+    if (uids.length === 0) return this;
+    const known = `SELECT measurement_start_time, measurement_id FROM measurement_uids WHERE measurement_uid IN ${this.bind(uids, 'Array(String)')}`;
+    return this.add(`(measurement_start_time, measurement_id) IN (${known})`);
+  }
+
+  /** The same for tier 2, where an imported row has no tier 1. The subquery turns a uid into the table's sort key. */
+  judged(uids: readonly string[]): this {
+    if (uids.length === 0) return this;
+    const list = this.bind(uids, 'Array(String)');
+    const key = 'toDate(measurement_start_time), measurement_start_time, measurement_id';
+    const places = ['measurement_uids', 'analysis_web_measurement'].map(
+      (table) => `SELECT ${key} FROM ${table} WHERE measurement_uid IN ${list}`,
+    );
+    return this.add(`(${key}) IN (${places.join(' UNION ALL ')})`);
+  }
+
+  toString(): string {
+    return this.clauses.join(' AND ');
+  }
+}

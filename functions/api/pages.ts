@@ -1,0 +1,36 @@
+import { readFile } from 'node:fs/promises';
+import type { Hono } from 'hono';
+import { etag } from 'hono/etag';
+import { assetPath } from '../platform/assets.js';
+
+const PAGES = [
+  '/',
+  '/events/:id',
+  '/countries',
+  '/countries/:cc',
+  '/sites',
+  '/sites/:site',
+  '/measurements',
+  '/measurements/:uid',
+  '/operations',
+  '/docs',
+];
+const ASSETS = { 'app.js': 'text/javascript', 'app.css': 'text/css', 'icon.svg': 'image/svg+xml' };
+
+export function readPageFile(name = 'index.html'): Promise<string> {
+  return readFile(assetPath('dist', 'web', name), 'utf8');
+}
+
+/** Every page is the same shell, whose script reads the address. Browsers revalidate, so an upgrade shows at once. */
+export function mountPages(app: Hono): void {
+  for (const path of PAGES)
+    app.get(path, async (c) => c.html(await readPageFile(), 200, { 'cache-control': 'no-cache' }));
+  for (const [name, type] of Object.entries(ASSETS)) {
+    app.get(`/assets/${name}`, etag(), async (c) =>
+      c.body(await readPageFile(name), 200, {
+        'content-type': `${type}; charset=utf-8`,
+        'cache-control': 'public, no-cache',
+      }),
+    );
+  }
+}

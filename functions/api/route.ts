@@ -1,0 +1,44 @@
+import type { z } from 'zod';
+import type { Services } from '../platform/services.js';
+
+export type ApiServices = Pick<Services, 'config' | 'db' | 'logger' | 'now'>;
+
+export interface Call extends ApiServices {
+  readonly url: URL;
+}
+
+export interface Route<Input extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
+  /** With `{name}` for a parameter. */
+  readonly path: string;
+  readonly summary: string;
+  /** The parameters of the path and of the query. */
+  readonly input: Input;
+  /** One that has `results` can also be had as CSV. */
+  readonly reply: Reply;
+  run(input: z.output<Input>, call: Call): Promise<DeepReadonly<z.output<Reply>>>;
+}
+
+type DeepReadonly<Value> = unknown extends Value
+  ? unknown
+  : { readonly [Key in keyof Value]: DeepReadonly<Value[Key]> };
+
+/** Ties a route's code to its schemas, which also make its part of the OpenAPI description. */
+export function defineRoute<Input extends z.ZodObject, Reply extends z.ZodType>(
+  route: Route<Input, Reply>,
+): Route<Input, Reply> {
+  return route;
+}
+
+export type ReplyOf<Defined> = Defined extends Route<z.ZodObject, infer Reply> ? z.output<Reply> : never;
+
+/** A parameter is well formed but cannot be served. */
+export class BadParameter extends Error {
+  constructor(
+    readonly parameter: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export class NotFound extends Error {}

@@ -1,0 +1,29 @@
+import type { Route } from '../route.js';
+import { analysisCounts } from './analysis-counts.js';
+import { cells } from './cells.js';
+import { changepoints } from './changepoints.js';
+import { event, events, evidence } from './events.js';
+import { explanation, rules } from './judgments.js';
+import { analysis, observations } from './lists.js';
+import { controlCounts, observationCounts } from './observation-counts.js';
+import { hours, status } from './operations.js';
+import { blockedNow, countries, extent, sites } from './places.js';
+
+/** The routes of OONI's v5 API, with its parameters and reply shapes. */
+const OONI_ROUTES = [observations, analysis, observationCounts, controlCounts, analysisCounts, changepoints];
+
+export const ROUTES: readonly Route[] = [
+  events,
+  event,
+  evidence,
+  cells,
+  explanation,
+  rules,
+  countries,
+  blockedNow,
+  sites,
+  extent,
+  status,
+  hours,
+  ...OONI_ROUTES,
+];

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { targetsOf } from '../../../rules/targets.js';
+import { CELL_KEYS, cellSchema, readCells } from '../cells.js';
+import { citationOf } from '../citation.js';
+import { Conditions } from '../conditions.js';
+import { resultsOf } from '../fields.js';
+import { metadataSchema, readPage } from '../paging.js';
+import { asn, country, GRAINS, hostname, keyOf, many, paging, range, rangeFrom, text, toggle } from '../parameters.js';
+import { defineRoute } from '../route.js';
+import { requireEvent } from './events.js';
+
+export const cells = defineRoute({
+  path: '/api/v1/cells',
+  summary:
+    'Counts of verdicts by target, network and period, each cell with a verdict and a witness. The default range is 7 days',
+  input: z.object({
+    group_by: many(z.enum(CELL_KEYS)).describe('Default: target, probe_cc and probe_asn'),
+    time_grain: keyOf({ ...GRAINS, all: '' }).default('hour'),
+    probe_cc: many(country),
+    probe_asn: many(asn),
+    target: many(hostname),
+    site: hostname.optional().describe('Any target of this site or app'),
+    event_id: text.optional().describe('Any target of this event'),
+    order_by: z.enum(['key', 'n_blocked', 'n_measurements']).default('key').describe('Counts sort largest first'),
+    witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
+    ...range,
+    ...paging,
+  }),
+  reply: resultsOf(cellSchema).extend({ metadata: metadataSchema, citation: z.string() }),
+  async run(input, { db, now, url }) {
+    const { group_by, probe_cc, probe_asn, target, site, event_id } = input;
+    const period = rangeFrom(input, { now: now(), days: 7 });
+    const where = new Conditions()
+      .during(period)
+      .equal({ probe_cc, probe_asn, target })
+      .equal({ target: site && targetsOf(site) })
+      .equal({ target: event_id && (await requireEvent(db, event_id)).targets.slice(0, 2000) });
+    const keys = group_by.length > 0 ? [...new Set(group_by)] : CELL_KEYS.slice(0, 3);
+    const query = { where, keys, grain: input.time_grain, orderBy: input.order_by, witness: input.witness };
+    const { metadata, results } = await readPage(input, url, (window) => readCells(db, { ...query, ...window }));
+    return {
+      metadata,
+      citation: citationOf(period, results),
+      results: results.map(({ rule_sets, snapshots, ...cell }) => cell),
+    };
+  },
+});

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { MECHANISMS, describeMechanism } from '../../../rules/mechanisms.js';
+import { listRules } from '../../../rules/registry.js';
+import { VERDICTS } from '../../../rules/verdicts.js';
+import { ruleSetOf } from '../../ledger/rule-set.js';
+import { explainMeasurement } from '../../queries/explanation.js';
+import { resultsOf, time } from '../fields.js';
+import { text } from '../parameters.js';
+import { defineRoute, NotFound } from '../route.js';
+
+const string = z.string();
+const rows = (description: string): z.ZodType<readonly unknown[]> => z.array(z.unknown()).describe(description);
+const rule = z.object({ id: string, description: string });
+
+export const explanation = defineRoute({
+  path: '/api/v1/measurements/{measurement_uid}/explanation',
+  summary: 'Why a measurement got its verdict, as `oonipipe explain --format json` gives it',
+  input: z.object({ measurement_uid: text }),
+  reply: z.object({
+    measurement_uid: string,
+    measurement_start_time: time,
+    input: string.nullable(),
+    test_name: string,
+    probe_cc: string,
+    probe_asn: z.int(),
+    judgments: z.array(
+      z.object({
+        target: string,
+        verdict: z.enum(VERDICTS),
+        mechanism: string,
+        rule_set: string,
+        fingerprints_snapshot: string,
+        layers: z.array(
+          z.object({ layer: string, class: string, blocked: z.number(), down: z.number(), ok: z.number(), rule }),
+        ),
+        findings: z.array(
+          z.object({
+            layer: string,
+            hostname: string,
+            address: string,
+            port: z.int(),
+            failure: string,
+            rules: z.array(rule),
+          }),
+        ),
+        earlier: rows('What the row said before'),
+      }),
+    ),
+    endpoints: rows('What the probe saw, in columns of obs_web'),
+    control: rows('What its test helper saw, in columns of obs_web_ctrl'),
+    hour_control: rows('What all test helpers saw of the same hostnames in its hour'),
+    snapshots: rows('The reference snapshots used'),
+  }),
+  async run({ measurement_uid }, { db }) {
+    const found = await explainMeasurement(db, measurement_uid);
+    if (!found) throw new NotFound('No measurement with this uid has been read');
+    return found;
+  },
+});
+
+export const rules = defineRoute({
+  path: '/api/v1/rules',
+  summary: 'The scoring rules, in the order in which they win, and the mechanisms in words',
+  input: z.object({}),
+  reply: resultsOf(
+    z.object({
+      layer: string,
+      id: string,
+      blocked: z.number(),
+      down: z.number(),
+      ok: z.number(),
+      class: string,
+      verdict: string,
+      mechanism: string,
+      description: string,
+    }),
+  ).extend({ rule_set: string, mechanisms: z.record(string, string) }),
+  run: async () => ({
+    rule_set: ruleSetOf().id,
+    mechanisms: Object.fromEntries(Object.keys(MECHANISMS).map((name) => [name, describeMechanism(name)])),
+    results: listRules(),
+  }),
+});

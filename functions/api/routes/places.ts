@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import { siteOf, targetsOf } from '../../../rules/targets.js';
+import { sql } from '../../platform/assets.js';
+import type { Database } from '../../platform/database/database.js';
+import { DAY, fromIso, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
+import { listEvents } from '../../queries/events.js';
+import { cellSchema, readCells } from '../cells.js';
+import { Conditions } from '../conditions.js';
+import { resultsOf, strings, time } from '../fields.js';
+import { country, hostname } from '../parameters.js';
+import { type Call, defineRoute } from '../route.js';
+
+const MOST_SITES = 50;
+const MOST_BLOCKED_TARGETS = 1000;
+const MOST_BLOCKED_CELLS = 10_000;
+
+/** The days that end with the newest data, so that a database of history shows as much as a live one. */
+async function latestDays({ db, now }: Call, days: number, where = new Conditions()): Promise<TimeRange | undefined> {
+  const [newest] = await db.query<{ day: Seconds }>(sql('api/newest_day', { where: String(where) }), {
+    ...where.params,
+    before: startOfDay(now()) + DAY,
+  });
+  return newest && { from: Math.max(0, newest.day - (days - 1) * DAY), to: newest.day + DAY };
+}
+
+export const extent = defineRoute({
+  path: '/api/v1/extent',
+  summary: 'The days with judgments among the last 30 that end with the newest. Both ends are null if there is none',
+  input: z.object({ probe_cc: country.optional(), site: hostname.optional() }),
+  reply: z.object({ since: time.nullable(), until: time.nullable() }),
+  async run({ probe_cc, site }, call) {
+    const where = new Conditions().equal({ probe_cc, target: site && targetsOf(site) });
+    const days = await latestDays(call, 30, where);
+    if (!days) return { since: null, until: null };
+    const [first] = await call.db.query<{ day: Seconds }>(
+      sql('api/oldest_day', { where: String(where.during(days)) }),
+      where.params,
+    );
+    return { since: toIso(first?.day ?? days.from), until: toIso(days.to) };
+  },
+});
+
+const countryRow = z.object({ probe_cc: z.string(), n_measurements: z.int() });
+
+export const countries = defineRoute({
+  path: '/api/v1/countries',
+  summary:
+    'The countries with judgments in the 30 days that end with the newest, and those with an ongoing block or shutdown',
+  input: z.object({}),
+  reply: resultsOf(countryRow.extend({ n_ongoing_events: z.int() })),
+  async run(_, call) {
+    const days = await latestDays(call, 30);
+    const counts = days ? await call.db.query<z.output<typeof countryRow>>(sql('api/countries'), { ...days }) : [];
+    const ongoing = await listEvents(call.db, { statuses: ['ongoing'], kinds: ['blocking', 'shutdown', 'standing'] });
+    const codes = [...new Set([...counts, ...ongoing].map(({ probe_cc }) => probe_cc))].sort();
+    const results = codes.map((probe_cc) => ({
+      probe_cc,
+      n_measurements: counts.find((row) => row.probe_cc === probe_cc)?.n_measurements ?? 0,
+      n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc).length,
+    }));
+    return { results };
+  },
+});
+
+export const sites = defineRoute({
+  path: '/api/v1/sites',
+  summary: 'Sites and apps with a measured target that contains the text, the most measured first',
+  input: z.object({ q: hostname.default('').describe('Part of a name, or a URL') }),
+  reply: resultsOf(z.object({ site: z.string(), targets: strings })),
+  async run({ q }, call) {
+    const name = (/^https?:\/\//.test(q) && URL.canParse(q) ? new URL(q).hostname : q).replace(/^www\./, '');
+    const days = await latestDays(call, 366);
+    const found = days
+      ? await call.db.query<{ target: string }>(sql('api/targets'), { ...days, name, known: targetsOf(siteOf(name)) })
+      : [];
+    const bySite = new Map<string, string[]>();
+    for (const { target } of found) bySite.set(siteOf(target), [...(bySite.get(siteOf(target)) ?? []), target]);
+    return { results: [...bySite].slice(0, MOST_SITES).map(([site, targets]) => ({ site, targets })) };
+  },
+});
+
+async function categoriesOf(
+  db: Database,
+  probe_cc: string,
+  targets: readonly string[],
+): Promise<Map<string, string[]>> {
+  const domains = [...new Set(targets.flatMap((target) => [target, siteOf(target), `www.${siteOf(target)}`]))];
+  const rows = await db.query<{ domain: string; codes: string[] }>(sql('api/categories'), { probe_cc, domains });
+  const listed = new Map(rows.map(({ domain, codes }) => [domain, codes]));
+  return new Map(
+    targets.map((target) => [
+      target,
+      listed.get(target) ?? listed.get(siteOf(target)) ?? listed.get(`www.${siteOf(target)}`) ?? [],
+    ]),
+  );
+}
+
+export const blockedNow = defineRoute({
+  path: '/api/v1/countries/{probe_cc}/blocked',
+  summary:
+    "The targets of a country's ongoing blocks, each with how its networks fared since the onset, in the last two days of data",
+  input: z.object({ probe_cc: country }),
+  reply: resultsOf(
+    z.object({
+      target: z.string(),
+      site: z.string(),
+      categories: strings,
+      event_id: z.string(),
+      started_at: time,
+      networks: z.array(cellSchema),
+    }),
+  ),
+  async run({ probe_cc }, call) {
+    const ongoing = await listEvents(call.db, {
+      countries: [probe_cc],
+      statuses: ['ongoing'],
+      kinds: ['blocking', 'standing'],
+    });
+    const upheld = ongoing.filter(({ mark }) => mark !== 'false');
+    const eventOf = new Map(
+      upheld.flatMap((event) => event.targets.map((target) => [target, event] as const)).slice(0, MOST_BLOCKED_TARGETS),
+    );
+    const days = await latestDays(call, 2, new Conditions().equal({ probe_cc }));
+    if (!days || eventOf.size === 0) return { results: [] };
+    const where = new Conditions().during(days).equal({ probe_cc, target: [...eventOf.keys()] });
+    const onsets = Object.fromEntries([...eventOf].map(([target, { started_at }]) => [target, fromIso(started_at)]));
+    const [targets, times] = [
+      where.bind(Object.keys(onsets), 'Array(String)'),
+      where.bind(Object.values(onsets), 'Array(UInt32)'),
+    ];
+    where.add(`toUInt32(measurement_start_time) >= transform(toString(target), ${targets}, ${times}, toUInt32(0))`);
+    const query = {
+      where,
+      keys: ['target', 'probe_asn'],
+      grain: 'all',
+      orderBy: 'n_measurements',
+      witness: false,
+      limit: MOST_BLOCKED_CELLS,
+      offset: 0,
+    } as const;
+    const [cells, categories] = await Promise.all([
+      readCells(call.db, query),
+      categoriesOf(call.db, probe_cc, [...eventOf.keys()]),
+    ]);
+    const results = [...eventOf].map(([target, { event_id, started_at }]) => ({
+      target,
+      site: siteOf(target),
+      categories: categories.get(target) ?? [],
+      event_id,
+      started_at,
+      networks: cells.filter((cell) => cell.target === target).map(({ rule_sets, snapshots, ...cell }) => cell),
+    }));
+    return { results };
+  },
+});

@@ -1,0 +1,16 @@
+SELECT
+    /*{keys}*/
+    arraySort(groupArray((toString(verdict), toString(mechanism), n, witness))) AS tallies,
+    max(network_name) AS network,
+    groupUniqArray(rule_set) AS rule_sets,
+    groupUniqArray(fingerprints_snapshot) AS snapshots
+FROM (
+    WITH /*{period}*/ AS ts
+    SELECT /*{keys}*/ verdict, mechanism, rule_set, fingerprints_snapshot, /*{network}*/ AS network_name, count() AS n, /*{witness}*/ AS witness
+    FROM analysis_web_measurement FINAL
+    WHERE /*{where}*/
+    GROUP BY /*{keys}*/ verdict, mechanism, rule_set, fingerprints_snapshot, network_name
+)
+GROUP BY /*{groups}*/
+ORDER BY /*{order}*/
+LIMIT {limit:UInt32} OFFSET {offset:UInt32}

@@ -1,0 +1,77 @@
+import { type JSX, render } from 'preact';
+import { ApiDocs } from './pages/api-docs.js';
+import { CountryList, CountryPage } from './pages/country.js';
+import { EventPage } from './pages/event.js';
+import { EventsPage } from './pages/events.js';
+import { MeasurementPage } from './pages/measurement.js';
+import { MeasurementList } from './pages/measurements.js';
+import { OperationsPage } from './pages/operations.js';
+import { SitePage, SiteSearch } from './pages/site.js';
+import { Empty, Heading } from './parts.js';
+
+const NAVIGATION = {
+  '': 'Events',
+  countries: 'Countries',
+  sites: 'Sites and apps',
+  operations: 'Operations',
+  docs: 'API',
+};
+
+function decoded(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+function pageOf(section: string, name: string): JSX.Element {
+  if (section === '') return <EventsPage />;
+  if (section === 'events' && name) return <EventPage id={name} />;
+  if (section === 'countries') return name ? <CountryPage probe_cc={name.toUpperCase()} /> : <CountryList />;
+  if (section === 'sites') return name ? <SitePage name={name.toLowerCase()} /> : <SiteSearch />;
+  if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;
+  if (section === 'operations') return <OperationsPage />;
+  if (section === 'docs') return <ApiDocs />;
+  return (
+    <>
+      <Heading title="Not found" />
+      <Empty>
+        There is no page at this address. <a href="/">See all events</a>
+      </Empty>
+    </>
+  );
+}
+
+function App(): JSX.Element {
+  const [, section = '', name = ''] = location.pathname.split('/').map(decoded);
+  return (
+    <>
+      <header class="masthead">
+        <a class="skip" href="#main">
+          Skip to content
+        </a>
+        <a class="brand" href="/">
+          oonipipe
+        </a>
+        <nav aria-label="Sections">
+          {Object.entries(NAVIGATION).map(([path, text]) => (
+            <a href={`/${path}`} aria-current={path === section && !name ? 'page' : undefined}>
+              {text}
+            </a>
+          ))}
+        </nav>
+        <form action="/sites" role="search" aria-label="Sites">
+          <input type="search" name="q" aria-label="Search for a site or app" placeholder="Search a site or app" />
+        </form>
+      </header>
+      <main id="main">{pageOf(section, name)}</main>
+      <footer>
+        Measurements by <a href="https://ooni.org/">OONI</a> and its volunteers. Categories from Citizen Lab’s test
+        lists. Judgments are made by rules, and can be wrong: read the witnesses before you publish. Times are UTC.
+      </footer>
+    </>
+  );
+}
+
+render(<App />, document.getElementById('app') ?? document.body);

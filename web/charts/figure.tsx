@@ -1,0 +1,77 @@
+import type { Plot } from '@observablehq/plot';
+import type { JSX } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { Table, type TableProps } from '../parts.js';
+import { type Framing, saveSvg, standaloneSvg } from './export.js';
+
+/** A downloaded chart is drawn afresh at this width, so that one from a phone is as good as any. */
+const EXPORT_WIDTH = 1040;
+
+export type Drawing = (SVGSVGElement | HTMLElement) & Plot;
+
+interface FigureProps extends Framing {
+  /** The API call that gave the numbers. */
+  readonly source: string;
+  /** The same in words and links, for the keyboard and for screen readers. */
+  readonly table: Omit<TableProps, 'label'>;
+  draw(width: number): Drawing;
+}
+
+function mount(holder: HTMLElement, chart: Drawing, title: string): void {
+  // Plot names its groups, which a screen reader would read out one by one.
+  for (const group of chart.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
+  chart.setAttribute('role', 'img');
+  chart.setAttribute('aria-label', `${title}. The table below has the numbers.`);
+  chart.addEventListener('click', (click) => {
+    // On a touch screen a tap shows the numbers; the table has the links.
+    const { href } = (chart.value ?? {}) as { href?: string };
+    if (href && (click as PointerEvent).pointerType !== 'touch') location.assign(href);
+  });
+  holder.replaceChildren(chart);
+}
+
+/** A chart with its legend, citation, downloads and table. */
+export function Figure({ source, table, draw, ...framing }: FigureProps): JSX.Element {
+  const holder = useRef<HTMLDivElement>(null);
+  const { title, legend, citation } = framing;
+  useEffect(() => {
+    let drawn = 0;
+    const observer = new ResizeObserver(() => {
+      const node = holder.current;
+      if (node && node.clientWidth !== drawn) mount(node, draw((drawn = node.clientWidth)), title);
+    });
+    if (holder.current) observer.observe(holder.current);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <figure>
+      <ul class="legend">
+        {legend.map(({ label, color }) => (
+          <li>
+            <span style={{ background: color }} />
+            {label}
+          </li>
+        ))}
+      </ul>
+      <div class="chart" ref={holder} />
+      <details>
+        <summary>As a table</summary>
+        <Table label={title} {...table} />
+      </details>
+      <figcaption>
+        <span>{citation}</span>
+        <span class="downloads">
+          <button
+            aria-label={`Download SVG: ${title}`}
+            onClick={() => saveSvg(title, standaloneSvg(draw(EXPORT_WIDTH), framing))}
+          >
+            Download SVG
+          </button>
+          <a aria-label={`Download CSV: ${title}`} href={`${source}&format=CSV&download=true&cite=true`}>
+            Download CSV
+          </a>
+        </span>
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Cell } from '../api.js';
+
+export interface Swatch {
+  readonly label: string;
+  readonly color: string;
+}
+
+export const INK = '#16202a';
+export const FONT = 'system-ui, -apple-system, "Segoe UI", "Liberation Sans", sans-serif';
+
+// Hues are Okabe and Ito's, which readers with any colour vision tell apart.
+
+export const STATES = {
+  blocked: { label: 'Blocked', color: '#6e2400' },
+  likely: { label: 'Likely blocked', color: '#d55e00' },
+  partly: { label: 'Partly or slowed', color: '#f5c15c' },
+  down: { label: 'Down', color: '#6b7785' },
+  ok: { label: 'OK', color: '#9fd0ee' },
+  unclear: { label: 'Too few to judge', color: '#dcdfe2' },
+  none: { label: 'No data', color: '#ffffff' },
+} satisfies Record<string, Swatch>;
+
+export const OUTCOMES = {
+  n_blocked_dns: { label: 'Blocked at DNS', color: '#a33a00' },
+  n_blocked_tcp: { label: 'at TCP', color: '#e69f00' },
+  n_blocked_tls: { label: 'at TLS', color: '#b5568e' },
+  n_blocked_http: { label: 'at HTTP', color: '#16202a' },
+  n_down: { label: 'Down', color: '#8a95a1' },
+  n_ok: { label: 'OK', color: '#9fd0ee' },
+  n_unclear: { label: 'Inconclusive', color: '#dcdfe2' },
+} satisfies Record<string, Swatch>;
+
+/** Where most get through, a block is partial if at least a fifth do not, and more than one. */
+export function stateOf(cell: Cell | undefined): Swatch {
+  if (!cell) return STATES.none;
+  if (cell.verdict === 'insufficient') return STATES.unclear;
+  if (cell.verdict === 'blocked') return STATES.blocked;
+  if (cell.verdict === 'likely_blocked') return STATES.likely;
+  if (cell.verdict === 'impaired') return STATES.partly;
+  return cell.n_blocked > 1 && cell.n_blocked >= cell.n_conclusive / 5 ? STATES.partly : STATES[cell.verdict];
+}
