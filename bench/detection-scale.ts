@@ -47,9 +47,8 @@ const ROWS = `
     if(failed_at = 0, 'ok', 'likely_blocked') AS verdict
   FROM numbers({rows:UInt32})`;
 
-/** A day becomes one part, as after merges. No two rows are alike, so the insert need not look for copies. */
-const ONE_PART =
-  'SETTINGS optimize_on_insert = 0, min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0';
+/** A day becomes one part, as after merges. */
+const ONE_PART = 'SETTINGS  min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0';
 
 const SHARED =
   'probe_cc, probe_asn, measurement_start_time, measurement_uid, measurement_id, probe_id, session_id, software_version';

@@ -134,6 +134,8 @@ function networkFault({ hasOnset, during, panel, share, from, to }: Case): Stren
   const mayBeOneDevice = loudestShare(blocked) >= 0.8 && blocked.length < 3 * hours;
   const sites = [...groupBy(rows, (row) => row.target).values()].map((own) => shareOf(total(own)));
   if (mayBeOneDevice && sites.length >= 3 && sites.every((other) => other >= share / 2)) return 'doubt';
+  // Probes that are cut off fail on everything. If that is a shutdown, their silence shows it.
+  if (sites.length >= 5 && sites.every((other) => other >= 0.8)) return 'finding';
   const evidence = selectiveEvidence(during, rows);
   if (evidence >= (hasOnset ? SELECTIVE : SELECTIVE / 2)) return undefined;
   return evidence < 0 ? 'finding' : 'doubt';

@@ -71,7 +71,7 @@ function castVotes(measurements: readonly Vote[]): Vote[] {
   return votes;
 }
 
-export function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
+function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
   const strata = new Map<string, number>();
   const measurements: Vote[] = [];
   for (const row of rows) {

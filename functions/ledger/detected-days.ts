@@ -1,5 +1,6 @@
 import { DETECTION } from '../../rules/detection.js';
 import { PROBE_DEFECTS } from '../../rules/probe-defects.js';
+import { SERVICES } from '../../rules/targets.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
@@ -16,7 +17,7 @@ export interface DetectedDay {
   readonly digest: string;
 }
 
-const DETECTOR = digestOf([DETECTION, PROBE_DEFECTS]);
+const DETECTOR = digestOf([DETECTION, PROBE_DEFECTS, SERVICES]);
 
 /** The data from which a day is detected: the days that end with it. */
 export function windowOf(day: Seconds): TimeRange {

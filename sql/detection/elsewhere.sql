@@ -8,3 +8,5 @@ FROM (/*{trusted}*/)
 WHERE target IN {leading:Array(String)} AND vote != 'unknown'
     AND (target, toUInt32(toStartOfDay(measurement_start_time))) IN (SELECT arrayJoin({keys:Array(Tuple(String, UInt32))}))
 GROUP BY ALL
+-- Conditions on the sort key are safe to apply before FINAL.
+SETTINGS optimize_move_to_prewhere_if_final = 1

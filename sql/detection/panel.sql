@@ -10,3 +10,5 @@ WHERE probe_cc IN {leading:Array(String)} AND vote IN ('ok', 'blocked')
 GROUP BY ALL
 ORDER BY cityHash64(target)
 LIMIT {size:UInt16} BY probe_cc, probe_asn, hour
+-- Conditions on the sort key are safe to apply before FINAL.
+SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -9,3 +9,5 @@ FROM (/*{trusted}*/) AS v
 WHERE probe_cc IN {countries:Array(String)} AND family IN {families:Array(UInt32)} 
     AND (vote IN ('ok', 'blocked') OR (vote = 'down' AND mechanism = 'http.server_refusal'))
 GROUP BY ALL
+-- Conditions on the sort key are safe to apply before FINAL.
+SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -4,3 +4,5 @@ WHERE probe_cc IN {leading:Array(String)} AND vote != 'unknown'
     AND target IN (SELECT arrayJoin({keys:Array(Tuple(String, String, UInt32, UInt8, UInt32))}).2)
     AND key IN (SELECT arrayJoin({keys:Array(Tuple(String, String, UInt32, UInt8, UInt32))}))
 GROUP BY key
+-- Conditions on the sort key are safe to apply before FINAL.
+SETTINGS optimize_move_to_prewhere_if_final = 1
