@@ -11,6 +11,8 @@ const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   agreement: { large: false },
   'detection-scale': { large: true },
   scorecard: { large: true },
+  dashboard: { large: true },
+  startup: { large: false },
   ingest: { large: false },
 };
 

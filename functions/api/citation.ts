@@ -15,7 +15,7 @@ function named(ids: readonly string[], blank: string): string {
 export function citationOf({ from, to }: TimeRange, sources: readonly Provenance[]): string {
   const rules = named(
     sources.flatMap(({ rule_sets }) => rule_sets),
-    'that of imported rows',
+    'unknown (imported rows)',
   );
   const snapshots = named(
     sources.flatMap((source) => source.snapshots),

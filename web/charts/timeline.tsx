@@ -38,7 +38,7 @@ function drawTimelines({ series, period, changes }: Timelines, width: number): D
   const tallest = Math.max(...columns.map(({ height }) => height));
   const labels = series.map(({ label, total }, panel) => ({
     panel,
-    label: `${clipped(label, width / 16)} · ${number(total.n_measurements)} measurements`,
+    label: `${clipped(label, Math.max(12, (width - 230) / 7.5))} · ${number(total.n_measurements)} measurements`,
   }));
   const gap = (width * period.step) / (period.to - period.from) > 5 ? 0.5 : 0;
   const ticks = [...new Set([Math.ceil(tallest / 2), tallest])];

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { assetPath, sql } from '../assets.js';
 import type { Config } from '../config-schema.js';
+import { UsageError } from '../errors.js';
 import { type Database, queryOne } from './database.js';
 import { databaseName, openDatabase } from './open.js';
 
@@ -83,10 +84,13 @@ export async function migrate(
 
 /** Opens the database, creating and migrating it as needed. */
 export async function openMigrated(config: Config['clickhouse']): Promise<{ db: Database; applied: string[] }> {
+  const isDefault = (await databaseName(config)) === 'default';
+  if (isDefault && config.cluster)
+    throw new UsageError('clickhouse.cluster needs a database of its own: set clickhouse.database');
   const db = await openDatabase(config);
   const system = await openDatabase({ ...config, database: 'system' });
   try {
-    if ((await databaseName(config)) !== 'default') await createDatabase(config, system);
+    if (!isDefault) await createDatabase(config, system);
     return { db, applied: await migrate(db, config) };
   } catch (error) {
     await db.close();

@@ -1,0 +1,130 @@
+import { once } from 'node:events';
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { rawMeasurement } from '../../cli/synthetic/measurement.js';
+import { tinyVisits } from '../../cli/synthetic/demo-world.js';
+import { plainText } from '../../cli/terminal.js';
+import { cli, jsonLines, startCli } from '../support/cli.js';
+import { folderWith } from '../support/reference.js';
+import { hasRealData, realData, scratchFolder } from '../support/services.js';
+
+describe('a wrong call exits with 2 and names the cause', () => {
+  const data = scratchFolder();
+  it.each([
+    [['frobnicate'], /unknown command/],
+    [['run'], /either files and folders, or --archive/],
+    [['run', '--archive'], /needs --from and --to/],
+    [['run', '.', '--from', '01/02/2026'], /"01\/02\/2026" is not a time/],
+    [['run', '.', '--from', '2026-01-02', '--to', '2026-01-01'], /--from must be before --to/],
+    [['run', '.', '--cc', 'Italy'], /two letters/],
+    [['run', 'no/such/folder'], /no\/such\/folder/],
+    [['backfill', '--from', '2026-01-01'], /needs --from and --to/],
+    [['reference', 'update', '--fingerprints', 'nowhere'], /no folder nowhere/],
+    [['backup'], /Name a folder/],
+  ])('%j', async (args, message) => {
+    expect(await cli([...args, '--data', data])).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringMatching(message),
+    });
+  });
+});
+
+it('documents every command and flag that it has', async () => {
+  const manual = readFileSync('docs/cli.md', 'utf8');
+  const { stdout } = await cli(['--help']);
+  const commands = [...stdout.split('Commands:')[1]!.matchAll(/^ {2}(\w+)/gm)]
+    .map(([, name]) => name!)
+    .filter((name) => name !== 'help');
+  expect(commands.length).toBeGreaterThan(15);
+  for (const command of commands) {
+    expect(manual).toContain(`oonipipe ${command}`);
+    const help = await cli([command, '--help']);
+    for (const [flag] of help.stdout.matchAll(/(?<=^ {2})--[\w-]+/gm)) expect(manual, command).toContain(flag);
+  }
+});
+
+describe('the demo', async () => {
+  const data = scratchFolder();
+  // A configured server must not get made-up data; nothing listens here.
+  const demo = await cli(['demo', '--data', data], { env: { CLICKHOUSE_URL: 'http://127.0.0.1:9' } });
+
+  it('says that it is synthetic, and shows the event that it planted', async () => {
+    expect(demo).toMatchObject({ status: 0, stdout: expect.stringMatching(/synthetic[^]*Tier 5[^]*news\.example/) });
+    const events = jsonLines((await cli(['events', '--format', 'json', '--data', data])).stdout);
+    expect(events.filter(({ kind }) => kind === 'blocking')).toMatchObject([
+      {
+        probe_cc: 'XA',
+        targets: ['chat.example', 'news.example', 'video.example'],
+        layers: ['dns', 'tcp', 'tls'],
+        status: 'ongoing',
+      },
+    ]);
+  });
+
+  it('leaves nothing stale', async () => {
+    const [status] = jsonLines((await cli(['status', '--format', 'json', '--data', data])).stdout);
+    expect(status).toMatchObject({
+      objects: { pending: 0, failed: 0 },
+      hours_scored: { stale: 0 },
+      days_detected: { stale: 0 },
+    });
+    expect(status.measurements.distinct).toBe(status.measurements.read);
+  });
+
+  it('can be exported as Parquet and CSV', async () => {
+    const query = 'SELECT probe_cc, count() > 0 AS some FROM obs_web GROUP BY 1 ORDER BY 1 LIMIT 1';
+    expect((await cli(['sql', query, '--format', 'CSV', '--data', data])).stdout).toBe('"XA",1\n');
+    const file = join(scratchFolder(), 'out.parquet');
+    const child = startCli(['sql', query, '--format', 'Parquet', '--data', data]);
+    for await (const chunk of child.stdout) appendFileSync(file, chunk);
+    expect((await cli(['sql', `SELECT * FROM file('${file}')`, '--data', data])).stdout).toBe('XA\t1\n');
+  });
+
+  it('tells a second process that the database is in use', async () => {
+    const holder = startCli([
+      'sql',
+      'SELECT sleepEachRow(1) FROM numbers(60) SETTINGS max_block_size = 1',
+      '--data',
+      data,
+    ]);
+    await expect
+      .poll(() => existsSync(join(data, 'status')) && readFileSync(join(data, 'status'), 'utf8'), { timeout: 60_000 })
+      .toContain(`PID: ${holder.pid}`);
+    const second = await cli(['status', '--data', data]);
+    holder.kill();
+    await once(holder, 'close');
+    expect(second).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`in use by another process (${holder.pid})`),
+    });
+  });
+});
+
+it('reports a bad line with its file, line and cause, keeps the rest, and exits with 0', async () => {
+  const [first, second] = tinyVisits().map((visit) => JSON.stringify(rawMeasurement(visit)));
+  const folder = folderWith({ 'odd \u001b[31m.jsonl': `${first}\n{"cut off\n${second}\n` });
+  const { status, stdout, stderr } = await cli(['run', folder, '--data', scratchFolder()]);
+  expect(status).toBe(0);
+  expect(stdout).toContain('3 measurements: 2 ingested, 0 unsupported, 0 filtered out, 1 rejected');
+  expect(stderr).toMatch(/odd \\u001b\[31m\.jsonl line 2: \w+/);
+  expect(stderr).toContain('No fingerprints are loaded');
+});
+
+it('spells out characters that a terminal would obey', () => {
+  expect(plainText('a\u001b[2J\u009b\u202eb é')).toBe('a\\u001b[2J\\u009b\\u202eb é');
+});
+
+it.skipIf(!hasRealData)('finds one blocking event in the real Uganda series, inserted into tier 2', async () => {
+  const data = scratchFolder();
+  const input = `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${readFileSync(join(realData, 'series/uganda-twitter.jsonl'))}`;
+  expect(await cli(['sql', '-', '--data', data], { input })).toMatchObject({ status: 0 });
+  expect(await cli(['detect', '--data', data])).toMatchObject({ status: 0 });
+  const events = jsonLines((await cli(['events', '--format', 'json', '--data', data])).stdout);
+  expect(events).toMatchObject([{ kind: 'blocking', probe_cc: 'UG', targets: ['twitter.com'], status: 'ended' }]);
+  expect(await cli(['demo', '--data', data])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('holds real data'),
+  });
+});

@@ -1,0 +1,133 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { serve } from '@hono/node-server';
+import axe from 'axe-core';
+import { afterAll, describe, expect, it } from 'vitest';
+import { launchBrowser } from '../support/browser.js';
+import { HOSTILE, publishedWorld } from '../support/published.js';
+
+const { app, readOnly, hostileUid } = await publishedWorld();
+const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
+await once(server, 'listening');
+const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+const browser = await launchBrowser();
+const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
+page.setDefaultTimeout(90_000);
+const faults: string[] = [];
+page.on('pageerror', ({ message }) => faults.push(message));
+page.on('request', (request) => request.url().includes(origin) || faults.push(`loaded ${request.url()}`));
+afterAll(async () => {
+  await browser.close();
+  server.close();
+  await readOnly.close();
+});
+
+const eventOf = async (country: string) =>
+  ((await (await app.request(`/api/v1/events?probe_cc=${country}`)).json()) as any).results[0].event_id;
+
+async function settled() {
+  await page.locator('h1').waitFor();
+  await expect.poll(() => page.locator('.loading, .chart:empty').count(), { timeout: 90_000 }).toBe(0);
+}
+
+async function open(path: string) {
+  await page.goto(origin + path);
+  await settled();
+}
+
+async function follow(name: string | RegExp) {
+  await page.getByRole('link', { name }).first().focus();
+  await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+  await settled();
+}
+
+const text = () => page.locator('main').innerText();
+
+it('leads by keyboard from the event list to a witness measurement', async () => {
+  await open('/');
+  await page.getByLabel('Category').selectOption('NEWS');
+  await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Show' }).press('Enter')]);
+  await settled();
+  expect(page.url()).toContain('category=NEWS');
+  expect(await page.locator('.events li').count()).toBe(1);
+
+  await follow('news.example blocked in XA');
+  expect(await text()).toMatch(/blocked on AS64496 and AS64497[^]*Onset[^]*AS64496 .* 48 measurements[^]*announced/);
+  await follow(/^2026-03-08 21:0/);
+  expect(await text()).toMatch(
+    /Blocked news\.example[^]*10\.10\.34\.36:443[^]*handshake done[^]*country_consistent_blockpage/,
+  );
+});
+
+it('leads from a square of a heatmap to its measurements, and tells no data from ok', async () => {
+  await open('/countries/XA');
+  const chart = page.locator('.chart svg');
+  expect([await chart.locator('rect[fill]').count(), await chart.locator('circle').count()]).toEqual([3 * 8, 3 * 16]);
+  const square = chart.locator('rect[fill]').nth(7);
+  await square.hover();
+  await page.getByText('12 of 12 blocked').waitFor();
+  await Promise.all([page.waitForEvent('load'), page.mouse.down().then(() => page.mouse.up())]);
+  await settled();
+  expect(await page.locator('tbody tr', { hasText: /news\.example.*blocked/i }).count()).toBe(12);
+});
+
+it('finds a site by search', async () => {
+  await page.getByRole('searchbox', { name: 'Search for a site or app' }).fill('https://www.News.example/page');
+  await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+  await follow('news.example');
+  expect(await page.locator('.chart svg').count()).toBe(2);
+});
+
+it('downloads a chart as SVG and CSV, each with its citation', async () => {
+  await open(`/events/${await eventOf('XA')}`);
+  for (const [format, content] of [
+    ['SVG', /^<svg[^]*Blocked at DNS/],
+    ['CSV', /^"?# Source.*\nprobe_asn,ts,/],
+  ] as const) {
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByText(`Download ${format}`).first().click(),
+    ]);
+    const file = readFileSync(await download.path(), 'utf8');
+    expect(file).toMatch(content);
+    expect(file.replace(/<[^>]*>/g, ' ').replace(/\s+/g, ' ')).toMatch(
+      /2026-03-\d\d .* Rule set \w{8}-\w{8}\. Fingerprints \w{16}/,
+    );
+  }
+});
+
+describe.each<[string, string, string[]]>([
+  ['events', '/?kind=all', [HOSTILE.hostname]],
+  ['no events', '/?probe_cc=IT', ['No event matches']],
+  ['a bad filter', '/?since=soon', ['since: "soon" is not a time']],
+  ['an event', `/events/${await eventOf('XB')}`, [HOSTILE.hostname, 'AS64500 =HYPERL']],
+  ['an unknown event', '/events/none', ['Not found']],
+  ['countries', '/countries', ['XB']],
+  ['a country', '/countries/XB', [HOSTILE.hostname, HOSTILE.title]],
+  ['a country with no data', '/countries/IT', ['says nothing about censorship']],
+  ['a search', '/sites?q=<img', [HOSTILE.hostname]],
+  ['a site', `/sites/${encodeURIComponent(HOSTILE.hostname)}`, [HOSTILE.hostname]],
+  ['measurements', '/measurements?probe_cc=XB', [HOSTILE.hostname]],
+  ['a measurement', `/measurements/${hostileUid}`, ['=HYPERLINK("x")', HOSTILE.header]],
+  ['an imported measurement', '/measurements/imported%2F90', ['was imported']],
+  ['operations', '/operations', ['invalid_json', 'announced', 'fingerprints']],
+  ['the API', '/docs', ['GET /api/v1/aggregation/analysis']],
+])('the page of %s', (_, path, expected) => {
+  it('shows its text as text, passes axe, and fits a phone', async () => {
+    await page.setViewportSize({ width: 360, height: 700 });
+    await open(path);
+    for (const part of expected) expect(await text()).toContain(part);
+    expect(await page.evaluate('[window.pwned, document.querySelectorAll("main img, main script").length]')).toEqual([
+      undefined,
+      0,
+    ]);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(360);
+    await page.evaluate(
+      `document.querySelectorAll('figure details, .route:first-of-type').forEach((each) => (each.open = true)); ${axe.source}`,
+    );
+    const { violations } = (await page.evaluate('axe.run()')) as axe.AxeResults;
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]!.html}`)).toEqual([]);
+    expect(faults).toEqual([]);
+  });
+});
