@@ -17,7 +17,7 @@ import { median, type Score, scoreAlerts, summarise } from './scorecard/score.js
 import { loadTier2 } from './scorecard/tier2.js';
 
 const OPTIONS = {
-  seeds: { type: 'string', default: '101,102,103,104,105' },
+  seeds: { type: 'string', default: '301,302,303,304,305' },
   /** Starts from tier-2 rows in place of raw measurements. */
   tier2: { type: 'boolean', default: false },
   /** Feeds tier 2 this many hours at a time, and counts what the alert log announced. */

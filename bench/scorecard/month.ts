@@ -50,9 +50,7 @@ function plantEvents(plot: Plot): void {
   // What probes measure while they are cut off arrives once they are back.
   const network = { probe_cc: 'XA', asns: [asnOf('XA')], range: plot.time(24, 36) };
   plot.plant('network shutdown', 'shutdown', network, silence(network, 0.2), (visit) =>
-    reaches(network, visit)
-      ? { ...visit, outcome: 'dns_nxdomain', controlFailed: true, arrival: network.range.to + 2 * HOUR }
-      : visit,
+    reaches(network, visit) ? { ...visit, outcome: 'dns_nxdomain', arrival: network.range.to + 2 * HOUR } : visit,
   );
 
   const lifted = { probe_cc: 'XF', urls: plot.urls('XF'), range: { from: 0, to: plot.time(18).from } };

@@ -156,6 +156,8 @@ export function candidatesOf(scanned: readonly ScannedSeries[], day: Seconds): C
       .filter(({ alarm, end, isDeclared }) =>
         end ? isRecent(end.alarm.at) : isDeclared && (hasEnd || isRecent(alarm.at)),
       )
-      .map((episode) => candidateOf(series, episode, day)),
+      .map((episode) => candidateOf(series, episode, day))
+      // Thin standing blocks are many, and costly to examine. After their day they are news only if they do not hold up.
+      .filter(({ row }) => row.kind !== 'standing' || hasEnd || row.detected_at > day),
   );
 }

@@ -125,6 +125,16 @@ function siteDown({ probe_cc, hasOnset, during, elsewhere, meanwhile, share, fro
   return isMeasuredAbroad && evidence > -1 && to - from < 4 * HOUR ? 'doubt' : undefined;
 }
 
+/** The share blocked of each other site, on the networks and in the hours in which this one was. */
+function otherSitesAlongside(during: readonly Vote[], panel: Surroundings['panel']): number[] {
+  const cells = groupBy(during, ({ of, time }) => `${of.probe_asn}/${startOfHour(time)}`);
+  const weighed = panel.flatMap(({ probe_asn, hour, target, ok, blocked }) => {
+    const weight = shareOf(tallyOf(cells.get(`${probe_asn}/${hour}`) ?? []));
+    return weight > 0 ? { target, ok: ok * weight, blocked: blocked * weight } : [];
+  });
+  return [...groupBy(weighed, ({ target }) => target).values()].map((rows) => shareOf(total(rows)));
+}
+
 /** Other sites fail as often on the same networks. */
 function networkFault({ hasOnset, during, panel, share, from, to }: Case): Strength {
   const rows = panel.filter(({ hour }) => hour >= from && hour < to);
@@ -132,10 +142,15 @@ function networkFault({ hasOnset, during, panel, share, from, to }: Case): Stren
   const blocked = blockedOf(during);
   const hours = new Set(blocked.map((vote) => startOfHour(vote.time))).size;
   const mayBeOneDevice = loudestShare(blocked) >= 0.8 && blocked.length < 3 * hours;
-  const sites = [...groupBy(rows, (row) => row.target).values()].map((own) => shareOf(total(own)));
+  const sites = otherSitesAlongside(during, rows);
   if (mayBeOneDevice && sites.length >= 3 && sites.every((other) => other >= share / 2)) return 'doubt';
   // Probes that are cut off fail on everything. If that is a shutdown, their silence shows it.
-  if (sites.length >= 5 && sites.every((other) => other >= 0.8)) return 'finding';
+  if (
+    sites.length >= 5 &&
+    sites.every((other) => other >= 0.5) &&
+    sumOf(sites, (other) => other) >= 0.75 * sites.length
+  )
+    return 'finding';
   const evidence = selectiveEvidence(during, rows);
   if (evidence >= (hasOnset ? SELECTIVE : SELECTIVE / 2)) return undefined;
   return evidence < 0 ? 'finding' : 'doubt';
