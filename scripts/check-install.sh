@@ -24,7 +24,7 @@ const get = async (path) => {
   return response.text();
 };
 assert.match(await get('/api/v1/events'), /news\.example/);
-for (const [, asset] of (await get('/')).matchAll(/(?:src|href)="([^"]+\.(?:js|css))[^"]*"/g)) await get(asset);
+for (const [, asset] of (await get('/')).matchAll(/"(\/assets\/[^"]+)"/g)) await get(asset);
 JS
   kill "$server"
   wait "$server" || true
