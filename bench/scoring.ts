@@ -1,4 +1,4 @@
-// The cost of tier 2 on a full-sized hour and on a month of small ones, beside tier 1's cost for as many measurements.
+// The cost of tiers 2 to 5 on a full-sized hour and on a month of small ones, beside tier 1's cost for as many measurements.
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -30,11 +30,12 @@ async function cpuSecondsOf(work: () => Promise<unknown>): Promise<number> {
 /** Spreads copies of the real observations, as new measurements and sessions, over some hours. */
 async function multiply(db: Database, { start, hours }: { start: Seconds; hours: number }): Promise<TimeRange> {
   const range = { from: start, to: start + hours * HOUR };
-  for (const table of ['obs_web', 'obs_web_ctrl']) {
-    const copied = ['measurement_id', 'measurement_uid', ...(table === 'obs_web' ? ['session_id'] : [])];
+  for (const table of ['obs_web', 'obs_web_ctrl', 'measurements']) {
+    const copied = ['measurement_id', 'measurement_uid', ...(table === 'obs_web_ctrl' ? [] : ['session_id'])];
     await db.command(
       `INSERT INTO ${table} SELECT * EXCEPT (copy) REPLACE (
          toDateTime({from:UInt32} + cityHash64(o.measurement_id, copy) % {seconds:UInt32}) AS measurement_start_time,
+         toDateTime({from:UInt32} + cityHash64(o.measurement_id, copy) % {seconds:UInt32}) AS arrival_time,
          ${copied.map((column) => `concat(o.${column}, '-', toString(copy)) AS ${column}`).join(', ')})
        FROM (SELECT *, arrayJoin(range(${COPIES})) AS copy FROM ${table} WHERE measurement_start_time < '2022-01-01') AS o
        SETTINGS max_block_size = 500, min_insert_block_size_rows = 50000`,
@@ -76,6 +77,7 @@ export async function run([given]: string[]): Promise<void> {
           }),
       },
     );
+    await runWindow(services, { tiers: [2, 3, 4, 5] });
     const rows = [];
     for (const { name, ...spread } of CASES) {
       const starts = await multiply(db, spread);
@@ -84,16 +86,21 @@ export async function run([given]: string[]): Promise<void> {
         (await queryOne<{ n: number }>(db, 'SELECT count() AS n FROM analysis_web_measurement')).n;
       const before = await used();
       const seconds = await cpuSecondsOf(() => scoreHours(services, { starts }));
+      const rest = await cpuSecondsOf(() => runWindow(services, { tiers: [2, 3, 4, 5] }));
       await db.command('SYSTEM START MERGES obs_web');
       rows.push([
         name,
         (await used()) - before,
         seconds.toFixed(1),
+        rest.toFixed(1),
         tier1.toFixed(0),
-        `${((100 * seconds) / tier1).toFixed(0)}%`,
+        `${((100 * (seconds + rest)) / tier1).toFixed(0)}%`,
       ]);
     }
-    printTable(['Case', 'Measurements', 'Tier 2, CPU s', `Tier 1 × ${COPIES}, CPU s`, 'Added'], rows);
+    printTable(
+      ['Case', 'Measurements', 'Tier 2, CPU s', 'Quality and tiers 3-5', `Tier 1 × ${COPIES}, CPU s`, 'Added'],
+      rows,
+    );
   } finally {
     await db.close();
     rmSync(folder, { recursive: true });

@@ -4,30 +4,30 @@ import { packageVersion } from '../functions/platform/assets.js';
 import { messageOf, UsageError } from '../functions/platform/errors.js';
 import { plainText } from './terminal.js';
 
-/** Each has a module of its name in `commands/`. Only the one that is called is loaded, which keeps start-up short. */
-const COMMANDS: Readonly<Record<string, string>> = {
-  demo: 'run the pipeline on a small synthetic archive',
-  run: 'take files, folders or the S3 archive through all tiers',
-  reference: 'update fingerprints, test lists and network metadata',
-  detect: 'find changepoints and events in whatever tier 2 holds',
-  events: 'list events, or mark one confirmed or false',
-  explain: 'show why a measurement got its verdict',
-  rules: 'list the scoring rules',
-  rescore: 'apply changed rules or fingerprints to past hours',
-  alerts: 'pause, resume, test and review the delivery of alerts',
-  sql: 'run any SQL statement',
-  serve: 'serve the API and the dashboard',
-  status: 'show what is ingested, scored, detected and stale',
-  health: 'run the health checks',
-  backfill: 'start and follow a backfill on AWS',
-  backup: 'copy what cannot be rebuilt from the archive',
-  restore: 'load a backup',
-  migrate: 'create or upgrade the tables',
-};
-
 interface CommandModule {
   define(command: Command): void;
 }
+
+/** Only the module of the command that is called is loaded, which keeps start-up short. */
+const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => Promise<CommandModule>]>> = {
+  demo: ['run the pipeline on a small synthetic archive', () => import('./commands/demo.js')],
+  run: ['take files, folders or the S3 archive through all tiers', () => import('./commands/run.js')],
+  reference: ['update fingerprints, test lists and network metadata', () => import('./commands/reference.js')],
+  detect: ['find changepoints and events in whatever tier 2 holds', () => import('./commands/detect.js')],
+  events: ['list events, or mark one confirmed or false', () => import('./commands/events.js')],
+  explain: ['show why a measurement got its verdict', () => import('./commands/explain.js')],
+  rules: ['list the scoring rules', () => import('./commands/rules.js')],
+  rescore: ['apply changed rules or fingerprints to past hours', () => import('./commands/rescore.js')],
+  alerts: ['pause, resume, test and review the delivery of alerts', () => import('./commands/alerts.js')],
+  sql: ['run any SQL statement', () => import('./commands/sql.js')],
+  serve: ['serve the API and the dashboard', () => import('./commands/serve.js')],
+  status: ['show what is ingested, scored, detected and stale', () => import('./commands/status.js')],
+  health: ['run the health checks', () => import('./commands/health.js')],
+  backfill: ['start and follow a backfill on AWS', () => import('./commands/backfill.js')],
+  backup: ['copy what cannot be rebuilt from the archive', () => import('./commands/backup.js')],
+  restore: ['load a backup', () => import('./commands/restore.js')],
+  migrate: ['create or upgrade the tables', () => import('./commands/migrate.js')],
+};
 
 async function buildProgram(words: readonly string[]): Promise<Command> {
   const program = new Command('oonipipe')
@@ -37,9 +37,9 @@ async function buildProgram(words: readonly string[]): Promise<Command> {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
-  for (const [name, summary] of Object.entries(COMMANDS)) {
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
-    if (words.includes(name)) ((await import(`./commands/${name}.js`)) as CommandModule).define(command);
+    if (words.includes(name)) (await load()).define(command);
   }
   return program;
 }

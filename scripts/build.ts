@@ -1,51 +1,84 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 
-const SOURCES = ['cdk', 'cli', 'functions', 'rules'].map((folder) => `${folder}/**/*.ts`);
+const FOR_NODE: BuildOptions = { format: 'esm', target: 'node20', platform: 'node', logLevel: 'error' };
 
-/** Some libraries in a bundle still call `require`. */
-const REQUIRE_SHIM =
-  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+const BUNDLED: BuildOptions = {
+  ...FOR_NODE,
+  bundle: true,
+  mainFields: ['module', 'main'],
+  // Some libraries in a bundle still call `require`.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+};
+
+/** The local runner loads these to call Lambda and to validate. We have it do neither, and they take half a second. */
+const withoutRunnerExtras: Plugin = {
+  name: 'without-runner-extras',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(@aws-sdk\/(client-lambda|credential-providers)|asl-validator)$/ }, ({ path, importer }) =>
+      importer.includes('aws-local-stepfunctions') ? { path, namespace: 'unused' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }));
+  },
+};
+
+/** Node takes a second to find and link the command's modules one by one, and each worker thread does so again. */
+async function bundleCommand(): Promise<void> {
+  await build({
+    ...BUNDLED,
+    entryPoints: ['cli/main.ts', 'cli/local/ingest-worker.ts'],
+    outdir: 'dist/cli',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    external: ['chdb', '@aws-sdk/*', '@opentelemetry/*'],
+    plugins: [withoutRunnerExtras],
+  });
+  chmodSync('dist/cli/main.js', 0o755);
+}
+
+async function bundleDashboard(): Promise<void> {
+  await build({
+    entryPoints: ['web/app.tsx', 'web/app.css'],
+    outdir: 'dist/web',
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    logLevel: 'error',
+  });
+  for (const file of ['index.html', 'icon.svg']) cpSync(`web/${file}`, `dist/web/${file}`);
+}
 
 /** A job's Lambda bundle has all that it needs, the AWS SDK too, so that what is tested is what runs. */
 async function bundleJob(job: string): Promise<void> {
   const folder = `dist/lambda/${job}`;
   rmSync(folder, { recursive: true, force: true });
   await build({
+    ...BUNDLED,
     entryPoints: [`functions/${job}/handler.ts`],
     outfile: `${folder}/index.mjs`,
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
-    mainFields: ['module', 'main'],
     minifyWhitespace: true,
-    banner: { js: REQUIRE_SHIM },
     // On Lambda the database is always a server.
     external: ['*/embedded.js'],
-    logLevel: 'error',
   });
-  for (const asset of ['sql', ...(job === 'api' ? ['package.json', 'dist/web'] : [])])
+  for (const asset of ['sql', ...(job === 'api' ? ['package.json', 'dist/web'] : [])]) {
     cpSync(asset, `${folder}/${asset}`, { recursive: true });
+  }
 }
 
-await build({ entryPoints: SOURCES, outdir: 'dist', outbase: '.', format: 'esm', target: 'node20', logLevel: 'error' });
-chmodSync('dist/cli/main.js', 0o755);
-
+// Plain modules first: the construct must share aws-cdk-lib with the app that uses it, and benchmarks import the rest.
 await build({
-  entryPoints: ['web/app.tsx', 'web/app.css'],
-  outdir: 'dist/web',
-  bundle: true,
-  minify: true,
-  format: 'esm',
-  logLevel: 'error',
+  ...FOR_NODE,
+  entryPoints: ['cdk', 'cli', 'functions', 'rules'].map((folder) => `${folder}/**/*.ts`),
+  outdir: 'dist',
+  outbase: '.',
 });
-for (const file of ['index.html', 'icon.svg']) cpSync(`web/${file}`, `dist/web/${file}`);
+await Promise.all([bundleCommand(), bundleDashboard()]);
 
 if (!process.argv.includes('--quick')) {
-  await Promise.all(
-    readdirSync('functions')
-      .filter((job) => job !== 'platform' && existsSync(`functions/${job}/handler.ts`))
-      .map(bundleJob),
+  const jobs = readdirSync('functions').filter(
+    (job) => job !== 'platform' && existsSync(`functions/${job}/handler.ts`),
   );
+  await Promise.all(jobs.map(bundleJob));
 }
