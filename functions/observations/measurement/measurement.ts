@@ -2,6 +2,7 @@ import { ALL_TIME, type Seconds } from '../../platform/time.js';
 import { Rejection } from '../limits.js';
 import { Bodies } from './bodies.js';
 import { ContentDigest, idOf } from './identity.js';
+import { scrubberOf } from './scrub.js';
 import { asNumber, type Fields, fields, isFields, label, text, texts, time } from './values.js';
 
 /** The base fields of a measurement in one spelling, beside the rest as it came. */
@@ -53,7 +54,8 @@ function startOf(raw: Fields): Seconds {
   if (key === undefined) throw new Rejection('no_start_time', 'It has no measurement_start_time');
   const start = time(raw[key]);
   if (start !== null && start >= ALL_TIME.from && start < ALL_TIME.to) return Math.round(start * 1000) / 1000;
-  const written = JSON.stringify(label(raw[key]).slice(0, 40));
+  const { quoted } = scrubberOf({ raw })({ quoted: label(raw[key]) });
+  const written = JSON.stringify(quoted.slice(0, 40));
   throw new Rejection(
     'no_start_time',
     `Its ${key}, ${written}, is not a time from 1970 to 2104 like 2026-01-18 05:00:00`,
