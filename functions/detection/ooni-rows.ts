@@ -1,5 +1,5 @@
 import type { EventDetectorChangepointsRow, EventDetectorCusumsRow } from '../platform/rows/detection.js';
-import { DAY, HOUR, type Seconds, startOfHour } from '../platform/time.js';
+import { DAY, HOUR, type Seconds, startOfHour, toIso } from '../platform/time.js';
 import { notable } from './attribution.js';
 import type { EpisodeRow, ScannedSeries } from './candidates.js';
 import { type Alarm, votesOf } from './scan.js';
@@ -7,8 +7,9 @@ import type { Vote } from './vote.js';
 
 // The two tables of OONI's detector, which name a signal for each layer, and two for DNS.
 
-export type ChangepointRow = Partial<EventDetectorChangepointsRow<Seconds>>;
-export type CusumRow = Partial<EventDetectorCusumsRow<Seconds>>;
+// OONI's columns of time are DateTime64, in which a number would mean milliseconds, so those are written as text.
+export type ChangepointRow = Partial<EventDetectorChangepointsRow<Seconds | string>>;
+export type CusumRow = Partial<EventDetectorCusumsRow<Seconds | string>>;
 
 const SIGNALS = ['dns_isp_blocked', 'dns_other_blocked', 'tcp_blocked', 'tls_blocked', 'http_blocked'] as const;
 
@@ -67,7 +68,7 @@ export function changepointsOf({ row, trace: { signals, onset, end, votes } }: R
     .filter(({ ts }) => ts >= day && ts < day + DAY)
     .flatMap((change) => {
       const common = { day, probe_cc, probe_asn, scope, domain, ...hourColumns(votes, change.ts), ...change };
-      return signals.map((block_type) => ({ ...common, block_type }));
+      return signals.map((block_type) => ({ ...common, ts: toIso(change.ts), block_type }));
     });
 }
 
@@ -85,9 +86,9 @@ export function cusumOf(series: ScannedSeries, day: Seconds): CusumRow[] {
       [`${signal}_s_pos`, series.riseSum],
       [`${signal}_s_neg`, series.fallSum],
       [`${signal}_last_change`, changedAt ? (episode.end ? -1 : 1) : 0],
-      [`${signal}_last_ts`, changedAt ? changedAt - HOUR : null],
+      [`${signal}_last_ts`, changedAt ? toIso(changedAt - HOUR) : null],
     ];
   });
-  const ts = startOfHour(votes.at(-1)?.time ?? day);
+  const ts = toIso(startOfHour(votes.at(-1)?.time ?? day));
   return [{ day, probe_cc, probe_asn, domain, ts, is_blocked: !episode.end, ...Object.fromEntries(states) }];
 }

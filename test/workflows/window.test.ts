@@ -41,6 +41,17 @@ describe('on a small archive', async () => {
     });
   });
 
+  it('has no time before its data in any table', async () => {
+    const columns = await services.db.query<any>(
+      "SELECT table, name FROM system.columns WHERE database = currentDatabase() AND type LIKE '%DateTime64%'",
+    );
+    expect(columns.length).toBeGreaterThan(15);
+    for (const { table, name } of columns) {
+      const early = await services.db.query(`SELECT ${name} FROM ${table} WHERE toUInt32(${name}) BETWEEN 1 AND 1e9`);
+      expect(early, `${table}.${name}`).toEqual([]);
+    }
+  });
+
   it('does no work and changes nothing the second time', async () => {
     expect(await runWindow(services)).toMatchObject({
       ingest: { listed: 8, objects: 0 },
