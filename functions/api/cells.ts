@@ -44,6 +44,8 @@ export interface CellQuery extends Window {
   readonly grain: keyof typeof GRAINS | 'all';
   readonly orderBy: 'key' | 'n_blocked' | 'n_measurements';
   readonly witness: boolean;
+  /** Whether `where` names targets, in any country. Default: false. */
+  readonly isByTarget?: boolean;
 }
 
 type Group = Pick<Cell, 'ts' | 'target' | 'probe_cc' | 'probe_asn' | 'resolver_asn'> &
@@ -85,7 +87,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Grou
 /** Tier 2 counted by any keys and period, each cell with one verdict. */
 export async function readCells(
   db: Database,
-  { where, keys, grain, orderBy, witness, ...window }: CellQuery,
+  { where, keys, grain, orderBy, witness, isByTarget, ...window }: CellQuery,
 ): Promise<(Cell & Provenance)[]> {
   const names = [...keys, ...(grain === 'all' ? [] : ['ts'])];
   const sizes = {
@@ -93,7 +95,10 @@ export async function readCells(
     n_measurements: ['sum(n) DESC'],
     n_blocked: ["sumIf(n, verdict IN ('blocked', 'likely_blocked', 'impaired')) DESC", 'sum(n) DESC'],
   };
+  // Tier 2 is sorted by day and country, so one target lies all over it. Its narrow copy has it in one place.
+  const fitsCopy = isByTarget && !witness && keys.every((key) => key === 'target' || key === 'probe_cc');
   const statement = sql('api/cells', {
+    table: fitsCopy ? 'analysis_by_target' : 'analysis_web_measurement',
     period: grain === 'all' ? '0' : GRAINS[grain],
     keys: names.map((name) => `${name}, `).join(''),
     // Uids are most of the table's bytes, so they are read only when wanted.

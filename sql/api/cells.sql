@@ -7,7 +7,7 @@ SELECT
 FROM (
     WITH /*{period}*/ AS ts
     SELECT /*{keys}*/ verdict, mechanism, rule_set, fingerprints_snapshot, /*{network}*/ AS network_name, count() AS n, /*{witness}*/ AS witness
-    FROM analysis_web_measurement FINAL
+    FROM /*{table}*/ FINAL
     WHERE /*{where}*/
     GROUP BY /*{keys}*/ verdict, mechanism, rule_set, fingerprints_snapshot, network_name
 )

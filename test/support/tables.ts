@@ -9,6 +9,7 @@ export const RESULT_TABLES = [
   'obs_http_middlebox',
   'rejected_input',
   'analysis_web_measurement',
+  'analysis_by_target',
   'faulty_measurements',
   'cell_state',
   'observer_votes',

@@ -12,6 +12,9 @@ import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
 import { defineRoute, NotFound } from '../route.js';
 
+/** Of an event's targets, as many as fit in a query parameter. */
+export const MOST_TARGETS = 2000;
+
 const string = z.string();
 
 const eventSchema = z.object({
@@ -136,7 +139,7 @@ async function witnessesOf(db: Database, found: Event): Promise<z.output<typeof 
   );
   if (phases.size === 0) return [];
   const where = new Conditions()
-    .equal({ probe_cc: found.probe_cc, target: found.targets.slice(0, 2000) })
+    .equal({ probe_cc: found.probe_cc, target: found.targets.slice(0, MOST_TARGETS) })
     .judged([...phases.keys()]);
   const rows = await db.query<Omit<z.output<typeof witnessSchema>, 'phase'>>(
     sql('api/witnesses', { where: String(where) }),

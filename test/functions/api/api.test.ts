@@ -156,6 +156,12 @@ describe('aggregates count exactly while parts are unmerged', () => {
     });
   });
 
+  it('cells of a site across countries, which come from the copy in target order', async () => {
+    const query = 'cells?site=news.example&group_by=probe_cc';
+    const exact = (await rows(query)).map((cell) => ({ ...cell, witness: '' }));
+    expect([exact.length, await rows(`${query}&witness=false`)]).toEqual([8, exact]);
+  });
+
   it('changepoints, at the hour in which they fired', async () => {
     const changes = await rows('detector/changepoints?probe_cc=XA&probe_asn=64497&domain=news.example');
     expect(changes).toMatchObject([
