@@ -114,7 +114,9 @@ export async function run(args: string[]): Promise<void> {
     const inputs = Object.fromEntries(named.length > 0 ? named : all);
     if (args.includes('--storage')) return await reportStorage(folder, inputs);
 
-    const startUp = tier1(folder, at('hour'));
+    // The lesser of two, since a start-up slowed by cold caches or other work would flatter every figure below.
+    const [first, second] = [tier1(folder, at('hour')), tier1(folder, at('hour'))];
+    const startUp = { cpu: Math.min(first.cpu, second.cpu), wall: Math.min(first.wall, second.wall) };
     console.log(
       `Start-up, on 80 measurements: ${startUp.cpu.toFixed(1)} s of CPU, ${startUp.wall.toFixed(1)} s, taken off below`,
     );
