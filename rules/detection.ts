@@ -35,7 +35,7 @@ export const DETECTION = {
     leastShare: 0.15,
   },
   fall: { evidence: 5.5, contrast: 3, hours: 2 },
-  standing: { share: 0.6, votes: 4, votesToEnd: 8 },
+  standing: { share: 0.6, votes: 4, votesToEnd: 8, hoursToEnd: 3 },
   explanations: {
     /** For how long an episode that looks explained is examined again. */
     holdHours: 72,

@@ -81,7 +81,10 @@ export function scanSite(probe_cc: string, votes: readonly Vote[]): ScannedSerie
 function kindOf({ isDeclared, before, end }: Episode, votes: readonly Vote[]): string {
   if (before) return isDeclared ? 'blocking' : 'unconfirmed';
   // A few early failures can pass for a standing block. It must hold up, and all the more if its end is to page.
-  const isSubstantial = !end || tallyOf(votes).blocked >= DETECTION.standing.votesToEnd;
+  // Rows with no session each count as an observer, so one flood of them has the votes but not the hours.
+  const { votesToEnd, hoursToEnd } = DETECTION.standing;
+  const hours = new Set(votes.filter(({ blocked }) => blocked).map(({ time }) => startOfHour(time)));
+  const isSubstantial = !end || (tallyOf(votes).blocked >= votesToEnd && hours.size >= hoursToEnd);
   return isDeclared && isSubstantial && standingFrom(votes) ? 'standing' : 'unconfirmed';
 }
 
