@@ -1,6 +1,6 @@
 -- What the snapshot says of each distinct answer, and of each distinct set of names that tier 1 matched in a response.
 dns_patterns AS (
-    SELECT name, scope, expected_countries, pattern_type, if(pattern_type = 'regexp', pattern, lower(pattern)) AS text
+    SELECT name, scope, expected_countries, pattern_type, if(pattern_type = 'regexp', concat('(?i)', pattern), lower(pattern)) AS text
     FROM fingerprints_dns_snapshots FINAL WHERE snapshot_id = {snapshot_id:String} AND pattern != ''
 ),
 answers AS (

@@ -17,8 +17,8 @@ SELECT
     probe_cc, target, probe_asn, resolver_asn, measurement_start_time, measurement_uid, measurement_id,
     test_name, test_version, software_name, software_version, network_type, mechanism,
     rule_set, analysis_rules_version, fingerprints_snapshot,
-    multiIf(notEmpty(probe_id), 'probe', session_id != '', 'session', 'measurement') AS observer_kind,
-    sipHash64(probe_cc, multiIf(notEmpty(probe_id), toString(probe_id), session_id != '', session_id, measurement_id)) AS observer,
+    multiIf(notEmpty(probe_id), 'probe', session_id != '' OR report_id != '', 'session', 'measurement') AS observer_kind,
+    sipHash64(probe_cc, multiIf(notEmpty(probe_id), toString(probe_id), session_id != '', session_id, report_id != '', report_id, measurement_id)) AS observer,
     multiIf(dns_class = 'blocked', 'dns', tcp_class = 'blocked', 'tcp', tls_class = 'blocked', 'tls', http_class = 'blocked', 'http', '') AS layer,
     multiIf(layer = 'dns', top_dns_failure, layer = 'tcp', top_tcp_failure, layer = 'tls', top_tls_failure, layer = 'http', top_http_failure, NULL) AS failure,
     multiIf(

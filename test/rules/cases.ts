@@ -19,7 +19,7 @@ export const FINGERPRINTS = [
   'dns.cname isp XA full Notice.ISP.example',
   'dns.prefix isp XA prefix 192.88.98.',
   'dns.contains isp XA contains .filter.',
-  'dns.regexp isp XA regexp ^block\\d+\\.example$',
+  'dns.regexp isp XA regexp ^Block\\d+\\.example$',
   'dns.also_hosts_sites isp XA full 192.88.99.69',
   'dns.fp fp - full 192.88.99.69',
   'local nat XA',

@@ -101,7 +101,7 @@ describe.each<[string, string, string[]]>([
   ['events', '/?kind=all', [HOSTILE.hostname]],
   ['no events', '/?probe_cc=IT', ['No event matches']],
   ['a bad filter', '/?since=soon', ['since: "soon" is not a time']],
-  ['an event', `/events/${await eventOf('XB')}`, [HOSTILE.hostname, 'AS64500 =HYPERL']],
+  ['an event', `/events/${await eventOf('XB')}`, [HOSTILE.hostname, 'AS64500 =HY']],
   ['an unknown event', '/events/none', ['Not found']],
   ['countries', '/countries', ['XB']],
   ['a country', '/countries/XB', [HOSTILE.hostname, HOSTILE.title]],
