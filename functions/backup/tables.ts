@@ -10,6 +10,10 @@ export interface KeptTable {
 
 const SNAPSHOTS = ['fingerprints_dns', 'fingerprints_http', 'citizenlab', 'asnmeta', 'netinfo'];
 
+/** The subquery finds the days by an index, which FINAL cannot use, so that days without imported rows are not read. */
+const IMPORTED = `row_version = 0 AND toDate(measurement_start_time) IN (
+  SELECT toDate(measurement_start_time) FROM analysis_web_measurement WHERE row_version = 0)`;
+
 /** All that the archive cannot give back. A table is copied before those that it refers to. */
 export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'alert_log', piece: 'toYYYYMM(logged_at)' },
@@ -18,7 +22,7 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   ...['episodes', 'changepoints', 'cusums'].map((name) => ({ table: `event_detector_${name}`, piece: 'toDate(day)' })),
   { table: 'analysis_history', piece: 'toDate(measurement_start_time)', digest: 'sum(row_version)' },
   // Imported rows have no measurements behind them.
-  { table: 'analysis_web_measurement', piece: 'toDate(measurement_start_time)', where: 'row_version = 0' },
+  { table: 'analysis_web_measurement', piece: 'toDate(measurement_start_time)', where: IMPORTED },
   { table: 'ledger_schedule' },
   { table: 'reference_pins' },
   { table: 'reference_snapshots' },

@@ -20,7 +20,6 @@ const TRANSIENT_CLICKHOUSE_TYPES = new Set([
   'ALL_CONNECTION_TRIES_FAILED',
   'CANNOT_SCHEDULE_TASK',
   'KEEPER_EXCEPTION',
-  'MEMORY_LIMIT_EXCEEDED',
   'NETWORK_ERROR',
   'NO_ZOOKEEPER',
   'SOCKET_TIMEOUT',
@@ -65,6 +64,8 @@ export function isTransient(error: unknown): boolean {
     // It also hides the status of a reply, so a load balancer's is known only by its page.
     /^\s*<.*\b(502 Bad Gateway|503 Service|504 Gateway)/is.test(message) ||
     TRANSIENT_CLICKHOUSE_TYPES.has(type) ||
+    // The whole server's memory frees up as others finish. A statement's own limit will be hit again.
+    (type === 'MEMORY_LIMIT_EXCEEDED' && message.includes('(total)')) ||
     TRANSIENT_SOCKET_CODES.has(code) ||
     status === 429 ||
     status >= 500 ||

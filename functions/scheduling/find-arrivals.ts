@@ -42,7 +42,8 @@ export function toRanges(hours: Iterable<Seconds>): TimeRange[] {
 }
 
 async function sweptHours(mode: 'sweep' | 'repair', time: Seconds, { db, config }: Services): Promise<Seconds[]> {
-  const to = startOfHour(time - UPLOAD_SECONDS);
+  // The repair starts together with the hourly run, and leaves it its hour.
+  const to = startOfHour(time - (mode === 'sweep' ? UPLOAD_SECONDS : HOUR));
   const span = mode === 'sweep' ? config.archive.sweep_hours * HOUR : config.archive.repair_days * DAY;
   const missed = await db.query<{ hour: Seconds }>(sql('scheduling/missed_hours'), {
     to: to - span,
@@ -60,10 +61,12 @@ export async function findArrivals(
     hours.length > 0 || mode === 'notified' ? hours : await sweptHours(mode, time ?? services.now(), services);
   const ranges = toRanges(wanted);
   const [newest, oldest] = [ranges[0], ranges.at(-1)];
+  const scope = newest && oldest ? { from: toIso(oldest.from), to: toIso(newest.to) } : {};
   return {
-    scope: newest && oldest ? { from: toIso(oldest.from), to: toIso(newest.to) } : {},
+    scope,
     parts: ranges.map(({ from, to }) => ({ from: toIso(from), to: toIso(to), tiers: [1, 2] })),
     // The daily repair takes whatever is stale, of any age.
-    finish: mode === 'repair' ? { tiers: [2, 3, 4, 5], effort: 'long' } : { tiers: [3, 4, 5], effort: 'bounded' },
+    finish:
+      mode === 'repair' ? { tiers: [2, 3, 4, 5], effort: 'long' } : { ...scope, tiers: [3, 4, 5], effort: 'bounded' },
   };
 }

@@ -1,6 +1,6 @@
 import { UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
-import { DAY, HOUR, startOfHour, type TimeRange } from '../platform/time.js';
+import { DAY, HOUR, startOfHour, type TimeRange, toIso } from '../platform/time.js';
 import { scopeState, type WindowRequest } from './request.js';
 import { ingestTotalsSchema, loopSchema } from './window-state.js';
 
@@ -13,6 +13,9 @@ export const LIMITS = {
   long: { ingest_rounds: 4, rounds: 400 },
   unlimited: { ingest_rounds: 1e9, rounds: 1e9 },
 };
+
+/** A bounded run leaves older days to the repair or to their backfill, so that no alert waits behind them. */
+const RECENT = 7 * DAY;
 
 function rangeFor(request: WindowRequest, { paths, now }: Services): Partial<TimeRange> {
   const { from, to, day, time, tiers } = request;
@@ -36,6 +39,7 @@ export async function openWindow(request: WindowRequest, runId: string, services
     scope: scopeState({ ...request, ...range }, services.now()),
     wanted: { ingest: tiers.includes(1), score: tiers.includes(2), detect: tiers.some((tier) => tier > 2) },
     effort,
+    detect_from: toIso(effort === 'bounded' ? Math.max(0, (range.from ?? services.now()) - RECENT) : 0),
     limits: LIMITS[effort],
     ingest: ingestTotalsSchema.parse({}),
     score: loopSchema.parse({}),

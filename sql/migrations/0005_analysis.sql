@@ -105,6 +105,7 @@ CREATE TABLE IF NOT EXISTS analysis_web_measurement (
     fingerprints_snapshot LowCardinality(String),
     row_version UInt64 COMMENT 'Zero in imported rows',
     is_deleted UInt8,
+    INDEX by_version row_version TYPE minmax GRANULARITY 8,
     INDEX by_uid measurement_uid TYPE bloom_filter(0.001) GRANULARITY 1
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)
 PARTITION BY toYYYYMM(measurement_start_time) ORDER BY (toDate(measurement_start_time), probe_cc, target, probe_asn, measurement_start_time, measurement_id)

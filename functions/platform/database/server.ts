@@ -16,8 +16,16 @@ export function serverEngine(url: URL, { database, settings }: EngineOptions): E
     application: 'oonipipe',
     request_timeout: REQUEST_TIMEOUT_MS,
     log: { level: ClickHouseLogLevel.OFF },
-    // Progress headers keep a load balancer from closing the quiet connection of a long statement.
-    clickhouse_settings: { send_progress_in_http_headers: 1, http_headers_progress_interval_ms: '50000', ...settings },
+    // The timer that closes idle sockets stands still while a Lambda function is frozen.
+    keep_alive: { eagerly_destroy_stale_sockets: true },
+    clickhouse_settings: {
+      // Progress headers keep a load balancer from closing the quiet connection of a long statement.
+      send_progress_in_http_headers: 1,
+      http_headers_progress_interval_ms: '50000',
+      // Otherwise an error in mid-reply ends it cleanly with one more row, and a part would pass for the whole.
+      http_write_exception_in_output_format: 0,
+      ...settings,
+    },
   });
 
   async function hasFinished(id: string): Promise<boolean> {

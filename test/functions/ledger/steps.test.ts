@@ -103,6 +103,8 @@ describe('on a server', () => {
     ['Code: 252. DB::Exception: Too many parts (3000). (TOO_MANY_PARTS)', true],
     ['Code: 159. DB::Exception: Timeout exceeded. (TIMEOUT_EXCEEDED)', true],
     ['<html><head><title>503 Service Temporarily Unavailable</title></head></html>', true],
+    ['Code: 241. DB::Exception: Memory limit (total) exceeded. (MEMORY_LIMIT_EXCEEDED)', true],
+    ['Code: 241. DB::Exception: Memory limit (for query) exceeded. (MEMORY_LIMIT_EXCEEDED)', false],
     ['Code: 62. DB::Exception: Syntax error. (SYNTAX_ERROR)', false],
     ['Code: 243. DB::Exception: Cannot reserve 1.00 MiB, not enough space. (NOT_ENOUGH_SPACE)', false],
   ])('the error "%s" is worth a retry: %s', async (message, expected) => {

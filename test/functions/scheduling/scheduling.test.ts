@@ -20,6 +20,7 @@ describe('a window', () => {
     expect(await open({ time: '2026-01-01T00:30:00Z' })).toMatchObject({
       scope: { from: '2025-12-31T23:00:00Z', to: '2026-01-01T00:00:00Z' },
       limits: LIMITS.bounded,
+      detect_from: '2025-12-24T23:00:00Z',
     });
   });
 
@@ -98,6 +99,11 @@ describe('a sweep', () => {
       '02T00 02T03',
       '01T22 02T00',
     ]);
+  });
+
+  it("leaves the hourly run's hour alone in the daily repair", async () => {
+    const { scope } = await findArrivals.run({ mode: 'repair', time: '2020-01-09T00:30' }, services);
+    expect(scope).toEqual({ from: '2020-01-01T23:00:00Z', to: '2020-01-08T23:00:00Z' });
   });
 
   it('catches up on nothing before the schedule first fired', async () => {
