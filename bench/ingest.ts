@@ -27,15 +27,16 @@ const DRIVER = `
   );
   console.log('usage', JSON.stringify(process.resourceUsage()));`;
 
-function node(args: readonly string[]): string {
-  return execFileSync(process.execPath, args, {
+/** With `oneCore`, every thread is held to one core, by Linux's `taskset`. */
+function node(args: readonly string[], oneCore = false): string {
+  return execFileSync(oneCore ? 'taskset' : process.execPath, oneCore ? ['-c', '0', process.execPath, ...args] : args, {
     encoding: 'utf8',
     stdio: 'pipe',
     env: { ...process.env, CLICKHOUSE_URL: '' },
   });
 }
 
-/** Tier 1 in a new process, into a new database that has the reference data. */
+/** Tier 1 in a new process with a core for each worker, into a new database that has the reference data. */
 function tier1(folder: string, path: string, workers = 1): Cost {
   const [data, driver] = [mkdtempSync(join(folder, 'data-')), join(folder, 'driver.mjs')];
   const reference = ['fingerprints', 'netinfo'].flatMap((name) => [`--${name}`, join(REAL_DATA, 'reference', name)]);
@@ -47,7 +48,10 @@ function tier1(folder: string, path: string, workers = 1): Cost {
   ]);
   writeFileSync(driver, DRIVER);
   const started = performance.now();
-  const usage = /^usage (.*)$/m.exec(node([driver, data, path, String(workers)]))?.[1] ?? '';
+  const usage =
+    /^usage (.*)$/m.exec(
+      node([driver, data, path, String(workers)], workers === 1 && process.platform === 'linux'),
+    )?.[1] ?? '';
   const wall = (performance.now() - started) / 1000;
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(usage) as NodeJS.ResourceUsage;
   rmSync(data, { recursive: true });
@@ -98,7 +102,7 @@ async function reportStorage(folder: string, inputs: Readonly<Record<string, str
 
 /**
  * Tier 1 as built in `dist`, beside the floor of gunzip and `JSON.parse`. `--large` adds ten times the
- * input, two workers and one huge object, and `--storage` measures only the bytes stored. `real` or `generated`
+ * input, two cores and one huge object, and `--storage` measures only the bytes stored. `real` or `generated`
  * takes that input alone.
  */
 export async function run(args: string[]): Promise<void> {
@@ -137,9 +141,9 @@ export async function run(args: string[]): Promise<void> {
       const larger = at(`${name}-10`);
       if (name === 'real') repeatObjects(path, larger, 10);
       else await writeTinyObjects(larger, 700);
-      const [tenfold, two] = [measure(`${name} × 10`, larger), measure(`${name} × 10, two workers`, larger, 2)];
+      const [tenfold, two] = [measure(`${name} × 10`, larger), measure(`${name} × 10, two cores`, larger, 2)];
       console.log(`  Ten times the input takes ${(tenfold.wall / once.wall).toFixed(1)} times as long`);
-      console.log(`  Two workers have ${(tenfold.wall / two.wall).toFixed(2)} times the rate of one`);
+      console.log(`  Two cores have ${(tenfold.wall / two.wall).toFixed(2)} times the rate of one`);
       if (name !== 'real') continue;
       joinObjects(larger, at('huge.jsonl.gz'));
       console.log(`  As one object it peaks at ${tier1(folder, at('huge.jsonl.gz')).megabytes.toFixed(0)} MiB`);

@@ -21,3 +21,12 @@ SELECT
     toString(target) AS target, probe_cc, probe_asn, measurement_start_time, sipHash64(measurement_id) AS measurement_hash,
     verdict, mechanism, rule_set, fingerprints_snapshot, row_version, is_deleted
 FROM analysis_web_measurement;
+
+CREATE TABLE IF NOT EXISTS analysis_targets (
+    target String,
+    n_writes UInt64 COMMENT 'Rows ever written, repeats too: it ranks names and counts nothing'
+) ENGINE = SummingMergeTree ORDER BY target
+COMMENT 'The name of every target that was ever judged, for search';
+
+CREATE MATERIALIZED VIEW IF NOT EXISTS analysis_targets_copier TO analysis_targets AS
+SELECT toString(target) AS target, count() AS n_writes FROM analysis_web_measurement GROUP BY target;

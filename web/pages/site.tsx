@@ -28,7 +28,7 @@ export function SiteSearch(): JSX.Element {
             rows={results.map(({ site, targets }) => [<a href={linkTo('sites', site)}>{site}</a>, targets.join(', ')])}
             empty={
               q
-                ? `Nothing with “${q}” in its name was measured in the latest year of data. Try a shorter part of the name.`
+                ? `Nothing with “${q}” in its name has been measured. Try a shorter part of the name.`
                 : 'No measurement has been judged yet.'
             }
           />

@@ -67,12 +67,9 @@ export const sites = defineRoute({
   summary: 'Sites and apps with a measured target that contains the text, the most measured first',
   input: z.object({ q: hostname.default('').describe('Part of a name, or a URL') }),
   reply: resultsOf(z.object({ site: z.string(), targets: strings })),
-  async run({ q }, call) {
+  async run({ q }, { db }) {
     const name = (/^https?:\/\//.test(q) && URL.canParse(q) ? new URL(q).hostname : q).replace(/^www\./, '');
-    const days = await latestDays(call, 366);
-    const found = days
-      ? await call.db.query<{ target: string }>(sql('api/targets'), { ...days, name, known: targetsOf(siteOf(name)) })
-      : [];
+    const found = await db.query<{ target: string }>(sql('api/targets'), { name, known: targetsOf(siteOf(name)) });
     const bySite = new Map<string, string[]>();
     for (const { target } of found) bySite.set(siteOf(target), [...(bySite.get(siteOf(target)) ?? []), target]);
     return { results: [...bySite].slice(0, MOST_SITES).map(([site, targets]) => ({ site, targets })) };

@@ -13,3 +13,8 @@ export interface AnalysisByTargetRow<Time = string> {
   row_version: number;
   is_deleted: number;
 }
+
+export interface AnalysisTargetsRow {
+  target: string;
+  n_writes: number;
+}
