@@ -1,7 +1,7 @@
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import type { Config } from '../functions/platform/config-schema.js';
-import { type StepLocation, type StepName, STEPS } from '../functions/platform/workflows.js';
+import { BATCHES_AT_ONCE, type StepLocation, type StepName, STEPS } from '../functions/platform/workflows.js';
 import { type FunctionSize, JobFunction } from './job-function.js';
 
 const LONGEST = 900;
@@ -30,9 +30,6 @@ export const SIZES: Readonly<Record<StepName, FunctionSize>> = {
   CheckHealth: { memoryMb: 512, seconds: 300, sections: ['aws', 'alerts'] },
   Backup: { memoryMb: 1024, seconds: LONGEST, sections: ['backup'] },
 };
-
-/** As many batches as the `window` state machine ingests at once. */
-const BATCHES_AT_ONCE = 8;
 
 export type StepLambdas = Readonly<Record<StepName, LambdaFunction>>;
 

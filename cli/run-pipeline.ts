@@ -2,14 +2,12 @@ import { availableParallelism } from 'node:os';
 import { takeVersion } from '../functions/platform/database/database.js';
 import { UsageError } from '../functions/platform/errors.js';
 import type { Services } from '../functions/platform/services.js';
+import { BATCHES_AT_ONCE } from '../functions/platform/workflows.js';
 import { type WindowState, windowStateSchema } from '../functions/scheduling/window-state.js';
 import { ingestPool } from './local/ingest-pool.js';
 import { runWindow } from './local/pipeline.js';
 import { progressBar } from './progress.js';
 import { printSummary } from './run-summary.js';
-
-/** The workflow ingests this many batches at once, so further threads would idle. */
-const MAX_WORKERS = 8;
 
 export interface PipelineOptions {
   /** The input of the `window` workflow. */
@@ -27,7 +25,7 @@ export async function runPipeline(
 ): Promise<void> {
   const bar = progressBar();
   const services = { ...base, progress: bar.report };
-  const pool = ingestPool(services, Math.min(workers, MAX_WORKERS));
+  const pool = ingestPool(services, Math.min(workers, BATCHES_AT_ONCE));
   const since = await takeVersion(services.db);
   let state: WindowState | undefined;
   try {

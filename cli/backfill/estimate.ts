@@ -1,9 +1,9 @@
 import type { ScopeSize } from '../../functions/observations/listing/measure.js';
+import { BATCHES_AT_ONCE } from '../../functions/platform/workflows.js';
 
 /** Compressed megabytes that one core takes through tier 1 in a second: the ingest benchmark's rate, rounded down. */
 const MEGABYTES_PER_SECOND = 5;
 const FUNCTION_GIGABYTES = 1769 / 1024;
-const BATCHES_PER_DAY_AT_ONCE = 8;
 
 /** List prices in US dollars, eu-central-1: ARM Lambda by the GB-second, and Step Functions by the transition. */
 const PER_GIGABYTE_SECOND = 0.0000133334;
@@ -24,7 +24,7 @@ export function estimate(
 ): Estimate {
   const seconds = bytes / 1e6 / MEGABYTES_PER_SECOND;
   return {
-    hours: seconds / 3600 / (BATCHES_PER_DAY_AT_ONCE * Math.min(days, daysAtOnce)),
+    hours: seconds / 3600 / (BATCHES_AT_ONCE * Math.min(days, daysAtOnce)),
     dollars:
       seconds * FUNCTION_GIGABYTES * PER_GIGABYTE_SECOND * OTHER_FUNCTIONS +
       days * TRANSITIONS_PER_DAY * PER_TRANSITION,

@@ -31,3 +31,6 @@ export type StepName = keyof typeof STEPS;
 
 export const WORKFLOWS = ['window', 'arrival', 'backfill', 'reference', 'health', 'backup'] as const;
 export type Workflow = (typeof WORKFLOWS)[number];
+
+/** How many batches the `window` state machine ingests at once: the `MaxConcurrency` of its Map. */
+export const BATCHES_AT_ONCE = 8;

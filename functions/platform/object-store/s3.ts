@@ -119,10 +119,3 @@ export async function openObject(bucket: Bucket, key: string): Promise<OpenObjec
 
   return { etag, size, read, close: async () => void unread?.destroy() };
 }
-
-/** The whole of a small object. */
-export async function getObject(bucket: Bucket, key: string): Promise<Buffer> {
-  const chunks = [];
-  for await (const chunk of (await openObject(bucket, key)).read()) chunks.push(chunk);
-  return Buffer.concat(chunks);
-}
