@@ -1,4 +1,4 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort, type TransferListItem, workerData } from 'node:worker_threads';
 import { ingest } from '../../functions/observations/handler.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { localServices } from '../../functions/platform/services.js';
@@ -15,24 +15,23 @@ import {
 const waiting = new Map<number, (outcome: Outcome) => void>();
 let calls = 0;
 
-function post(message: FromWorker): void {
-  parentPort?.postMessage(message);
+function post(message: FromWorker, moved?: TransferListItem[]): void {
+  parentPort?.postMessage(message, moved);
 }
 
-function forward<Result>(method: DatabaseMethod): (...args: unknown[]) => Promise<Result> {
-  return async (...args) => {
-    const id = calls++;
-    post({ kind: 'call', id, method, args });
-    return unpack(await new Promise<Outcome>((settle) => waiting.set(id, settle))) as Result;
-  };
+async function call<Result>(method: DatabaseMethod, args: unknown[], moved?: TransferListItem[]): Promise<Result> {
+  const id = calls++;
+  post({ kind: 'call', id, method, args }, moved);
+  return unpack(await new Promise<Outcome>((settle) => waiting.set(id, settle))) as Result;
 }
 
 /** The main thread holds the connections, since the embedded engine belongs to it. */
 const db: Database = {
-  query: forward<never[]>('query'),
-  command: forward('command'),
-  insert: forward('insert'),
-  insertText: forward('insertText'),
+  query: (...args) => call('query', args),
+  command: (...args) => call('command', args),
+  insert: (...args) => call('insert', args),
+  insertText: (rows) =>
+    call('insertText', [rows], typeof rows.body === 'string' ? [] : [rows.body.buffer as ArrayBuffer]),
   raw: () => Promise.reject(new Error('A worker cannot stream results')),
   close: () => Promise.resolve(),
 };

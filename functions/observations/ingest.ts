@@ -6,6 +6,7 @@ import type { OpenObject } from '../platform/object-store/object.js';
 import type { Scope } from '../platform/scope.js';
 import type { Services } from '../platform/services.js';
 import { openReference } from './enrichment/reference.js';
+import { leaveRoomForBuffers } from './heap.js';
 import { Damage } from './limits.js';
 import { Buckets } from './listing/buckets.js';
 import { filterOf, type Source } from './listing/selection.js';
@@ -112,6 +113,7 @@ export async function ingestBatch({ scope, plan_id, batch }: IngestInput, servic
   const pending = sources.filter((source) => !history.settledBy(source, scope));
   if (pending.length === 0) return totalsOf(settled);
 
+  leaveRoomForBuffers();
   const isReingest = scope.reingest_before !== undefined;
   const version = await takeVersion(db);
   const pin = isReingest ? (await readTimeline(db, 'fingerprints')).current : undefined;

@@ -1,6 +1,7 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { domainToASCII } from 'node:url';
 import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
 import { number, text } from '../measurement/values.js';
 
 /** The `ip` of an endpoint at the probe's own address, or at a private bridge. */
@@ -13,16 +14,25 @@ export interface Endpoint {
   readonly name: string | null;
 }
 
-/** An address in its one canonical spelling, `scrubbed`, or null for anything else. */
-export function addressOf(value: unknown): string | null {
-  if (typeof value !== 'string' || value.length > 64) return null;
-  if (isIPv4(value)) return value;
-  const bare = value
+/** Spelling an IPv6 address takes ten times as long as looking it up, and each is asked for by several layers. */
+const spellings = new LRUCache<string, { readonly address: string | null }>({ max: 20_000 });
+
+function spell(written: string): string | null {
+  const bare = written
     .trim()
     .replace(/^\[(.*)\]$/, '$1')
     .replace(/%.*/, '');
   if (bare === SCRUBBED || isIPv4(bare)) return bare;
   return isIPv6(bare) && ipaddr.IPv6.isValid(bare) ? ipaddr.IPv6.parse(bare).toRFC5952String() : null;
+}
+
+/** An address in its one canonical spelling, `scrubbed`, or null for anything else. */
+export function addressOf(value: unknown): string | null {
+  if (typeof value !== 'string' || value.length > 64) return null;
+  if (isIPv4(value)) return value;
+  let spelling = spellings.get(value);
+  if (!spelling) spellings.set(value, (spelling = { address: spell(value) }));
+  return spelling.address;
 }
 
 /** A name in lower-case ASCII (Punycode), with no final dot. */

@@ -6,13 +6,12 @@ import { type Operation, operationOf, type WebRow } from './operation.js';
 /** One operation for each answer of a query, or one for a query that has none. */
 export function readQuery(query: Fields): Operation[] {
   const name = hostnameOf(query.hostname);
-  const asked = (): WebRow => ({
-    dns_query_type: text(query.query_type),
-    dns_failure: failureOf(query.failure),
-    dns_engine: text(query.engine),
-    dns_engine_resolver_address: text(query.resolver_address),
-    dns_t: number(query.t),
-  });
+  const dns_query_type = text(query.query_type);
+  const dns_failure = failureOf(query.failure);
+  const dns_engine = text(query.engine);
+  const dns_engine_resolver_address = text(query.resolver_address);
+  const dns_t = number(query.t);
+  const asked = (): WebRow => ({ dns_query_type, dns_failure, dns_engine, dns_engine_resolver_address, dns_t });
   const answers = list(query.answers).filter(isFields);
   if (answers.length === 0) return [operationOf(query, { ip: null, port: null, name }, asked())];
 

@@ -40,8 +40,12 @@ export function headerColumns(headers: readonly Header[]): {
 }
 
 function titleOf(body: Buffer): string | null {
-  // Most titles are near the top, so a short look comes first.
-  const match = TITLE.exec(body.toString('latin1', 0, 4096)) ?? TITLE.exec(body.toString('latin1', 0, HEAD_BYTES));
+  let match: RegExpExecArray | null = null;
+  // Most titles are near the top, so short looks come first.
+  for (let bytes = HEAD_BYTES / 64; !match && bytes <= HEAD_BYTES; bytes *= 8) {
+    match = TITLE.exec(body.toString('latin1', 0, bytes));
+    if (bytes >= body.length) break;
+  }
   return match && decode(Buffer.from(match[1] ?? '', 'latin1')).trim();
 }
 

@@ -83,17 +83,23 @@ function inheritedName(stack: Stack, answers: readonly Operation[]): string | nu
   return (answersFor(stack, answers)[0] ?? answers.find((answer) => answer.ip === ip))?.name ?? null;
 }
 
+function tagsOf({ dns, tcp, tls, http }: Stack): string[] {
+  const tags = NO_TAGS.concat(dns?.tags ?? NO_TAGS, tcp?.tags ?? NO_TAGS, tls?.tags ?? NO_TAGS, http?.tags ?? NO_TAGS);
+  return tags.length > 1 ? [...new Set(tags)] : tags;
+}
+
+/** Every operation is in one row, so the row is the columns of its widest one, with the others added. */
 function rowOf(stack: Stack, answers: readonly Operation[]): WebRow {
   const { dns, tcp, tls, http } = stack;
-  const row: WebRow = {
-    hostname: dns?.name ?? http?.name ?? tls?.name ?? tcp?.name ?? inheritedName(stack, answers),
-    ip: dns?.ip ?? tcp?.ip ?? tls?.ip ?? http?.ip ?? null,
-    port: tcp?.port ?? tls?.port ?? http?.port ?? null,
-    transaction_id: tcp?.id ?? tls?.id ?? http?.id ?? null,
-    redirect_depth: dns?.depth ?? tcp?.depth ?? tls?.depth ?? null,
-    tags: [...new Set(NO_TAGS.concat(dns?.tags ?? [], tcp?.tags ?? [], tls?.tags ?? [], http?.tags ?? []))],
-  };
-  return Object.assign(row, dns?.columns, tcp?.columns, tls?.columns, http?.columns);
+  const row = (tls ?? http ?? dns ?? tcp)?.columns ?? {};
+  for (const layer of [dns, tcp, http]) if (layer && layer.columns !== row) Object.assign(row, layer.columns);
+  row.hostname = dns?.name ?? http?.name ?? tls?.name ?? tcp?.name ?? inheritedName(stack, answers);
+  row.ip = dns?.ip ?? tcp?.ip ?? tls?.ip ?? http?.ip ?? null;
+  row.port = tcp?.port ?? tls?.port ?? http?.port ?? null;
+  row.transaction_id = tcp?.id ?? tls?.id ?? http?.id ?? null;
+  row.redirect_depth ??= dns?.depth ?? tcp?.depth ?? tls?.depth ?? null;
+  row.tags = tagsOf(stack);
+  return row;
 }
 
 /**

@@ -7,7 +7,6 @@ import { parseEntry } from './json.js';
 import { LZ4_MAGIC, unlz4 } from './lz4.js';
 import { type Piece, splitDocuments, splitLines } from './split.js';
 import { isTar, readTar } from './tar.js';
-import { readYamlReport } from './yaml.js';
 
 /** Enough of a text to tell its format. */
 const HEAD_BYTES = 4096;
@@ -49,6 +48,7 @@ async function* textEntries({ head, bytes }: Peeked, member: string, inCan: bool
   const text = marked ? skip(bytes, BYTE_ORDER_MARK.length) : bytes;
   if (/^(\xff\xfe|\xfe\xff)/.test(start)) throw new Damage('It is UTF-16 text. Save it as UTF-8');
   if (YAML_START.test(start)) {
+    const { readYamlReport } = await import('./yaml.js');
     for await (const entry of readYamlReport(text)) yield { ...entry, member, isLegacy: true };
     return;
   }

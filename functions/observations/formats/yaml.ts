@@ -1,3 +1,4 @@
+import { parseDocument } from 'yaml';
 import { LIMITS, Rejection } from '../limits.js';
 import type { Parsed } from '../measurement/measurement.js';
 import { type Fields, fields, isFields } from '../measurement/values.js';
@@ -61,32 +62,32 @@ function measurementOf(header: Fields, document: Fields): Fields {
   };
 }
 
+function parse(bytes: Buffer | null): unknown {
+  if (bytes === null) throw tooLarge(LIMITS.yamlBytes);
+  // The parser takes about a kilobyte for each value.
+  const marks = bytes.reduce(
+    (sum, byte) => sum + Number(byte === 0x0a || byte === 0x2c || byte === 0x5b || byte === 0x7b),
+    0,
+  );
+  if (marks > LIMITS.yamlValues)
+    throw new Rejection('too_large', `It holds more than ${LIMITS.yamlValues} lines and values`);
+  try {
+    const document = parseDocument(bytes.toString(), { uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
+    if (document.errors[0]) throw new Rejection('invalid_yaml', `It is not YAML (${document.errors[0].code})`);
+    return asJson(document.toJS());
+  } catch (error) {
+    // The library throws the first for an alias that is unknown or used too often, and the stack the second.
+    if (!(error instanceof ReferenceError || error instanceof RangeError)) throw error;
+    throw new Rejection('invalid_yaml', 'Its aliases or nesting cannot be read');
+  }
+}
+
 export interface YamlEntry extends Piece {
   parse(): Parsed;
 }
 
 /** The entries of a legacy report, whose first document is a header. */
 export async function* readYamlReport(source: Bytes): AsyncGenerator<YamlEntry> {
-  const { parseDocument } = await import('yaml');
-
-  function parse(bytes: Buffer | null): unknown {
-    if (bytes === null) throw tooLarge(LIMITS.yamlBytes);
-    // The parser takes about a kilobyte for each value.
-    const marks = bytes.reduce(
-      (sum, byte) => sum + Number(byte === 0x0a || byte === 0x2c || byte === 0x5b || byte === 0x7b),
-      0,
-    );
-    if (marks > LIMITS.yamlValues)
-      throw new Rejection('too_large', `It holds more than ${LIMITS.yamlValues} lines and values`);
-    try {
-      const document = parseDocument(bytes.toString(), { uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
-      if (document.errors[0]) throw new Rejection('invalid_yaml', `It is not YAML (${document.errors[0].code})`);
-      return asJson(document.toJS());
-    } catch (error) {
-      throw error instanceof Rejection ? error : new Rejection('invalid_yaml', 'Its aliases or nesting cannot be read');
-    }
-  }
-
   let header: Fields | undefined;
   for await (const piece of splitYaml(source)) {
     let document: unknown;

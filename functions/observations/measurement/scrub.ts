@@ -34,13 +34,17 @@ export function scrubberOf({ raw }: Pick<Measurement, 'raw'>): Scrubber {
   const address = addressOf(raw.probe_ip);
   if (address === null || /^(127\.|0\.0\.0\.0$|::1?$|scrubbed$)/.test(address)) return (row) => row;
   const pattern = patternOf(address);
+  // Every spelling of an IPv4 address holds its last number, which spares most texts the pattern.
+  const sign = address.includes(':') ? '' : address.slice(address.lastIndexOf('.') + 1);
   const clean = (value: unknown): unknown => {
-    if (typeof value === 'string') return value.replace(pattern, '[scrubbed]');
+    if (typeof value === 'string') return value.includes(sign) ? value.replace(pattern, '[scrubbed]') : value;
     return Array.isArray(value) ? value.map(clean) : value;
   };
   return (row) => {
-    for (const [column, value] of Object.entries(row)) {
-      Reflect.set(row, column, column === 'ip' && value === address ? SCRUBBED : clean(value));
+    for (const column in row) {
+      const value = row[column];
+      const cleaned = column === 'ip' && value === address ? SCRUBBED : clean(value);
+      if (cleaned !== value) Reflect.set(row, column, cleaned);
     }
     return row;
   };

@@ -2,6 +2,7 @@ import { sql } from '../../platform/assets.js';
 import type { Database } from '../../platform/database/database.js';
 import type { Observed } from '../observe.js';
 import { type Column, ColumnEncoder } from './tab-separated.js';
+import { TextBuffer } from './text-buffer.js';
 
 export const OBSERVATION_TABLES = ['obs_web', 'obs_web_ctrl', 'obs_http_middlebox'] as const;
 /** In the order of writing: a measurement that can be found has its observations. */
@@ -15,7 +16,18 @@ interface Table {
   readonly name: (typeof TABLES)[number];
   readonly shared: ColumnEncoder;
   readonly own: ColumnEncoder;
-  body: string;
+  readonly text: TextBuffer;
+}
+
+function addLines({ shared, own, text }: Table, sharedValues: object, rows: readonly object[]): void {
+  if (rows.length === 0) return;
+  const start = text.length;
+  text.add(shared.encode(sharedValues) + (own.columns.length > 0 ? '\t' : ''));
+  const end = text.length;
+  for (let at = 0; at < rows.length; at++) {
+    if (at > 0) text.repeat(start, end);
+    text.add(`${own.encode(rows[at] ?? {})}\n`);
+  }
 }
 
 /** The rows of many objects, as text, until there are enough for an insert. */
@@ -33,8 +45,8 @@ export class RowBuffer {
     return new RowBuffer(db, await db.query(sql('observations/columns'), { tables: TABLES }));
   }
 
-  get characters(): number {
-    return this.#tables.reduce((sum, { body }) => sum + body.length, 0);
+  get bytes(): number {
+    return this.#tables.reduce((sum, { text }) => sum + text.length, 0);
   }
 
   add({ shared, web, control, middlebox }: Observed): void {
@@ -46,30 +58,20 @@ export class RowBuffer {
       measurements: ONE_ROW,
       measurement_uids: ONE_ROW,
     };
-    for (const table of this.#tables) {
-      if (rows[table.name].length === 0) continue;
-      const start = table.shared.encode(shared) + (table.own.columns.length > 0 ? '\t' : '');
-      for (const row of rows[table.name]) table.body += `${start}${table.own.encode(row)}\n`;
-    }
+    for (const table of this.#tables) addLines(table, shared, rows[table.name]);
   }
 
   async write(): Promise<void> {
-    for (const table of this.#tables) {
-      const { name, shared, own, body } = table;
-      table.body = '';
-      if (body === '') continue;
-      await this.#db.insertText({
-        table: name,
-        format: 'TabSeparated',
-        columns: [...shared.columns, ...own.columns],
-        body,
-      });
+    for (const { name, shared, own, text } of this.#tables) {
+      if (text.length === 0) continue;
+      const columns = [...shared.columns, ...own.columns];
+      await this.#db.insertText({ table: name, format: 'TabSeparated', columns, body: text.take() });
     }
   }
 
   #tableOf(name: Table['name'], shared: object): Table {
     const encoder = (isShared: boolean): ColumnEncoder =>
       new ColumnEncoder(this.#columns.filter((column) => column.table === name && column.name in shared === isShared));
-    return { name, shared: encoder(true), own: encoder(false), body: '' };
+    return { name, shared: encoder(true), own: encoder(false), text: new TextBuffer() };
   }
 }

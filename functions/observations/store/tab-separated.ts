@@ -5,10 +5,15 @@ export interface Column {
   readonly type: string;
 }
 
+/** Gives undefined for a value that the column cannot hold. */
+type Encode = (value: unknown) => string | undefined;
+
 interface Cell {
   readonly place: number;
-  /** Gives undefined for a value that the column cannot hold. */
-  encode(value: unknown): string | undefined;
+  readonly encode: Encode;
+  /** Most values repeat the row before, so the last one is kept with its text. */
+  value: unknown;
+  text: string | undefined;
 }
 
 const SPECIAL = /[\\\t\n\r\0']/;
@@ -18,7 +23,7 @@ const ESCAPES: Readonly<Record<string, string>> = { '\t': '\\t', '\n': '\\n', '\
 const [FIRST_MS, LAST_MS] = [Date.UTC(1900, 0, 1), Date.UTC(2299, 11, 31)];
 
 function encodeText(value: unknown): string {
-  const whole = String(value);
+  const whole = typeof value === 'string' ? value : String(value);
   const cut = whole.length > LIMITS.storedCharacters ? whole.slice(0, LIMITS.storedCharacters) : whole;
   return SPECIAL.test(cut) ? cut.replace(EVERY_SPECIAL, (special) => ESCAPES[special] ?? `\\${special}`) : cut;
 }
@@ -31,7 +36,7 @@ function encodeList(value: unknown): string | undefined {
 /** The tables of one measurement ask for the same few times in turn. */
 const recentTimes = new Map<number, string>();
 
-function timeEncoder(length: number): Cell['encode'] {
+function timeEncoder(length: number): Encode {
   return (value) => {
     if (typeof value !== 'number' || Number.isNaN(value)) return undefined;
     let written = recentTimes.get(value);
@@ -44,14 +49,14 @@ function timeEncoder(length: number): Cell['encode'] {
   };
 }
 
-function integerEncoder(isSigned: boolean, bits: number): Cell['encode'] {
+function integerEncoder(isSigned: boolean, bits: number): Encode {
   const end = Math.min(2 ** (isSigned ? bits - 1 : bits), Number.MAX_SAFE_INTEGER);
   const first = isSigned ? -end : 0;
   return (value) =>
     typeof value === 'number' && Number.isInteger(value) && value >= first && value < end ? `${value}` : undefined;
 }
 
-function encoderOf(type: string): Cell['encode'] {
+function encoderOf(type: string): Encode {
   if (type.startsWith('Array')) return encodeList;
   if (type.includes('DateTime')) return timeEncoder(type.includes('DateTime64') ? 23 : 19);
   if (type.includes('Float')) return (value) => (Number.isFinite(value) ? `${value}` : undefined);
@@ -76,7 +81,12 @@ export class ColumnEncoder {
 
   constructor(columns: readonly Column[]) {
     this.columns = columns.map(({ name }) => name);
-    this.#cells = new Map(columns.map(({ name, type }, place) => [name, { place, encode: encoderOf(type) }]));
+    this.#cells = new Map(
+      columns.map(({ name, type }, place) => [
+        name,
+        { place, encode: encoderOf(type), value: undefined, text: undefined },
+      ]),
+    );
     this.#defaults = columns.map(({ type }) => defaultOf(type));
   }
 
@@ -86,8 +96,12 @@ export class ColumnEncoder {
     for (const name in values) {
       const value: unknown = values[name as keyof object];
       const cell = value === null || value === undefined ? undefined : this.#cells.get(name);
-      const encoded = cell?.encode(value);
-      if (cell && encoded !== undefined) cells[cell.place] = encoded;
+      if (!cell) continue;
+      if (value !== cell.value) {
+        cell.value = value;
+        cell.text = cell.encode(value);
+      }
+      if (cell.text !== undefined) cells[cell.place] = cell.text;
     }
     return cells.join('\t');
   }

@@ -8,7 +8,7 @@ import { retireOldRows } from './retire.js';
 import type { RowBuffer } from './row-buffer.js';
 
 /** Larger inserts make fewer parts and cost less for each row, but the engine needs several times their size. */
-const FLUSH_CHARACTERS = 24 * 1024 * 1024;
+const FLUSH_BYTES = 24 * 1024 * 1024;
 const FLUSH_REJECTIONS = 20_000;
 
 export interface WriterOptions {
@@ -32,7 +32,7 @@ export class Writer {
   }
 
   get isFull(): boolean {
-    return this.#options.rows.characters >= FLUSH_CHARACTERS || this.#rejections >= FLUSH_REJECTIONS;
+    return this.#options.rows.bytes >= FLUSH_BYTES || this.#rejections >= FLUSH_REJECTIONS;
   }
 
   add(read: ObjectRead, stored: Stored): void {

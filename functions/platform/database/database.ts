@@ -6,7 +6,8 @@ export interface TextRows {
   readonly table: string;
   readonly format: 'JSONEachRow' | 'JSONCompactEachRow' | 'TabSeparated';
   readonly columns?: readonly string[];
-  readonly body: string;
+  /** Bytes are UTF-8, and are given away: an insert may move their memory to another thread. */
+  readonly body: string | Uint8Array;
 }
 
 /** Names a long statement, so that a retry finds it. `runStep` in the ledger makes these. */

@@ -5,6 +5,7 @@ import {
   type ClickHouseClientConfigOptions,
   ClickHouseLogLevel,
   createClient,
+  parseError,
 } from '@clickhouse/client';
 import { createChdbConnection } from 'chdb/connection';
 import { messageOf } from '../errors.js';
@@ -20,12 +21,18 @@ function otherHolder(path: string): string | undefined {
   return pid === String(process.pid) ? undefined : pid;
 }
 
-function connect(path: string): ClickHouseClient {
+interface Connection {
+  readonly client: ClickHouseClient;
+  readonly chdb: ReturnType<typeof createChdbConnection>['chdb'];
+}
+
+function connect(path: string): Connection {
   try {
     mkdirSync(path, { recursive: true });
+    const own = createChdbConnection({ path });
     // chdb types its connection with its own copy of the client's types; the two are the same shape.
-    const connection = createChdbConnection({ path }) as unknown as ClickHouseClientConfigOptions['connection'];
-    return createClient({ connection, log: { level: ClickHouseLogLevel.OFF } });
+    const connection = own as unknown as ClickHouseClientConfigOptions['connection'];
+    return { client: createClient({ connection, log: { level: ClickHouseLogLevel.OFF } }), chdb: own.chdb };
   } catch (error) {
     const pid = otherHolder(path);
     const reason = pid
@@ -38,50 +45,59 @@ function connect(path: string): ClickHouseClient {
 /** ClickHouse in this process, on a folder. */
 export function embeddedEngine(folder: string, { database, settings }: EngineOptions): Engine {
   const path = resolve(folder);
-  const all: ClickHouseClient[] = [];
-  const idle: ClickHouseClient[] = [];
-  const waiting: ((client: ClickHouseClient) => void)[] = [];
+  const all: Connection[] = [];
+  const idle: Connection[] = [];
+  const waiting: ((connection: Connection) => void)[] = [];
   const running = new Set<Promise<unknown>>();
-  const prepared = new WeakSet<ClickHouseClient>();
+  const prepared = new WeakSet<Connection>();
 
-  async function acquire(): Promise<ClickHouseClient> {
+  async function acquire(): Promise<Connection> {
     const free = idle.pop();
     if (free) return free;
     if (all.length === MAX_CONNECTIONS) return new Promise((give) => waiting.push(give));
-    const client = connect(path);
-    all.push(client);
-    return client;
+    const connection = connect(path);
+    all.push(connection);
+    return connection;
   }
 
-  async function use<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result> {
-    const client = await acquire();
+  async function use<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const connection = await acquire();
     try {
       // Here settings stay on the connection, so they are sent once.
-      if (!prepared.has(client)) await client.command({ query: `USE ${database}`, clickhouse_settings: settings });
-      prepared.add(client);
-      return await work(client);
+      if (!prepared.has(connection))
+        await connection.client.command({ query: `USE ${database}`, clickhouse_settings: settings });
+      prepared.add(connection);
+      return await work(connection);
     } finally {
       const next = waiting.shift();
-      if (next) next(client);
-      else idle.push(client);
+      if (next) next(connection);
+      else idle.push(connection);
     }
   }
 
-  function withClient<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result> {
+  function withConnection<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
     const result = use(work).finally(() => running.delete(result));
     running.add(result);
     return result;
   }
 
   return {
-    withClient,
+    withClient: (work) => withConnection(({ client }) => work(client)),
     // An embedded statement ends with its process, so there is never one to wait for.
     async runNamed(query, query_params) {
-      await withClient((client) => client.command({ query, query_params }));
+      await withConnection(({ client }) => client.command({ query, query_params }));
+    },
+    // Through the client, the rows would be decoded, joined to the statement and encoded again.
+    async insertText({ table, columns, format, body }) {
+      await withConnection(({ chdb }) =>
+        chdb
+          .rawInsert({ table, columns, format, values: body })
+          .catch((error: Error) => Promise.reject(parseError(error))),
+      );
     },
     async close() {
       await Promise.allSettled(running);
-      for (const client of all.splice(0)) await client.close();
+      for (const { client } of all.splice(0)) await client.close();
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { ClickHouseClient } from '@clickhouse/client';
-import type { Params, StatementName } from './database.js';
+import type { Params, StatementName, TextRows } from './database.js';
 
 export type Settings = Readonly<Record<string, string | number>>;
 
@@ -7,6 +7,7 @@ export type Settings = Readonly<Record<string, string | number>>;
 export interface Engine {
   withClient<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result>;
   runNamed(statement: string, params: Params | undefined, name: StatementName): Promise<void>;
+  insertText(rows: TextRows): Promise<void>;
   close(): Promise<void>;
 }
 

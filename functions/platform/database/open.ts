@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import type { DataFormat } from '@clickhouse/client';
 import type { Config } from '../config-schema.js';
 import { reveal } from '../secrets.js';
@@ -29,14 +28,8 @@ function withTimesAsNumbers(statement: string, params: Params = {}): string {
 }
 
 function databaseOn(engine: Engine): Database {
-  async function insertText({ table, columns, format, body }: TextRows): Promise<void> {
-    if (body === '') return;
-    const query = `INSERT INTO ${table}${columns ? ` (${columns.join(', ')})` : ''} FORMAT ${format}`;
-    await engine.withClient(async (client) => {
-      const { stream } = await client.exec({ query, values: Readable.from([body], { objectMode: true }) });
-      await stream.toArray();
-    });
-  }
+  const insertText = async (rows: TextRows): Promise<void> =>
+    rows.body.length > 0 ? engine.insertText(rows) : undefined;
 
   return {
     query: <Row>(statement: string, query_params?: Params) =>

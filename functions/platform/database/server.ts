@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import { sql } from '../assets.js';
 import { StatementRunning } from '../errors.js';
@@ -51,6 +52,11 @@ export function serverEngine(url: URL, { database, settings }: EngineOptions): E
         if (!(error instanceof ClickHouseError && error.type === 'QUERY_WITH_SAME_ID_IS_ALREADY_RUNNING')) throw error;
         throw new StatementRunning(`The statement ${id} is still running on the server`, { cause: error });
       }
+    },
+    async insertText({ table, columns, format, body }) {
+      const query = `INSERT INTO ${table}${columns ? ` (${columns.join(', ')})` : ''} FORMAT ${format}`;
+      const { stream } = await client.exec({ query, values: Readable.from([body], { objectMode: true }) });
+      await stream.toArray();
     },
     close: () => client.close(),
   };
