@@ -1,28 +1,23 @@
 import type { ControlRow, Endpoint } from '../functions/queries/explanation-rows.js';
 import type { Explanation, Finding, Judgment } from '../functions/queries/explanation.js';
+import { clipped, placeOf } from '../functions/queries/words.js';
 import { describeMechanism } from '../rules/mechanisms.js';
 import { printTable } from './table.js';
 import { print } from './terminal.js';
 
 const LONGEST_CELL = 48;
 
-function clipped(...parts: readonly (string | number | null | false)[]): string {
-  const text = parts.filter(Boolean).join(' ');
-  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text;
-}
-
-function placeOf(address: string | null, port: number | null): string {
-  if (!address) return '';
-  return port ? `${address.includes(':') ? `[${address}]` : address}:${port}` : address;
+function cellOf(...parts: readonly (string | number | null | false)[]): string {
+  return clipped(parts.filter(Boolean).join(' '), LONGEST_CELL);
 }
 
 function outcome(failure: string | null, worked: unknown): string {
-  return clipped(failure ?? (worked ? 'ok' : ''));
+  return cellOf(failure ?? (worked ? 'ok' : ''));
 }
 
 function response(row: Endpoint | ControlRow): string {
   const { http_response_status_code: status, http_response_body_length: length, http_title: title } = row;
-  return clipped(
+  return cellOf(
     status !== null && status > 0 && `${status}, ${length ?? 0} B`,
     row.http_failure,
     title && `"${title}"`,
@@ -45,7 +40,7 @@ function printJudgment(judgment: Judgment): void {
   if (mechanism) print(`${mechanism}: ${describeMechanism(mechanism)}${failed_hostname && `, at ${failed_hostname}`}`);
   printTable(
     ['Layer', 'Class', 'Blocked', 'Down', 'OK', 'Top rule', 'Failure'],
-    layers.map((row) => [row.layer, row.class, row.blocked, row.down, row.ok, row.rule.id, clipped(row.failure)]),
+    layers.map((row) => [row.layer, row.class, row.blocked, row.down, row.ok, row.rule.id, cellOf(row.failure)]),
   );
   if (findings.length > 0) print('Rules that fired (* wins):');
   findings.forEach(printFinding);
@@ -71,9 +66,9 @@ function printEndpoints(endpoints: readonly Endpoint[]): void {
   printTable(
     ['Host', 'Address', 'DNS', 'TCP', 'TLS', 'HTTP'],
     endpoints.map((row) => [
-      clipped(row.hostname),
-      clipped(placeOf(row.ip, row.port) || row.dns_answer),
-      clipped(row.dns_engine, row.dns_query_type, row.dns_failure),
+      cellOf(row.hostname),
+      cellOf(placeOf(row.ip, row.port) || row.dns_answer),
+      cellOf(row.dns_engine, row.dns_query_type, row.dns_failure),
       outcome(row.tcp_failure, row.tcp_success),
       outcome(row.tls_failure, row.tls_server_name !== null),
       response(row),
@@ -88,7 +83,7 @@ function printControl({ control, hour_control }: Explanation): void {
     printTable(
       ['Address', 'DNS', 'TCP', 'TLS', 'HTTP'],
       control.map((row) => [
-        clipped(placeOf(row.ip, row.port)),
+        cellOf(placeOf(row.ip, row.port)),
         outcome(row.dns_failure, row.dns_success),
         outcome(row.tcp_failure, row.tcp_success),
         outcome(row.tls_failure, row.tls_success),
@@ -101,9 +96,9 @@ function printControl({ control, hour_control }: Explanation): void {
   printTable(
     ['Host', 'DNS', 'TCP', 'TLS', 'Addresses'],
     hour_control.map((row) => [
-      clipped(row.hostname),
+      cellOf(row.hostname),
       ...(['dns', 'tcp', 'tls'] as const).map((layer) => `${row[`${layer}_ok`]} / ${row[`${layer}_failed`]}`),
-      clipped(...row.addresses),
+      cellOf(...row.addresses),
     ]),
   );
 }

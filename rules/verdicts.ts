@@ -1,6 +1,9 @@
 export const VERDICTS = ['blocked', 'likely_blocked', 'impaired', 'down', 'ok', 'insufficient'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+/** The verdicts that count as blocking. */
+export const INTERFERENCE: readonly Verdict[] = ['blocked', 'likely_blocked', 'impaired'];
+
 /** The nearest of the four outcomes that OONI Explorer shows. */
 export const OONI_OUTCOMES = {
   blocked: 'confirmed',
@@ -38,7 +41,7 @@ export interface CellVerdict {
 }
 
 /** The kinds of interference vote together, so that they do not split their own vote. A tie goes to the milder class. */
-const CLASSES: readonly (readonly Verdict[])[] = [['ok'], ['down'], ['blocked', 'likely_blocked', 'impaired']];
+const CLASSES: readonly (readonly Verdict[])[] = [['ok'], ['down'], INTERFERENCE];
 
 function total(tallies: readonly Tally[]): number {
   return tallies.reduce((sum, { count }) => sum + count, 0);

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { CENSORSHIP_KINDS } from '../functions/queries/events-kinds.js';
 import type { Verdict } from '../rules/verdicts.js';
 import { ApiError, type Event, useLoad } from './api.js';
 import { iso, type Span } from './period.js';
@@ -134,7 +135,7 @@ export function VerdictTag({ verdict }: { readonly verdict: Verdict }): JSX.Elem
 }
 
 export function EventTags({ event }: { readonly event: Event }): JSX.Element {
-  const isCensorship = ['blocking', 'shutdown', 'standing'].includes(event.kind);
+  const isCensorship = CENSORSHIP_KINDS.includes(event.kind);
   return (
     <>
       <span class={`tag ${isCensorship && event.status === 'ongoing' ? 'blocked' : 'insufficient'}`}>

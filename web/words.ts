@@ -1,6 +1,8 @@
 import type { Verdict } from '../rules/verdicts.js';
 
-export { countryName, readableTime } from '../functions/queries/events-sentence.js';
+export { countryName } from '../functions/platform/countries.js';
+export { clipped, placeOf } from '../functions/queries/words.js';
+export { readableTime } from '../functions/queries/events-sentence.js';
 
 export const VERDICT_WORDS: Readonly<Record<Verdict, string>> = {
   blocked: 'Blocked',
@@ -64,8 +66,4 @@ export const percent = (part: number, whole: number): string =>
 
 export function networkName(asn: number | undefined, name = ''): string {
   return `AS${asn} ${name}`.trim();
-}
-
-export function clipped(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

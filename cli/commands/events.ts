@@ -4,7 +4,7 @@ import { parseOrExplain } from '../../functions/platform/config.js';
 import { countrySchema } from '../../functions/platform/config-schema.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { type Event, findEvent, listEvents, markEvent } from '../../functions/queries/events.js';
-import { EVENT_KINDS, EVENT_STATUSES } from '../../functions/queries/events-identity.js';
+import { EVENT_KINDS, EVENT_STATUSES } from '../../functions/queries/events-kinds.js';
 import { printEvent, printEvents } from '../print-events.js';
 import { withServices } from '../open.js';
 import { checkRange, type Format, formatOption, listOption, type RangeFlags, timeOption } from '../options.js';

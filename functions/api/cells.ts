@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cellVerdict, type Tally, type Verdict, VERDICTS } from '../../rules/verdicts.js';
+import { cellVerdict, INTERFERENCE, type Tally, type Verdict, VERDICTS } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { Conditions } from './conditions.js';
@@ -68,7 +68,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Grou
   const count = (wanted: (tally: Tally) => boolean): number =>
     tallies.filter(wanted).reduce((sum, tally) => sum + tally.count, 0);
   const blockedAt = (layer: string): number =>
-    count((tally) => !['ok', 'down', 'insufficient'].includes(tally.verdict) && layerOf(tally) === layer);
+    count((tally) => INTERFERENCE.includes(tally.verdict) && layerOf(tally) === layer);
   return {
     ...keys,
     ...('probe_asn' in keys && { probe_as_org_name: network }),
@@ -93,7 +93,7 @@ export async function readCells(
   const sizes = {
     key: [],
     n_measurements: ['sum(n) DESC'],
-    n_blocked: ["sumIf(n, verdict IN ('blocked', 'likely_blocked', 'impaired')) DESC", 'sum(n) DESC'],
+    n_blocked: ['sumIf(n, verdict IN {interference:Array(String)}) DESC', 'sum(n) DESC'],
   };
   // Tier 2 is sorted by day and country, so one target lies all over it. Its narrow copy has it in one place.
   const fitsCopy = isByTarget && !witness && keys.every((key) => key === 'target' || key === 'probe_cc');
@@ -108,5 +108,5 @@ export async function readCells(
     groups: names.join(', ') || "'all'",
     order: [...sizes[orderBy], ...names, "'all'"].join(', '),
   });
-  return (await db.query<Group>(statement, { ...where.params, ...window })).map(cellOf);
+  return (await db.query<Group>(statement, { ...where.params, ...window, interference: INTERFERENCE })).map(cellOf);
 }

@@ -1,7 +1,8 @@
 import { html } from 'hono/html';
+import { countryName } from '../platform/countries.js';
 import { toIso } from '../platform/time.js';
 import { type Event, listEvents } from '../queries/events.js';
-import { countryName, describeEvent, describeEvidence, titleOf } from '../queries/events-sentence.js';
+import { describeEvent, describeEvidence, titleOf } from '../queries/events-sentence.js';
 import type { Call } from './route.js';
 
 const ENTRIES = 50;

@@ -1,4 +1,7 @@
-import { fromIso, type Seconds } from './time.js';
+import { fromIso, MINUTE, type Seconds } from './time.js';
+
+/** How long after its end an hour is taken to be uploaded. The uploader starts at minute 10, and leaves no mark. */
+export const UPLOAD_SECONDS = 30 * MINUTE;
 
 /** What the key of an object says about the measurements in it. */
 export interface ArchiveKey {

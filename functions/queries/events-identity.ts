@@ -10,20 +10,6 @@ export type EventOutline = Pick<
   'event_id' | 'kind' | 'probe_cc' | 'sites' | 'asns' | 'started_at' | 'last_detected_at' | 'ended_at'
 >;
 
-/** `blocking` and `shutdown` page, and `standing` does when it ends. The others are explained by something else. */
-export const EVENT_KINDS = [
-  'blocking',
-  'shutdown',
-  'standing',
-  'site_down',
-  'server_refusal',
-  'probe_defect',
-  'network_fault',
-  'rule_change',
-] as const;
-
-export const EVENT_STATUSES = ['ongoing', 'ended', 'retracted'] as const;
-
 /** Earlier data can show that a block is older than it seemed. It is still the same block. */
 const familyOf = (kind: string): string => (kind === 'standing' ? 'blocking' : kind);
 const endOf = ({ ended_at }: EventOutline): Seconds => (ended_at === null ? Infinity : fromIso(ended_at));

@@ -1,15 +1,10 @@
 import { describeMechanism } from '../../rules/mechanisms.js';
+import { countryName } from '../platform/countries.js';
 import type { EventFacts } from './events-identity.js';
 
 // All of this is plain text, and hostnames come from strangers: escape it for wherever it is shown.
 
-const REGIONS = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
 const LIST = new Intl.ListFormat('en-GB');
-
-/** Like `Uganda`. A user-assigned code, which names no country, stays as it is. */
-export function countryName(probe_cc: string): string {
-  return (/^[A-WYZ][A-Z]$/.test(probe_cc) && REGIONS.of(probe_cc)) || probe_cc;
-}
 
 /** Like `a, b, c and 4 more`. */
 export function shortList(items: readonly string[], most = 3): string {

@@ -1,3 +1,4 @@
+import { countryCodes } from '../platform/countries.js';
 import type { CitizenlabSnapshotsRow } from '../platform/rows/reference.js';
 import { readCsv } from './csv.js';
 import { ReferenceRefused } from './refusal.js';
@@ -5,17 +6,12 @@ import type { Candidate, Content } from './revision.js';
 import type { Source } from './sources.js';
 
 const LIST_NAME = /^(?:lists\/)?(global|[a-z]{2})\.csv$/i;
-const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 
 /** The lists that a source has or, where it cannot be listed, may have: one for each country that has a name. */
 async function listNames(source: Source): Promise<string[]> {
   const names = (await source.list())?.filter((name) => LIST_NAME.test(name)) ?? [];
   if (names.length > 0 || source.isLocal) return names;
-  const regions = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
-  const countries = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)).filter((code) =>
-    regions.of(code),
-  );
-  return ['global', ...countries].map((name) => `lists/${name.toLowerCase()}.csv`);
+  return ['global', ...countryCodes()].map((name) => `lists/${name.toLowerCase()}.csv`);
 }
 
 function hostOf(url: string): string | undefined {

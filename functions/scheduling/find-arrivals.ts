@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { UPLOAD_SECONDS } from '../platform/archive-key.js';
 import { sql } from '../platform/assets.js';
 import type { Services } from '../platform/services.js';
 import {
   DAY,
   HOUR,
-  MINUTE,
   type Seconds,
   startOfDay,
   startOfHour,
@@ -19,8 +19,6 @@ import type { PartsState } from './parts.js';
 export const MAX_HOURS = 1000;
 /** A sweep catches up this many missed hours, newest first, and leaves the rest to the next. */
 const MISSED_HOURS_PER_SWEEP = 48;
-/** The uploader starts on an hour ten minutes after its end, and the hourly run takes it at minute 30. */
-const UPLOAD_SECONDS = 30 * MINUTE;
 
 export const arrivalRequestSchema = z.strictObject({
   mode: z.enum(['notified', 'sweep', 'repair']).default('sweep'),

@@ -2,7 +2,7 @@ WITH /*{day}*/ AS measurement_start_day, greatest(dns_blocked, tcp_blocked, tls_
 SELECT
     /*{keys}*/,
     count() AS count,
-    countIf(verdict IN ('blocked', 'likely_blocked', 'impaired')) AS blocked_count,
+    countIf(verdict IN {interference:Array(String)}) AS blocked_count,
     countIf(verdict != 'insufficient') AS conclusive_count,
     countIf(worst >= {anomaly_sensitivity:Float32}) AS anomaly_count,
     max((worst, measurement_uid)).2 AS witness,

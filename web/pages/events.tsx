@@ -1,23 +1,23 @@
 import type { JSX } from 'preact';
+import { countryCodes } from '../../functions/platform/countries.js';
+import { CENSORSHIP_KINDS } from '../../functions/queries/events-kinds.js';
 import { apiHref, type Events, get, parameter } from '../api.js';
 import { DateField, Empty, EventList, Filters, Heading, Loaded, Pager, Select } from '../parts.js';
 import { CATEGORY_WORDS, countryName, KIND_WORDS } from '../words.js';
 
-const CENSORSHIP = ['blocking', 'shutdown', 'standing'];
-const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 const byText = (a: readonly string[], b: readonly string[]): number => (a[1] ?? '').localeCompare(b[1] ?? '');
 
 /** Every country that has a name today, and the other codes that are on the page. */
 function countryOptions(others: readonly string[]): [string, string][] {
-  const codes = LETTERS.flatMap((first) => LETTERS.map((second) => first + second));
-  const named = codes.filter((code) => countryName(code) !== code && new Intl.Locale(`und-${code}`).region === code);
-  return [...new Set([...named, ...others])].map((code): [string, string] => [code, countryName(code)]).sort(byText);
+  return [...new Set([...countryCodes(), ...others])]
+    .map((code): [string, string] => [code, countryName(code)])
+    .sort(byText);
 }
 
 export function EventsPage(): JSX.Element {
   const [category, kind, since, until] = ['category', 'kind', 'since', 'until'].map(parameter);
   const probe_cc = parameter('probe_cc')?.toUpperCase();
-  const kinds = kind === 'all' ? [] : (kind ?? CENSORSHIP);
+  const kinds = kind === 'all' ? [] : (kind ?? CENSORSHIP_KINDS);
   const load = (): Promise<Events> =>
     get('events', { probe_cc, category, kind: kinds, since, until, limit: 30, offset: parameter('offset') });
   const isFiltered = [probe_cc, category, kind, since, until].some(Boolean);

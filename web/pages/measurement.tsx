@@ -5,12 +5,7 @@ import { describeMechanism } from '../../rules/mechanisms.js';
 import { siteOf } from '../../rules/targets.js';
 import { apiHref, get } from '../api.js';
 import { Empty, Facts, Heading, linkTo, Loaded, Section, Table, VerdictTag } from '../parts.js';
-import { countryName, number, readableTime, VERDICT_WORDS } from '../words.js';
-
-function placeOf(address: string | null, port: number | null): string {
-  if (!address || !port) return address ?? '';
-  return `${address.includes(':') ? `[${address}]` : address}:${port}`;
-}
+import { countryName, number, placeOf, readableTime, VERDICT_WORDS } from '../words.js';
 
 function step(name: string, failure: string | null, success: string | false): ComponentChildren {
   if (!failure && !success) return null;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Layer, LAYERS } from '../../../rules/rule.js';
+import { INTERFERENCE } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
 import { fields, time } from '../fields.js';
@@ -98,9 +99,8 @@ export const analysisCounts = defineRoute({
     const keys = [...new Set([axis_x, axis_y ?? axis_x, ...filtered])].join(', ');
     const layers = `map(${LAYERS.map((layer) => `'${layer}', ${layerSql(layer)}`).join(', ')})`;
     const statement = sql('api/analysis_counts', { day: GRAINS[time_grain], keys, layers, where: String(where) });
-    const groups = withinLimit(
-      await db.query<Group>(statement, { ...where.params, anomaly_sensitivity, limit: MAX_GROUPS + 1 }),
-    );
+    const params = { ...where.params, anomaly_sensitivity, interference: INTERFERENCE, limit: MAX_GROUPS + 1 };
+    const groups = withinLimit(await db.query<Group>(statement, params));
     const noKeys = Object.fromEntries([...AXES, 'measurement_uid'].map((key) => [key, null]));
     return {
       db_stats: {

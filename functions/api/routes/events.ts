@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
+import { countryName } from '../../platform/countries.js';
 import type { Database } from '../../platform/database/database.js';
 import { alertsOfEvent, changepointsOfEvent, type Event, findEvent, listEvents } from '../../queries/events.js';
 import type { AlertEntry } from '../../queries/events-alerts.js';
-import { EVENT_KINDS, EVENT_STATUSES } from '../../queries/events-identity.js';
-import { countryName, describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
+import { EVENT_KINDS, EVENT_STATUSES } from '../../queries/events-kinds.js';
+import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';

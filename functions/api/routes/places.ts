@@ -4,6 +4,7 @@ import { sql } from '../../platform/assets.js';
 import type { Database } from '../../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
+import { CENSORSHIP_KINDS } from '../../queries/events-kinds.js';
 import { cellSchema, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
@@ -51,7 +52,7 @@ export const countries = defineRoute({
   async run(_, call) {
     const days = await latestDays(call, 30);
     const counts = days ? await call.db.query<z.output<typeof countryRow>>(sql('api/countries'), { ...days }) : [];
-    const ongoing = await listEvents(call.db, { statuses: ['ongoing'], kinds: ['blocking', 'shutdown', 'standing'] });
+    const ongoing = await listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS });
     const codes = [...new Set([...counts, ...ongoing].map(({ probe_cc }) => probe_cc))].sort();
     const results = codes.map((probe_cc) => ({
       probe_cc,

@@ -1,11 +1,10 @@
-import { parseArchiveKey } from '../../platform/archive-key.js';
+import { parseArchiveKey, UPLOAD_SECONDS } from '../../platform/archive-key.js';
 import { type Bucket, listFolders, listObjects } from '../../platform/object-store/s3.js';
 import { rangeOf, type Scope } from '../../platform/scope.js';
 import {
   DAY,
   fromIso,
   HOUR,
-  MINUTE,
   type Seconds,
   startOfDay,
   startOfHour,
@@ -22,8 +21,6 @@ const ARCHIVE_START = fromIso('2012-12-05');
 const CANS_MOVED = fromIso('2020-06-02');
 const RAW_START = fromIso('2020-10-20');
 const CANS_END = fromIso('2020-10-22');
-/** The uploader starts at minute 10, and leaves no mark when it is done. */
-const UPLOAD_SECONDS = 30 * MINUTE;
 /** An hour of all countries is about this many pages, so for more countries it is cheaper to list it whole. */
 const FEW_COUNTRIES = 3;
 const REQUESTS_AT_ONCE = 8;

@@ -28,8 +28,6 @@ function sdk(): Promise<typeof import('@aws-sdk/client-s3')> {
 
 /** A client for S3, or for the server at AWS_ENDPOINT_URL_S3 or AWS_ENDPOINT_URL. Call `destroy` when done. */
 export async function s3Client({ region, signed }: S3Options): Promise<S3Client> {
-  // The SDK warns on standard error about Node 20, where it works and where we test it.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const { S3Client: Client } = await sdk();
   const unsigned = {
     credentials: { accessKeyId: '', secretAccessKey: '' },
