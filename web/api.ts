@@ -1,8 +1,6 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { ReplyOf } from '../functions/api/route.js';
 import type { cells } from '../functions/api/routes/cells.js';
 import type { event, events, evidence } from '../functions/api/routes/events.js';
-import type { rules } from '../functions/api/routes/judgments.js';
 import type { analysis } from '../functions/api/routes/lists.js';
 import type { hours, status } from '../functions/api/routes/operations.js';
 import type { blockedNow, countries, extent, sites } from '../functions/api/routes/places.js';
@@ -13,7 +11,6 @@ export type Cell = Cells['results'][number];
 export type Event = ReplyOf<typeof event>;
 export type Events = ReplyOf<typeof events>;
 export type Evidence = ReplyOf<typeof evidence>;
-export type Rules = ReplyOf<typeof rules>;
 export type Judgments = ReplyOf<typeof analysis>;
 export type Hours = ReplyOf<typeof hours>;
 export type Status = ReplyOf<typeof status>;
@@ -31,6 +28,8 @@ export function href(path: string, query: Query = {}): string {
   );
   return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
+
+export const linkTo = (section: string, name: string): string => `/${section}/${encodeURIComponent(name)}`;
 
 export function apiHref(path: string, query?: Query): string {
   return href(`/api/v1/${path}`, query);
@@ -64,18 +63,4 @@ export async function fetchJson<Reply>(url: string): Promise<Reply> {
 
 export function get<Reply>(path: string, query?: Query): Promise<Reply> {
   return fetchJson(apiHref(path, query));
-}
-
-export type Loading<Data> = { readonly data: Data } | { readonly error: Error } | undefined;
-
-/** Loads once. Every link is a full navigation, so nothing on a page changes what it shows. */
-export function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
-  const [state, setState] = useState<Loading<Data>>();
-  useEffect(() => {
-    load().then(
-      (data) => setState({ data }),
-      (error: Error) => setState({ error }),
-    );
-  }, []);
-  return state;
 }

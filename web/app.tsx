@@ -7,7 +7,7 @@ import { MeasurementPage } from './pages/measurement.js';
 import { MeasurementList } from './pages/measurements.js';
 import { OperationsPage } from './pages/operations.js';
 import { SitePage, SiteSearch } from './pages/site.js';
-import { Empty, Heading } from './parts.js';
+import { Empty, Heading } from './parts/layout.js';
 
 const NAVIGATION = {
   '': 'Events',
@@ -27,7 +27,7 @@ function decoded(segment: string): string {
 
 function pageOf(section: string, name: string): JSX.Element {
   if (section === '') return <EventsPage />;
-  if (section === 'events' && name) return <EventPage id={name} />;
+  if (section === 'events') return name ? <EventPage id={name} /> : <EventsPage />;
   if (section === 'countries') return name ? <CountryPage probe_cc={name.toUpperCase()} /> : <CountryList />;
   if (section === 'sites') return name ? <SitePage name={name.toLowerCase()} /> : <SiteSearch />;
   if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;

@@ -5,6 +5,7 @@ import { assetPath } from '../platform/assets.js';
 
 const PAGES = [
   '/',
+  '/events',
   '/events/:id',
   '/countries',
   '/countries/:cc',

@@ -56,7 +56,7 @@ it('leads by keyboard from the event list to a witness measurement', async () =>
   expect(await text()).toMatch(/blocked on AS64496 and AS64497[^]*Onset[^]*AS64496 .* 48 measurements[^]*announced/);
   await follow(/^2026-03-08 21:0/);
   expect(await text()).toMatch(
-    /Blocked news\.example[^]*10\.10\.34\.36:443[^]*handshake done[^]*country_consistent_blockpage/,
+    /Blocked news\.example[^]*10\.10\.34\.36:443[^]*handshake done[^]*country_consistent_blockpage[^]*Fingerprints: demo\.dns/,
   );
 });
 
@@ -79,6 +79,14 @@ it('finds a site by search', async () => {
   expect(await page.locator('.chart svg').count()).toBe(2);
 });
 
+it('shows the control beside the probe on a phone, with no scrolling', async () => {
+  await page.setViewportSize({ width: 380, height: 700 });
+  await open(`/events/${await eventOf('XA')}`);
+  await follow(/^2026-03-08 21:0/);
+  const table = page.getByRole('group', { name: 'Endpoints' });
+  expect(await table.evaluate((node) => node.scrollWidth - node.clientWidth)).toBe(0);
+});
+
 it('downloads a chart as SVG and CSV, each with its citation', async () => {
   await open(`/events/${await eventOf('XA')}`);
   for (const [format, content] of [
@@ -99,7 +107,7 @@ it('downloads a chart as SVG and CSV, each with its citation', async () => {
 
 describe.each<[string, string, string[]]>([
   ['events', '/?kind=all', [HOSTILE.hostname]],
-  ['no events', '/?probe_cc=IT', ['No event matches']],
+  ['no events', '/events?probe_cc=IT', ['No event matches']],
   ['a bad filter', '/?since=soon', ['since: "soon" is not a time']],
   ['an event', `/events/${await eventOf('XB')}`, [HOSTILE.hostname, 'AS64500 =HY']],
   ['an unknown event', '/events/none', ['Not found']],
@@ -110,7 +118,7 @@ describe.each<[string, string, string[]]>([
   ['a site', `/sites/${encodeURIComponent(HOSTILE.hostname)}`, [HOSTILE.hostname]],
   ['measurements', '/measurements?probe_cc=XB', [HOSTILE.hostname]],
   ['a measurement', `/measurements/${hostileUid}`, ['=HYPERLINK("x")', HOSTILE.header]],
-  ['an imported measurement', '/measurements/imported%2F90', ['was imported']],
+  ['an imported measurement', '/measurements/imported%2F90', ['was imported', 'Failure']],
   ['operations', '/operations', ['invalid_json', 'announced', 'fingerprints']],
   ['the API', '/docs', ['GET /api/v1/aggregation/analysis']],
 ])('the page of %s', (_, path, expected) => {

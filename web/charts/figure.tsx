@@ -1,7 +1,7 @@
 import type { Plot } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { Table, type TableProps } from '../parts.js';
+import { Table, type TableProps } from '../parts/table.js';
 import { type Framing, saveSvg, standaloneSvg } from './export.js';
 
 /** A downloaded chart is drawn afresh at this width, so that one from a phone is as good as any. */

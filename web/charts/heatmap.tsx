@@ -1,34 +1,13 @@
 import type { JSX } from 'preact';
-import { Empty, Loaded, type TableProps } from '../parts.js';
-import { iso, periodOf, type Span, startsOf } from '../period.js';
-import { number, readableTime } from '../words.js';
-import { Figure } from './figure.js';
+import { iso, periodOf, startsOf } from '../period.js';
+import { readableTime } from '../words.js';
+import type { Drawing } from './figure.js';
 import { drawGrid, type Square } from './grid.js';
 import { stateOf, STATES } from './palette.js';
-import { KEY_WORDS, loadSeries, sampleText, type Series, type SeriesQuery } from './series.js';
-import type { Change } from './time-axis.js';
+import { sampleText, type Series } from './series.js';
+import { type ChartProps, SeriesChart } from './series-chart.js';
 
 const COLUMNS = 62;
-
-export interface ChartProps extends Omit<SeriesQuery, 'period'> {
-  readonly title: string;
-  readonly span: Span;
-  readonly changes?: readonly Change[];
-  /** Said in its place if there is nothing to draw. */
-  readonly empty: string;
-}
-
-export function seriesTable(series: readonly Series[], { by, span }: ChartProps): Omit<TableProps, 'label'> {
-  return {
-    head: [KEY_WORDS[by], 'Measurements', 'Result', 'Commonest failure'],
-    rows: series.map(({ label, total, link }) => [
-      <a href={link(span)}>{label}</a>,
-      number(total.n_measurements),
-      sampleText(total),
-      total.mechanism,
-    ]),
-  };
-}
 
 /** The verdict of each target, network or country in each period. */
 export function Heatmap(props: ChartProps): JSX.Element {
@@ -41,37 +20,17 @@ export function Heatmap(props: ChartProps): JSX.Element {
       title: `${label}\n${readableTime(iso(time))}\n${sampleText(cells.get(time))}`,
       href: cells.has(time) ? link({ from: time, to: time + period.step }) : undefined,
     }));
+  function draw(series: readonly Series[], width: number): Drawing {
+    const labels = series.map(({ label }) => label);
+    return drawGrid({ labels, period, squares: series.flatMap(squaresOf), changes: props.changes }, width);
+  }
   return (
-    <Loaded load={() => loadSeries({ ...props, period })}>
-      {({ series, hasMore, source, citation }) =>
-        series.length === 0 ? (
-          <Empty>{props.empty}</Empty>
-        ) : (
-          <>
-            {hasMore && (
-              <p class="note">
-                The {props.top} with the most {props.order === 'n_blocked' ? 'blocked ' : ''}measurements.
-              </p>
-            )}
-            <Figure
-              {...{ source, citation, title: props.title }}
-              legend={Object.values(STATES)}
-              table={seriesTable(series, props)}
-              draw={(width) =>
-                drawGrid(
-                  {
-                    labels: series.map(({ label }) => label),
-                    period,
-                    squares: series.flatMap(squaresOf),
-                    changes: props.changes,
-                  },
-                  width,
-                )
-              }
-            />
-          </>
-        )
-      }
-    </Loaded>
+    <SeriesChart
+      {...props}
+      period={period}
+      legend={Object.values(STATES)}
+      note={(hasMore) => hasMore && `The ${props.top} with the most blocked measurements.`}
+      draw={draw}
+    />
   );
 }

@@ -11,9 +11,8 @@ export interface SeriesQuery {
   /** Parameters of the cells route. */
   readonly filter: Query;
   readonly period: Period;
-  /** How many rows to show, and which first. */
+  /** How many rows to show: those with the most blocked measurements. */
   readonly top: number;
-  readonly order: 'n_blocked' | 'n_measurements';
 }
 
 export interface Series {
@@ -33,17 +32,14 @@ export interface SeriesSet {
 }
 
 function labelOf(by: Key, { target = '', probe_cc = '', probe_asn, probe_as_org_name }: Cell): string {
-  return by === 'target'
-    ? target
-    : by === 'probe_cc'
-      ? countryName(probe_cc)
-      : networkName(probe_asn, probe_as_org_name);
+  if (by === 'target') return target;
+  return by === 'probe_cc' ? countryName(probe_cc) : networkName(probe_asn, probe_as_org_name);
 }
 
 /** Picks the rows first and then reads only those over time, which keeps both calls small. */
-export async function loadSeries({ by, filter, period, top, order }: SeriesQuery): Promise<SeriesSet> {
+export async function loadSeries({ by, filter, period, top }: SeriesQuery): Promise<SeriesSet> {
   const common = { ...filter, ...bounds(period), group_by: by, witness: false };
-  const totals = await get<Cells>('cells', { ...common, time_grain: 'all', order_by: order, limit: top });
+  const totals = await get<Cells>('cells', { ...common, time_grain: 'all', order_by: 'n_blocked', limit: top });
   const source = apiHref('cells', {
     ...common,
     [by]: totals.results.map((total) => total[by]),

@@ -1,12 +1,11 @@
 import { axisY, gridY, plot, pointerX, rectY, ruleY, text, tip } from '@observablehq/plot';
 import type { JSX } from 'preact';
-import { Empty, Loaded } from '../parts.js';
 import { iso, type Period, periodOf } from '../period.js';
 import { clipped, number, readableTime } from '../words.js';
-import { type Drawing, Figure } from './figure.js';
-import { type ChartProps, seriesTable } from './heatmap.js';
+import type { Drawing } from './figure.js';
 import { FONT, INK, OUTCOMES } from './palette.js';
-import { loadSeries, sampleText, type Series } from './series.js';
+import { sampleText, type Series } from './series.js';
+import { type ChartProps, SeriesChart } from './series-chart.js';
 import { type Change, changeMarks, timeScale } from './time-axis.js';
 
 const COLUMNS = 170;
@@ -78,27 +77,15 @@ function drawTimelines({ series, period, changes }: Timelines, width: number): D
 /** A panel for each series. A bar's height is its sample size, and its colours the layers at which it was blocked. */
 export function Timeline(props: ChartProps): JSX.Element {
   const period = periodOf(props.span, COLUMNS);
+  const length = period.grain === 'six_hours' ? 'six hours' : `one ${period.grain}`;
+  const guide = `Each bar is the measurements of ${length}; select one to list them. No bar means no data.`;
   return (
-    <Loaded load={() => loadSeries({ ...props, period })}>
-      {({ series, hasMore, source, citation }) =>
-        series.length === 0 ? (
-          <Empty>{props.empty}</Empty>
-        ) : (
-          <>
-            <p class="note">
-              Each bar is the measurements of {period.grain === 'six_hours' ? 'six hours' : `one ${period.grain}`};
-              select one to list them. No bar means no data.
-              {hasMore && ` These are the ${props.top} most affected.`}
-            </p>
-            <Figure
-              {...{ source, citation, title: props.title }}
-              legend={Object.values(OUTCOMES)}
-              table={seriesTable(series, props)}
-              draw={(width) => drawTimelines({ series, period, changes: props.changes ?? [] }, width)}
-            />
-          </>
-        )
-      }
-    </Loaded>
+    <SeriesChart
+      {...props}
+      period={period}
+      legend={Object.values(OUTCOMES)}
+      note={(hasMore) => (hasMore ? `${guide} These are the ${props.top} most affected.` : guide)}
+      draw={(series, width) => drawTimelines({ series, period, changes: props.changes ?? [] }, width)}
+    />
   );
 }

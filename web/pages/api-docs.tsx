@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { fetchJson, href } from '../api.js';
-import { Heading, Loaded, Table } from '../parts.js';
+import { Heading } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
+import { Table } from '../parts/table.js';
 
 interface Schema {
   readonly type?: string | readonly string[];

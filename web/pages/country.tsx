@@ -1,8 +1,12 @@
 import type { JSX } from 'preact';
-import { apiHref, type BlockedNow, type Cell, type Countries, type Events, get, href } from '../api.js';
+import { apiHref, type BlockedNow, type Cell, type Countries, get, href, linkTo } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
 import { stateOf } from '../charts/palette.js';
-import { Empty, EventList, Filters, Heading, linkTo, Loaded, Section, Table } from '../parts.js';
+import { RecentEvents } from '../parts/events.js';
+import { Filters } from '../parts/forms.js';
+import { Empty, Heading, Section } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
+import { Table } from '../parts/table.js';
 import { chosenSpan, latestSpan, type Span } from '../period.js';
 import { categoryName, countryName, networkName, number, readableTime } from '../words.js';
 
@@ -86,18 +90,6 @@ function BlockedTable({ results }: BlockedNow): JSX.Element {
   );
 }
 
-export function RecentEvents({ filter }: { readonly filter: Readonly<Record<string, string>> }): JSX.Element {
-  return (
-    <Section title="Latest events">
-      <Loaded load={() => get<Events>('events', { ...filter, limit: 8 })}>
-        {({ results }) =>
-          results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>
-        }
-      </Loaded>
-    </Section>
-  );
-}
-
 export function CountryPage({ probe_cc }: { readonly probe_cc: string }): JSX.Element {
   const name = countryName(probe_cc);
   const load = (): Promise<Span | undefined> => latestSpan({ probe_cc }).then((span) => span && chosenSpan(span));
@@ -128,15 +120,7 @@ export function CountryPage({ probe_cc }: { readonly probe_cc: string }): JSX.El
               </Section>
               <Section title="Targets over time">
                 <Filters span={span} />
-                <Heatmap
-                  title={`Targets in ${name}`}
-                  by="target"
-                  filter={{ probe_cc }}
-                  span={span}
-                  top={30}
-                  order="n_blocked"
-                  empty="Nothing was measured in this range."
-                />
+                <Heatmap title={`Targets in ${name}`} by="target" filter={{ probe_cc }} span={span} top={30} />
               </Section>
               <RecentEvents filter={{ probe_cc }} />
             </>

@@ -1,9 +1,13 @@
 import type { JSX } from 'preact';
-import { type Event, type Evidence, get, parameter } from '../api.js';
+import { type Event, type Evidence, get, linkTo, parameter } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
 import type { Change } from '../charts/time-axis.js';
 import { Timeline } from '../charts/timeline.js';
-import { EventTags, Facts, Filters, Heading, linkTo, Loaded, Section, Select, Table, VerdictTag } from '../parts.js';
+import { AlertTable, EventTags, VerdictTag } from '../parts/events.js';
+import { Filters, Select } from '../parts/forms.js';
+import { Facts, Heading, Section } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
+import { Table } from '../parts/table.js';
 import { chosenSpan, DAY, latestSpan, type Span } from '../period.js';
 import { categoryName, number, readableTime } from '../words.js';
 
@@ -22,22 +26,6 @@ async function spanOf({ started_at, ended_at, probe_cc }: Event): Promise<Span> 
 function changesOf({ kind, started_at, ended_at }: Event): Change[] {
   const onset = { label: kind === 'standing' ? 'First seen' : 'Onset', time: Date.parse(started_at) };
   return ended_at ? [onset, { label: 'End', time: Date.parse(ended_at) }] : [onset];
-}
-
-export function AlertTable({
-  alerts,
-  empty,
-}: {
-  readonly alerts: Evidence['alerts'];
-  readonly empty: string;
-}): JSX.Element {
-  const rows = alerts.map(({ logged_at, entry, event_id, destinations, detail }) => [
-    readableTime(logged_at),
-    `${entry}${detail && `: ${detail}`}`,
-    event_id && <a href={linkTo('events', event_id)}>{event_id}</a>,
-    destinations.join(', '),
-  ]);
-  return <Table label="Alerts" head={['Time', 'What', 'Event', 'Destination']} rows={rows} empty={empty} />;
 }
 
 function EvidenceSections({ witnesses, alerts }: Evidence): JSX.Element {
@@ -74,11 +62,25 @@ function EvidenceSections({ witnesses, alerts }: Evidence): JSX.Element {
   );
 }
 
+function SiteLinks({ sites }: Pick<Event, 'sites'>): JSX.Element {
+  return (
+    <>
+      {sites.slice(0, SITES_SHOWN).map((site, index) => (
+        <>
+          {index > 0 && ', '}
+          <a href={linkTo('sites', site)}>{site}</a>
+        </>
+      ))}
+      {sites.length > SITES_SHOWN && ` and ${sites.length - SITES_SHOWN} more`}
+    </>
+  );
+}
+
 function EventView({ event, span }: { readonly event: Event; readonly span: Span }): JSX.Element {
   const { event_id, probe_cc, country, sites, targets, asns } = event;
   const target = parameter('target');
   const subject = target ? { target } : { event_id };
-  const chart = { span, changes: changesOf(event), order: 'n_blocked' } as const;
+  const chart = { span, changes: changesOf(event) };
   const networks = asns.length <= 8 ? asns.map((asn) => `AS${asn}`).join(', ') : number(asns.length);
   return (
     <>
@@ -103,20 +105,7 @@ function EventView({ event, span }: { readonly event: Event; readonly span: Span
           Networks: networks,
           Layers: event.layers.join(', ').toUpperCase(),
           Categories: event.categories.map(categoryName).join(', '),
-          Sites:
-            sites.length === 0 ? (
-              ''
-            ) : (
-              <>
-                {sites.slice(0, SITES_SHOWN).map((site, index) => (
-                  <>
-                    {index > 0 && ', '}
-                    <a href={linkTo('sites', site)}>{site}</a>
-                  </>
-                ))}
-                {sites.length > SITES_SHOWN && ` and ${sites.length - SITES_SHOWN} more`}
-              </>
-            ),
+          Sites: sites.length > 0 ? <SiteLinks sites={sites} /> : '',
         }}
       />
       <Section title="By network and layer">
@@ -136,7 +125,6 @@ function EventView({ event, span }: { readonly event: Event; readonly span: Span
           by="probe_asn"
           filter={{ ...subject, probe_cc }}
           top={8}
-          empty="Nothing was measured in this range."
         />
       </Section>
       <Section
@@ -149,7 +137,6 @@ function EventView({ event, span }: { readonly event: Event; readonly span: Span
           by="probe_cc"
           filter={subject}
           top={15}
-          empty="Nothing was measured in this range."
         />
       </Section>
       <Loaded load={() => get<Evidence>(`events/${encodeURIComponent(event_id)}/evidence`)}>

@@ -2,7 +2,10 @@ import type { JSX } from 'preact';
 import { countryCodes } from '../../functions/platform/countries.js';
 import { CENSORSHIP_KINDS } from '../../functions/queries/events-kinds.js';
 import { apiHref, type Events, get, parameter } from '../api.js';
-import { DateField, Empty, EventList, Filters, Heading, Loaded, Pager, Select } from '../parts.js';
+import { EventList } from '../parts/events.js';
+import { DateField, Filters, Pager, Select } from '../parts/forms.js';
+import { Empty, Heading } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
 import { CATEGORY_WORDS, countryName, KIND_WORDS } from '../words.js';
 
 const byText = (a: readonly string[], b: readonly string[]): number => (a[1] ?? '').localeCompare(b[1] ?? '');

@@ -1,6 +1,10 @@
 import type { JSX } from 'preact';
-import { type Event, get, type Judgments, parameter } from '../api.js';
-import { Heading, linkTo, Loaded, Pager, Table, VerdictTag } from '../parts.js';
+import { type Event, get, type Judgments, linkTo, parameter } from '../api.js';
+import { VerdictTag } from '../parts/events.js';
+import { Pager } from '../parts/forms.js';
+import { Heading } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
+import { Table } from '../parts/table.js';
 import { countryName, readableTime } from '../words.js';
 
 /** The most that the API takes of one parameter. */

@@ -3,10 +3,13 @@ import { apiHref, get, type Hours, type Status } from '../api.js';
 import { Figure } from '../charts/figure.js';
 import { drawGrid } from '../charts/grid.js';
 import { STATES } from '../charts/palette.js';
-import { Filters, Heading, Loaded, Section, Table } from '../parts.js';
+import { AlertTable } from '../parts/events.js';
+import { Filters } from '../parts/forms.js';
+import { Heading, Section } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
+import { Table } from '../parts/table.js';
 import { bounds, chosenSpan, DAY, latestSpan, periodOf, type Span } from '../period.js';
 import { number, readableTime } from '../words.js';
-import { AlertTable } from './event.js';
 
 const TIERS = [
   ['ingest', 'Tier 1 read'],

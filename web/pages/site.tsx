@@ -1,11 +1,14 @@
 import type { JSX } from 'preact';
 import { siteOf } from '../../rules/targets.js';
-import { get, parameter, type Sites } from '../api.js';
+import { get, linkTo, parameter, type Sites } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
-import { Empty, Filters, Heading, linkTo, Loaded, Section, Table } from '../parts.js';
+import { RecentEvents } from '../parts/events.js';
+import { Filters } from '../parts/forms.js';
+import { Empty, Heading, Section } from '../parts/layout.js';
+import { Loaded } from '../parts/loaded.js';
+import { Table } from '../parts/table.js';
 import { chosenSpan, latestSpan, type Span } from '../period.js';
 import { countryName } from '../words.js';
-import { RecentEvents } from './country.js';
 
 export function SiteSearch(): JSX.Element {
   const q = parameter('q');
@@ -43,11 +46,7 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
   const probe_cc = parameter('probe_cc')?.toUpperCase();
   const where = probe_cc ? ` in ${countryName(probe_cc)}` : '';
   const load = (): Promise<Span | undefined> => latestSpan({ site }).then((span) => span && chosenSpan(span));
-  const chart = {
-    order: 'n_blocked',
-    filter: { site, probe_cc },
-    empty: 'Nothing was measured in this range.',
-  } as const;
+  const filter = { site, probe_cc };
   return (
     <>
       <Heading kicker="Site or app" title={site} />
@@ -67,7 +66,7 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
               </Filters>
               <Section title={probe_cc ? `Across networks${where}` : 'Across countries'}>
                 <Heatmap
-                  {...chart}
+                  filter={filter}
                   span={span}
                   title={`${site} by ${probe_cc ? 'network' : 'country'}${where}`}
                   by={probe_cc ? 'probe_asn' : 'probe_cc'}
@@ -75,7 +74,7 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
                 />
               </Section>
               <Section title={`Across its hostnames and parts${where}`}>
-                <Heatmap {...chart} span={span} title={`${site} by target${where}`} by="target" top={20} />
+                <Heatmap filter={filter} span={span} title={`${site} by target${where}`} by="target" top={20} />
               </Section>
               <RecentEvents filter={{ target: site }} />
             </>

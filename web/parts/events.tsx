@@ -1,0 +1,75 @@
+import type { JSX } from 'preact';
+import { CENSORSHIP_KINDS } from '../../functions/queries/events-kinds.js';
+import type { Verdict } from '../../rules/verdicts.js';
+import { type Event, type Events, type Evidence, get, linkTo } from '../api.js';
+import { categoryName, KIND_WORDS, readableTime, VERDICT_WORDS } from '../words.js';
+import { Empty, Section } from './layout.js';
+import { Loaded } from './loaded.js';
+import { Table } from './table.js';
+
+export function VerdictTag({ verdict }: { readonly verdict: Verdict }): JSX.Element {
+  return <span class={`tag ${verdict}`}>{VERDICT_WORDS[verdict]}</span>;
+}
+
+export function EventTags({ event }: { readonly event: Event }): JSX.Element {
+  const isAlarming = CENSORSHIP_KINDS.includes(event.kind) && event.status === 'ongoing' && event.mark !== 'false';
+  return (
+    <>
+      <span class={`tag ${isAlarming ? 'blocked' : 'insufficient'}`}>
+        {KIND_WORDS[event.kind] ?? event.kind} · {event.status}
+      </span>{' '}
+      {event.mark && (
+        <span class="tag down">{event.mark === 'false' ? 'Marked false' : 'Confirmed'} by an operator</span>
+      )}
+    </>
+  );
+}
+
+export function EventList({ events }: { readonly events: readonly Event[] }): JSX.Element {
+  return (
+    <ol class="events">
+      {events.map((event) => (
+        <li>
+          <div class="when">
+            <time dateTime={event.started_at}>{readableTime(event.started_at)}</time>
+            <EventTags event={event} />
+          </div>
+          <div>
+            <a class="headline" href={linkTo('events', event.event_id)}>
+              {event.title}
+            </a>
+            <p>{event.sentence}</p>
+            <p class="note">{[`Confidence ${event.confidence}`, ...event.categories.map(categoryName)].join(' · ')}</p>
+          </div>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function RecentEvents({ filter }: { readonly filter: Readonly<Record<string, string>> }): JSX.Element {
+  return (
+    <Section title="Latest events">
+      <Loaded load={() => get<Events>('events', { ...filter, limit: 8 })}>
+        {({ results }) =>
+          results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>
+        }
+      </Loaded>
+    </Section>
+  );
+}
+
+interface AlertTableProps {
+  readonly alerts: Evidence['alerts'];
+  readonly empty: string;
+}
+
+export function AlertTable({ alerts, empty }: AlertTableProps): JSX.Element {
+  const rows = alerts.map(({ logged_at, entry, event_id, destinations, detail }) => [
+    readableTime(logged_at),
+    `${entry}${detail && `: ${detail}`}`,
+    event_id && <a href={linkTo('events', event_id)}>{event_id}</a>,
+    destinations.join(', '),
+  ]);
+  return <Table label="Alerts" head={['Time', 'What', 'Event', 'Destination']} rows={rows} empty={empty} />;
+}

@@ -1,0 +1,53 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { ApiError } from '../api.js';
+import { Heading } from './layout.js';
+
+type Loading<Data> = { readonly data: Data } | { readonly error: Error } | undefined;
+
+/** Loads once. Every link is a full navigation, so nothing on a page changes what it shows. */
+function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
+  const [state, setState] = useState<Loading<Data>>();
+  useEffect(() => {
+    load().then(
+      (data) => setState({ data }),
+      (error: Error) => setState({ error }),
+    );
+  }, []);
+  return state;
+}
+
+function WayOut({ status }: { readonly status: number }): JSX.Element {
+  if (status === 404) return <a href="/">See all events</a>;
+  if (status === 422) return <a href={location.pathname}>Clear the filters</a>;
+  return <a href={location.href}>Try again</a>;
+}
+
+interface LoadedProps<Data> {
+  load(): Promise<Data>;
+  /** Whether it stands for the whole page, whose heading an error must then supply. */
+  readonly isPage?: boolean;
+  children(data: Data): ComponentChildren;
+}
+
+/** Shows what was loaded, or that it is loading, or why it could not be. One part's failure leaves the others. */
+export function Loaded<Data>({ load, isPage, children }: LoadedProps<Data>): JSX.Element {
+  const state = useLoad(load);
+  if (!state)
+    return (
+      <p class="loading" role="status">
+        Loading…
+      </p>
+    );
+  if ('data' in state) return <>{children(state.data)}</>;
+  // The page's own errors are about its address, as the API's 422 is.
+  const status = state.error instanceof ApiError ? state.error.status : 422;
+  return (
+    <>
+      {isPage && <Heading title={status === 404 ? 'Not found' : 'This page could not be shown'} />}
+      <p class="error" role="alert">
+        {state.error.message}. <WayOut status={status} />
+      </p>
+    </>
+  );
+}
