@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { inert } from '../platform/spreadsheet.js';
 
 function isRecord(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -9,14 +10,6 @@ function flattened(row: object, prefix = ''): [string, unknown][] {
   return Object.entries(row).flatMap(([name, value]) =>
     isRecord(value) ? flattened(value, `${prefix}${name}.`) : [[prefix + name, value]],
   );
-}
-
-/**
- * A spreadsheet runs a cell that starts like a formula, also after blanks, and also after a semicolon, tab or line break
- * where it splits on those and ignores our quotes. An apostrophe makes each text.
- */
-function inert(text: string): string {
-  return text.replace(/(^|[;\t\r\n])(?=[ "]{0,64}[=+\-@＝＋－＠])|^(?=\s)/g, "$1'");
 }
 
 export function toCsv(rows: readonly object[], citation?: string): string {
