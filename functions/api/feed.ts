@@ -9,6 +9,11 @@ const ENTRIES = 50;
 
 const updatedAt = (event: Event): string => event.end_detected_at ?? event.last_detected_at;
 
+function prefixOf({ mark, status }: Event): string {
+  if (mark === 'false') return '[marked false] ';
+  return status === 'ongoing' ? '' : `[${status}] `;
+}
+
 /** The latest blocks and shutdowns of a country, or of all, as Atom. The template escapes every value. */
 export async function atomFeed({ db, url }: Call, probe_cc: string | undefined): Promise<string> {
   const events = await listEvents(db, {
@@ -20,7 +25,7 @@ export async function atomFeed({ db, url }: Call, probe_cc: string | undefined):
   const entries = events.map((event) => html`
   <entry>
     <id>urn:oonipipe:event:${event.event_id}</id>
-    <title type="text">${event.status === 'ongoing' ? '' : `[${event.status}] `}${titleOf(event)}</title>
+    <title type="text">${prefixOf(event)}${titleOf(event)}</title>
     <link href="${url.origin}/events/${encodeURIComponent(event.event_id)}"/>
     <published>${event.detected_at}</published>
     <updated>${updatedAt(event)}</updated>

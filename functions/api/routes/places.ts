@@ -57,7 +57,7 @@ export const countries = defineRoute({
     const results = codes.map((probe_cc) => ({
       probe_cc,
       n_measurements: counts.find((row) => row.probe_cc === probe_cc)?.n_measurements ?? 0,
-      n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc).length,
+      n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc && event.mark !== 'false').length,
     }));
     return { results };
   },

@@ -4,6 +4,8 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { createApp } from '../../../functions/api/app.js';
 import { toCsv } from '../../../functions/api/csv.js';
 import { ROUTES } from '../../../functions/api/routes/all.js';
+import { countryName } from '../../../functions/platform/countries.js';
+import { markEvent } from '../../../functions/queries/events.js';
 import { HOSTILE, publishedWorld } from '../../support/published.js';
 
 const { app, services, readOnly, measurements, hostileUid } = await publishedWorld();
@@ -274,4 +276,16 @@ it('describes every route in OpenAPI, and serves Prometheus metrics when asked t
     schema: { type: 'array' },
   });
   expect(await (await request('/metrics')).text()).toContain('oonipipe_check_failing{check="backup-age"} 1');
+});
+
+it('does not count an event that was marked false, and says so in the feed', async () => {
+  const ongoing = async () => (await rows('countries')).find(({ probe_cc }) => probe_cc === 'XA').n_ongoing_events;
+  expect(await ongoing()).toBe(1);
+  await markEvent(services.db, event, { mark: 'false', note: '' });
+  expect([await ongoing(), await rows('countries/XA/blocked')]).toEqual([0, []]);
+  expect(await (await request('feed.atom?probe_cc=XA')).text()).toContain('[marked false] news.example');
+});
+
+it('names countries, and leaves a made-up code as it is', () => {
+  expect(['UG', 'XK', 'XA'].map(countryName)).toEqual(['Uganda', 'Kosovo', 'XA']);
 });
