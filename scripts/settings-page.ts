@@ -13,6 +13,7 @@ start for a deployment, and the stack fills its functions' environment from the 
 - \`clickhouse.url\` and any \`slack_webhook_url\` may be \`secretsmanager:NAME\`, naming a plain-text secret. The stack
   insists on this for webhooks and for a URL with a password.
 - \`AWS_ENDPOINT_URL_S3\` points the archive and backups at another S3 server. The AWS SDK's other variables apply too.
+- [Alerts](alerts.md#set-up) has the keys of \`[[alerts.subscriptions]]\`.
 - Pausing alerts is no setting. It lives in the database: see [Alerts](alerts.md).
 `;
 

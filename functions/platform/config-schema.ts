@@ -31,13 +31,29 @@ const secretUrl = text.refine(
   `must be an http(s) URL or ${SECRET_PREFIX}NAME`,
 );
 
-const subscription = z.strictObject({
-  name: text,
-  slack_webhook_url: secretUrl.optional(),
-  sns_topic_arn: text.optional(),
-  countries: list(countrySchema).default([]),
-  categories: list(text.toUpperCase()).default([]),
-  targets: list(text.toLowerCase()).default([]),
+/** A hostname, a site or an app's part. A URL stands for its hostname. */
+export const targetSchema = text
+  .toLowerCase()
+  .transform((name) => (/^https?:\/\//.test(name) && URL.canParse(name) ? new URL(name).hostname : name));
+
+const subscription = z
+  .strictObject({
+    name: text,
+    slack_webhook_url: secretUrl.optional(),
+    sns_topic_arn: text.optional(),
+    countries: list(countrySchema).default([]),
+    categories: list(text.toUpperCase()).default([]),
+    targets: list(targetSchema).default([]),
+  })
+  .refine((each) => each.slack_webhook_url ?? each.sns_topic_arn, 'needs a slack_webhook_url or an sns_topic_arn');
+
+/** The alert log knows a destination only by its name and service, so two that share both would get each other's alerts. */
+const subscriptions = list(subscription).superRefine((all, context) => {
+  for (const service of ['slack_webhook_url', 'sns_topic_arn'] as const) {
+    const names = all.filter((each) => each[service]).map(({ name }) => name);
+    const twin = names.find((name, index) => names.indexOf(name) !== index);
+    if (twin) context.addIssue({ code: 'custom', message: `two are called "${twin}". Give each a name of its own` });
+  }
 });
 
 /** Every setting, by section. `[clickhouse] url` is `CLICKHOUSE_URL` in the environment, and so on. */
@@ -77,7 +93,7 @@ export const sections = {
   alerts: z.strictObject({
     slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),
     sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack makes one if unset'),
-    subscriptions: list(subscription).default([]).describe('Further destinations, each with its filters'),
+    subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
     dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
     heartbeat_hours: count.default(24).describe('The longest silence before a heartbeat is sent'),
   }),

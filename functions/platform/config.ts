@@ -22,23 +22,23 @@ export function parseOrExplain<Schema extends z.ZodType>(
   throw new UsageError(`${what} is wrong. ${problems.join('; ')}`);
 }
 
-function readFile(path: string): Record<string, Record<string, unknown>> {
+/** A TOML file that a user wrote, checked against a schema. */
+export function readToml<Schema extends z.ZodType>(path: string, schema: Schema, what = path): z.output<Schema> {
   let tables: unknown;
   try {
     tables = parseToml(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
-    throw new UsageError(`Cannot read CONFIG_FILE ${path}: ${messageOf(error)}`, { cause: error });
+    throw new UsageError(`Cannot read ${what}: ${messageOf(error)}`, { cause: error });
   }
-  return parseOrExplain(
-    z.record(z.string(), z.record(z.string(), z.unknown(), 'must be in a [section]')),
-    tables,
-    path,
-  );
+  return parseOrExplain(schema, tables, what);
 }
+
+const fileSchema = z.record(z.string(), z.record(z.string(), z.unknown(), 'must be in a [section]'));
 
 /** The TOML file named by `CONFIG_FILE`, overlaid by the environment, overlaid by `overrides`. */
 export function loadConfig(environment: NodeJS.ProcessEnv, overrides: ConfigOverrides = {}): Config {
-  const merged = environment.CONFIG_FILE ? readFile(environment.CONFIG_FILE) : {};
+  const path = environment.CONFIG_FILE;
+  const merged = path ? readToml(path, fileSchema, `CONFIG_FILE ${path}`) : {};
   for (const [section, schema] of Object.entries(sections)) {
     const flags: Record<string, unknown> = overrides[section as Section] ?? {};
     for (const key of Object.keys(schema.shape)) {

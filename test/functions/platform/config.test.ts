@@ -24,6 +24,8 @@ it.each([
   ['[archive]\nbuckett = "x"', /archive.*buckett/],
   ['[archive]\nsweep_hours = "soon"', /archive\.sweep_hours/],
   ['bucket = "x"', /bucket: must be in a \[section\]/],
+  ['[[alerts.subscriptions]]\nname = "desk"', /needs a slack_webhook_url or an sns_topic_arn/],
+  ['[[alerts.subscriptions]]\nname = "desk"\nsns_topic_arn = "a"\n'.repeat(2), /two are called "desk"/],
   ['[archive', /Cannot read CONFIG_FILE/],
 ])('names what is wrong in %j', (text, message) => {
   expect(() => loadConfig({ CONFIG_FILE: file(text) })).toThrow(message);
@@ -41,9 +43,12 @@ it("gives a function's settings back from the environment that the stack writes"
       [[alerts.subscriptions]]
       name = "east africa"
       slack_webhook_url = "secretsmanager:desk"
+      targets = ["https://News.example/", "signal/chat"]
       countries = ["ug", "KE"]`),
   });
-  expect(config.alerts.subscriptions[0]!.countries).toEqual(['UG', 'KE']);
+  expect(config.alerts.subscriptions).toMatchObject([
+    { countries: ['UG', 'KE'], targets: ['news.example', 'signal/chat'] },
+  ]);
   expect(loadConfig(environmentOf(config, ['archive', 'alerts', 'aws']))).toEqual(config);
 });
 
