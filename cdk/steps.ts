@@ -11,7 +11,7 @@ const WAITING: FunctionSize = { memoryMb: 512, seconds: LONGEST };
 /** At this size a function has one whole core. */
 const ONE_CORE = 1769;
 
-export const SIZES: Readonly<Record<StepName, FunctionSize>> = {
+const SIZES: Readonly<Record<StepName, FunctionSize>> = {
   OpenWindow: BOOKKEEPING,
   CountBatches: BOOKKEEPING,
   CloseWindow: BOOKKEEPING,

@@ -2,11 +2,21 @@ import type { Command } from 'commander';
 import { loadConfig } from '../functions/platform/config.js';
 import type { Config, ConfigOverrides } from '../functions/platform/config-schema.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
+import { messageOf, UsageError } from '../functions/platform/errors.js';
 import { localServices, type Services } from '../functions/platform/services.js';
+import { note } from './terminal.js';
 
 export function configOf(command: Command, overrides: ConfigOverrides = {}): Config {
   const { data } = command.optsWithGlobals<{ data?: string }>();
   return loadConfig(process.env, { ...overrides, clickhouse: { ...overrides.clickhouse, ...(data ? { data } : {}) } });
+}
+
+/** Opens and migrates the database. A socket's error does not say what it was for, so this does. */
+export function openOrExplain({ clickhouse }: Config): ReturnType<typeof openMigrated> {
+  return openMigrated(clickhouse).catch((error: unknown) => {
+    if (!clickhouse.url || error instanceof UsageError) throw error;
+    throw new Error(`Cannot use the server of clickhouse.url (CLICKHOUSE_URL): ${messageOf(error)}`, { cause: error });
+  });
 }
 
 /** Runs work on a database, migrated, and closes it afterwards. */
@@ -14,7 +24,10 @@ export async function withDatabase<Result>(
   config: Config,
   work: (services: Services) => Promise<Result>,
 ): Promise<Result> {
-  const { db } = await openMigrated(config.clickhouse);
+  const { db, applied } = await openOrExplain(config);
+  // A forgotten or mistyped --data would otherwise look like a database that has lost its rows.
+  const isNew = !config.clickhouse.url && applied.some((name) => name.startsWith('0001'));
+  if (isNew) note(`Created a new database in ${config.clickhouse.data}`);
   try {
     return await work(localServices({ config, db }));
   } finally {

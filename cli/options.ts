@@ -1,11 +1,19 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { z } from 'zod';
 import { UsageError } from '../functions/platform/errors.js';
 import { parseTime, type Seconds } from '../functions/platform/time.js';
 
 export type Format = 'text' | 'json';
 
+/** An option that takes one of a few words, in any letter case. */
+export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
+  const option = new Option(flags, description).choices(choices);
+  const choose = option.parseArg?.bind(option);
+  return option.argParser((value: string, earlier: unknown) => choose?.(value.toLowerCase(), earlier));
+}
+
 export function formatOption(): Option {
-  return new Option('--format <format>', 'how to print').choices(['text', 'json']).default('text');
+  return choiceOption('--format <format>', 'how to print', ['text', 'json']).default('text');
 }
 
 /** An option whose value is read as Unix seconds. */
@@ -14,11 +22,14 @@ export function timeOption(flags: string, description: string): Option {
 }
 
 /** An option that may be repeated or hold several values between commas. */
-export function listOption(flags: string, description: string): Option {
-  return new Option(flags, description).argParser((value: string, earlier: string[] = []) => [
-    ...earlier,
-    ...value.split(','),
-  ]);
+export function listOption(flags: string, description: string, itemSchema: z.ZodType): Option {
+  const option = new Option(flags, description);
+  function parseItem(item: string): unknown {
+    const { data, error } = itemSchema.safeParse(item);
+    if (error) throw new UsageError(`${option.long} cannot be "${item}": ${error.issues[0]?.message}`);
+    return data;
+  }
+  return option.argParser((value: string, earlier: unknown[] = []) => [...earlier, ...value.split(',').map(parseItem)]);
 }
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
@@ -26,6 +37,20 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
   };
+}
+
+export function limitOption(description: string): Option {
+  return new Option('--limit <count>', description).argParser(wholeNumber(0, 2 ** 32 - 1));
+}
+
+/** Of a mistyped subcommand, Commander would say only that there are too many arguments. */
+export function refuseUnknownSubcommand(command: Command): Command {
+  return command.allowExcessArguments().hook('preAction', (_, called) => {
+    const [word] = command.args;
+    if (called !== command || word === undefined) return;
+    const known = command.commands.map((each) => each.name()).join(', ');
+    throw new UsageError(`${command.name()} has no subcommand "${word}". It has: ${known}`);
+  });
 }
 
 export interface RangeFlags {

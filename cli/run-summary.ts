@@ -9,6 +9,8 @@ import type { IngestTotals, WindowState } from '../functions/scheduling/window-s
 import { counted, note, printField, tallyText } from './terminal.js';
 
 const EXAMPLES = 10;
+const NOTHING_FOUND =
+  'Nothing was found to read. --from and --to are hours of arrival, and a folder is searched for .json, .jsonl, .yaml and .tar files, compressed or not.';
 
 async function printIngest(db: Database, totals: IngestTotals, since: number): Promise<void> {
   const { objects, listed, skipped, read, ingested, unsupported, filtered, rejected, observations, damaged, failed } =
@@ -68,7 +70,8 @@ export interface SummaryOptions {
 export async function printSummary(db: Database, state: WindowState, { since, advise }: SummaryOptions): Promise<void> {
   const { ingest, tier2, detect, fold, gate, deliver } = state;
   await noteBadInput(db, ingest, since);
-  if (advise && ingest.listed > 0) await noteMissingReference(db);
+  if (ingest.listed === 0) note(NOTHING_FOUND);
+  else if (advise) await noteMissingReference(db);
   await printIngest(db, ingest, since);
   const verdicts = tier2.score.done > 0 ? tallyText(await readTallies(db, 'scored_verdicts', { since })) : '';
   printField('Tier 2  judgments', `${counted(tier2.score.done, 'hour')} scored${verdicts && `: ${verdicts}`}`);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { parseOrExplain } from '../functions/platform/config.js';
-import { scopeSchema } from '../functions/platform/scope.js';
+import { countrySchema } from '../functions/platform/config-schema.js';
+import { testNameSchema } from '../functions/platform/scope.js';
 import { toIso } from '../functions/platform/time.js';
 import { checkRange, listOption, type RangeFlags, timeOption } from './options.js';
 
@@ -15,8 +15,8 @@ export function addScopeOptions(command: Command): Command {
   return command
     .addOption(timeOption('--from <time>', 'the first hour of arrival, like 2026-01-18 or 2026-01-18T05'))
     .addOption(timeOption('--to <time>', 'the first hour of arrival that is left out'))
-    .addOption(listOption('--cc <cc>', 'only these countries'))
-    .addOption(listOption('--test-name <name>', 'only these tests, like web_connectivity'))
+    .addOption(listOption('--cc <cc>', 'only these countries', countrySchema))
+    .addOption(listOption('--test-name <name>', 'only these tests, like web_connectivity', testNameSchema))
     .option('--reingest', "read done objects again, with today's parser and fingerprints");
 }
 
@@ -28,14 +28,13 @@ export interface WorkflowInput {
   readonly reingest: boolean;
 }
 
-export function workflowInput({ from, to, cc, testName, reingest = false }: ScopeFlags): WorkflowInput {
+export function workflowInput({ from, to, cc = [], testName = [], reingest = false }: ScopeFlags): WorkflowInput {
   checkRange({ from, to });
-  const { countries, tests } = parseOrExplain(scopeSchema, { countries: cc, tests: testName }, 'A filter');
   return {
     from: from === undefined ? undefined : toIso(from),
     to: to === undefined ? undefined : toIso(to),
-    countries: countries.toSorted(),
-    tests: tests.toSorted(),
+    countries: cc.toSorted(),
+    tests: testName.toSorted(),
     reingest,
   };
 }

@@ -1,17 +1,21 @@
 import type { Command } from 'commander';
-import { z } from 'zod';
 import { Courier } from '../../functions/alerts/courier.js';
 import { deliver, sendNotice } from '../../functions/alerts/deliver.js';
 import { append } from '../../functions/alerts/log.js';
-import { parseOrExplain } from '../../functions/platform/config.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
 import { toIso } from '../../functions/platform/time.js';
-import { deliveryState, destinationsOf, isPaused, readAlertLog } from '../../functions/queries/events-alerts.js';
+import {
+  deliveryState,
+  destinationsOf,
+  isPaused,
+  readAlertLog,
+  readPauses,
+} from '../../functions/queries/events-alerts.js';
 import type { EventFacts } from '../../functions/queries/events-identity.js';
 import { readableTime, titleOf } from '../../functions/queries/events-sentence.js';
 import { withServices } from '../open.js';
-import { type Format, formatOption } from '../options.js';
+import { type Format, formatOption, limitOption, refuseUnknownSubcommand } from '../options.js';
 import { printTable } from '../table.js';
 import { counted, note, print, printJson } from '../terminal.js';
 
@@ -20,17 +24,13 @@ async function printState({ db, config }: Services, format: Format): Promise<voi
   const oldest_undelivered = state.oldest_undelivered === null ? null : toIso(state.oldest_undelivered);
   const last_heartbeat = state.last_heartbeat === null ? null : toIso(state.last_heartbeat);
   if (format === 'json') return printJson([{ ...state, oldest_undelivered, last_heartbeat }]);
-  print(`Delivery is ${state.paused ? 'paused' : 'on'}.`);
-  print(
-    `Destinations: ${
-      destinationsOf(config)
-        .map(({ name }) => name)
-        .join(', ') || 'none, so alerts are only logged'
-    }`,
-  );
-  print(
-    `Undelivered: ${state.undelivered}${oldest_undelivered ? `, the oldest of ${readableTime(oldest_undelivered)}` : ''}`,
-  );
+  const pause = state.paused ? (await readPauses(db)).at(-1) : undefined;
+  if (pause) print(`Delivery is paused since ${readableTime(toIso(pause.from))}${pause.reason && `: ${pause.reason}`}`);
+  else print('Delivery is on.');
+  const names = destinationsOf(config).map(({ name }) => name);
+  print(`Destinations: ${names.join(', ') || 'none, so alerts are only logged'}`);
+  const oldest = oldest_undelivered ? `, the oldest of ${readableTime(oldest_undelivered)}` : '';
+  print(`Undelivered: ${state.undelivered}${oldest}${pause ? ', and whatever is found during the pause' : ''}`);
   if (last_heartbeat) print(`The quietest destination has had nothing since ${readableTime(last_heartbeat)}.`);
 }
 
@@ -73,7 +73,9 @@ async function sendTests(services: Services): Promise<void> {
 
 export function define(command: Command): void {
   const formatOf = (): Format => command.opts<{ format: Format }>().format;
-  command.addOption(formatOption()).action(() => withServices(command, (services) => printState(services, formatOf())));
+  refuseUnknownSubcommand(command)
+    .addOption(formatOption())
+    .action(() => withServices(command, (services) => printState(services, formatOf())));
 
   command
     .command('pause')
@@ -92,7 +94,7 @@ export function define(command: Command): void {
     .action(() =>
       withServices(command, async (services) => {
         if (await isPaused(services.db)) await append(services, [{ entry: 'resumed' }]);
-        print('Alerts are on. The next run, or "oonipipe alerts send", delivers what was held.');
+        print('Alerts are on. The next run, or `oonipipe alerts send`, delivers what was held.');
       }),
     );
 
@@ -105,18 +107,17 @@ export function define(command: Command): void {
         const { announced, sent, failed } = await deliver(services);
         print(`${counted(announced, 'alert')} logged, ${sent} sent`);
         if (failed > 0)
-          throw new Error(`${counted(failed, 'alert')} could not be delivered; "oonipipe alerts log" says why`);
+          throw new Error(`${counted(failed, 'alert')} could not be delivered; \`oonipipe alerts log\` says why`);
       }),
     );
 
   command
     .command('log')
     .description('show what was announced and each attempt to deliver it')
-    .option('--limit <count>', 'the latest entries', '100')
-    .action((flags: { limit: string }) => {
-      const limit = parseOrExplain(z.coerce.number().pipe(z.uint32()), flags.limit, '--limit');
-      return withServices(command, (services) => printLog(services, formatOf(), limit));
-    });
+    .addOption(limitOption('the latest entries').default(100))
+    .action(({ limit }: { limit: number }) =>
+      withServices(command, (services) => printLog(services, formatOf(), limit)),
+    );
 
   command
     .command('test')

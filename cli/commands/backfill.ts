@@ -21,6 +21,11 @@ interface Flags extends ScopeFlags {
   readonly detach?: boolean;
 }
 
+const tierSchema = z
+  .string()
+  .trim()
+  .regex(/^[1-5]$/, 'a tier is a number from 1 to 5');
+
 const outputSchema = z.object({
   parts: z.number(),
   damaged_objects: z.array(z.object({ object_key: z.string(), error: z.string() })),
@@ -57,7 +62,7 @@ async function run({ aws }: Config, input: BackfillInput, detach: boolean): Prom
 
 export function define(command: Command): void {
   addScopeOptions(command)
-    .addOption(listOption('--tiers <n>', 'only these tiers, like 1,2'))
+    .addOption(listOption('--tiers <n>', 'only these tiers, like 1,2', tierSchema))
     .option('--dry-run', 'list the archive and estimate the cost; start nothing')
     .option('--detach', 'start, and do not follow')
     .action(async (flags: Flags) => {

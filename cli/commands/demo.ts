@@ -44,6 +44,7 @@ async function runDemo(services: Services): Promise<void> {
   printEvents((await listEvents(services.db)).filter(({ kind }) => kind !== 'blocking'));
   print();
   print(`To explore it in a browser: npx oonipipe serve --data ${data}`);
+  print(`Every command takes that flag, as in: npx oonipipe events --data ${data}`);
 }
 
 async function wantsDashboard(): Promise<boolean> {

@@ -1,58 +1,69 @@
 import { Argument, type Command } from 'commander';
 import { z } from 'zod';
-import { parseOrExplain } from '../../functions/platform/config.js';
-import { countrySchema } from '../../functions/platform/config-schema.js';
+import { countrySchema, targetSchema } from '../../functions/platform/config-schema.js';
 import type { Database } from '../../functions/platform/database/database.js';
-import { type Event, findEvent, listEvents, markEvent } from '../../functions/queries/events.js';
+import { type Event, type EventFilter, findEvent, listEvents, markEvent } from '../../functions/queries/events.js';
 import { EVENT_KINDS, EVENT_STATUSES } from '../../functions/queries/events-kinds.js';
-import { printEvent, printEvents } from '../print-events.js';
+import { siteOf } from '../../rules/targets.js';
 import { withServices } from '../open.js';
-import { checkRange, type Format, formatOption, listOption, type RangeFlags, timeOption } from '../options.js';
+import {
+  checkRange,
+  type Format,
+  formatOption,
+  limitOption,
+  listOption,
+  type RangeFlags,
+  refuseUnknownSubcommand,
+  timeOption,
+} from '../options.js';
+import { printEvent, printEvents } from '../print-events.js';
 import { print, printJson } from '../terminal.js';
 
+interface Flags extends RangeFlags {
+  readonly cc?: string[];
+  readonly kind?: string[];
+  readonly status?: string[];
+  readonly category?: string[];
+  readonly target?: string[];
+  readonly asn?: number[];
+  readonly limit?: number;
+  readonly format: Format;
+}
+
 const word = z.string().trim();
-const filterSchema = z.object({
-  cc: z.array(countrySchema).optional(),
-  kind: z.array(word.toLowerCase().pipe(z.enum(EVENT_KINDS))).optional(),
-  status: z.array(word.toLowerCase().pipe(z.enum(EVENT_STATUSES))).optional(),
-  category: z.array(word.toUpperCase()).optional(),
-  target: z.array(word.toLowerCase()).optional(),
-  asn: z
-    .array(
-      word
-        .regex(/^(AS)?\d{1,10}$/i, 'a network is a number, like AS20294')
-        .transform((asn) => Number(asn.replace(/^AS/i, '')))
-        .pipe(z.uint32()),
-    )
-    .optional(),
-  limit: z.coerce.number().pipe(z.uint32()).optional(),
-});
+const oneOf = (words: readonly string[]): z.ZodType => word.toLowerCase().pipe(z.enum(words));
+const asnSchema = word
+  .regex(/^(AS)?\d{1,10}$/i, 'a network is a number, like AS20294')
+  .transform((asn) => Number(asn.replace(/^AS/i, '')))
+  .pipe(z.uint32());
+
+function filterOf({ cc, kind, status, category, target, asn, from, to, limit }: Flags): EventFilter {
+  // As in a subscription, a hostname stands for its whole site.
+  const targets = target?.map((name) => (name.includes('/') ? name : siteOf(name)));
+  return { countries: cc, kinds: kind, statuses: status, categories: category, targets, asns: asn, from, to, limit };
+}
 
 async function requireEvent(db: Database, id: string): Promise<Event> {
   const event = await findEvent(db, id.trim());
-  if (!event) throw new Error(`There is no event ${id}. "oonipipe events" lists them`);
+  if (!event) throw new Error(`There is no event ${id}. \`oonipipe events\` lists them`);
   return event;
 }
 
 export function define(command: Command): void {
-  command
-    .addOption(listOption('--cc <codes>', 'only these countries'))
-    .addOption(listOption('--kind <kinds>', `only these of: ${EVENT_KINDS.join(', ')}`))
-    .addOption(listOption('--status <statuses>', `only these of: ${EVENT_STATUSES.join(', ')}`))
-    .addOption(listOption('--category <codes>', 'only these test-list categories, such as NEWS'))
-    .addOption(listOption('--target <names>', 'only these hostnames, sites or apps'))
-    .addOption(listOption('--asn <numbers>', 'only these networks'))
+  refuseUnknownSubcommand(command)
+    .addOption(listOption('--cc <codes>', 'only these countries', countrySchema))
+    .addOption(listOption('--kind <kinds>', `only these of: ${EVENT_KINDS.join(', ')}`, oneOf(EVENT_KINDS)))
+    .addOption(listOption('--status <statuses>', `only these of: ${EVENT_STATUSES.join(', ')}`, oneOf(EVENT_STATUSES)))
+    .addOption(listOption('--category <codes>', 'only these test-list categories, such as NEWS', word.toUpperCase()))
+    .addOption(listOption('--target <names>', 'only these hostnames, sites or apps', targetSchema))
+    .addOption(listOption('--asn <numbers>', 'only these networks', asnSchema))
     .addOption(timeOption('--from <time>', 'only events that lasted beyond this time'))
     .addOption(timeOption('--to <time>', 'only events that began before this time'))
-    .option('--limit <count>', 'at most this many, the latest first')
+    .addOption(limitOption('at most this many, the latest first'))
     .addOption(formatOption())
-    .action(async (flags: RangeFlags & { format: Format }) => {
+    .action(async (flags: Flags) => {
       checkRange(flags);
-      const { cc, kind, status, category, target, asn, limit } = parseOrExplain(filterSchema, flags, 'The filter');
-      const filter = { countries: cc, kinds: kind, statuses: status, categories: category, targets: target, asns: asn };
-      const events = await withServices(command, ({ db }) =>
-        listEvents(db, { ...filter, from: flags.from, to: flags.to, limit }),
-      );
+      const events = await withServices(command, ({ db }) => listEvents(db, filterOf(flags)));
       (flags.format === 'json' ? printJson : printEvents)(events);
     });
 

@@ -1,16 +1,14 @@
-import { readFile } from 'node:fs/promises';
-import { type Command, Option } from 'commander';
-import { parse } from 'smol-toml';
+import type { Command } from 'commander';
+import type { VerdictChange } from '../../functions/analysis/trial.js';
 import { outdatedObjects } from '../../functions/ledger/objects.js';
-import { parseOrExplain } from '../../functions/platform/config.js';
-import { messageOf, UsageError } from '../../functions/platform/errors.js';
+import { readToml } from '../../functions/platform/config.js';
+import { UsageError } from '../../functions/platform/errors.js';
 import { rangeOf } from '../../functions/platform/scope.js';
 import type { Event } from '../../functions/queries/events.js';
 import { overridesSchema } from '../../rules/overrides.js';
 import { REGISTRY } from '../../rules/registry.js';
-import type { Registry } from '../../rules/rule.js';
 import { withServices } from '../open.js';
-import { checkRange, type Format, formatOption, type RangeFlags, timeOption } from '../options.js';
+import { checkRange, choiceOption, type Format, formatOption, type RangeFlags, timeOption } from '../options.js';
 import { progressBar } from '../progress.js';
 import { rescore, type RescoreResult, tryRescore } from '../rescore.js';
 import { printTable } from '../table.js';
@@ -23,15 +21,6 @@ interface Flags extends RangeFlags {
   readonly format: Format;
 }
 
-async function readOverrides(path: string): Promise<Registry> {
-  const changes = await readFile(path)
-    .then((bytes) => parse(new TextDecoder().decode(bytes)))
-    .catch((error: unknown) => {
-      throw new UsageError(`Cannot read ${path}: ${messageOf(error)}`, { cause: error });
-    });
-  return parseOrExplain(overridesSchema, changes, path);
-}
-
 function printEvents(heading: string, events: readonly Event[]): void {
   print(`${counted(events.length, 'event')} ${heading}`);
   for (const { kind, probe_cc, targets, started_at } of events) {
@@ -39,28 +28,26 @@ function printEvents(heading: string, events: readonly Event[]): void {
   }
 }
 
+function printChanges(changes: readonly VerdictChange[]): void {
+  const total = changes.reduce((sum, { measurements }) => sum + measurements, 0);
+  print(`${counted(total, 'verdict')} would change`);
+  if (total === 0) return;
+  printTable(
+    ['Country', 'Rule', 'Verdict', 'Count', 'Example'],
+    changes.map((change) => [
+      change.probe_cc,
+      [...new Set([change.rule_before, change.rule_after])].join(' → '),
+      `${change.verdict_before || 'none'} → ${change.verdict_after || 'none'}`,
+      change.measurements,
+      change.witness,
+    ]),
+  );
+}
+
 function printResult({ rule_set, hours, from_tier_2, changes, events_gained, events_lost }: RescoreResult): void {
   const would = changes ? 'would be ' : '';
   print(`${counted(hours, 'hour')} ${would}scored with rule set ${rule_set}, ${from_tier_2} of them from tier 2 alone`);
-  if (changes)
-    print(
-      `${counted(
-        changes.reduce((sum, { measurements }) => sum + measurements, 0),
-        'verdict',
-      )} would change`,
-    );
-  if (changes?.length) {
-    printTable(
-      ['Country', 'Rule', 'Verdict', 'Count', 'Example'],
-      changes.map((change) => [
-        change.probe_cc,
-        [...new Set([change.rule_before, change.rule_after])].join(' → '),
-        `${change.verdict_before || 'none'} → ${change.verdict_after || 'none'}`,
-        change.measurements,
-        change.witness,
-      ]),
-    );
-  }
+  if (changes) printChanges(changes);
   printEvents(`${would}gained`, events_gained);
   printEvents(`${would}lost`, events_lost);
 }
@@ -70,9 +57,7 @@ export function define(command: Command): void {
     .addOption(timeOption('--from <time>', 'the first hour, by when measurements started (default: all)'))
     .addOption(timeOption('--to <time>', 'the first moment left out'))
     .addOption(
-      new Option('--fingerprints <which>', "use today's fingerprints for these hours, from now on").choices([
-        'current',
-      ]),
+      choiceOption('--fingerprints <which>', "use today's fingerprints for these hours, from now on", ['current']),
     )
     .option('--dry-run', 'show which verdicts and events would change, and change nothing')
     .option('--overrides <file>', 'with --dry-run: a TOML file of weights and order to try')
@@ -82,7 +67,7 @@ export function define(command: Command): void {
       if (flags.overrides && !flags.dryRun) {
         throw new UsageError('--overrides needs --dry-run. To keep a change, make it in rules/, which every run uses');
       }
-      const registry = flags.overrides ? await readOverrides(flags.overrides) : REGISTRY;
+      const registry = flags.overrides ? readToml(flags.overrides, overridesSchema) : REGISTRY;
       const request = { range: rangeOf(flags), registry, currentFingerprints: flags.fingerprints === 'current' };
       await withServices(command, async (services) => {
         const bar = progressBar();

@@ -1,13 +1,13 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { ruleSetOf } from '../../functions/ledger/rule-set.js';
 import { listRules } from '../../rules/registry.js';
 import { type Layer, LAYERS } from '../../rules/rule.js';
-import { type Format, formatOption } from '../options.js';
+import { choiceOption, type Format, formatOption } from '../options.js';
 import { print, printJson } from '../terminal.js';
 
 export function define(command: Command): void {
   command
-    .addOption(new Option('--layer <layer>', 'only the rules of this layer').choices(LAYERS))
+    .addOption(choiceOption('--layer <layer>', 'only the rules of this layer', LAYERS))
     .addOption(formatOption())
     .action(({ layer, format }: { layer?: Layer; format: Format }) => {
       const rule_set = ruleSetOf().id;

@@ -31,7 +31,7 @@ const JOBS: Readonly<Record<(typeof STEPS)[StepName]['job'], () => Promise<objec
 /** What reserved concurrency does on AWS. */
 const writers = new WeakMap<Database, LimitFunction>();
 
-export async function runStep(step: StepName, input: unknown, services: Services): Promise<unknown> {
+async function runStep(step: StepName, input: unknown, services: Services): Promise<unknown> {
   const { handler, oneWriter }: StepLocation = STEPS[step];
   const module = (await JOBS[STEPS[step].job]()) as Record<string, Handler<unknown>>;
   const run = async (): Promise<unknown> => module[handler]?.run(input, services);

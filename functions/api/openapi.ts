@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { output } from './parameters.js';
 import type { Route } from './route.js';
 
-export const problemSchema = z.object({
+const problemSchema = z.object({
   detail: z.array(z.object({ loc: z.array(z.string()), msg: z.string(), type: z.string() })),
 });
 

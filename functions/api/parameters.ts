@@ -3,7 +3,7 @@ import { countrySchema } from '../platform/config-schema.js';
 import { DAY, type Seconds, startOfDay, type TimeRange, timeSchema } from '../platform/time.js';
 import { BadParameter } from './route.js';
 
-export const MAX_PAGE = 10_000;
+const MAX_PAGE = 10_000;
 export const MAX_GROUPS = 50_000;
 const MAX_OFFSET = 1_000_000;
 const MAX_VALUES = 100;

@@ -2,6 +2,12 @@ import { z } from 'zod';
 import { countrySchema } from './config-schema.js';
 import { ALL_TIME, type TimeRange, timeSchema } from './time.js';
 
+export const testNameSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w-]{1,64}$/, 'a test has a name like web_connectivity');
+
 /** What a run is about. Every step of the `window` workflow gets it whole, and reads the fields that concern it. */
 export const scopeSchema = z
   .object({
@@ -10,16 +16,7 @@ export const scopeSchema = z
     to: timeSchema.optional(),
     /** Empty means all. */
     countries: z.array(countrySchema).max(250).default([]),
-    tests: z
-      .array(
-        z
-          .string()
-          .trim()
-          .toLowerCase()
-          .regex(/^[\w-]{1,64}$/, 'is not the name of a test'),
-      )
-      .max(100)
-      .default([]),
+    tests: z.array(testNameSchema).max(100).default([]),
     /**
      * Reads done objects again, unless they were read after this time. It is a time and not a switch
      * so that a retried or resumed run does not start over.

@@ -18,7 +18,7 @@ export interface Services {
   readonly logger: Logger;
   /** Files and folders to read in place of the S3 archive. They stay out of workflow state, which holds no lists. */
   readonly paths?: readonly string[];
-  /** Aborted by Ctrl-C, and shortly before a Lambda's time is up. */
+  /** Aborted shortly before a Lambda's time is up. */
   readonly signal: AbortSignal;
   /** The wall clock. No row of tiers 1 to 5 may depend on it. */
   now(): Seconds;

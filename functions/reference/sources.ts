@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -34,6 +34,7 @@ function byLowerCase(names: Iterable<string>, name: string): string | undefined 
 
 async function folderSource(location: string): Promise<Source> {
   if (!existsSync(location)) throw new UsageError(`There is no folder ${location}`);
+  if (!statSync(location).isDirectory()) throw new UsageError(`${location} is a file. Give the folder that holds it`);
   const lists = existsSync(join(location, 'lists')) ? await readdir(join(location, 'lists')) : [];
   const names = [...(await readdir(location)), ...lists.map((name) => `lists/${name}`)];
   return {

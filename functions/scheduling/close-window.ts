@@ -19,7 +19,7 @@ export function causeText(cause: string): string {
   }
 }
 
-export function faultsOf({ effort, ingest, tier2, detect, fold, deliver }: WindowState): string[] {
+function faultsOf({ effort, ingest, tier2, detect, fold, deliver }: WindowState): string[] {
   const stages = { Ingestion: ingest, Scoring: tier2.score, 'The quality check': tier2.quality, Detection: detect };
   const errors = Object.entries({ ...stages, 'Building events': fold, Delivery: deliver }).flatMap(
     ([stage, { error }]) =>
@@ -42,7 +42,7 @@ export function faultsOf({ effort, ingest, tier2, detect, fold, deliver }: Windo
   ];
 }
 
-export function summaryOf({ scope, effort, ...summary }: WindowState): WindowSummary {
+function summaryOf({ scope, effort, ...summary }: WindowState): WindowSummary {
   return summary;
 }
 

@@ -28,7 +28,7 @@ export const arrivalRequestSchema = z.strictObject({
 });
 
 /** Runs of adjacent hours, cut at midnight, newest first. */
-export function toRanges(hours: Iterable<Seconds>): TimeRange[] {
+function toRanges(hours: Iterable<Seconds>): TimeRange[] {
   const ranges: TimeRange[] = [];
   for (const hour of [...new Set([...hours].map(startOfHour))].sort((a, b) => b - a)) {
     const last = ranges.at(-1);

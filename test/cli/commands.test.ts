@@ -1,11 +1,17 @@
 import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { setImmediate } from 'node:timers/promises';
+import fc from 'fast-check';
+import { describe, expect, it, vi } from 'vitest';
+import { guardCsv } from '../../cli/guard-csv.js';
 import { rawMeasurement } from '../../cli/synthetic/measurement.js';
 import { tinyVisits } from '../../cli/synthetic/demo-world.js';
 import { plainText } from '../../cli/terminal.js';
+import { inert } from '../../functions/platform/spreadsheet.js';
 import { cli, jsonLines, startCli } from '../support/cli.js';
+import { listen } from '../support/http.js';
 import { folderWith } from '../support/reference.js';
 import { hasRealData, realData, scratchFolder } from '../support/services.js';
 
@@ -17,7 +23,10 @@ describe('a wrong call exits with 2 and names the cause', () => {
     [['run', '--archive'], /needs --from and --to/],
     [['run', '.', '--from', '01/02/2026'], /"01\/02\/2026" is not a time/],
     [['run', '.', '--from', '2026-01-02', '--to', '2026-01-01'], /--from must be before --to/],
-    [['run', '.', '--cc', 'Italy'], /two letters/],
+    [['run', '.', '--cc', 'IT,Italy'], /--cc cannot be "Italy": a country is two letters/],
+    [['backfill', '--tiers', '1,7'], /--tiers cannot be "7"/],
+    [['alerts', 'puase'], /no subcommand "puase". It has: pause, resume/],
+    [['reference', 'update', '--fingerprints', 'README.md'], /README.md is a file/],
     [['run', 'no/such/folder'], /no\/such\/folder/],
     [['backfill', '--from', '2026-01-01'], /needs --from and --to/],
     [['reference', 'update', '--fingerprints', 'nowhere'], /no folder nowhere/],
@@ -82,6 +91,14 @@ describe('the demo', async () => {
     expect((await cli(['sql', `SELECT * FROM file('${file}')`, '--data', data])).stdout).toBe('XA\t1\n');
   });
 
+  it('keeps formulas out of CSV, unless asked for exact values', async () => {
+    const csv = async (...args: string[]) => (await cli(['sql', ...args, '--data', data])).stdout;
+    const query = "SELECT '=1+1' AS format, -1 AS n ORDER BY format DESC";
+    expect(await csv(query, '--format', 'csv')).toBe(`"format","n"\n"'=1+1",-1\n`);
+    expect(await csv(`${query} FORMAT CSV SETTINGS format_csv_delimiter = ';'`)).toBe(`"'=1+1";-1\n`);
+    expect(await csv(query, '--format', 'CSV', '--exact')).toBe('"=1+1",-1\n');
+  });
+
   it('tells a second process that the database is in use', async () => {
     const holder = startCli([
       'sql',
@@ -109,7 +126,34 @@ it('reports a bad line with its file, line and cause, keeps the rest, and exits 
   expect(status).toBe(0);
   expect(stdout).toContain('3 measurements: 2 ingested, 0 unsupported, 0 filtered out, 1 rejected');
   expect(stderr).toMatch(/odd \\u001b\[31m\.jsonl line 2: \w+/);
+  expect(stderr).toContain('Created a new database');
   expect(stderr).toContain('No fingerprints are loaded');
+});
+
+it('says which server it cannot reach, without its password', async () => {
+  const server = await listen(() => undefined);
+  await server.close();
+  const { status, stderr } = await cli(['status'], {
+    env: { CLICKHOUSE_URL: server.url.replace('//', '//me:hunter2@') },
+  });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^(?!.*hunter2).*CLICKHOUSE_URL.*ECONNREFUSED/)]);
+});
+
+it('guards CSV alike wherever its chunks end', async () => {
+  const quoted = (cells: string[]) => `${cells.map((cell) => `"${cell.replaceAll('"', '""')}",-1`).join('\n')}\n`;
+  const cell = fc.string({ unit: fc.constantFrom(...'="\n;,＝a ') });
+  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  await fc.assert(
+    fc.asyncProperty(fc.array(cell), fc.integer({ min: 1, max: 9 }), async (cells, size) => {
+      const bytes = Buffer.from(quoted(cells));
+      async function* chunks() {
+        for (let at = 0; at < bytes.length; at += size) yield await setImmediate(bytes.subarray(at, at + size));
+      }
+      expect(await text(guardCsv(chunks()))).toBe(quoted(cells.map(inert)));
+    }),
+    { seed: 1 },
+  );
+  stderr.mockRestore();
 });
 
 it('spells out characters that a terminal would obey', () => {

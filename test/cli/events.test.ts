@@ -12,14 +12,15 @@ test('imported rows become an event that can be listed, marked and delivered', a
     cli([...args.split(' '), '--data', data], { input, env: { ALERTS_SLACK_WEBHOOK_URL: slack.url } });
   const rows = tinyVisits({ endsAt: Date.now() / 1000 }).map((visit) => JSON.stringify(tier2Row(visit)));
   await run('sql -', `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${rows.join('\n')}`);
-  await run('alerts pause');
+  await run('alerts pause --reason upgrade');
+  expect((await run('alerts')).stdout).toMatch(/paused since 2.*UTC: upgrade/);
   expect(await run('detect')).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/1 event, 1 new or changed\nAlerts are paused/),
   });
 
   const [{ event_id }] = jsonLines(
-    (await run('events --cc xa --asn AS64496 --target News.example --format json')).stdout,
+    (await run('events --cc xa --asn AS64496 --target https://www.News.example/ --format JSON')).stdout,
   );
   await run(`events mark ${event_id} false --note maintenance`);
   await run('alerts resume');

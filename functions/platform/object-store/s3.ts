@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Readable } from 'node:stream';
 import type { ListObjectsV2CommandOutput, S3Client } from '@aws-sdk/client-s3';
 import { isTransient, messageOf, TransientError } from '../errors.js';
@@ -74,6 +75,8 @@ export async function listFolders(bucket: Bucket, prefix: string): Promise<strin
 /** Opens an object. A body that is cut off resumes where it stopped, and never continues with another content. */
 export async function openObject(bucket: Bucket, key: string): Promise<OpenObject> {
   const { GetObjectCommand } = await sdk();
+  // Each request in flight listens to the signal, and Node would warn of a leak at the eleventh.
+  if (bucket.signal) setMaxListeners(0, bucket.signal);
 
   async function get(offset: number): Promise<{ etag: string; size: number; body: Readable }> {
     const Range = offset > 0 ? `bytes=${offset}-` : undefined;

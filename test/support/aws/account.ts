@@ -17,7 +17,7 @@ interface Execution {
 }
 
 /** The access key of a person, who may do anything. */
-export const ENGINEER = 'testing';
+const ENGINEER = 'testing';
 
 /**
  * An AWS account on loopback, holding a synthesized template. It answers for Secrets Manager, SNS and Step Functions,

@@ -3,7 +3,7 @@ import { App, Stack } from 'aws-cdk-lib';
 import { type ConfigOverrides, loadConfig, OoniPipe } from '../../../cdk/index.js';
 import { scratchFolder } from '../services.js';
 
-export const ACCOUNT = '123456789012';
+const ACCOUNT = '123456789012';
 export const REGION = 'eu-central-1';
 
 export const arn = (service: string, resource: string) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${resource}`;
