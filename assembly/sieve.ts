@@ -1,17 +1,20 @@
 // AssemblyScript. `npm run generate` compiles it for rules/fingerprints/sieve.ts.
-// Two Bloom filters, of four-byte and eight-byte blocks, small enough to stay in the processor's first cache.
+// Two Bloom filters, of four-byte and eight-byte blocks, are small enough to stay in the processor's first cache. What
+// passes one is checked against a third.
 
 const SHORT_BITS: u32 = 11;
 const LONG_BITS: u32 = 13;
+const RECHECK_BITS: u32 = 13;
 
 export const WINDOW_BYTES: u32 = 16 * 1024;
-export const FILTER_BYTES: u32 = 4 * ((1 << SHORT_BITS) + (1 << LONG_BITS));
+export const FILTER_BYTES: u32 = 4 * ((1 << SHORT_BITS) + (1 << LONG_BITS) + (1 << RECHECK_BITS));
 export const FILTERS = memory.data(FILTER_BYTES, 4);
 export const WINDOW = memory.data(WINDOW_BYTES, 8);
 /** Places in the window, as 16-bit numbers: at most three for each eight bytes. */
 export const HITS = memory.data(WINDOW_BYTES, 2);
 
 const LONG_FILTER = FILTERS + (4 << SHORT_BITS);
+const RECHECK_FILTER = LONG_FILTER + (4 << LONG_BITS);
 
 function shortHash(word: u32): u32 {
   return word * 0x1e3779b1;
@@ -19,6 +22,10 @@ function shortHash(word: u32): u32 {
 
 function longHash(first: u32, second: u32): u32 {
   return shortHash(first) ^ (second * 0x05ebca6b);
+}
+
+function rehash(hash: u32): u32 {
+  return (hash ^ (hash >>> 15)) * 0x2c1b3c6d;
 }
 
 /** A hash's top bits choose a word of the filter, and the next two fives choose a bit each. */
@@ -35,10 +42,16 @@ function mayHold(filter: usize, bits: u32, hash: u32): u32 {
 
 export function addShort(word: u32): void {
   add(FILTERS, SHORT_BITS, shortHash(word));
+  add(RECHECK_FILTER, RECHECK_BITS, rehash(shortHash(word)));
 }
 
 export function addLong(first: u32, second: u32): void {
   add(LONG_FILTER, LONG_BITS, longHash(first, second));
+  add(RECHECK_FILTER, RECHECK_BITS, rehash(longHash(first, second)));
+}
+
+function recheck(hash: u32): u32 {
+  return inline.always(mayHold(RECHECK_FILTER, RECHECK_BITS, rehash(hash))) & 1;
 }
 
 /** Lists the blocks of the window that a filter may hold, and returns their number. A long block's place has 1 added. */
@@ -52,11 +65,11 @@ export function sift(length: u32): u32 {
     const holdsBoth = inline.always(mayHold(LONG_FILTER, LONG_BITS, longHash(first, second)));
     if (((holdsFirst | holdsSecond | holdsBoth) & 1) === 0) continue;
     store<u16>(2 * hits, at, HITS);
-    hits += holdsFirst & 1;
+    hits += holdsFirst & inline.always(recheck(shortHash(first)));
     store<u16>(2 * hits, at + 4, HITS);
-    hits += holdsSecond & 1;
+    hits += holdsSecond & inline.always(recheck(shortHash(second)));
     store<u16>(2 * hits, at + 1, HITS);
-    hits += holdsBoth & 1;
+    hits += holdsBoth & inline.always(recheck(longHash(first, second)));
   }
   return hits;
 }

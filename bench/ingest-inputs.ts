@@ -1,6 +1,9 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip } from 'node:zlib';
+import pLimit from 'p-limit';
 import { writeArchive } from '../cli/synthetic/archive.js';
 import type { Outcome, Visit } from '../cli/synthetic/measurement.js';
 import { listFiles } from '../functions/platform/object-store/disk.js';
@@ -10,27 +13,19 @@ export function filesUnder(path: string): string[] {
   return listFiles(path).files.map(({ key }) => key);
 }
 
-/** The floor: gunzip and `JSON.parse` of every line, and nothing else. */
-export function parseOnly(path: string): void {
-  for (const file of filesUnder(path)) {
-    const bytes = gunzipSync(readFileSync(file));
-    for (let start = 0; start < bytes.length;) {
-      const end = bytes.indexOf(10, start) + 1 || bytes.length;
-      JSON.parse(bytes.toString('utf8', start, end));
-      start = end;
-    }
-  }
-}
-
-/** Writes some objects several times over, each time on another day so that the measurements are distinct. */
-export function repeatObjects(source: string, folder: string, times: number): void {
+/** Writes some objects several times over, each time moved so that the measurements are distinct. It keeps what exists. */
+export async function repeatObjects(source: string, folder: string, times: number): Promise<void> {
   mkdirSync(folder, { recursive: true });
   for (const [index, file] of filesUnder(source).entries()) {
     const text = gunzipSync(readFileSync(file)).toString('latin1');
-    for (let turn = 0; turn < times; turn++) {
-      const moved = text.replace(/("measurement_start_time": ?"\d{4}-\d\d-)\d\d/g, `$1${10 + turn}`);
-      writeFileSync(join(folder, `${turn}-${index}.jsonl.gz`), gzipSync(Buffer.from(moved, 'latin1')));
-    }
+    await pLimit(availableParallelism()).map([...Array(times).keys()], async (turn) => {
+      const path = join(folder, `${turn}-${index}.jsonl.gz`);
+      if (existsSync(path)) return;
+      // Each copy starts at another second of the same minute, so the copies fill the same hours as a real hour would.
+      const second = String(turn).padStart(2, '0');
+      const moved = text.replace(/("measurement_start_time": ?"[\d-]+ \d\d:\d\d:)\d\d/g, `$1${second}`);
+      writeFileSync(path, await promisify(gzip)(Buffer.from(moved, 'latin1')));
+    });
   }
 }
 

@@ -6,7 +6,6 @@ import type { WebRow } from './operation.js';
 /** Parsing a certificate costs as much as the rest of a measurement, and the same few recur all day. */
 const leaves = new LRUCache<string, WebRow>({
   maxSize: 32 * 1024 * 1024,
-  sizeCalculation: (_, base64) => base64.length + 1024,
 });
 
 /** The DER of a certificate in base64, as probes write it. */
@@ -43,8 +42,7 @@ function dnsNames(altNames = ''): string[] {
     .map((entry) => (entry.startsWith('DNS:"') ? (JSON.parse(entry.slice(4)) as string) : entry.slice(4)));
 }
 
-function readLeaf(base64: string): WebRow {
-  const tls_end_entity_certificate_fingerprint = fingerprintOf(base64);
+function readLeaf(base64: string, tls_end_entity_certificate_fingerprint: string): WebRow {
   const certificate = parseCertificate(base64);
   if (!certificate) return { tls_end_entity_certificate_fingerprint };
   const { subject, issuer, subjectAltName, validFrom, validTo } = certificate;
@@ -60,15 +58,16 @@ function readLeaf(base64: string): WebRow {
   };
 }
 
-/** The columns of a certificate chain, leaf first. A leaf that does not parse still has its fingerprint. */
-export function readChain(chain: readonly unknown[]): WebRow {
-  const [leaf, ...issuers] = chain.map(base64Of);
-  if (leaf === undefined) return {};
-  let columns = leaves.get(leaf);
-  if (!columns) leaves.set(leaf, (columns = readLeaf(leaf)));
-  const own = {
-    tls_certificate_chain_length: chain.length,
-    tls_certificate_chain_fingerprints: issuers.map(fingerprintOf),
-  };
-  return Object.assign(own, columns);
+/** Adds the columns of a certificate chain, leaf first. A leaf that does not parse still has its fingerprint. */
+export function addChain(row: WebRow, chain: readonly unknown[]): void {
+  const [fingerprint, ...issuers] = chain.map((certificate) => fingerprintOf(base64Of(certificate)));
+  if (fingerprint === undefined) return;
+  let leaf = leaves.get(fingerprint);
+  if (!leaf) {
+    const base64 = base64Of(chain[0]);
+    leaves.set(fingerprint, (leaf = readLeaf(base64, fingerprint)), { size: base64.length + 1024 });
+  }
+  row.tls_certificate_chain_length = chain.length;
+  row.tls_certificate_chain_fingerprints = issuers;
+  Object.assign(row, leaf);
 }

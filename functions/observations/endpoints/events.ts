@@ -81,9 +81,9 @@ function directionOf({ operation }: Fields): 'read' | 'write' | undefined {
   return operation === 'write' || operation === 'write_to' ? 'write' : undefined;
 }
 
-/** The reads and writes of a handshake that moved bytes, and how long it took. */
-export function trafficOf(events: readonly Fields[]): WebRow {
-  if (events.length === 0) return {};
+/** Adds the reads and writes of a handshake that moved bytes, and how long it took. */
+export function addTraffic(row: WebRow, events: readonly Fields[]): void {
+  if (events.length === 0) return;
   const totals = { read: { count: 0, bytes: 0 }, write: { count: 0, bytes: 0 } };
   let last: string | null = null;
   for (const event of events) {
@@ -93,14 +93,12 @@ export function trafficOf(events: readonly Fields[]): WebRow {
     totals[direction].bytes += bytes;
     last = `${direction}_${++totals[direction].count}`;
   }
-  return {
-    tls_handshake_read_count: totals.read.count,
-    tls_handshake_write_count: totals.write.count,
-    tls_handshake_read_bytes: totals.read.bytes,
-    tls_handshake_write_bytes: totals.write.bytes,
-    tls_handshake_last_operation: last,
-    tls_handshake_time: elapsed(events[0]?.t, events.at(-1)?.t),
-  };
+  row.tls_handshake_read_count = totals.read.count;
+  row.tls_handshake_write_count = totals.write.count;
+  row.tls_handshake_read_bytes = totals.read.bytes;
+  row.tls_handshake_write_bytes = totals.write.bytes;
+  row.tls_handshake_last_operation = last;
+  row.tls_handshake_time = elapsed(events[0]?.t, events.at(-1)?.t);
 }
 
 /** Seconds between two of a probe's times, to the nanosecond that it measures in. */

@@ -1,9 +1,9 @@
 import { type Fields, flag, list, number, text } from '../measurement/values.js';
 import { addressOf, endpointOf, hostnameOf } from './addresses.js';
-import { readChain } from './certificates.js';
-import { type NetworkEvents, trafficOf } from './events.js';
+import { addChain } from './certificates.js';
+import { addTraffic, type NetworkEvents } from './events.js';
 import { failureOf } from './failures.js';
-import { networkOf, type Operation, operationOf } from './operation.js';
+import { networkOf, type Operation, operationOf, type WebRow } from './operation.js';
 
 const CERTIFICATE_FAILURES = new Set(['ssl_invalid_hostname', 'ssl_unknown_authority', 'ssl_invalid_certificate']);
 
@@ -28,7 +28,7 @@ export function readHandshake(handshake: Fields, events: NetworkEvents, check?: 
   const { ip, port } = endpointOf(handshake.address || first?.address);
   const serverName = hostnameOf(handshake.server_name);
   const tls_failure = failureOf(handshake.failure);
-  const columns = Object.assign(readChain(list(handshake.peer_certificates)), trafficOf(own), {
+  const columns: WebRow = {
     tls_failure,
     tls_server_name: serverName ?? '',
     tls_outer_server_name: hostnameOf(handshake.outer_server_name) ?? '',
@@ -38,7 +38,9 @@ export function readHandshake(handshake: Fields, events: NetworkEvents, check?: 
     tls_is_certificate_valid: check?.(handshake) ?? probeValidity(handshake, tls_failure),
     tls_network: networkOf(text(handshake.network) || (own[0]?.operation === 'quic_handshake_start' ? 'udp' : null)),
     tls_t: number(handshake.t),
-  });
+  };
+  addChain(columns, list(handshake.peer_certificates));
+  addTraffic(columns, own);
   const name = addressOf(serverName) === null ? serverName : null;
   const connectedAt = first?.operation === 'connect' ? number(first.t) : null;
   return Object.assign(operationOf(handshake, { ip, port, name }, columns), { connectedAt });

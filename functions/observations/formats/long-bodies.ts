@@ -1,14 +1,15 @@
 // Pages are four fifths of the archive's bytes. JSON.parse would turn each into a string, only for it to be turned
 // back into bytes to hash and match. So they are unescaped straight to bytes, and the parser gets a stand-in.
 import { isUtf8 } from 'node:buffer';
+import { STAND_IN } from '../measurement/bodies.js';
 import { WASM } from './unescape-wasm.js';
 
 const [TAB, SPACE, QUOTE, COLON, BACKSLASH] = [0x09, 0x20, 0x22, 0x3a, 0x5c];
 const KEY = Buffer.from('body"');
 /** Any shorter body is left to the parser. Even if it is all escapes, one this long counts as long text. */
 const SHORTEST = 2048;
-/** Long enough to count as long text itself. */
-const STAND_IN = ' '.repeat(256);
+/** Makes a stand-in count as long text itself. */
+const PADDING = ' '.repeat(256);
 
 /** What assembly/unescape.ts exports. */
 interface Kernel extends Record<'LEAD' | 'TEXT' | 'end', { value: number }> {
@@ -62,7 +63,7 @@ export function withoutLongBodies(json: Buffer): Lightened {
     if (end - start >= SHORTEST) {
       const body = Buffer.allocUnsafe(length);
       memory.copy(body, 0, TEXT + start - LEAD);
-      const standIn = `body ${bodies.size}${STAND_IN}`;
+      const standIn = `${STAND_IN}${bodies.size}${PADDING}`;
       bodies.set(standIn, body);
       kept.push(json.subarray(copied, start), Buffer.from(standIn));
       copied = end;

@@ -6,6 +6,9 @@ export interface Body {
   readonly sha1: string;
 }
 
+/** Begins the text that stands in for a body that was taken out of its JSON. */
+export const STAND_IN = 'body ';
+
 const EMPTY: Body = { bytes: Buffer.alloc(0), sha1: hash('sha1', '') };
 
 /** The long texts of one measurement, each encoded and hashed once. Read a body only through this. */
@@ -14,6 +17,11 @@ export class Bodies {
 
   constructor(takenOut: ReadonlyMap<string, Buffer> = new Map()) {
     for (const [standIn, bytes] of takenOut) this.#known.set(standIn, { bytes, sha1: hash('sha1', bytes) });
+  }
+
+  /** The SHA-1 of any long text. Most are certificates, which are not kept: looking one up costs more than hashing it. */
+  sha1Of(text: string): string {
+    return (text.startsWith(STAND_IN) ? this.#known.get(text)?.sha1 : undefined) ?? hash('sha1', text);
   }
 
   /** The bytes of a text or of a base64 object. Anything else is empty. */

@@ -64,7 +64,7 @@ export class ContentDigest {
     if (value === '') return;
     const numeric = value.charCodeAt(0) <= 0x39 ? number(value) : null;
     if (numeric !== null) return this.#addNumber(numeric, high, low);
-    const short = value.length > LONG_TEXT ? this.#bodies.of(value).sha1 : value;
+    const short = value.length > LONG_TEXT ? this.#bodies.sha1Of(value) : value;
     this.#fold(short, high, low);
     this.#addLeaf(this.#foldedHigh, this.#foldedLow);
   }

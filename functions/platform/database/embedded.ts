@@ -14,6 +14,9 @@ import type { Engine, EngineOptions } from './engine.js';
 /** A connection runs one statement at a time, so there are several. */
 const MAX_CONNECTIONS = 3;
 
+/** The threads that build rows already use every core, and splitting the text costs a sixth more. */
+const INSERT_SETTINGS = { input_format_parallel_parsing: 0 };
+
 /** While it holds a folder, the engine keeps its process id in a file there. Its own error does not name the cause. */
 function otherHolder(path: string): string | undefined {
   const status = join(path, 'status');
@@ -91,7 +94,7 @@ export function embeddedEngine(folder: string, { database, settings }: EngineOpt
     async insertText({ table, columns, format, body }) {
       await withConnection(({ chdb }) =>
         chdb
-          .rawInsert({ table, columns, format, values: body })
+          .rawInsert({ table, columns, format, values: body, settings: INSERT_SETTINGS })
           .catch((error: Error) => Promise.reject(parseError(error))),
       );
     },
