@@ -1,3 +1,6 @@
+import { closeSync, openSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { isatty } from 'node:tty';
 import type { Command } from 'commander';
 import { loadConfig } from '../functions/platform/config.js';
 import type { Config, ConfigOverrides } from '../functions/platform/config-schema.js';
@@ -11,8 +14,17 @@ export function configOf(command: Command, overrides: ConfigOverrides = {}): Con
   return loadConfig(process.env, { ...overrides, clickhouse: { ...overrides.clickhouse, ...(data ? { data } : {}) } });
 }
 
+/** The embedded engine takes whatever waits on standard input for more rows of its next INSERT. */
+function detachInput(): void {
+  if (isatty(0)) return;
+  closeSync(0);
+  // A new file gets the lowest free descriptor.
+  openSync(devNull, 'r');
+}
+
 /** Opens and migrates the database. A socket's error does not say what it was for, so this does. */
 export function openOrExplain({ clickhouse }: Config): ReturnType<typeof openMigrated> {
+  if (!clickhouse.url) detachInput();
   return openMigrated(clickhouse).catch((error: unknown) => {
     if (!clickhouse.url || error instanceof UsageError) throw error;
     throw new Error(`Cannot use the server of clickhouse.url (CLICKHOUSE_URL): ${messageOf(error)}`, { cause: error });

@@ -8,7 +8,7 @@ import { retireOldRows } from './retire.js';
 import type { RowBuffer } from './row-buffer.js';
 
 /** Larger inserts make fewer parts and cost less for each row, but the engine needs several times their size. */
-const FLUSH_BYTES = 24 * 1024 * 1024;
+const FLUSH_BYTES = 48 * 1024 * 1024;
 const FLUSH_REJECTIONS = 20_000;
 
 export interface WriterOptions {
