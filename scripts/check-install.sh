@@ -13,6 +13,10 @@ check_command() {
   npx oonipipe run oonipipe-demo/demo/archive --cc XB --to 2026-03-04 >run.txt
   grep -Eq '[1-9][0-9,]* ingested' run.txt
 
+  # This loads the AWS SDK, which then refuses the empty region before it calls anything.
+  AWS_REGION= npx oonipipe backfill --from 2026-03-01 --to 2026-03-02 2>backfill.txt || true
+  grep -q Region backfill.txt
+
   node_modules/.bin/oonipipe serve --data oonipipe-demo --port 0 >serve.txt 2>&1 &
   server=$!
   for _ in $(seq 120); do grep -q 'http://' serve.txt && break || sleep 0.5; done
@@ -54,15 +58,18 @@ install() {
   mkdir "$work/$1"
   cd "$work/$1"
   npm init --yes >/dev/null
-  npm install --prefer-offline --loglevel=error "$2"
+  npm install --prefer-offline --loglevel=error "${@:2}"
 }
 
 cd "$source"
-install from-tarball "$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)"
+install from-tarball "$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)" --engine-strict
+# Newer releases of the AWS SDK may need a newer Node, so the package brings its own.
+test -d node_modules/oonipipe/node_modules/@aws-sdk/core
 check_command
 check_construct
 echo "The tarball works."
 
 install from-git "git+file://$source"
+test -d node_modules/oonipipe/node_modules/@aws-sdk/core
 check_command
 echo "The git URL works."
