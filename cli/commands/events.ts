@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { z } from 'zod';
+import { asn as asnSchema } from '../../functions/api/parameters.js';
 import { countrySchema, targetSchema } from '../../functions/platform/config-schema.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { type Event, type EventFilter, findEvent, listEvents, markEvent } from '../../functions/queries/events.js';
@@ -32,10 +33,6 @@ interface Flags extends RangeFlags {
 
 const word = z.string().trim();
 const oneOf = (words: readonly string[]): z.ZodType => word.toLowerCase().pipe(z.enum(words));
-const asnSchema = word
-  .regex(/^(AS)?\d{1,10}$/i, 'a network is a number, like AS20294')
-  .transform((asn) => Number(asn.replace(/^AS/i, '')))
-  .pipe(z.uint32());
 
 function filterOf({ cc, kind, status, category, target, asn, from, to, limit }: Flags): EventFilter {
   // As in a subscription, a hostname stands for its whole site.

@@ -36,7 +36,7 @@ function printChanges(changes: readonly VerdictChange[]): void {
     ['Country', 'Rule', 'Verdict', 'Count', 'Example'],
     changes.map((change) => [
       change.probe_cc,
-      [...new Set([change.rule_before, change.rule_after])].join(' → '),
+      [...new Set([change.rule_before || 'none', change.rule_after || 'none'])].join(' → '),
       `${change.verdict_before || 'none'} → ${change.verdict_after || 'none'}`,
       change.measurements,
       change.witness,

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parse as parseToml } from 'smol-toml';
+import { parse as parseToml, TomlError } from 'smol-toml';
 import { z } from 'zod';
 import { type Config, type ConfigOverrides, configSchema, type Section, sections } from './config-schema.js';
 import { messageOf, UsageError } from './errors.js';
@@ -8,13 +8,19 @@ export function environmentName(section: string, key: string): string {
   return `${section}_${key}`.toUpperCase();
 }
 
+/** Plainer words than zod's for the two commonest slips. */
+export function plainly({ input }: { readonly input?: unknown }): string | undefined {
+  if (input === undefined) return 'is missing';
+  return input === '' ? 'is empty' : undefined;
+}
+
 /** Checks a value against a schema, and names each wrong field if it fails. */
 export function parseOrExplain<Schema extends z.ZodType>(
   schema: Schema,
   value: unknown,
   what: string,
 ): z.output<Schema> {
-  const result = schema.safeParse(value);
+  const result = schema.safeParse(value, { error: plainly });
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) =>
     path.length ? `${path.join('.')}: ${message}` : message,
@@ -28,7 +34,10 @@ export function readToml<Schema extends z.ZodType>(path: string, schema: Schema,
   try {
     tables = parseToml(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
-    throw new UsageError(`Cannot read ${what}: ${messageOf(error)}`, { cause: error });
+    // The parser's message goes on to quote the file, which may hold a password.
+    const [reason] = messageOf(error).split('\n');
+    const place = error instanceof TomlError ? `, line ${error.line}, column ${error.column}` : '';
+    throw new UsageError(`Cannot read ${what}${place}: ${reason}`);
   }
   return parseOrExplain(schema, tables, what);
 }

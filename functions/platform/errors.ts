@@ -73,7 +73,10 @@ export function isTransient(error: unknown): boolean {
   );
 }
 
+/** Between an unknown name and its hint, ClickHouse quotes the statement, and one that we generate fills screens. */
+const QUOTED_STATEMENT = /( in scope .{200}).{200}.*?(\. Maybe you meant.*)?$/s;
+
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && error.message === '') return error.errors.map(messageOf).join('; ');
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? error.message.replace(QUOTED_STATEMENT, '$1…$2') : String(error);
 }

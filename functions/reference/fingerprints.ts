@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { plainly } from '../platform/config.js';
 import type { FingerprintsDnsSnapshotsRow } from '../platform/rows/reference.js';
+import { clipped } from '../queries/words.js';
 import { checkFingerprint } from './canaries.js';
-import { readCsv } from './csv.js';
+import { type CsvRecord, readCsv } from './csv.js';
 import { ReferenceRefused } from './refusal.js';
 import type { Candidate, TableRows } from './revision.js';
 import { readRequired, type Source } from './sources.js';
@@ -49,6 +51,12 @@ function rowSchema(layer: 'dns' | 'http'): z.ZodType<Fingerprint> {
   });
 }
 
+/** With the value, since a stray accent or full stop is hard to see in the file. */
+function describeIssue({ path: [column], message }: z.core.$ZodIssue, fields: CsvRecord['fields']): string {
+  const value = fields[String(column)];
+  return `${String(column)}: ${message}${value ? ` (found "${clipped(value, 40)}")` : ''}`;
+}
+
 /** Fingerprints are scoring code, so one bad row refuses the whole revision. */
 async function readTable(source: Source, layer: 'dns' | 'http'): Promise<TableRows> {
   const file = `fingerprints_${layer}.csv`;
@@ -58,8 +66,8 @@ async function readTable(source: Source, layer: 'dns' | 'http'): Promise<TableRo
   const rows = new Map<string, Fingerprint>();
   for (const { line, fields } of records) {
     const refuse = (cause: string): Error => new ReferenceRefused(`${file} line ${line}: ${cause}`);
-    const { data: row, error } = schema.safeParse(fields);
-    if (!row) throw refuse(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
+    const { data: row, error } = schema.safeParse(fields, { error: plainly });
+    if (!row) throw refuse(error.issues.map((issue) => describeIssue(issue, fields)).join('; '));
     const twin = rows.get(row.name);
     if (twin && JSON.stringify(twin) !== JSON.stringify(row)) throw refuse(`the name ${row.name} is used twice`);
     const fault = checkFingerprint(row);

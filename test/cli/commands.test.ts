@@ -99,6 +99,11 @@ describe('the demo', async () => {
     expect(await csv(query, '--format', 'CSV', '--exact')).toBe('"=1+1",-1\n');
   });
 
+  it('keeps the name and the hint of an error, and not the whole of a long statement', async () => {
+    const { stderr } = await cli(['sql', `SELECT probe_c, '${'x'.repeat(5000)}' FROM events`, '--data', data]);
+    expect(stderr).toMatch(/^.{0,100}`probe_c`.{0,300}Maybe you meant.*probe_cc/);
+  });
+
   it('tells a second process that the database is in use', async () => {
     const holder = startCli([
       'sql',

@@ -26,6 +26,8 @@ it.each([
   ['bucket = "x"', /bucket: must be in a \[section\]/],
   ['[[alerts.subscriptions]]\nname = "desk"', /needs a slack_webhook_url or an sns_topic_arn/],
   ['[[alerts.subscriptions]]\nname = "desk"\nsns_topic_arn = "a"\n'.repeat(2), /two are called "desk"/],
+  ['[[alerts.subscriptions]]\nsns_topic_arn = "a"', /name: is missing/],
+  ['[archive]\nbucket = " "', /bucket: is empty/],
   ['[archive', /Cannot read CONFIG_FILE/],
 ])('names what is wrong in %j', (text, message) => {
   expect(() => loadConfig({ CONFIG_FILE: file(text) })).toThrow(message);
@@ -33,6 +35,8 @@ it.each([
 
 it('does not repeat a malformed URL, which may hold a password', () => {
   expect(() => loadConfig({ CLICKHOUSE_URL: 'clickhouse://me:hunter2@db' })).toThrow(/^(?!.*hunter2).*clickhouse\.url/);
+  const unquoted = file('[clickhouse]\nurl = https://me:hunter2@db');
+  expect(() => loadConfig({ CONFIG_FILE: unquoted })).toThrow(/^(?!.*hunter2).*line 2, column 7/s);
 });
 
 it("gives a function's settings back from the environment that the stack writes", () => {

@@ -68,7 +68,7 @@ describe('fingerprints', async () => {
       withRow({ pattern_type: 'prefix', pattern: '104.' }, 'dns'),
       /dns.csv line 122: .* would match/,
     ],
-    ['a new pattern type', withRow({ pattern_type: 'glob', pattern: 'x*y' }), /line 122: pattern_type/],
+    ['a new pattern type', withRow({ pattern_type: 'glob', pattern: 'x*y' }), /line 122: pattern_type: .*found "glob"/],
     ['an empty pattern', withRow({ pattern: '' }), /line 122: pattern: is empty/],
     ['a name used twice', withRow({ name: 'made.1', pattern: 'another blockpage' }), /made.1 is used twice/],
     [
