@@ -60,6 +60,7 @@ export async function tablesPage(db: Database): Promise<string> {
           columns.filter((column) => column.table === table.name),
         ),
       );
+    if (sections.length === 0) return [];
     return [`## ${name.slice(5, 6).toUpperCase()}${name.slice(6)}\n`, ...sections];
   });
   return [INTRODUCTION, ...parts].join('\n');

@@ -3,7 +3,7 @@ import { type Database, queryOne } from '../platform/database/database.js';
 import { readTimeline } from './snapshots.js';
 
 /** Raise it whenever the same input would give other rows. `status` then counts the objects to read again. */
-export const PARSER_VERSION = 1;
+export const PARSER_VERSION = 2;
 
 export interface OutdatedObjects {
   readonly older_parser: number;

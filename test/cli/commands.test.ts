@@ -127,7 +127,9 @@ describe('the demo', async () => {
 it('reports a bad line with its file, line and cause, keeps the rest, and exits with 0', async () => {
   const [first, second] = tinyVisits().map((visit) => JSON.stringify(rawMeasurement(visit)));
   const folder = folderWith({ 'odd \u001b[31m.jsonl': `${first}\n{"cut off\n${second}\n` });
-  const { status, stdout, stderr } = await cli(['run', folder, '--data', scratchFolder()]);
+  // As in a shell's `while read` loop. The engine must not take it for rows.
+  const input = 'the next folder\n';
+  const { status, stdout, stderr } = await cli(['run', folder, '--data', scratchFolder()], { input });
   expect(status).toBe(0);
   expect(stdout).toContain('3 measurements: 2 ingested, 0 unsupported, 0 filtered out, 1 rejected');
   expect(stderr).toMatch(/odd \\u001b\[31m\.jsonl line 2: \w+/);

@@ -42,14 +42,18 @@ const netinfos = new LRUCache<string, Netinfo>({
   sizeCalculation: ({ bytes }) => Math.min(bytes + 16 * MIB, 128 * MIB),
 });
 
-async function cached<Value extends object>(
+function cached<Value extends object>(
   cache: LRUCache<string, Value>,
   id: string,
   load: () => Promise<Value>,
-): Promise<Value> {
-  const value = cache.get(`id ${id}`) ?? (await load());
-  cache.set(`id ${id}`, value);
-  return value;
+): Value | Promise<Value> {
+  return (
+    cache.get(id) ??
+    load().then((value) => {
+      cache.set(id, value);
+      return value;
+    })
+  );
 }
 
 async function asInfoOf(db: Database, snapshot_id: string, { probe_asn: asn, start }: Measurement): Promise<AsInfo> {

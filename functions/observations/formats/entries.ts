@@ -1,11 +1,11 @@
 import type { OpenObject } from '../../platform/object-store/object.js';
 import { Damage, LIMITS } from '../limits.js';
 import type { Parsed } from '../measurement/measurement.js';
-import { type Bytes, Gathering, peek, type Peeked, skip } from './bytes.js';
+import { type Bytes, Gathering, peek, skip } from './bytes.js';
 import { gunzip } from './gzip.js';
 import { parseEntry } from './json.js';
 import { LZ4_MAGIC, unlz4 } from './lz4.js';
-import { type Piece, splitDocuments, splitLines } from './split.js';
+import { type Piece, splitDocuments, splitLines, withNewlines } from './split.js';
 import { isTar, readTar } from './tar.js';
 
 /** Enough of a text to tell its format. */
@@ -41,7 +41,8 @@ async function* withinExpansion(source: Bytes, compressedSize: number): AsyncGen
   }
 }
 
-async function* textEntries({ head, bytes }: Peeked, member: string, inCan: boolean): AsyncGenerator<Entry> {
+async function* textEntries(source: Bytes, member: string, inCan: boolean): AsyncGenerator<Entry> {
+  const { head, bytes } = await peek(withNewlines(source), HEAD_BYTES);
   const written = head.toString('latin1', 0, HEAD_BYTES);
   const marked = written.startsWith(BYTE_ORDER_MARK);
   const start = marked ? written.slice(BYTE_ORDER_MARK.length) : written;
@@ -74,12 +75,12 @@ export async function* readEntries(object: Pick<OpenObject, 'read' | 'size'>): A
   const isGzip = head[0] === 0x1f && head[1] === 0x8b;
   const plain = isGzip ? gunzip(stored, object) : isLz4 ? unlz4(stored) : stored;
   const content = await peek(withinExpansion(plain, object.size), HEAD_BYTES);
-  if (!isTar(content.head)) return yield* textEntries(content, '', isLz4);
+  if (!isTar(content.head)) return yield* textEntries(content.bytes, '', isLz4);
 
   for await (const { name, bytes } of readTar(content.bytes)) {
     // macOS adds a hidden twin of each file to the archives that it makes.
     if (/(^|\/)\.[^/]*$/.test(name)) for await (const chunk of bytes) void chunk;
     else if (/\.post$/i.test(name)) yield await postEntry(name, bytes);
-    else yield* textEntries(await peek(bytes, HEAD_BYTES), name, isLz4);
+    else yield* textEntries(bytes, name, isLz4);
   }
 }

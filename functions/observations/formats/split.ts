@@ -7,8 +7,27 @@ export interface Piece {
   readonly bytes: Buffer | null;
 }
 
-const [NEWLINE, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];
+const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+
+/** Some editors end lines with a carriage return alone. Until a text shows a newline, each such return becomes one. */
+export async function* withNewlines(source: Bytes): AsyncGenerator<Buffer> {
+  let [hasNewline, afterReturn] = [false, false];
+  for await (const chunk of source) {
+    if (hasNewline || chunk.length === 0) {
+      yield chunk;
+      continue;
+    }
+    const newline = chunk.indexOf(NEWLINE);
+    const head = chunk.subarray(0, newline < 0 ? chunk.length : Math.max(0, newline - 1));
+    // The return that ended the last chunk has been given as this newline.
+    if (afterReturn && newline === 0) yield chunk.subarray(1);
+    else if (!head.includes(RETURN)) yield chunk;
+    else yield Buffer.concat([head.map((byte) => (byte === RETURN ? NEWLINE : byte)), chunk.subarray(head.length)]);
+    hasNewline = newline >= 0;
+    afterReturn = chunk.at(-1) === RETURN;
+  }
+}
 
 /** The lines of a stream, each with its newline. A line that damage cuts off is not given. */
 export async function* splitLines(source: Bytes, { keepBlank = false } = {}): AsyncGenerator<Piece> {

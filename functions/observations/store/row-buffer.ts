@@ -8,6 +8,8 @@ export const OBSERVATION_TABLES = ['obs_web', 'obs_web_ctrl', 'obs_http_middlebo
 /** In the order of writing: a measurement that can be found has its observations. */
 const TABLES = [...OBSERVATION_TABLES, 'measurements', 'measurement_uids'] as const;
 const ONE_ROW = [{}];
+/** Each would add about a sixth to the engine's work. Batches already run side by side, and FINAL removes duplicates. */
+const SETTINGS = { input_format_parallel_parsing: 0, optimize_on_insert: 0 };
 
 type TableColumn = Column & { readonly table: string };
 
@@ -65,7 +67,13 @@ export class RowBuffer {
     for (const { name, shared, own, text } of this.#tables) {
       if (text.length === 0) continue;
       const columns = [...shared.columns, ...own.columns];
-      await this.#db.insertText({ table: name, format: 'TabSeparated', columns, body: text.take() });
+      await this.#db.insertText({
+        table: name,
+        format: 'TabSeparated',
+        columns,
+        body: text.take(),
+        settings: SETTINGS,
+      });
     }
   }
 

@@ -8,6 +8,8 @@ export interface TextRows {
   readonly columns?: readonly string[];
   /** Bytes are UTF-8, and are given away: an insert may move their memory to another thread. */
   readonly body: string | Uint8Array;
+  /** For this insert alone. Default: none. */
+  readonly settings?: Readonly<Record<string, number>>;
 }
 
 /** Names a long statement, so that a retry finds it. `runStep` in the ledger makes these. */

@@ -14,9 +14,6 @@ import type { Engine, EngineOptions } from './engine.js';
 /** A connection runs one statement at a time, so there are several. */
 const MAX_CONNECTIONS = 3;
 
-/** The threads that build rows already use every core, and splitting the text costs a sixth more. */
-const INSERT_SETTINGS = { input_format_parallel_parsing: 0 };
-
 /** While it holds a folder, the engine keeps its process id in a file there. Its own error does not name the cause. */
 function otherHolder(path: string): string | undefined {
   const status = join(path, 'status');
@@ -91,10 +88,10 @@ export function embeddedEngine(folder: string, { database, settings }: EngineOpt
       await withConnection(({ client }) => client.command({ query, query_params }));
     },
     // Through the client, the rows would be decoded, joined to the statement and encoded again.
-    async insertText({ table, columns, format, body }) {
+    async insertText({ table, columns, format, body, settings }) {
       await withConnection(({ chdb }) =>
         chdb
-          .rawInsert({ table, columns, format, values: body, settings: INSERT_SETTINGS })
+          .rawInsert({ table, columns, format, values: body, settings })
           .catch((error: Error) => Promise.reject(parseError(error))),
       );
     },

@@ -53,9 +53,10 @@ export function serverEngine(url: URL, { database, settings }: EngineOptions): E
         throw new StatementRunning(`The statement ${id} is still running on the server`, { cause: error });
       }
     },
-    async insertText({ table, columns, format, body }) {
+    async insertText({ table, columns, format, body, settings: clickhouse_settings }) {
       const query = `INSERT INTO ${table}${columns ? ` (${columns.join(', ')})` : ''} FORMAT ${format}`;
-      const { stream } = await client.exec({ query, values: Readable.from([body], { objectMode: true }) });
+      const values = Readable.from([body], { objectMode: true });
+      const { stream } = await client.exec({ query, values, clickhouse_settings });
       await stream.toArray();
     },
     close: () => client.close(),

@@ -24,6 +24,8 @@ const pretty = (value: unknown) => JSON.stringify(value, null, 2);
 const FORMS = {
   JSONL: Buffer.from(text),
   'JSONL with CRLF, a byte-order mark and blank lines': Buffer.from(`\ufeff\r\n${text.replaceAll('\n', '\r\n \r\n')}`),
+  'JSONL with CR alone': Buffer.from(text.replaceAll('\n', '\r')),
+  'JSONL with CR alone and a last newline': Buffer.from(`${text.replaceAll('\n', '\r')}\n`),
   'JSONL with no last newline': Buffer.from(text.trim()),
   "Python's NaN in place of null": Buffer.from(text.replaceAll('"control_failure":null', '"control_failure":NaN')),
   gzip: jsonlGz(three),
@@ -70,6 +72,13 @@ describe('formats', () => {
     ]);
   });
 
+  it.each(['\n', '\r\n', '\r'])('numbers lines that end in %j alike, wherever a chunk ends', async (end) => {
+    for (const chunkSize of [1, 3, 4, 5, 64])
+      expect((await readAll(['[1]', '', '[2]', '[3]'].join(end), chunkSize)).rejected.map(([line]) => line)).toEqual([
+        1, 3, 4,
+      ]);
+  });
+
   it('joins each entry of a YAML report to its header', async () => {
     const header =
       '# a comment\n---\nprobe_cc: NO\nprobe_asn: AS64496\nstart_time: 1441320103.0\ntest_name: HTTP Invalid Request Line\n...\n';
@@ -107,6 +116,22 @@ describe('formats', () => {
       expect(parsed['x"body']).toBe(body);
     });
     fc.assert(property, { seed: 3, numRuns: 300 });
+  });
+
+  it('leaves a text with a long body invalid exactly if it was', () => {
+    const isValid = (json: Buffer) => {
+      try {
+        return Boolean(JSON.parse(json.toString()));
+      } catch {
+        return false;
+      }
+    };
+    const piece = fc.constantFrom('\\', 'u', '00', 'd83d', 'dE0', 'g', 'n', '"', '\n', '\0', '\x1f', 'é', 'abcdefg');
+    const property = fc.property(fc.array(piece, { maxLength: 8 }), fc.constantFrom('"}', ''), (pieces, end) => {
+      const json = Buffer.from(`{"body":"${'x'.repeat(4096)}${pieces.join('')}${end}`);
+      expect(isValid(withoutLongBodies(json).json)).toBe(isValid(json));
+    });
+    fc.assert(property, { seed: 4, numRuns: 3000 });
   });
 });
 

@@ -13,6 +13,15 @@ const withBody = (body: string) =>
 describe("a measurement's identity", () => {
   it('is frozen, since stored rows carry it', () => {
     expect(idOf(original)).toMatchInlineSnapshot(`"9c32e8f8c9ce7cdd"`);
+    const bodies = ['', 'é'.repeat(300), 'body '.repeat(100), '<"\n'.repeat(3000)];
+    expect(bodies.map((body) => idOf(withBody(body)))).toMatchInlineSnapshot(`
+      [
+        "fb298b7931671ddf",
+        "02b3791b397e5d9a",
+        "3ba2dedd1987f598",
+        "f7272ce858a8eed8",
+      ]
+    `);
   });
 
   it.each<[string, unknown]>([

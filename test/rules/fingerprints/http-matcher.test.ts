@@ -54,6 +54,21 @@ describe('the HTTP fingerprint matcher', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
+  it('finds them anywhere in a long page, while other matchers are in use', () => {
+    const matcherOf = (patterns: string[]) => compileHttpMatcher(patterns.map((each) => fingerprint('contains', each)));
+    // Pages are sifted 16 KiB at a time.
+    const lead = fc.oneof(fc.integer({ min: 250, max: 270 }), fc.integer({ min: 16_340, max: 16_400 }));
+    const patterns = fc.uniqueArray(textOf('abé', 24, 5), { minLength: 2, maxLength: 8 });
+    const property = fc.property(patterns, lead, fc.nat(9), (all, before, after) => {
+      const sets = [all.slice(0, 1), all.slice(1)];
+      const body = `${' '.repeat(before)}${all[0]}${all[1]}${' '.repeat(after)}`;
+      expect(sets.map(matcherOf).map(({ match }) => match({ body, headers: [] }))).toEqual(
+        sets.map((set) => set.filter((pattern) => body.includes(pattern)).sort()),
+      );
+    });
+    fc.assert(property, { seed: 2, numRuns: 300 });
+  });
+
   it('agrees with RE2 whether or not a pattern takes the short cut', () => {
     const atoms = fc.constantFrom(
       'a',
