@@ -6,17 +6,21 @@ import { printTable } from '../cli/table.js';
 import { deliver } from '../functions/alerts/deliver.js';
 import { detect } from '../functions/detection/detect.js';
 import { fold } from '../functions/detection/fold.js';
+import { packHours } from '../functions/detection/packing.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../functions/platform/services.js';
-import { DAY, HOUR, stepsOf } from '../functions/platform/time.js';
-import { addDay, END, LAST_DAY, WINDOW } from './judged-rows.js';
+import { DAY, HOUR, type Seconds, startOfDay, stepsOf } from '../functions/platform/time.js';
+import { addDay, addRows, END, LAST_DAY, WINDOW } from './judged-rows.js';
 
-/** Two more days of rows before the window, and a year of what tier 4 reports on a day, each day about other sites. */
-async function addHistory(db: Database, rows: number): Promise<void> {
-  for (const back of [1, 2]) await addDay(db, WINDOW.from - back * DAY, rows);
+/** Older days of rows, packed as detection would have left them, and a year of reports, each week about other sites. */
+async function addHistory(services: Services, days: number, rows: number): Promise<void> {
+  const { db } = services;
+  const older = { from: WINDOW.from - days * DAY, to: WINDOW.from };
+  for (const day of stepsOf(older, DAY)) await addDay(db, day, rows, { isUnmerged: true });
+  await packHours(services, older);
   const shifted = ['day', 'started_at', 'last_clear_at', 'detected_at', 'last_seen_at'].map(
     (column) => `${column} - back AS ${column}`,
   );
@@ -47,28 +51,25 @@ async function timed(label: string, work: () => Promise<unknown>): Promise<unkno
   return row;
 }
 
-/** What follows the scoring of an hour. A changed row makes the last day stale, as a new hour does. */
-async function hourlyRun(services: Services): Promise<object> {
+/** All that follows the scoring of some hours. */
+async function afterScoring(services: Services, hours: readonly Seconds[]): Promise<object> {
   const { db } = services;
-  const row = {
-    domain: 'new.example',
-    probe_cc: 'XA',
-    probe_asn: 64496,
-    tls_ok: 1,
-    measurement_uid: String(Date.now()),
-  };
-  await db.insert('analysis_web_measurement', [
-    { ...row, measurement_start_time: new Date((END - HOUR) * 1000).toISOString() },
-  ]);
-  await surveyHours(db, [END - HOUR]);
-  const { changepoints, failed } = await detect(services, LAST_DAY);
+  if (hours.length > 0) await surveyHours(db, hours);
+  const from = startOfDay(Math.min(END - HOUR, ...hours));
+  const { days, changepoints, failed } = await detect(services, { from, to: END });
   if (failed > 0) throw new Error('Detection failed');
   const { events } = await fold(db);
   await deliver(services);
-  return { changepoints, events };
+  return { days, changepoints, events };
 }
 
-/** Times an hourly run of tiers 4 and 5 over 30 days at OONI's volume, beside one plain scan of the same rows. */
+/** Gives an hour more rows, of sessions that no earlier call made. */
+async function addToHour(db: Database, hour: Seconds, rows: number): Promise<void> {
+  const { calls } = await queryOne<{ calls: number }>(db, 'SELECT count() AS calls FROM ledger_steps');
+  await addRows(db, { from: hour, to: hour + HOUR }, rows, { first_session: calls * 10_000 });
+}
+
+/** Times an hourly run of tiers 3 to 5 over 30 days at OONI's volume, beside one plain scan of the same rows. */
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({
     args,
@@ -77,6 +78,7 @@ export async function run(args: string[]): Promise<void> {
       /** Keeps the rows in this folder for the next call, since making them takes longer than the runs. */
       keep: { type: 'string' },
       history: { type: 'boolean', default: true },
+      'older-days': { type: 'string', default: '2' },
     },
     allowNegative: true,
   });
@@ -85,22 +87,27 @@ export async function run(args: string[]): Promise<void> {
   const { db } = await openMigrated(config.clickhouse);
   const services = localServices({ config, db, now: () => END });
   const rowsPerDay = Math.ceil(Number(values.rows) / 30);
+  const hourlyRun = async (label: string, late: Seconds[] = []): Promise<unknown[]> => {
+    await addToHour(db, END - HOUR, Math.ceil(rowsPerDay / 24));
+    for (const hour of late) await addToHour(db, hour, 60);
+    return timed(label, () => afterScoring(services, [END - HOUR, ...late]));
+  };
   try {
     // Merges of the rows just made would be counted as the run's own time.
     await db.command('SYSTEM STOP MERGES');
-    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
+    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay, { isUnmerged: true });
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed('Floor: count the votes by country', () => queryOne(db, floor))];
-    table.push(await timed('Hourly run', () => hourlyRun(services)));
+    table.push(await timed('Once: pack the window, unless it is kept', () => packHours(services, WINDOW)));
+    table.push(await hourlyRun('A new hour'));
+    table.push(await hourlyRun('A new hour, and a session two days late', [END - 2 * DAY - HOUR]));
     if (values.history) {
-      await addHistory(db, rowsPerDay);
+      await addHistory(services, Number(values['older-days']), rowsPerDay);
       await fold(db);
-      table.push(await timed('The same, with a year of history', () => hourlyRun(services)));
+      table.push(await hourlyRun('A new hour, with older rows and a year of reports'));
     }
-    table.push(
-      await timed('With nothing stale', async () => ({ ...(await detect(services, LAST_DAY)), ...(await fold(db)) })),
-    );
+    table.push(await timed('Nothing stale', () => afterScoring(services, [])));
     printTable(['Run', 'Seconds', 'CPU seconds', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {

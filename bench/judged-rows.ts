@@ -1,6 +1,6 @@
 // A month of made-up tier-2 rows at any volume, made inside ClickHouse.
 import type { Database } from '../functions/platform/database/database.js';
-import { DAY, HOUR, type Seconds, stepsOf } from '../functions/platform/time.js';
+import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../functions/platform/time.js';
 
 export const END = Date.UTC(2026, 2, 31) / 1000;
 export const WINDOW = { from: END - 30 * DAY, to: END };
@@ -12,13 +12,13 @@ export const LAST_DAY = { from: END - DAY, to: END };
  */
 const ROWS = `
   WITH
-    {day:UInt32} * 100000 + intDiv(number, 60) AS session,
+    {start:UInt32} * 100000 + {first_session:UInt32} + intDiv(number, 60) AS session,
     (seed -> cityHash64(session, seed) % 1000000 / 1e6) AS of_session,
     toUInt32(pow(150, of_session(1))) AS country,
     country * 100 + toUInt32(pow(2 + 60 / country, of_session(2))) AS probe_asn,
     cityHash64(session, number) AS chance,
     toUInt32(pow(20000, sqrt(chance % 1000003 / 1000003))) AS site,
-    {day:UInt32} + toUInt32(of_session(3) * 86200) + number % 60 * 3 AS time,
+    {start:UInt32} + toUInt32(of_session(3) * ({seconds:UInt32} - 200)) + number % 60 * 3 AS time,
     cityHash64(country, site) AS pair,
     country IN (2, 4, 9, 20, 45, 90) AND (pair % 8 = 0 OR (pair % 400 = 1 AND time > {from:UInt32} + intDiv(pair, 400) % 2592000)) AS is_censored,
     if(is_censored, 1 + pair % 3, if(intDiv(chance, 1000003) % 100 < 3, 1 + chance % 3, 0)) AS failed_at,
@@ -36,28 +36,41 @@ const ROWS = `
     if(failed_at = 0, 'ok', 'likely_blocked') AS verdict
   FROM numbers({rows:UInt32})`;
 
-/** A day becomes one part, as after merges. */
-const ONE_PART = 'SETTINGS min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0';
-
 const SHARED =
   'probe_cc, probe_asn, measurement_start_time, measurement_uid, measurement_id, probe_id, session_id, software_version';
 const JUDGED = `${SHARED}, domain, resolver_asn, dns_blocked, dns_ok, tcp_blocked, tcp_ok, tls_blocked, tls_ok, http_ok,
   target, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, mechanism, verdict`;
 
-export async function addDay(db: Database, day: Seconds, rows: number): Promise<void> {
-  const listed = await db.query('SELECT 1 FROM ledger_listings WHERE arrival_hour = {day:DateTime}', { day });
-  if (listed.length > 0) return;
-  const params = { day, rows, from: WINDOW.from };
+export interface Making {
+  /** Four times as fast, but the engine then does not know that a part has no repeats, so FINAL reads it more slowly. */
+  readonly isUnmerged?: boolean;
+  /** Another number gives other sessions in the same range. */
+  readonly first_session?: number;
+}
+
+/** Adds one part to tier 2 and one to `measurements`, and records the hours as listed. */
+export async function addRows(
+  db: Database,
+  range: TimeRange,
+  rows: number,
+  { isUnmerged = false, first_session = 0 }: Making = {},
+): Promise<void> {
+  const params = { start: range.from, seconds: range.to - range.from, first_session, rows, from: WINDOW.from };
+  const source = `FROM (${ROWS})
+    SETTINGS min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0, optimize_on_insert = ${+!isUnmerged}`;
+  await db.command(`INSERT INTO analysis_web_measurement (${JUDGED}) SELECT ${JUDGED} ${source}`, params);
   await db.command(
-    `INSERT INTO analysis_web_measurement (${JUDGED}) SELECT ${JUDGED} FROM (${ROWS}) ${ONE_PART}`,
-    params,
-  );
-  await db.command(
-    `INSERT INTO measurements (${SHARED}, arrival_time, arrival_precision) SELECT ${SHARED}, measurement_start_time, 'instant' FROM (${ROWS}) ${ONE_PART}`,
+    `INSERT INTO measurements (${SHARED}, arrival_time, arrival_precision) SELECT ${SHARED}, measurement_start_time, 'instant' ${source}`,
     params,
   );
   await db.insert(
     'ledger_listings',
-    stepsOf({ from: day, to: day + DAY }, HOUR).map((arrival_hour) => ({ arrival_hour })),
+    stepsOf(range, HOUR).map((arrival_hour) => ({ arrival_hour })),
   );
+}
+
+/** Adds a day, unless it is there. */
+export async function addDay(db: Database, day: Seconds, rows: number, making?: Making): Promise<void> {
+  const listed = await db.query('SELECT 1 FROM ledger_listings WHERE arrival_hour = {day:DateTime}', { day });
+  if (listed.length === 0) await addRows(db, { from: day, to: day + DAY }, rows, making);
 }

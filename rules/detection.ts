@@ -4,7 +4,7 @@
  */
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 1,
+  version: 2,
   windowDays: 30,
   /** For how long after its start or end was declared an episode is reported again, with what is learnt meanwhile. */
   reportDays: 7,

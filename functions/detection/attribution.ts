@@ -6,7 +6,7 @@ const MEMBER_EVIDENCE = 4;
 /** A layer or mechanism is named if it has this share of one network's blocked votes. */
 const NOTABLE_SHARE = 0.25;
 
-const placeOf = ({ of }: Vote): string => `${of.probe_asn}/${of.target}`;
+const placeOf = ({ of, target }: Vote): string => `${of.probe_asn}/${target}`;
 
 /** The votes of the networks and targets that a pooled episode is really about. */
 export function membersOf(during: readonly Vote[], before: readonly Vote[]): Vote[] {
@@ -32,11 +32,12 @@ export function membersOf(during: readonly Vote[], before: readonly Vote[]): Vot
 
 /** The values that are common among the blocked votes of any one network. A stray timeout names no layer. */
 export function notable(votes: readonly Vote[], valueOf: (vote: Vote) => string): string[] {
-  const all = groupBy(blockedOf(votes), valueOf);
-  const networks = groupBy(blockedOf(votes), (vote) => vote.of.probe_asn);
-  const values = [...networks.values()].flatMap((blocked) =>
-    [...groupBy(blocked, valueOf)]
-      .filter(([value, same]) => same.length >= NOTABLE_SHARE * blocked.length && (all.get(value)?.length ?? 0) > 1)
+  const blocked = blockedOf(votes);
+  const all = groupBy(blocked, valueOf);
+  const networks = all.size > 1 ? groupBy(blocked, (vote) => vote.of.probe_asn).values() : [];
+  const values = [...networks].flatMap((own) =>
+    [...groupBy(own, valueOf)]
+      .filter(([value, same]) => same.length >= NOTABLE_SHARE * own.length && (all.get(value)?.length ?? 0) > 1)
       .map(([value]) => value),
   );
   return setOf(values.length > 0 ? values : all.keys()).filter((value) => value !== '');

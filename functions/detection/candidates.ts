@@ -23,6 +23,8 @@ export interface ScannedSeries extends Series, Scan {}
 /** An episode as its own series shows it, before anything else has had the chance to explain it. */
 export interface Candidate {
   readonly row: EpisodeRow;
+  /** The hash of its country and site. */
+  readonly family: number;
   /** The votes that an explanation must account for: the first days, or without an onset the last that matter. */
   readonly during: readonly Vote[];
   readonly before: readonly Vote[];
@@ -44,7 +46,7 @@ function oneVoteEach(votes: readonly Vote[]): Vote[] {
 
 /** The series of one site in one country. A pool of one is left out, as it would repeat its member. */
 function seriesOf(probe_cc: string, votes: readonly Vote[]): Series[] {
-  const targets = groupBy(votes, (vote) => vote.of.target);
+  const targets = groupBy(votes, (vote) => vote.target);
   const series = [...targets].flatMap(([subject, ofTarget]): Series[] => {
     const networks = [...groupBy(ofTarget, (vote) => vote.of.probe_asn)].map(([probe_asn, own]): Series => ({
       probe_cc,
@@ -70,7 +72,7 @@ export function scanSite(probe_cc: string, votes: readonly Vote[]): ScannedSerie
       ? []
       : groupBy(
           votes.filter(({ blocked, of }) => !blocked || of.isRefusal),
-          ({ of }) => of.target,
+          ({ target }) => target,
         );
   return seriesOf(probe_cc, unrefused)
     .concat([...refusals].map(([subject, own]) => ({ probe_cc, scope: 'refusal', subject, probe_asn: 0, votes: own })))
@@ -88,7 +90,7 @@ function kindOf({ isDeclared, before, end }: Episode, votes: readonly Vote[]): s
   return isDeclared && isSubstantial && standingFrom(votes) ? 'standing' : 'unconfirmed';
 }
 
-function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Candidate {
+function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Omit<Candidate, 'family'> {
   const { probe_cc, scope, subject, probe_asn, votes } = series;
   const { alarm, end, before = [] } = episode;
   const all = votesOf(series, episode);
@@ -121,7 +123,7 @@ function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Can
       last_seen_at: startOfHour(lastSeen),
       ended_at: firstClear ? Math.max(startOfHour(firstClear.time), startOfHour(lastSeen) + HOUR) : null,
       end_detected_at: end?.alarm.at ?? null,
-      targets: setOf(blocked.map((vote) => vote.of.target)),
+      targets: setOf(blocked.map((vote) => vote.target)),
       asns: setOf(blocked.map((vote) => vote.of.probe_asn)),
       layers: notable(members, (vote) => vote.of.layer),
       mechanisms: notable(members, (vote) => vote.of.mechanism),
@@ -151,7 +153,7 @@ function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Can
 }
 
 /** What a day reports of a site: the episodes that are news, and with any end those that go on beside it. */
-export function candidatesOf(scanned: readonly ScannedSeries[], day: Seconds): Candidate[] {
+export function candidatesOf(scanned: readonly ScannedSeries[], day: Seconds, family: number): Candidate[] {
   const isRecent = (time = -Infinity): boolean => time > day + DAY - reportDays * DAY;
   const hasEnd = scanned.some(({ episodes }) => episodes.some(({ end }) => isRecent(end?.alarm.at)));
   return scanned.flatMap((series) =>
@@ -159,7 +161,7 @@ export function candidatesOf(scanned: readonly ScannedSeries[], day: Seconds): C
       .filter(({ alarm, end, isDeclared }) =>
         end ? isRecent(end.alarm.at) : isDeclared && (hasEnd || isRecent(alarm.at)),
       )
-      .map((episode) => candidateOf(series, episode, day))
+      .map((episode) => ({ ...candidateOf(series, episode, day), family }))
       // Thin standing blocks are many, and costly to examine. After their day they are news only if they do not hold up.
       .filter(({ row }) => row.kind !== 'standing' || hasEnd || row.detected_at > day),
   );

@@ -7,7 +7,8 @@ import { DAY, type Seconds, type TimeRange, toIso } from '../platform/time.js';
 import { type Candidate, candidatesOf, scanSite } from './candidates.js';
 import { sumOf } from './collections.js';
 import { changepointsOf, type CusumRow, cusumOf } from './ooni-rows.js';
-import { readSites } from './read-votes.js';
+import { packHours } from './packing.js';
+import { rangeOf, readSites } from './read-votes.js';
 import { findShutdowns } from './shutdowns.js';
 import { examine } from './surroundings.js';
 
@@ -25,11 +26,13 @@ const SECONDS_FOR_A_RETRY = 400;
 /** Candidates hold votes, so they are examined and let go in lots. */
 const CANDIDATES_AT_ONCE = 20_000;
 
-async function writeDays({ db, signal }: Services, days: readonly Seconds[], row_version: number): Promise<number> {
+async function writeDays(services: Services, days: readonly Seconds[], row_version: number): Promise<number> {
+  const { db, signal } = services;
+  await packHours(services, rangeOf(days));
   const reports = await findShutdowns(db, days);
   const cusums: CusumRow[] = [];
   let candidates: Candidate[] = [];
-  for await (const { probe_cc, votes, days: wanted } of readSites(db, days)) {
+  for await (const { probe_cc, family, votes, days: wanted } of readSites(db, days)) {
     signal.throwIfAborted();
     for (const day of wanted) {
       const { from, to } = windowOf(day);
@@ -37,7 +40,7 @@ async function writeDays({ db, signal }: Services, days: readonly Seconds[], row
         probe_cc,
         votes.filter(({ time }) => time >= from && time < to),
       );
-      candidates.push(...candidatesOf(scanned, day));
+      candidates.push(...candidatesOf(scanned, day, family));
       cusums.push(...scanned.flatMap((series) => cusumOf(series, day)));
     }
     if (candidates.length < CANDIDATES_AT_ONCE) continue;

@@ -1,11 +1,21 @@
 import { DETECTION } from '../../rules/detection.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../platform/time.js';
 import type { Candidate } from './candidates.js';
-import { greatest, groupBy, setOf, sumOf } from './collections.js';
+import { entryOf, greatest, groupBy, setOf, sumOf } from './collections.js';
 import { loudestShare } from './independence.js';
 import { selectiveEvidence } from './selectivity.js';
 import { evidenceFor, USUAL_NOISE } from './statistics.js';
-import { blockedOf, countObservers, onNetworksOf, shareOf, type Tally, tallyOf, type Vote } from './vote.js';
+import {
+  blockedOf,
+  count,
+  countObservers,
+  onNetworksOf,
+  shareOf,
+  type Tally,
+  tallyAt,
+  tallyOf,
+  type Vote,
+} from './vote.js';
 
 const { reviewHours, holdHours, selectiveEvidence: SELECTIVE } = DETECTION.explanations;
 
@@ -14,16 +24,15 @@ export const LOOK_BACK = 3 * DAY;
 
 export interface HourTally extends Tally {
   readonly hour: Seconds;
-  readonly target: string;
   readonly probe_cc: string;
 }
 
 /** What lies around a candidate. */
 export interface Surroundings {
-  /** Its targets, in every country. */
+  /** Its targets, in every country. Without an onset, only in `hoursAround` its votes. */
   readonly elsewhere: readonly (HourTally & { readonly software_version: string })[];
-  /** Other sites, on its networks. */
-  readonly panel: readonly (HourTally & { readonly probe_asn: number })[];
+  /** Other sites, on its networks. A target is known by a hash. */
+  readonly panel: readonly (Tally & { readonly hour: Seconds; readonly probe_asn: number; readonly target: number })[];
 }
 
 /** A candidate as it stood at the end of one hour. */
@@ -127,12 +136,25 @@ function siteDown({ probe_cc, hasOnset, during, elsewhere, meanwhile, share, fro
 
 /** The share blocked of each other site, on the networks and in the hours in which this one was. */
 function otherSitesAlongside(during: readonly Vote[], panel: Surroundings['panel']): number[] {
-  const cells = groupBy(during, ({ of, time }) => `${of.probe_asn}/${startOfHour(time)}`);
-  const weighed = panel.flatMap(({ probe_asn, hour, target, ok, blocked }) => {
-    const weight = shareOf(tallyOf(cells.get(`${probe_asn}/${hour}`) ?? []));
-    return weight > 0 ? { target, ok: ok * weight, blocked: blocked * weight } : [];
-  });
-  return [...groupBy(weighed, ({ target }) => target).values()].map((rows) => shareOf(total(rows)));
+  const cells = new Map<number, Map<Seconds, Tally>>();
+  for (const { of, time, blocked } of during) {
+    count(
+      tallyAt(
+        entryOf(cells, of.probe_asn, () => new Map()),
+        startOfHour(time),
+      ),
+      blocked,
+    );
+  }
+  const sites = new Map<number, Tally>();
+  for (const { probe_asn, hour, target, ok, blocked } of panel) {
+    const cell = cells.get(probe_asn)?.get(hour);
+    if (!cell?.blocked) continue;
+    const site = tallyAt(sites, target);
+    site.ok += ok * shareOf(cell);
+    site.blocked += blocked * shareOf(cell);
+  }
+  return [...sites.values()].map(shareOf);
 }
 
 /** Other sites fail as often on the same networks. */
@@ -163,6 +185,13 @@ const EXPLANATIONS = {
   network_fault: networkFault,
 };
 
+/** The hours with a blocked vote, and their neighbours. */
+export function hoursAround(votes: readonly Vote[]): Set<Seconds> {
+  const hours = new Set<Seconds>();
+  for (const { time } of blockedOf(votes)) for (const shift of [-HOUR, 0, HOUR]) hours.add(startOfHour(time) + shift);
+  return hours;
+}
+
 /** The kind that best explains a candidate at the end of an hour, if any does. */
 function explain(
   { row, before, during: all }: Candidate,
@@ -174,9 +203,7 @@ function explain(
   const share = shareOf(tallyOf(onNetworksOf(during, during)));
   // Once it has ended here, later hours elsewhere say nothing of it.
   const until = Math.min(to, startOfHour(during.at(-1)?.time ?? to) + (row.ended_at === null ? DAY : HOUR));
-  const hours = new Set(
-    blockedOf(during).flatMap(({ time }) => [-HOUR, 0, HOUR].map((shift) => startOfHour(time) + shift)),
-  );
+  const hours = hoursAround(during);
   // What worked abroad in the first hour may have done so before the onset.
   const early = ((during[0]?.time ?? from) - from) / HOUR;
   const meanwhile = surroundings.elsewhere
@@ -204,10 +231,13 @@ function explain(
   return doubt ? { kind: doubt, strength: 'doubt' } : undefined;
 }
 
+export function mayBeExplained({ row: { kind } }: Candidate): boolean {
+  return kind !== 'unconfirmed' && kind !== 'server_refusal';
+}
+
 /** The kind of a candidate, and the first hour with which it is that. Only hours up to the end of its day count. */
 export function judge(candidate: Candidate, surroundings: Surroundings): { kind: string; detected_at: Seconds } {
   const { kind, detected_at, has_onset, day } = candidate.row;
-  if (kind === 'unconfirmed' || kind === 'server_refusal') return { kind, detected_at };
   const lastHour = Math.min(day + DAY, detected_at + holdHours * HOUR);
   if (!has_onset) return { kind: explain(candidate, surroundings, day + DAY)?.kind ?? kind, detected_at };
 

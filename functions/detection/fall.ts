@@ -1,5 +1,5 @@
 import { USUAL_NOISE } from './statistics.js';
-import { shareOf, type Tally, tallyAt, type Vote } from './vote.js';
+import { count, shareOf, type Tally, tallyAt, type Vote } from './vote.js';
 
 /** A stratum says nothing of an end unless it is blocked by this much more than it would be afterwards. */
 const LEAST_DROP = 0.12;
@@ -67,8 +67,7 @@ export class FallWatch {
   }
 
   private learn({ of, blocked }: Vote): void {
-    const side = blocked ? 'blocked' : 'ok';
-    tallyAt(this.strata, of.stratum)[side]++;
-    if (of.layer !== 'dns') tallyAt(this.networks, of.probe_asn)[side]++;
+    count(tallyAt(this.strata, of.stratum), blocked);
+    if (of.layer !== 'dns') count(tallyAt(this.networks, of.probe_asn), blocked);
   }
 }

@@ -13,8 +13,19 @@ export type CusumRow = Partial<EventDetectorCusumsRow<Seconds | string>>;
 
 const SIGNALS = ['dns_isp_blocked', 'dns_other_blocked', 'tcp_blocked', 'tls_blocked', 'http_blocked'] as const;
 
+const LATER_SIGNALS = new Map(['tcp', 'tls', 'http'].map((layer) => [layer, `${layer}_blocked`]));
+const STATE_COLUMNS = SIGNALS.map((signal) => ({
+  signal,
+  state: `${signal}_current_state`,
+  rise: `${signal}_s_pos`,
+  fall: `${signal}_s_neg`,
+  change: `${signal}_last_change`,
+  changedAt: `${signal}_last_ts`,
+}));
+
 function signalOf({ of }: Vote): string {
-  return `${of.layer === 'dns' ? (of.usesIspResolver ? 'dns_isp' : 'dns_other') : of.layer}_blocked`;
+  if (of.layer === 'dns') return of.usesIspResolver ? 'dns_isp_blocked' : 'dns_other_blocked';
+  return LATER_SIGNALS.get(of.layer) ?? '';
 }
 
 /** The columns that describe the votes of one hour. */
@@ -79,16 +90,16 @@ export function cusumOf(series: ScannedSeries, day: Seconds): CusumRow[] {
   if (!episode || scope === 'site' || scope === 'refusal' || (episode.end && episode.end.alarm.at <= day)) return [];
   const signals = signalsOf(votesOf(series, episode));
   const changedAt = episode.end?.alarm.at ?? (episode.before && episode.alarm.at);
-  const states = SIGNALS.flatMap((signal) => {
-    if (!signals.includes(signal)) return [[`${signal}_current_state`, 'ok']];
-    return [
-      [`${signal}_current_state`, episode.end ? 'ok' : 'blk'],
-      [`${signal}_s_pos`, series.riseSum],
-      [`${signal}_s_neg`, series.fallSum],
-      [`${signal}_last_change`, changedAt ? (episode.end ? -1 : 1) : 0],
-      [`${signal}_last_ts`, changedAt ? toIso(changedAt - HOUR) : null],
-    ];
-  });
   const ts = toIso(startOfHour(votes.at(-1)?.time ?? day));
-  return [{ day, probe_cc, probe_asn, domain, ts, is_blocked: !episode.end, ...Object.fromEntries(states) }];
+  const row: CusumRow & Record<string, unknown> = { day, probe_cc, probe_asn, domain, ts, is_blocked: !episode.end };
+  for (const columns of STATE_COLUMNS) {
+    const isAffected = signals.includes(columns.signal);
+    row[columns.state] = isAffected && !episode.end ? 'blk' : 'ok';
+    if (!isAffected) continue;
+    row[columns.rise] = series.riseSum;
+    row[columns.fall] = series.fallSum;
+    row[columns.change] = changedAt ? (episode.end ? -1 : 1) : 0;
+    row[columns.changedAt] = changedAt ? toIso(changedAt - HOUR) : null;
+  }
+  return [row];
 }

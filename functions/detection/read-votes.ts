@@ -1,43 +1,54 @@
 import { DETECTION } from '../../rules/detection.js';
-import { natureOf } from '../../rules/mechanisms.js';
 import { siteOf } from '../../rules/targets.js';
 import { windowOf } from '../ledger/detected-days.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, HOUR, type Seconds, startOfHour, type TimeRange } from '../platform/time.js';
-import { chunksOf, compare, groupBy, setOf } from './collections.js';
+import { chunksOf, compare, entryOf, groupBy } from './collections.js';
 import { statement } from './statements.js';
-import type { Circumstances, Vote } from './vote.js';
+import { type Circumstances, countObservers, type Vote } from './vote.js';
 
-/** These bound the memory of the database in a screen, of this process in a read, and the size of a parameter. */
-const ROWS_PER_SCREEN = 8_000_000;
+/** These bound the memory of this process in a read, and the size of a parameter. */
 const READ_LIMITS = { weight: 1_500_000, count: 6000 };
 
 interface Family {
-  readonly probe_cc: string;
   readonly family: number;
   readonly measurements: number;
   /** The first and last day of each, counted from the start of the range. */
   readonly bursts: readonly (readonly [number, number])[];
 }
 
-interface MeasurementsRow extends Omit<
-  Circumstances,
-  'usesIspResolver' | 'stratum' | 'device' | 'rules' | 'isRefusal'
-> {
+/** The lists are parallel, with an entry for each measurement. */
+interface MeasurementsRow extends Pick<Circumstances, 'probe_asn' | 'software_version' | 'mechanism'> {
   readonly probe_cc: string;
-  readonly family: number;
   readonly resolver_asn: number;
-  readonly software_name: string;
-  readonly network_type: string;
-  readonly rule_set: string;
-  readonly analysis_rules_version: number;
+  readonly setup: string;
+  readonly outcome: string;
+  readonly families: readonly number[];
+  readonly targets: readonly string[];
   readonly times: readonly Seconds[];
   readonly observers: readonly number[];
+}
+
+/** What `setups` holds in `hourly_votes`. */
+type Setup = [
+  observer_kind: Circumstances['observer_kind'],
+  software_name: string,
+  network_type: string,
+  rule_set: string,
+  rules_version: string,
+  fingerprints_snapshot: string,
+];
+
+interface Site {
+  readonly probe_cc: string;
+  readonly family: number;
+  readonly measurements: Vote[];
 }
 
 /** The votes on one site in one country, in order of time. */
 export interface SiteVotes {
   readonly probe_cc: string;
+  readonly family: number;
   readonly votes: readonly Vote[];
   /** The days whose window holds a burst. No other needs a scan. */
   readonly days: readonly Seconds[];
@@ -47,56 +58,76 @@ function inOrder(a: Vote, b: Vote): number {
   return (
     a.time - b.time ||
     a.observer - b.observer ||
-    compare(a.of.target, b.of.target) ||
+    compare(a.target, b.target) ||
     compare(a.of.device, b.of.device) ||
     compare(a.of.layer + a.of.mechanism, b.of.layer + b.of.mechanism)
   );
 }
 
-/** One vote for each observer, target, network and hour: blocked if at least half of its measurements are. */
-function castVotes(measurements: readonly Vote[]): Vote[] {
+/** One vote for each observer, target and network: blocked if at least half of its measurements are. */
+function castVotes(ofHour: readonly Vote[]): Vote[] {
+  const ballots = groupBy(ofHour, ({ observer, of, target }) => `${observer}/${of.probe_asn}/${target}`);
+  const cast = [...ballots.values()].map((own) => {
+    const isBlocked = own.filter(({ blocked }) => blocked).length * 2 >= own.length;
+    return own.find(({ blocked }) => blocked === isBlocked) ?? own[0];
+  });
+  return cast.sort(inOrder);
+}
+
+function votesOf(measurements: Vote[]): Vote[] {
   const votes: Vote[] = [];
-  for (const ofHour of groupBy(measurements, ({ time }) => startOfHour(time) / HOUR).values()) {
-    if (new Set(ofHour.map(({ observer }) => observer)).size === ofHour.length) {
-      for (const vote of ofHour) votes.push(vote);
-      continue;
-    }
-    const ballots = groupBy(ofHour, ({ observer, of }) => `${observer}/${of.probe_asn}/${of.target}`);
-    const cast = [...ballots.values()].flatMap((own) => {
-      const isBlocked = own.filter(({ blocked }) => blocked).length * 2 >= own.length;
-      return own.find(({ blocked }) => blocked === isBlocked) ?? [];
-    });
-    for (const vote of cast.sort(inOrder)) votes.push(vote);
-  }
+  let first = 0;
+  measurements.sort(inOrder).forEach(({ time }, index) => {
+    if ((measurements[index + 1]?.time ?? Infinity) < startOfHour(time) + HOUR) return;
+    const ofHour = measurements.slice(first, index + 1);
+    const hasRepeats = ofHour.length > 1 && countObservers(ofHour) < ofHour.length;
+    for (const vote of hasRepeats ? castVotes(ofHour) : ofHour) votes.push(vote);
+    first = index + 1;
+  });
   return votes;
 }
 
-function votesIn(rows: readonly MeasurementsRow[]): Vote[] {
+function circumstancesOf(row: MeasurementsRow, strata: Map<string, number>): Circumstances {
+  const { probe_asn, resolver_asn, software_version, outcome, mechanism } = row;
+  const [observer_kind, software, network_type, rule_set, version, fingerprints_snapshot] = JSON.parse(
+    row.setup,
+  ) as Setup;
+  const place = `${probe_asn}/${resolver_asn}`;
+  return {
+    probe_asn,
+    usesIspResolver: resolver_asn === probe_asn,
+    stratum: entryOf(strata, place, () => strata.size),
+    observer_kind,
+    software_version,
+    device: `${place}/${software}/${software_version}/${network_type}`,
+    rules: `${rule_set}/${version}`,
+    fingerprints_snapshot,
+    layer: outcome === 'ok' ? '' : outcome === 'refusal' ? 'http' : outcome,
+    isRefusal: outcome === 'refusal',
+    mechanism,
+  };
+}
+
+/** By name, since two sites can have the same hash. */
+function sitesIn(rows: readonly MeasurementsRow[]): Site[] {
   const strata = new Map<string, number>();
-  const measurements: Vote[] = [];
-  for (const row of rows) {
-    const place = `${row.probe_asn}/${row.resolver_asn}`;
-    if (!strata.has(place)) strata.set(place, strata.size);
-    const isRefusal = row.layer === '' && natureOf(row.mechanism) === 'server_refusal';
-    const of: Circumstances = {
-      target: row.target,
-      probe_asn: row.probe_asn,
-      usesIspResolver: row.resolver_asn === row.probe_asn,
-      stratum: strata.get(place) ?? 0,
-      observer_kind: row.observer_kind,
-      software_version: row.software_version,
-      device: `${place}/${row.software_name}/${row.software_version}/${row.network_type}`,
-      rules: `${row.rule_set}/${row.analysis_rules_version}`,
-      fingerprints_snapshot: row.fingerprints_snapshot,
-      layer: isRefusal ? 'http' : row.layer,
-      isRefusal,
-      mechanism: row.mechanism,
+  return [...groupBy(rows, ({ probe_cc }) => probe_cc)].flatMap(([probe_cc, ofCountry]) => {
+    const sites = new Map<string, Site>();
+    const targets = new Map<string, { target: string; site: Site }>();
+    const meet = (target: string, family: number): { target: string; site: Site } => {
+      const site = entryOf(sites, siteOf(target), () => ({ probe_cc, family, measurements: [] }));
+      return entryOf(targets, target, () => ({ target, site }));
     };
-    for (const [index, time] of row.times.entries()) {
-      measurements.push({ time, observer: row.observers[index] ?? 0, blocked: of.layer !== '', of });
+    for (const row of ofCountry) {
+      const of = circumstancesOf(row, strata);
+      row.targets.forEach((name, index) => {
+        const { target, site } = targets.get(name) ?? meet(name, row.families[index] ?? 0);
+        const time = row.times[index] ?? 0;
+        site.measurements.push({ time, target, observer: row.observers[index] ?? 0, blocked: of.layer !== '', of });
+      });
     }
-  }
-  return castVotes(measurements.sort(inOrder));
+    return [...sites.values()];
+  });
 }
 
 /** All that the windows of these days hold. */
@@ -113,23 +144,16 @@ export async function* readSites(db: Database, days: readonly Seconds[]): AsyncG
       bursts.some(([first, last]) => range.from + first * DAY >= windowOf(day).from && range.from + last * DAY <= day),
     );
 
-  const sizes = await db.query<{ probe_cc: string; n_rows: number }>(statement('countries'), { ...range });
-  for (const share of chunksOf(sizes, { weight: ROWS_PER_SCREEN }, ({ n_rows }) => n_rows)) {
-    const countries = share.map(({ probe_cc }) => probe_cc);
-    const screened = await db.query<Family>(statement('screen'), { ...range, countries, fewest });
-    const wanted = screened.filter((family) => daysOf(family).length > 0);
-    for (const families of chunksOf(wanted, READ_LIMITS, ({ measurements }) => measurements)) {
-      const rows = await db.query<MeasurementsRow>(statement('votes'), {
-        ...range,
-        countries: setOf(families.map(({ probe_cc }) => probe_cc)),
-        families: families.map(({ family }) => family),
-      });
-      const byFamily = groupBy(rows, (row) => `${row.probe_cc}/${row.family}`);
-      for (const family of families) {
-        // Two sites can have the same hash.
-        const sites = groupBy(byFamily.get(`${family.probe_cc}/${family.family}`) ?? [], (row) => siteOf(row.target));
-        for (const own of sites.values())
-          yield { probe_cc: family.probe_cc, votes: votesIn(own), days: daysOf(family) };
+  for (const { shard } of await db.query<{ shard: number }>(statement('shards'), { ...range })) {
+    const screened = await db.query<Family>(statement('screen'), { ...range, shard, fewest });
+    const wanted = screened
+      .map((family) => ({ ...family, days: daysOf(family) }))
+      .filter(({ days }) => days.length > 0);
+    for (const chunk of chunksOf(wanted, READ_LIMITS, ({ measurements }) => measurements)) {
+      const daysByFamily = new Map(chunk.map(({ family, days }) => [family, days]));
+      const params = { ...range, shard, families: [...daysByFamily.keys()] };
+      for (const { probe_cc, family, measurements } of sitesIn(await db.query(statement('votes'), params))) {
+        yield { probe_cc, family, votes: votesOf(measurements), days: daysByFamily.get(family) ?? [] };
       }
     }
   }

@@ -1,7 +1,7 @@
 import { DETECTION } from '../../rules/detection.js';
 import { sumOf } from './collections.js';
 import { MEMORY, predictedRate } from './statistics.js';
-import { type Tally, tallyAt, type Vote } from './vote.js';
+import { count, type Tally, tallyAt, type Vote } from './vote.js';
 
 const { total, partial, suspicion, votesPerObserver } = DETECTION.rise;
 
@@ -12,7 +12,7 @@ export class Lane {
   start = 0;
   /** What each vote has added since then. */
   gains: number[] = [];
-  private readonly repeats = new Map<number, number>();
+  private repeats = new Map<number, number>();
   private readonly loss: number;
 
   constructor(
@@ -35,7 +35,7 @@ export class Lane {
   reset(): void {
     this.sum = 0;
     this.gains = [];
-    this.repeats.clear();
+    this.repeats = new Map();
   }
 
   private gainOf(vote: Vote, rate: number): number {
@@ -47,9 +47,8 @@ export class Lane {
   }
 }
 
-function count(tally: Tally, blocked: boolean): void {
-  if (blocked) tally.blocked++;
-  else tally.ok++;
+function remember(tally: Tally, blocked: boolean): void {
+  count(tally, blocked);
   if (tally.ok + tally.blocked < MEMORY) return;
   tally.ok >>= 1;
   tally.blocked = (tally.blocked + 1) >> 1;
@@ -98,7 +97,7 @@ export class RiseWatch {
   }
 
   private learn({ of, blocked }: Vote): void {
-    if (!blocked || of.layer === 'dns') count(tallyAt(this.dns, of.stratum), blocked);
-    if (of.layer !== 'dns') count(tallyAt(this.later, of.probe_asn), blocked);
+    if (!blocked || of.layer === 'dns') remember(tallyAt(this.dns, of.stratum), blocked);
+    if (of.layer !== 'dns') remember(tallyAt(this.later, of.probe_asn), blocked);
   }
 }

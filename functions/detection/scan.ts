@@ -1,13 +1,14 @@
 import { DETECTION } from '../../rules/detection.js';
 import { HOUR, type Seconds, startOfHour } from '../platform/time.js';
-import { greatest, groupBy } from './collections.js';
 import { FallWatch } from './fall.js';
 import { isIndependent } from './independence.js';
 import { type Lane, RiseWatch } from './rise.js';
-import { contrast, stratumKeyFor } from './statistics.js';
+import { contrast, Stretch } from './statistics.js';
 import { blockedOf, countObservers, onNetworksOf, shareOf, tallyOf, type Vote } from './vote.js';
 
 const { rise: RISE, fall: FALL, standing: STANDING, explanations } = DETECTION;
+/** The least share of all the votes of a series that a standing block has. */
+const STANDING_OVERALL = 0.25;
 
 /** A sum that crossed its threshold. */
 export interface Alarm {
@@ -40,19 +41,36 @@ export interface Scan {
 
 /** The first vote of a block that these votes show throughout, if they show one. */
 export function standingFrom(votes: readonly Vote[]): Vote | undefined {
-  const affected = [...groupBy(votes, stratumKeyFor(votes)).values()]
-    .filter((stratum) => shareOf(tallyOf(stratum)) >= STANDING.share)
-    .flat();
-  const blocked = blockedOf(affected);
+  const stretch = new Stretch(votes);
+  const { isDns } = stretch;
+  const groups = stretch.groups(isDns);
+  const blocked = blockedOf(votes).filter(({ of }) => {
+    const group = groups.get(isDns ? of.stratum : of.probe_asn);
+    return group && shareOf(group) >= STANDING.share;
+  });
   // Among many thin strata, some hold only a chance failure.
-  if (blocked.length < STANDING.votes || blocked.length < 0.25 * votes.length) return undefined;
-  return countObservers(blocked) >= RISE.observers ? greatest(blocked, ({ time }) => -time) : undefined;
+  if (blocked.length < STANDING.votes || blocked.length < STANDING_OVERALL * votes.length) return undefined;
+  return countObservers(blocked) >= RISE.observers ? blocked[0] : undefined;
+}
+
+/** A fall that is not confirmed is looked at again every hour, so its votes are counted only as they come. */
+class Slice {
+  private from = 0;
+  private stretch = new Stretch();
+
+  over(votes: readonly Vote[], from: number, to: number): Stretch {
+    if (from !== this.from || from + this.stretch.length > to) [this.from, this.stretch] = [from, new Stretch()];
+    for (const vote of votes.slice(from + this.stretch.length, to)) this.stretch.add(vote);
+    return this.stretch;
+  }
 }
 
 class Scanner {
   private readonly episodes: Episode[] = [];
   private readonly rise = new RiseWatch();
   private readonly fall = new FallWatch();
+  private readonly beforeFall = new Slice();
+  private readonly sinceFall = new Slice();
   /** The votes before `level` that are in no episode. */
   private clear: Vote[] = [];
   /** Where the present level began: at the last declared onset or end. */
@@ -69,17 +87,17 @@ class Scanner {
 
   run(): Scan {
     const { votes, rise, fall } = this;
-    for (const [index, vote] of votes.entries()) {
+    votes.forEach((vote, index) => {
       rise.add(index, vote);
       fall.add(index, vote);
       if (vote.blocked) this.blockedVotes++;
       // Only whole hours are judged, so the result does not depend on when a run happens.
       const until = startOfHour(vote.time) + HOUR;
-      if ((votes[index + 1]?.time ?? Infinity) < until) continue;
+      if ((votes[index + 1]?.time ?? Infinity) < until) return;
       if (fall.sum >= FALL.evidence) this.checkFall(index + 1, until);
       if (rise.best.sum >= RISE.suspicion) this.checkRise(rise.best, index + 1, until);
       if (this.blockedVotes >= this.standingCheckAt) this.checkStanding(index + 1, until);
-    }
+    });
     const doubtFrom = fall.sum > 0 ? fall.start : votes.length;
     return { votes, episodes: this.episodes, riseSum: rise.best.sum, fallSum: fall.sum, doubtFrom };
   }
@@ -91,7 +109,8 @@ class Scanner {
 
   private checkStanding(to: number, at: Seconds): void {
     const isTooLate = this.level > 0 || this.episodes.some(({ isDeclared }) => isDeclared);
-    const first = isTooLate ? undefined : standingFrom(this.votes.slice(0, to));
+    const mayStand = !isTooLate && this.blockedVotes >= STANDING_OVERALL * to;
+    const first = mayStand ? standingFrom(this.votes.slice(0, to)) : undefined;
     this.standingCheckAt = first || isTooLate ? Infinity : Math.ceil(this.blockedVotes * 1.2);
     if (first) this.begin({ start: this.votes.indexOf(first), alarm: { at, sum: 0, threshold: 0 }, isDeclared: true });
   }
@@ -112,7 +131,7 @@ class Scanner {
     return (
       shareOf(tallyOf(onNetworksOf(during, during))) >= RISE.leastShare &&
       isIndependent({ before, during, gains, until }) &&
-      contrast(during, before) >= RISE.contrast
+      contrast(new Stretch(during), new Stretch(before)) >= RISE.contrast
     );
   }
 
@@ -146,21 +165,27 @@ class Scanner {
   private checkFall(to: number, at: Seconds): void {
     const { start, sum } = this.fall;
     const threshold = FALL.evidence + Math.log(1 + start - this.fallLevel);
-    const after = this.votes.slice(start, to);
-    if (sum < threshold || at - (after[0]?.time ?? at) <= (FALL.hours - 1) * HOUR) return;
-    const during = this.votes.slice(this.fallLevel, start);
-    const witnesses = countObservers(blockedOf(during));
-    if (countObservers(onNetworksOf(during, after)) < Math.min(RISE.observers, witnesses)) return;
-    if (this.open.length === 0 && (witnesses < RISE.observers || contrast(during, after) < FALL.contrast)) {
+    if (sum < threshold || at - (this.votes[start]?.time ?? at) <= (FALL.hours - 1) * HOUR) return;
+    const during = this.beforeFall.over(this.votes, this.fallLevel, start);
+    const witnesses = during.witnesses.size;
+    const observers = new Set<number>();
+    for (let index = start; index < to && observers.size < witnesses; index++) {
+      const vote = this.votes[index];
+      if (vote && during.networks.get(vote.of.probe_asn)?.blocked) observers.add(vote.observer);
+    }
+    if (observers.size < witnesses) return;
+    const isClearCut = (): boolean => contrast(during, this.sinceFall.over(this.votes, start, to)) >= FALL.contrast;
+    if (this.open.length === 0 && (witnesses < RISE.observers || !isClearCut())) {
       if (sum >= 2 * threshold) this.fall.dismiss();
       return;
     }
 
     const alarm = { at, sum, threshold };
+    const after = this.votes.slice(start, to);
     if (this.open.length === 0) this.begin({ start: this.fallLevel, alarm, isDeclared: false });
     for (const episode of this.open) episode.end = { index: this.fall.recovery, alarm };
     // What was only suspected stays in the baseline: leaving out every bad patch would make noise look rare.
-    if (this.open.some((episode) => episode.isDeclared) || shareOf(tallyOf(during)) >= STANDING.share) {
+    if (this.open.some((episode) => episode.isDeclared) || shareOf(during.all) >= STANDING.share) {
       if (!this.block) this.clear = this.baselineUpTo(this.fallLevel);
       this.level = start;
       this.rise.restart(this.clear.concat(after));

@@ -28,18 +28,26 @@ function tempered({ ok, blocked }: Tally, most: number): Tally {
 
 /** How well each loss rate accounts for the other sites, as logarithms that sum to one. */
 function lossPosterior(sites: readonly Tally[], share: number): number[] {
-  const ifBlocked = sites.map((site) =>
-    logSum([
-      Math.log(1 - PARTLY_BLOCKED) + logLikelihood(site, BLOCKED_RATE),
-      Math.log(PARTLY_BLOCKED) + logLikelihood(site, share),
-    ]),
+  // Most sites are measured once or twice, and so have the same tally.
+  const kinds = [...groupBy(sites, ({ ok, blocked }) => ok * 1e6 + blocked).values()].map(
+    ({ 0: site, length: times }) => ({
+      site,
+      times,
+      ifBlocked: logSum([
+        Math.log(1 - PARTLY_BLOCKED) + logLikelihood(site, BLOCKED_RATE),
+        Math.log(PARTLY_BLOCKED) + logLikelihood(site, share),
+      ]),
+    }),
   );
   const weights = LOSS_RATES.map(({ rate, prior }) => {
     // Against being blocked, and bounded so that the sums below stay finite.
-    const odds = sites.map((site, index) =>
-      Math.exp(Math.min(600, logLikelihood(site, rate) - (ifBlocked[index] ?? 0))),
+    const odds = kinds.map(({ site, times, ifBlocked }) => ({
+      times,
+      each: Math.exp(Math.min(600, logLikelihood(site, rate) - ifBlocked)),
+    }));
+    const fits = BLOCKED_SHARES.map((blocked) =>
+      sumOf(odds, ({ times, each }) => times * Math.log((1 - blocked) * each + blocked)),
     );
-    const fits = BLOCKED_SHARES.map((blocked) => sumOf(odds, (each) => Math.log((1 - blocked) * each + blocked)));
     return Math.log(prior) + logSum(fits);
   });
   const whole = logSum(weights);
@@ -57,7 +65,7 @@ function likelihoodUnderLoss(own: Tally, rate: number): number {
  */
 export function selectiveEvidence(
   during: readonly Vote[],
-  panel: readonly (Tally & { readonly probe_asn: number; readonly target: string })[],
+  panel: readonly (Tally & { readonly probe_asn: number; readonly target: number })[],
 ): number {
   const others = groupBy(panel, (row) => row.probe_asn);
   return sumOf(

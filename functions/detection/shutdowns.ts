@@ -10,7 +10,7 @@ import { rangeOf } from './read-votes.js';
 import { type Counts, findReturn, findSilences, type Volume } from './silence.js';
 import { statement } from './statements.js';
 
-const { evidence, endEvidence, promptSeconds, leastSessionsPerHour, leastBaselineHours } = DETECTION.shutdown;
+const { evidence, endEvidence, leastSessionsPerHour, leastBaselineHours } = DETECTION.shutdown;
 const FEWEST_DEVICES = 3;
 
 /** Parallel lists, with an entry for each hour that has sessions. */
@@ -148,6 +148,6 @@ export async function findShutdowns(db: Database, days: readonly Seconds[]): Pro
   const range = rangeOf(days);
   const coverage = await readCoverage(db, range);
   if (coverage.length < leastBaselineHours) return [];
-  const sessions = await db.query<NetworkSessions>(statement('sessions'), { ...range, prompt: promptSeconds });
+  const sessions = await db.query<NetworkSessions>(statement('sessions'), { ...range });
   return days.flatMap((day) => shutdownsOn(day, sessions, coverage));
 }

@@ -54,9 +54,14 @@ function profileOf(counts: Counts, firstDay: number, today: number): number[] {
     let sum = 0;
     for (let at = firstDay * 24 + hour; at < today * 24; at += 24) {
       const mean = meanOf(counts, at - 1, Math.min(at + 2, today * 24));
-      if (!Number.isNaN(mean)) sum += means[known++] = mean;
+      if (Number.isNaN(mean)) continue;
+      sum += mean;
+      // Kept in order as they come: a call of `sort` for so few costs more than all the rest.
+      let place = known++;
+      for (; place > 0 && (means[place - 1] ?? 0) > mean; place--) means[place] = means[place - 1] ?? 0;
+      means[place] = mean;
     }
-    const median = means.subarray(0, known).sort()[(known - 1) >> 1] ?? 0;
+    const median = means[(known - 1) >> 1] ?? 0;
     return Math.min(sum / (known || 1), median * 1.25 + 0.2);
   });
 }

@@ -1,5 +1,5 @@
-import { groupBy } from './collections.js';
-import { blockedOf, type Tally, tallyOf, type Vote } from './vote.js';
+import { DETECTION } from '../../rules/detection.js';
+import { count, type Tally, tallyAt, type Vote } from './vote.js';
 
 /** How often a site that nobody blocks is taken to look blocked, where nothing better is known. */
 export const USUAL_NOISE = 0.04;
@@ -49,27 +49,55 @@ export function evidenceFor(tally: Tally, rate: number, otherRate: number): numb
   return logLikelihood(tally, rate) - logLikelihood(tally, otherRate);
 }
 
-/** What to compare within, for this blocking: the resolver matters only to DNS. */
-export function stratumKeyFor(votes: readonly Vote[]): (vote: Vote) => number {
-  const blocked = blockedOf(votes);
-  const isDns = blocked.filter((vote) => vote.of.layer === 'dns').length * 3 > blocked.length;
-  return (vote) => (isDns ? vote.of.stratum : vote.of.probe_asn);
+/** The tallies of a run of votes, which can grow without being counted again. */
+export class Stretch {
+  readonly networks = new Map<number, Tally>();
+  /** The observers that saw a block, up to as many as any decision needs. */
+  readonly witnesses = new Set<number>();
+  readonly all: Tally = { ok: 0, blocked: 0 };
+  private readonly strata = new Map<number, Tally>();
+  private dnsFailures = 0;
+
+  constructor(votes: readonly Vote[] = []) {
+    for (const vote of votes) this.add(vote);
+  }
+
+  get length(): number {
+    return this.all.ok + this.all.blocked;
+  }
+
+  /** The resolver matters only to DNS. */
+  get isDns(): boolean {
+    return this.dnsFailures * 3 > this.all.blocked;
+  }
+
+  /** What to compare within. */
+  groups(byResolver: boolean): ReadonlyMap<number, Tally> {
+    return byResolver ? this.strata : this.networks;
+  }
+
+  add({ of, blocked, observer }: Vote): void {
+    count(this.all, blocked);
+    count(tallyAt(this.networks, of.probe_asn), blocked);
+    count(tallyAt(this.strata, of.stratum), blocked);
+    if (of.layer === 'dns') this.dnsFailures++;
+    if (blocked && this.witnesses.size < DETECTION.rise.observers) this.witnesses.add(observer);
+  }
 }
 
 /** By how many standard deviations `more` is more blocked than `less`, like with like: the Mantel-Haenszel test. */
-export function contrast(more: readonly Vote[], less: readonly Vote[]): number {
-  const keyOf = stratumKeyFor(more);
-  const others = groupBy(less, keyOf);
+export function contrast(more: Stretch, less: Stretch): number {
+  const others = less.groups(more.isDns);
   let excess = 0;
   let variance = 0;
-  for (const [key, votes] of groupBy(more, keyOf)) {
+  for (const [key, own] of more.groups(more.isDns)) {
     const rest = others.get(key);
     if (!rest) continue;
-    const all = votes.length + rest.length;
-    const own = tallyOf(votes).blocked;
-    const blocked = own + tallyOf(rest).blocked;
-    excess += own - (votes.length * blocked) / all;
-    variance += (votes.length * rest.length * blocked * (all - blocked)) / (all * all * (all - 1));
+    const [size, restSize] = [own.ok + own.blocked, rest.ok + rest.blocked];
+    const all = size + restSize;
+    const blocked = own.blocked + rest.blocked;
+    excess += own.blocked - (size * blocked) / all;
+    variance += (size * restSize * blocked * (all - blocked)) / (all * all * (all - 1));
   }
   return variance > 0 ? excess / Math.sqrt(variance) : 0;
 }

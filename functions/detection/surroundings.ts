@@ -1,11 +1,10 @@
 import { TupleParam } from '@clickhouse/client';
 import { DETECTION } from '../../rules/detection.js';
-import { siteOf } from '../../rules/targets.js';
 import type { Database } from '../platform/database/database.js';
-import { DAY, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
+import { DAY, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
 import type { Candidate } from './candidates.js';
-import { chunksOf, groupBy, setOf } from './collections.js';
-import { judge, LOOK_BACK, type Surroundings } from './explanations.js';
+import { chunksOf, entryOf, groupBy, joined, setOf } from './collections.js';
+import { hoursAround, judge, LOOK_BACK, mayBeExplained, type Surroundings } from './explanations.js';
 import type { Report } from './ooni-rows.js';
 import { statement } from './statements.js';
 import { blockedOf, type Vote } from './vote.js';
@@ -36,7 +35,6 @@ async function lookUp<Row>(db: Database, { name, keys, params }: Lookup): Promis
         from: Math.min(...days),
         to: Math.max(...days) + DAY,
         keys: chunk.map((key) => new TupleParam([...key])),
-        leading: setOf(chunk.map(([first]) => String(first))),
       }),
     );
   }
@@ -56,39 +54,80 @@ function networksOf({ during, row }: Candidate): number[] {
   return row.has_onset || row.ended_at !== null ? setOf(blockedOf(during).map((vote) => vote.of.probe_asn)) : [];
 }
 
-async function readSurroundings(
+/** The hours in which other countries matter. With no onset to look back from, those are the ones around its failures. */
+function hoursAbroad(candidate: Candidate): Seconds[] {
+  if (candidate.row.has_onset) return stepsOf(spanOf(candidate, LOOK_BACK), HOUR);
+  const { from, to } = spanOf(candidate);
+  return [...hoursAround(candidate.during)].filter((hour) => hour >= from && hour < to);
+}
+
+async function readElsewhere(
   db: Database,
   candidates: readonly Candidate[],
-): Promise<(candidate: Candidate) => Surroundings> {
-  const lookBackOf = ({ row }: Candidate): number => (row.has_onset ? LOOK_BACK : 0);
-  const elsewhere = await lookUp<Surroundings['elsewhere'][number]>(db, {
+): Promise<(candidate: Candidate) => Surroundings['elsewhere']> {
+  const wanted = new Map<string, Map<Seconds, number>>();
+  for (const candidate of candidates) {
+    const hours = hoursAbroad(candidate);
+    for (const target of candidate.row.targets) {
+      const days = entryOf(wanted, target, () => new Map<Seconds, number>());
+      for (const hour of hours)
+        days.set(startOfDay(hour), (days.get(startOfDay(hour)) ?? 0) | (1 << ((hour % DAY) / HOUR)));
+    }
+  }
+  const rows = await lookUp<{ target: string; hour: Seconds; tallies: [string, string, number, number][] }>(db, {
     name: 'elsewhere',
-    keys: candidates.flatMap((each) =>
-      stepsOf(spanOf(each, lookBackOf(each)), DAY).flatMap((day) => each.row.targets.map((target) => [target, day])),
-    ),
+    keys: [...wanted].flatMap(([target, days]) => [...days].map(([day, hours]) => [target, hours, day])),
   });
-  const panel = await lookUp<Surroundings['panel'][number]>(db, {
-    name: 'panel',
-    params: { size: DETECTION.explanations.panelSize },
-    keys: candidates.flatMap((each) =>
-      networksOf(each).flatMap((asn) => stepsOf(spanOf(each), DAY).map((day) => [each.row.probe_cc, asn, day])),
-    ),
-  });
-  const byTarget = groupBy(elsewhere, (row) => `${row.target}/${startOfDay(row.hour)}`);
-  const byNetwork = groupBy(panel, (row) => `${row.probe_cc}/${row.probe_asn}/${startOfDay(row.hour)}`);
-  return (candidate) => {
-    const { probe_cc, targets } = candidate.row;
-    const site = siteOf(targets[0] ?? '');
-    return {
-      elsewhere: stepsOf(spanOf(candidate, lookBackOf(candidate)), DAY).flatMap((day) =>
-        targets.flatMap((target) => byTarget.get(`${target}/${day}`) ?? []),
+  const found = new Map(
+    rows.map(({ target, hour, tallies }) => [
+      `${target}/${hour}`,
+      tallies.map(([probe_cc, software_version, ok, blocked]) => ({ probe_cc, software_version, hour, ok, blocked })),
+    ]),
+  );
+  return (candidate) =>
+    joined(
+      hoursAbroad(candidate).flatMap((hour) =>
+        candidate.row.targets.map((target) => found.get(`${target}/${hour}`) ?? []),
       ),
-      panel: networksOf(candidate)
-        .flatMap((asn) =>
-          stepsOf(spanOf(candidate), DAY).flatMap((day) => byNetwork.get(`${probe_cc}/${asn}/${day}`) ?? []),
-        )
-        .filter((row) => siteOf(row.target) !== site),
-    };
+    );
+}
+
+/** The lists are parallel, with an entry for each target. */
+interface PanelRow {
+  readonly probe_cc: string;
+  readonly probe_asn: number;
+  readonly hour: Seconds;
+  readonly targets: readonly number[];
+  readonly families: readonly number[];
+  readonly oks: readonly number[];
+  readonly blocks: readonly number[];
+}
+
+async function readPanel(
+  db: Database,
+  candidates: readonly Candidate[],
+): Promise<(candidate: Candidate) => Surroundings['panel']> {
+  const keysOf = (each: Candidate): Key[] =>
+    networksOf(each).flatMap((asn) => stepsOf(spanOf(each), DAY).map((day) => [each.row.probe_cc, asn, day]));
+  const params = { size: DETECTION.explanations.panelSize };
+  const rows = await lookUp<PanelRow>(db, { name: 'panel', params, keys: candidates.flatMap(keysOf) });
+  const found = groupBy(
+    rows.map(({ probe_cc, probe_asn, hour, targets, families, oks, blocks }) => ({
+      key: [probe_cc, probe_asn, startOfDay(hour)].join('/'),
+      tallies: targets.map((target, at) => ({
+        probe_asn,
+        hour,
+        target,
+        family: families[at],
+        ok: oks[at] ?? 0,
+        blocked: blocks[at] ?? 0,
+      })),
+    })),
+    ({ key }) => key,
+  );
+  return (candidate) => {
+    const hours = keysOf(candidate).flatMap((key) => found.get(key.join('/')) ?? []);
+    return joined(hours.map(({ tallies }) => tallies)).filter(({ family }) => family !== candidate.family);
   };
 }
 
@@ -96,9 +135,9 @@ async function readWitnesses(
   db: Database,
   candidates: readonly Candidate[],
 ): Promise<(probe_cc: string, vote: Vote | undefined) => string> {
-  const keyOf = (probe_cc: string, { of, blocked, time }: Vote): Key => [
+  const keyOf = (probe_cc: string, { of, target, blocked, time }: Vote): Key => [
     probe_cc,
-    of.target,
+    target,
     of.probe_asn,
     +blocked,
     time,
@@ -115,13 +154,15 @@ async function readWitnesses(
 
 /** Gives each candidate its kind, from what happened around it, and its witnesses. */
 export async function examine(db: Database, candidates: readonly Candidate[]): Promise<Report[]> {
-  const surroundingsOf = await readSurroundings(db, candidates);
+  const doubtful = candidates.filter(mayBeExplained);
+  const [elsewhereOf, panelOf] = [await readElsewhere(db, doubtful), await readPanel(db, doubtful)];
   const uidOf = await readWitnesses(db, candidates);
   return candidates.map((candidate) => {
     const { row, witnesses, trace } = candidate;
     const judged = {
       ...row,
-      ...judge(candidate, surroundingsOf(candidate)),
+      ...(mayBeExplained(candidate) &&
+        judge(candidate, { elsewhere: elsewhereOf(candidate), panel: panelOf(candidate) })),
       witness_before: uidOf(row.probe_cc, witnesses.witness_before),
       witness_during: uidOf(row.probe_cc, witnesses.witness_during),
       witness_after: uidOf(row.probe_cc, witnesses.witness_after),

@@ -2,7 +2,6 @@ import type { Seconds } from '../platform/time.js';
 
 /** What a set of measurements has in common. Votes share these objects, so that millions of them stay small. */
 export interface Circumstances {
-  readonly target: string;
   readonly probe_asn: number;
   readonly usesIspResolver: boolean;
   /** Names the network and the resolver. A baseline is learnt for each, so a change in their mix is no change. */
@@ -25,6 +24,7 @@ export interface Circumstances {
 export interface Vote {
   /** Of the first measurement that agrees with the vote. */
   readonly time: Seconds;
+  readonly target: string;
   readonly observer: number;
   readonly blocked: boolean;
   readonly of: Circumstances;
@@ -39,6 +39,11 @@ export function tallyOf(votes: readonly Vote[]): Tally {
   let blocked = 0;
   for (const vote of votes) if (vote.blocked) blocked++;
   return { ok: votes.length - blocked, blocked };
+}
+
+export function count(tally: Tally, blocked: boolean): void {
+  if (blocked) tally.blocked++;
+  else tally.ok++;
 }
 
 export function shareOf({ ok, blocked }: Tally): number {

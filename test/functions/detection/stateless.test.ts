@@ -79,7 +79,7 @@ test('a sparse history costs only its days, and one that fails holds up no other
     ),
   );
   const command: typeof services.db.command = (statement, params) =>
-    (params?.days as number[]).includes(days[2]!)
+    (params?.days as number[] | undefined)?.includes(days[2]!)
       ? Promise.reject(new Error('broken'))
       : services.db.command(statement, params);
   const broken = { ...services, db: { ...services.db, command } };
