@@ -30,6 +30,9 @@ export const DETECTION = {
     independentEvidence: 6,
     /** Or else, for the good measurements being missing and not merely joined by bad ones. */
     displacementEvidence: 5,
+    /** Sessions of one kind of device are one probe on a timer if none come closer than this, against that much evidence. */
+    timerMinutes: 25,
+    timerEvidence: 7,
     /** In standard deviations, between before and after, within each network and resolver. */
     contrast: 4,
     leastShare: 0.15,

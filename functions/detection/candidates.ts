@@ -4,6 +4,7 @@ import type { EventDetectorEpisodesRow } from '../platform/rows/detection.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../platform/time.js';
 import { membersOf, notable } from './attribution.js';
 import { greatest, groupBy, setOf } from './collections.js';
+import { isOneTimer } from './independence.js';
 import { signalsOf, type Trace } from './ooni-rows.js';
 import { type Episode, type Scan, scan, standingFrom, votesOf } from './scan.js';
 import { blockedOf, countObservers, onNetworksOf, shareOf, tallyOf, type Vote } from './vote.js';
@@ -87,7 +88,8 @@ function kindOf({ isDeclared, before, end }: Episode, votes: readonly Vote[]): s
   const { votesToEnd, hoursToEnd } = DETECTION.standing;
   const hours = new Set(votes.filter(({ blocked }) => blocked).map(({ time }) => startOfHour(time)));
   const isSubstantial = !end || (tallyOf(votes).blocked >= votesToEnd && hours.size >= hoursToEnd);
-  return isDeclared && isSubstantial && standingFrom(votes) ? 'standing' : 'unconfirmed';
+  const isOfMany = !isOneTimer(onNetworksOf(votes, votes));
+  return isDeclared && isSubstantial && isOfMany && standingFrom(votes) ? 'standing' : 'unconfirmed';
 }
 
 function candidateOf(series: ScannedSeries, episode: Episode, day: Seconds): Omit<Candidate, 'family'> {

@@ -1,9 +1,9 @@
 import { DETECTION } from '../../rules/detection.js';
-import { HOUR, type Seconds, startOfHour, stepsOf } from '../platform/time.js';
+import { HOUR, MINUTE, type Seconds, startOfHour, stepsOf } from '../platform/time.js';
 import { greatest, groupBy, sumOf } from './collections.js';
 import { blockedOf, countObservers, shareOf, tallyOf, type Vote } from './vote.js';
 
-const { observers, independentEvidence, displacementEvidence } = DETECTION.rise;
+const { observers, independentEvidence, displacementEvidence, timerMinutes, timerEvidence } = DETECTION.rise;
 const UNANIMOUS = 0.9;
 
 export interface Rise {
@@ -61,9 +61,24 @@ function displacement({ before, during, until }: Rise, probe_asn: number): numbe
   return expected * share + tally.ok * Math.log(1 - share);
 }
 
+/**
+ * Whether these votes, in order of time, are those of one probe that sends no id and runs on a timer. They are of one
+ * kind of device, and never come close together, as those of people who do not know of each other often would.
+ */
+export function isOneTimer(votes: readonly Vote[]): boolean {
+  const [first] = votes;
+  if (!first || votes.some(({ of }) => of.observer_kind !== 'session' || of.device !== first.of.device)) return false;
+  const starts = [...groupBy(votes, ({ observer }) => observer).values()].map(([{ time }]) => time);
+  const gaps = starts.slice(1).map((time, index) => time - (starts[index] ?? 0));
+  const near = timerMinutes * MINUTE;
+  // The chance that random arrivals at this rate leave no short gap is e to the power of minus this.
+  const evidence = (gaps.length * gaps.length * near) / sumOf(gaps, (gap) => gap);
+  return evidence >= timerEvidence && gaps.every((gap) => gap >= near);
+}
+
 /** Whether a rise is more than one probe, or one device that sends no id, could have caused. */
 export function isIndependent(rise: Rise): boolean {
-  const { during, gains } = rise;
+  const { before, during, gains } = rise;
   if (countObservers(blockedOf(during)) < observers) return false;
   const isUnanimous = shareOf(tallyOf(during)) >= UNANIMOUS;
   const weighed = during.map((vote, index) => ({ vote, gain: gains[index] ?? 0 }));
@@ -74,5 +89,8 @@ export function isIndependent(rise: Rise): boolean {
   // Its good votes stay in: devices that look alike may be many, and only one of them broken.
   const rest = sumOf(gains, (gain) => gain) - sumOf(loudest, ({ gain }) => Math.max(0, gain));
   if (rest >= independentEvidence) return true;
-  return sample.of.observer_kind !== 'probe' && displacement(rise, sample.of.probe_asn) >= displacementEvidence;
+  const { observer_kind, probe_asn } = sample.of;
+  if (observer_kind === 'probe' || displacement(rise, probe_asn) < displacementEvidence) return false;
+  // If it is the only source on its network, the good measurements that are missing were its own.
+  return !isOneTimer(before.concat(during).filter(({ of }) => of.probe_asn === probe_asn));
 }

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import type { Visit } from '../../../cli/synthetic/measurement.js';
+import { seededRandom } from '../../../cli/synthetic/random.js';
+import { DAY, HOUR, MINUTE, stepsOf } from '../../../functions/platform/time.js';
+import { listEvents } from '../../../functions/queries/events.js';
+import { testServices } from '../../support/services.js';
+import { addVisits } from '../../support/tier2-rows.js';
+
+const START = Date.UTC(2025, 5, 1) / 1000;
+const range = { from: START, to: START + 6 * DAY };
+
+test('the only probe of a network, with no id and on a timer, pages nobody, while as many sessions of strangers do', async () => {
+  const random = seededRandom(2);
+  const sessions = (probe_cc: string, times: number[], fails: (time: number) => boolean): Visit[] =>
+    times.map((time) => ({
+      probe: {
+        probe_cc,
+        probe_asn: 64500,
+        resolver_asn: 64500,
+        software_version: '5.1.0',
+        name: 'any',
+        sendsId: false,
+      },
+      url: `https://${probe_cc.toLowerCase()}.example/`,
+      time,
+      outcome: fails(time) ? 'tls_reset' : 'ok',
+    }));
+  const timer = () => stepsOf(range, HOUR).map((hour) => hour + random.between(0, 15 * MINUTE));
+  const chance = () => timer().map(() => random.between(range.from, range.to - 1));
+  const breaks = (time: number) => time >= START + 3 * DAY;
+  const mends = (time: number) => !breaks(time);
+  const services = await testServices();
+  await addVisits(services, [
+    ...sessions('XA', timer(), breaks),
+    ...sessions('XB', timer(), mends),
+    ...sessions('XC', chance(), breaks),
+    ...sessions('XD', chance(), mends),
+  ]);
+  expect((await listEvents(services.db)).map(({ probe_cc, kind, status }) => [probe_cc, kind, status])).toEqual([
+    ['XC', 'blocking', 'ongoing'],
+    ['XD', 'standing', 'ended'],
+  ]);
+});
