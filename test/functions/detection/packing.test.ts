@@ -3,6 +3,7 @@ import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, loss, visitsOf } from '../../../cli/synthetic/world.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
+import { migrate } from '../../../functions/platform/database/migrate.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, DAY, HOUR, startOfHour } from '../../../functions/platform/time.js';
 import { listEvents } from '../../../functions/queries/events.js';
@@ -62,8 +63,11 @@ test('a run packs only the hours that changed, and ends as a run from nothing do
   const packed = () =>
     db.query('SELECT hour, shard, arraySort(seconds) FROM hourly_votes FINAL WHERE n_measurements > 0 ORDER BY 1, 2');
   const incremental = [await detectionRows(services), await packed()];
-  for (const table of ['hourly_votes', 'hourly_sessions', 'ledger_steps', ...Object.keys(incremental[0]!)])
-    await db.command(`TRUNCATE TABLE ${table}`);
+  // From nothing, as a database that was made before the packed tables were.
+  for (const table of ['hourly_votes', 'hourly_sessions']) await db.command(`DROP TABLE ${table}`);
+  await remove('schema_migrations', 'version = 11');
+  expect(await migrate(db)).toEqual(['0011_hourly_votes']);
+  for (const table of ['ledger_steps', ...Object.keys(incremental[0]!)]) await db.command(`TRUNCATE TABLE ${table}`);
   await surveyHours(db, ALL_TIME);
   await detectAndFold(services);
   expect([await detectionRows(services), await packed()]).toEqual(incremental);
