@@ -12,6 +12,8 @@ export const LIMITS = {
   nesting: 64,
   /** The DNS answers, connects, handshakes and requests of one measurement. */
   operations: 5000,
+  /** The text in the rows of one measurement, in which what they share counts once for each. */
+  rowCharacters: 8_000_000,
   /** An object may expand to this many bytes, or by `expansionRatio` if that is more. */
   expansionBytes: 256 * MIB,
   expansionRatio: 500,
@@ -23,6 +25,8 @@ export const LIMITS = {
   storedCharacters: 8192,
   /** So are longer lists. */
   storedItems: 2000,
+  /** The tags of a query, connect, handshake or request. Each answer of a query repeats them. */
+  tags: 100,
 } as const;
 
 export type RejectionCause =

@@ -1,6 +1,7 @@
 import type { ObsWebRow } from '../../platform/rows/observations.js';
 import type { Seconds } from '../../platform/time.js';
-import { type Fields, number, texts } from '../measurement/values.js';
+import { LIMITS } from '../limits.js';
+import { type Fields, list, number, texts } from '../measurement/values.js';
 import type { Endpoint } from './addresses.js';
 
 /** The columns of `obs_web` that one endpoint sets. Those left out are null or empty. */
@@ -19,7 +20,7 @@ export interface Operation extends Endpoint {
 }
 
 export function operationOf(entry: Fields, { ip, port, name }: Endpoint, columns: WebRow): Operation {
-  const tags = texts(entry.tags);
+  const tags = texts(list(entry.tags).slice(0, LIMITS.tags));
   const depth = number(tags.find((tag) => tag.startsWith('depth='))?.slice('depth='.length));
   const [id, connection] = [number(entry.transaction_id) || null, number(entry.conn_id) || null];
   return { ip, port, name, id, connection, tags, depth, columns };
