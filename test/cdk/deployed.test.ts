@@ -7,9 +7,11 @@ import { openDatabase } from '../../functions/platform/database/open.js';
 import { DAY, HOUR, startOfHour, toIso } from '../../functions/platform/time.js';
 import { awsAccount } from '../support/aws/account.js';
 import { synthesize } from '../support/aws/template.js';
+import { can, jsonl, postcan, rawKey, writeTree } from '../support/archives.js';
 import { cli } from '../support/cli.js';
 import { clickHouseFront } from '../support/clickhouse-front.js';
 import { listen } from '../support/http.js';
+import { request, webMeasurement } from '../support/measurements.js';
 import { fingerprintFiles } from '../support/reference.js';
 import { startS3 } from '../support/s3.js';
 import { scratchFolder } from '../support/services.js';
@@ -177,6 +179,26 @@ it('serves the events and the dashboard from its API function', async () => {
     body: expect.stringContaining('news-xc.example'),
   });
   expect(await get('/')).toMatchObject({ statusCode: 200, body: expect.stringContaining('<html') });
+});
+
+it('reads postcans, cans, YAML and long pages with the libraries as its bundle links them', async () => {
+  const body = `<title>Long</title>${'<p>é\n'.repeat(2000)}`;
+  const long = webMeasurement('post.example', {}, { requests: [request('https://post.example/', { body })] });
+  const report =
+    '---\nprobe_cc: IT\nstart_time: 1441320103\ntest_name: http_invalid_request_line\n...\n---\nsent: [a]\nreceived: [a]\n...\n';
+  writeTree(join(buckets, 'mirror'), {
+    'canned/2020-07-01/a.tar.lz4': await can({ 'a.json': jsonl([webMeasurement('can.example')]), 'a.yaml': report }),
+    [rawKey('2020110110', { ending: '0.tar.gz' })]: await postcan({
+      '20201101101500.000000_IT_webconnectivity_0123456789abcdef': long,
+    }),
+  });
+  const scope = { from: '2020-07-01', to: '2020-11-02' };
+  const { plan_id, batches } = await aws.lambda.invoke(lambda('StepsPlan'), { scope, run_id: 'formats', round: 0 });
+  for (const batch of batches) await aws.lambda.invoke(lambda('StepsIngest'), { scope, plan_id, batch });
+  expect(await db.query("SELECT count() AS n FROM measurements FINAL WHERE probe_cc = 'IT'")).toEqual([{ n: 3 }]);
+  expect(await db.query("SELECT http_response_body_length AS n FROM obs_web FINAL WHERE http_title = 'Long'")).toEqual([
+    { n: Buffer.byteLength(body) },
+  ]);
 });
 
 it('made only calls that the roles allow, and logged no secret', () => {

@@ -5,13 +5,24 @@ import { seededRandom } from '../../cli/synthetic/random.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { TransientError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
-import { HOUR } from '../../functions/platform/time.js';
+import { HOUR, toIso } from '../../functions/platform/time.js';
+import { writeTree } from '../support/archives.js';
+import { measurement } from '../support/measurements.js';
 import { scratchFolder, testServices } from '../support/services.js';
 import { slackWebhook } from '../support/slack.js';
-import { results } from '../support/tables.js';
+import { RESULT_TABLES, results } from '../support/tables.js';
 
 const folder = scratchFolder();
-await writeTinyArchive(folder, { endsAt: Date.now() / 1000 });
+const endsAt = Date.now() / 1000;
+await writeTinyArchive(folder, { endsAt });
+// The story has neither a middlebox test nor a bad line, and two empty tables are always equal.
+const time = toIso(endsAt - 3 * HOUR);
+const middlebox = measurement(
+  'http_invalid_request_line',
+  { sent: ['a'], received: ['b'] },
+  { measurement_start_time: time, test_start_time: time },
+);
+writeTree(folder, { 'more.jsonl': `${JSON.stringify(middlebox)}\nnot JSON\n` });
 
 async function setUp() {
   const slack = await slackWebhook();
@@ -64,7 +75,8 @@ function unreliable(services: Services, { seed, rate, error }: { seed: number; r
 }
 
 it('has an undisturbed run that finds the event and pages once', () => {
-  expect(undisturbed.measurements).toHaveLength(288);
+  expect(undisturbed.measurements).toHaveLength(289);
+  expect(RESULT_TABLES.filter((table) => !undisturbed[table])).toEqual(['faulty_measurements']);
   expect(undisturbed.events).toHaveLength(1);
   expect(calm.pages()).toBe(1);
 });

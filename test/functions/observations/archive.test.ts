@@ -3,6 +3,7 @@ import { get, type IncomingMessage, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { seededRandom } from '../../../cli/synthetic/random.js';
 import { ingest, plan } from '../../../functions/observations/handler.js';
 import { measureScope } from '../../../functions/observations/listing/measure.js';
 import { parseArchiveKey } from '../../../functions/platform/archive-key.js';
@@ -134,16 +135,27 @@ describe('faults of S3', () => {
     (response) =>
       response.writeHead(status).end(`<Error><Code>${code}</Code><Message>${code}</Message></Error>`);
   const reset =
-    (meanwhile = () => {}): Fault =>
+    (meanwhile = () => {}, share = 0.5): Fault =>
     async (response, pass) => {
       const { upstream, body } = await pass();
       meanwhile();
-      response.writeHead(upstream.statusCode!, upstream.headers).write(body.subarray(0, body.length / 2));
+      response.writeHead(upstream.statusCode!, upstream.headers).write(body.subarray(0, body.length * share));
       setTimeout(() => response.destroy(), 100);
     };
   async function planned() {
     const { plan_id } = await plan.run({ scope, run_id: 'faults' }, services);
     return () => ingest.run({ scope, plan_id, batch: 0 }, services);
+  }
+
+  /** Reads the archive again into empty tables, with no fault, and expects the rows that are there now. */
+  async function expectUndisturbedRows(isCompared = (_row: any) => true) {
+    const disturbed = Object.entries(await tier1Rows(services));
+    expect(await services.db.query('SELECT * FROM rejected_input FINAL')).toEqual([]);
+    await empty();
+    await runTier1(services, undefined, scope);
+    const undisturbed = await tier1Rows(services);
+    expect(undisturbed.obs_web).not.toEqual([]);
+    for (const [table, rows] of disturbed) expect(rows.filter(isCompared)).toEqual(undisturbed[table]);
   }
 
   it('waits out throttling, and resumes a body that is reset', async () => {
@@ -152,6 +164,17 @@ describe('faults of S3', () => {
     expect(await runTier1(services, undefined, scope)).toMatchObject({ read: 200, ingested: 200, damaged: 0 });
     expect(faults).toEqual([]);
     expect(requests.at(-1)?.headers.range).toMatch(/^bytes=[1-9]/);
+    await expectUndisturbedRows();
+  });
+
+  it.each([1, 2])('resumes a gzipped body that is reset at seeded points (seed %i)', async (seed) => {
+    const random = seededRandom(seed);
+    writeTree(join(root, MAIN), { [rawKey('2024040100')]: jsonlGz(webMeasurements(100, `seed${seed}-`)) });
+    const resetAnywhere = () => reset(undefined, random.between(0.05, 0.95));
+    faults.push(resetAnywhere(), refuse(503, 'SlowDown'), resetAnywhere());
+    expect(await runTier1(services, undefined, scope)).toMatchObject({ read: 100, ingested: 100, damaged: 0 });
+    expect(faults).toEqual([]);
+    await expectUndisturbedRows();
   });
 
   it('never joins two contents of an object that is replaced while it is read', async () => {
@@ -165,6 +188,8 @@ describe('faults of S3', () => {
     expect(await attempt()).toMatchObject({ ingested: 210, rejected: 0, failed: 0 });
     expect((await hostnames()).filter((name) => name.startsWith('new'))).toHaveLength(210);
     expect(await runTier1(services, undefined, scope)).toMatchObject({ pending: 0 });
+    // What was read of the first content stays.
+    await expectUndisturbedRows(({ input }) => !input.includes('//old'));
   });
 
   it('records a refusal as failed, and reads the object on the next run', async () => {
@@ -172,5 +197,6 @@ describe('faults of S3', () => {
     faults.push(refuse(403, 'AccessDenied'));
     expect(await runTier1(services, undefined, scope)).toMatchObject({ failed: 1 });
     expect(await runTier1(services, undefined, scope)).toMatchObject({ failed: 0, ingested: 1 });
+    await expectUndisturbedRows();
   });
 });
