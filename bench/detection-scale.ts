@@ -15,12 +15,15 @@ import { localServices, type Services } from '../functions/platform/services.js'
 import { DAY, HOUR, type Seconds, startOfDay, stepsOf } from '../functions/platform/time.js';
 import { addDay, addRows, END, LAST_DAY, WINDOW } from './judged-rows.js';
 
-/** Older days of rows, packed as detection would have left them, and a year of reports, each week about other sites. */
-async function addHistory(services: Services, days: number, rows: number): Promise<void> {
-  const { db } = services;
+/** Days of rows before the window, packed as detection would have left them. */
+async function addOlderRows(services: Services, days: number, rows: number): Promise<void> {
   const older = { from: WINDOW.from - days * DAY, to: WINDOW.from };
-  for (const day of stepsOf(older, DAY)) await addDay(db, day, rows, { isUnmerged: true });
+  for (const day of stepsOf(older, DAY)) await addDay(services.db, day, rows, { isUnmerged: true });
   await packHours(services, older);
+}
+
+/** A year of what tier 4 reports on a day. All are about the sites of today's reports, which is the fold's worst case. */
+async function addOlderReports(db: Database): Promise<void> {
   const shifted = ['day', 'started_at', 'last_clear_at', 'detected_at', 'last_seen_at'].map(
     (column) => `${column} - back AS ${column}`,
   );
@@ -37,7 +40,14 @@ async function addHistory(services: Services, days: number, rows: number): Promi
   );
 }
 
-async function timed(label: string, work: () => Promise<unknown>): Promise<unknown[]> {
+/** Unlike time, this does not depend on what else the machine is doing. */
+async function bytesRead(db: Database): Promise<number> {
+  const statement = "SELECT sum(value) AS bytes FROM system.events WHERE event = 'SelectedBytes'";
+  return (await queryOne<{ bytes: number }>(db, statement)).bytes;
+}
+
+async function timed(db: Database, label: string, work: () => Promise<unknown>): Promise<unknown[]> {
+  const before = await bytesRead(db);
   const [start, cpu] = [performance.now(), process.cpuUsage()];
   const result = await work();
   const { user, system } = process.cpuUsage(cpu);
@@ -45,6 +55,7 @@ async function timed(label: string, work: () => Promise<unknown>): Promise<unkno
     label,
     ((performance.now() - start) / 1000).toFixed(1),
     ((user + system) / 1e6).toFixed(1),
+    Math.round(((await bytesRead(db)) - before) / 1e6),
     JSON.stringify(result) ?? '',
   ];
   console.error(row.join('  '));
@@ -90,7 +101,7 @@ export async function run(args: string[]): Promise<void> {
   const hourlyRun = async (label: string, late: Seconds[] = []): Promise<unknown[]> => {
     await addToHour(db, END - HOUR, Math.ceil(rowsPerDay / 24));
     for (const hour of late) await addToHour(db, hour, 60);
-    return timed(label, () => afterScoring(services, [END - HOUR, ...late]));
+    return timed(db, label, () => afterScoring(services, [END - HOUR, ...late]));
   };
   try {
     // Merges of the rows just made would be counted as the run's own time.
@@ -98,17 +109,18 @@ export async function run(args: string[]): Promise<void> {
     for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay, { isUnmerged: true });
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
-    const table = [await timed('Floor: count the votes by country', () => queryOne(db, floor))];
-    table.push(await timed('Once: pack the window, unless it is kept', () => packHours(services, WINDOW)));
+    const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
+    table.push(await timed(db, 'Once: pack the window, unless it is kept', () => packHours(services, WINDOW)));
     table.push(await hourlyRun('A new hour'));
     table.push(await hourlyRun('A new hour, and a session two days late', [END - 2 * DAY - HOUR]));
     if (values.history) {
-      await addHistory(services, Number(values['older-days']), rowsPerDay);
-      await fold(db);
-      table.push(await hourlyRun('A new hour, with older rows and a year of reports'));
+      await addOlderRows(services, Number(values['older-days']), rowsPerDay);
+      table.push(await hourlyRun(`A new hour, with ${values['older-days']} older days of rows`));
+      await addOlderReports(db);
+      table.push(await hourlyRun('The same, with a year of reports too'));
     }
-    table.push(await timed('Nothing stale', () => afterScoring(services, [])));
-    printTable(['Run', 'Seconds', 'CPU seconds', 'Result'], table);
+    table.push(await timed(db, 'Nothing stale', () => afterScoring(services, [])));
+    printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {
     await db.close();
