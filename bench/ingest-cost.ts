@@ -10,10 +10,12 @@ export interface Cost {
   readonly cpu: number;
   readonly wall: number;
   readonly mebibytes: number;
+  /** The lines that the floor parsed, or the measurements that tier 1 stored. */
+  readonly measurements: number;
 }
 
 const built = (path: string): string => JSON.stringify(pathToFileURL(resolve('dist', path)));
-const REPORT = "console.log('usage', JSON.stringify(process.resourceUsage()));";
+const REPORT = "console.log('usage', JSON.stringify({ ...process.resourceUsage(), measurements }));";
 
 /** What `oonipipe run` does, for tier 1 alone. */
 const TIER_1 = `
@@ -21,9 +23,10 @@ const TIER_1 = `
   import { runPipeline } from ${built('cli/run-pipeline.js')};
   import { loadConfig } from ${built('functions/platform/config.js')};
   const [data, path, workers] = process.argv.slice(2);
-  await withDatabase(loadConfig({}, { clickhouse: { data } }), (services) =>
-    runPipeline({ ...services, paths: [path] }, { input: { tiers: [1] }, workers: Number(workers) }),
-  );`;
+  const [{ measurements }] = await withDatabase(loadConfig({}, { clickhouse: { data } }), async (services) => {
+    await runPipeline({ ...services, paths: [path] }, { input: { tiers: [1] }, workers: Number(workers) });
+    return services.db.query('SELECT count() AS measurements FROM measurements FINAL WHERE is_supported');
+  });`;
 
 /** Gunzip and `JSON.parse` of every line, and nothing else. It gives its heap the same room as tier 1 does. */
 const FLOOR = `
@@ -31,9 +34,10 @@ const FLOOR = `
   import { gunzipSync } from 'node:zlib';
   import { leaveRoomForBuffers } from ${built('functions/observations/heap.js')};
   leaveRoomForBuffers();
+  let measurements = 0;
   for (const file of JSON.parse(readFileSync(process.argv[2], 'utf8'))) {
     const bytes = gunzipSync(readFileSync(file));
-    for (let start = 0; start < bytes.length; ) {
+    for (let start = 0; start < bytes.length; measurements++) {
       const end = bytes.indexOf(10, start) + 1 || bytes.length;
       JSON.parse(bytes.toString('utf8', start, end));
       start = end;
@@ -53,9 +57,10 @@ async function node(args: readonly string[], cores = '0'): Promise<string> {
 /** What all the threads of a new process use, the engine's too. */
 async function costOf(args: readonly string[], cores: string): Promise<Cost> {
   const started = performance.now();
-  const usage = JSON.parse(/^usage (.*)$/m.exec(await node(args, cores))?.[1] ?? '') as NodeJS.ResourceUsage;
+  const usage = JSON.parse(/^usage (.*)$/m.exec(await node(args, cores))?.[1] ?? '') as NodeJS.ResourceUsage & Cost;
+  const { userCPUTime, systemCPUTime, maxRSS, measurements } = usage;
   const wall = (performance.now() - started) / 1000;
-  return { cpu: (usage.userCPUTime + usage.systemCPUTime) / 1e6, wall, mebibytes: usage.maxRSS / 1024 };
+  return { cpu: (userCPUTime + systemCPUTime) / 1e6, wall, mebibytes: maxRSS / 1024, measurements };
 }
 
 export interface Meter {
@@ -91,6 +96,7 @@ export async function openMeter(folder: string): Promise<Meter> {
         cpu: all.cpu + share.cpu,
         wall: Math.max(all.wall, share.wall),
         mebibytes: all.mebibytes + share.mebibytes,
+        measurements: all.measurements + share.measurements,
       }));
     },
   };

@@ -40,6 +40,8 @@ async function measurer(meter: Meter, tiny: string): Promise<Measure> {
       { ...after, cpu: (before.cpu + after.cpu) / 2, wall: (before.wall + after.wall) / 2 },
       floorStartUp,
     );
+    if (cost.measurements !== floor.measurements)
+      throw new Error(`Tier 1 stored ${cost.measurements} of the ${floor.measurements} measurements in ${path}`);
     const files = filesUnder(path);
     const megabytes = files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
     console.log(

@@ -6,5 +6,5 @@ import { setFlagsFromString } from 'node:v8';
  * young generation's collector frees them first. The heap's limit still holds.
  */
 export function leaveRoomForBuffers(): void {
-  setFlagsFromString('--heap-growing-percent=400');
+  setFlagsFromString('--heap-growing-percent=300');
 }

@@ -52,11 +52,12 @@ function nextBody(json: Buffer, from: number): number {
 /** Takes the long bodies out of a JSON text. What is left is valid exactly if the whole was. */
 export function withoutLongBodies(json: Buffer): Lightened {
   const bodies = new Map<string, Buffer>();
-  if (json.length < 2 * SHORTEST || !isUtf8(json)) return { json, bodies };
+  const first = json.length < 2 * SHORTEST ? -1 : nextBody(json, 0);
+  if (first < 0 || !isUtf8(json)) return { json, bodies };
   const memory = load(json);
   const kept: Buffer[] = [];
   let copied = 0;
-  for (let start = nextBody(json, 0); start >= 0;) {
+  for (let start = first; start >= 0;) {
     const length = kernel.unescape(TEXT + start);
     if (length < 0) break;
     const end = kernel.end.value - TEXT;
