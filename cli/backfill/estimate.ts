@@ -2,7 +2,7 @@ import type { ScopeSize } from '../../functions/observations/listing/measure.js'
 import { BATCHES_AT_ONCE } from '../../functions/platform/workflows.js';
 
 /** Compressed megabytes that one core takes through tier 1 in a second: the ingest benchmark's rate, rounded down. */
-const MEGABYTES_PER_SECOND = 5;
+const MEGABYTES_PER_SECOND = 10;
 const FUNCTION_GIGABYTES = 1769 / 1024;
 
 /** List prices in US dollars, eu-central-1: ARM Lambda by the GB-second, and Step Functions by the transition. */
