@@ -53,7 +53,8 @@ export async function packHours({ db, signal }: Services, range: TimeRange): Pro
   const prompt = DETECTION.shutdown.promptSeconds;
   for (const { table, name, rows } of PACKS) {
     const pack = statement(name);
-    const method = digestOf([pack, prompt]);
+    // The version stands for what the statement does not spell out, such as the view that it reads.
+    const method = digestOf([pack, prompt, DETECTION.version]);
     const digestFor = (hour: Seconds): string => digestOf([method, inputs.get(hour)]);
     const present = await db.query<{ start: Seconds; packed: string }>(sql('detection/packed_hours', { table }), {
       ...range,

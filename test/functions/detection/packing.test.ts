@@ -1,12 +1,15 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, loss, visitsOf } from '../../../cli/synthetic/world.js';
+import { packHours } from '../../../functions/detection/packing.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
+import { takeVersion } from '../../../functions/platform/database/database.js';
 import { migrate } from '../../../functions/platform/database/migrate.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, DAY, HOUR, startOfHour } from '../../../functions/platform/time.js';
 import { listEvents } from '../../../functions/queries/events.js';
+import { DETECTION } from '../../../rules/detection.js';
 import { testServices } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 
@@ -104,4 +107,17 @@ test('a block on a small network is found among the good votes of a large one', 
     visitsOf({ range, urls: [url], networks, idShare: 1, influences: [block] }, seededRandom(1)),
   );
   expect(await listEvents(services.db)).toMatchObject([{ kind: 'blocking', asns: [64501] }]);
+});
+
+test('a new version of the detector packs every hour again', async () => {
+  const services = await testServices();
+  await insertRows(services.db, tinyVisits({ endsAt: START + DAY }).map(tier2Row), [range]);
+  await packHours(services, range);
+  const [hours, since] = [await packedSince(services, 0), await takeVersion(services.db)];
+  expect(hours).toHaveLength(8);
+  const { version } = DETECTION;
+  onTestFinished(() => void Object.assign(DETECTION, { version }));
+  Object.assign(DETECTION, { version: version + 1 });
+  await packHours(services, range);
+  expect(await packedSince(services, since)).toEqual(hours);
 });
