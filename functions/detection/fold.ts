@@ -1,4 +1,3 @@
-import { siteOf } from '../../rules/targets.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
@@ -7,7 +6,8 @@ import { listEvents } from '../queries/events.js';
 import { isSettled, readAnnouncements } from '../queries/events-announced.js';
 import { type EventFacts, successorOf } from '../queries/events-identity.js';
 import type { EpisodeRow } from './candidates.js';
-import { groupBy, setOf } from './collections.js';
+import { withCategories } from './categories.js';
+import { groupBy } from './collections.js';
 import { eventOf } from './event.js';
 import { foldWork } from './fold-progress.js';
 import { distinctSpells, groupSpells } from './grouping.js';
@@ -16,18 +16,6 @@ import { type Spell, spellsOf } from './spells.js';
 export interface Folded {
   readonly events: number;
   readonly changed: number;
-}
-
-async function withCategories(db: Database, events: readonly EventFacts[]): Promise<EventFacts[]> {
-  if (events.length === 0) return [];
-  const rows = await db.query<{ domain: string; probe_cc: string; category_code: string }>(sql('detection/categories'));
-  const listed = groupBy(rows, ({ domain, probe_cc }) => `${probe_cc}/${siteOf(domain)}`);
-  return events.map((event) => {
-    const entries = event.sites.flatMap((site) =>
-      ['ZZ', event.probe_cc].flatMap((cc) => listed.get(`${cc}/${site}`) ?? []),
-    );
-    return { ...event, categories: setOf(entries.map(({ category_code }) => category_code)) };
-  });
 }
 
 const isOverBy = ({ end_detected_at }: EventFacts, horizon: Seconds): boolean =>
