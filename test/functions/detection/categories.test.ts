@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { withCategories } from '../../../functions/detection/categories.js';
+import { sql } from '../../../functions/platform/assets.js';
 import { testServices } from '../../support/services.js';
 
 test('a target has the categories of its front page, and those of single pages only for want of one', async () => {
@@ -35,4 +36,8 @@ test('a target has the categories of its front page, and those of single pages o
   };
   const events: any[] = Object.keys(expected).map((targets) => ({ probe_cc: 'XA', targets: targets.split(' ') }));
   expect((await withCategories(db, events)).map(({ categories }) => categories)).toEqual(Object.values(expected));
+  // The page of a country agrees.
+  const params = { probe_cc: 'XA', domains: ['twitter.com', 'pages.example'] };
+  const listed = await db.query<any>(sql('api/categories'), params);
+  expect(listed.map(({ codes }) => codes).sort()).toEqual([['GRP'], ['LGBT']]);
 });

@@ -121,3 +121,21 @@ test('a new version of the detector packs every hour again', async () => {
   await packHours(services, range);
   expect(await packedSince(services, since)).toEqual(hours);
 });
+
+test('rows that turn out to be of one report lose their event', async () => {
+  const services = await testServices();
+  const { db } = services;
+  const rows = tinyVisits({ endsAt: START + DAY }).map((visit, index) => ({
+    ...tier2Row(visit),
+    probe_id: '',
+    session_id: '',
+    report_id: `report ${index}`,
+  }));
+  await insertRows(db, rows, [range]);
+  await detectAndFold(services);
+  expect(await listEvents(db, { kinds: ['blocking'] })).toHaveLength(1);
+  await db.command("ALTER TABLE analysis_web_measurement UPDATE report_id = 'one' WHERE 1 SETTINGS mutations_sync = 1");
+  await surveyHours(db, ALL_TIME);
+  await detectAndFold(services);
+  expect(await listEvents(db, { kinds: ['blocking'] })).toEqual([]);
+});
