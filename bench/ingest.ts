@@ -18,7 +18,7 @@ interface Result extends Cost {
 type Measure = (name: string, path: string, cores?: number) => Promise<Result>;
 
 /** Gives a function that measures an input beside its floor, each with its own start-up taken off. */
-async function measurer(meter: Meter, tiny: string): Promise<Measure> {
+function measurer(meter: Meter, tiny: string): Measure {
   // The lesser of two, since a start-up slowed by cold caches or other work would flatter every figure.
   const least = async (run: () => Promise<Cost>): Promise<Cost> => {
     const [first, second] = [await run(), await run()];
@@ -90,7 +90,7 @@ export async function run(args: string[]): Promise<void> {
 
     mkdirSync(at('meter'));
     const meter = await openMeter(at('meter'));
-    const measure = await measurer(meter, at('tiny'));
+    const measure = measurer(meter, at('tiny'));
     if (values.hour) {
       if (hasReal) await compareCores(measure, 'A full hour', await copies(COPIES_IN_AN_HOUR));
       return;

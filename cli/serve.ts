@@ -4,6 +4,7 @@ import { serve as listen } from '@hono/node-server';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
 import { openDatabase } from '../functions/platform/database/open.js';
 import { localServices, type Services } from '../functions/platform/services.js';
+import { placeOf } from '../functions/queries/words.js';
 import { print } from './terminal.js';
 
 export const DEFAULT_ADDRESS = { host: '127.0.0.1', port: 8080 };
@@ -28,7 +29,7 @@ export async function serve({ config }: Services, { host, port, meanwhile }: Ser
   try {
     await once(server, 'listening');
     print(
-      `Serving the dashboard at http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`,
+      `Serving the dashboard at http://${placeOf(host, (server.address() as AddressInfo).port)}/ (Ctrl-C stops it)`,
     );
     await Promise.all([once(server, 'close'), meanwhile?.()]);
   } finally {

@@ -86,8 +86,9 @@ function kindOf({ isDeclared, before, end }: Episode, votes: readonly Vote[]): s
   // A few early failures can pass for a standing block. It must hold up, and all the more if its end is to page.
   // Rows with no session each count as an observer, so one flood of them has the votes but not the hours.
   const { votesToEnd, hoursToEnd } = DETECTION.standing;
-  const hours = new Set(votes.filter(({ blocked }) => blocked).map(({ time }) => startOfHour(time)));
-  const isSubstantial = !end || (tallyOf(votes).blocked >= votesToEnd && hours.size >= hoursToEnd);
+  const blocked = blockedOf(votes);
+  const hours = new Set(blocked.map(({ time }) => startOfHour(time)));
+  const isSubstantial = !end || (blocked.length >= votesToEnd && hours.size >= hoursToEnd);
   const isOfMany = !isOneTimer(onNetworksOf(votes, votes));
   return isDeclared && isSubstantial && isOfMany && standingFrom(votes) ? 'standing' : 'unconfirmed';
 }

@@ -31,10 +31,13 @@ const secretUrl = text.refine(
   `must be an http(s) URL or ${SECRET_PREFIX}NAME`,
 );
 
+/** The hostname of an http(s) URL. Any other text stays as it is. */
+export function hostnameIfUrl(name: string): string {
+  return /^https?:\/\//.test(name) && URL.canParse(name) ? new URL(name).hostname : name;
+}
+
 /** A hostname, a site or an app's part. A URL stands for its hostname. */
-export const targetSchema = text
-  .toLowerCase()
-  .transform((name) => (/^https?:\/\//.test(name) && URL.canParse(name) ? new URL(name).hostname : name));
+export const targetSchema = text.toLowerCase().transform(hostnameIfUrl);
 
 const subscription = z
   .strictObject({

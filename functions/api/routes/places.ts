@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { siteOf, targetsOf } from '../../../rules/targets.js';
 import { sql } from '../../platform/assets.js';
+import { hostnameIfUrl } from '../../platform/config-schema.js';
 import type { Database } from '../../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
@@ -69,7 +70,7 @@ export const sites = defineRoute({
   input: z.object({ q: hostname.default('').describe('Part of a name, or a URL') }),
   reply: resultsOf(z.object({ site: z.string(), targets: strings })),
   async run({ q }, { db }) {
-    const name = (/^https?:\/\//.test(q) && URL.canParse(q) ? new URL(q).hostname : q).replace(/^www\./, '');
+    const name = hostnameIfUrl(q).replace(/^www\./, '');
     const found = await db.query<{ target: string }>(sql('api/targets'), { name, known: targetsOf(siteOf(name)) });
     const bySite = new Map<string, string[]>();
     for (const { target } of found) bySite.set(siteOf(target), [...(bySite.get(siteOf(target)) ?? []), target]);

@@ -42,18 +42,14 @@ const netinfos = new LRUCache<string, Netinfo>({
   sizeCalculation: ({ bytes }) => Math.min(bytes + 16 * MIB, 128 * MIB),
 });
 
-function cached<Value extends object>(
+async function cached<Value extends object>(
   cache: LRUCache<string, Value>,
   id: string,
   load: () => Promise<Value>,
-): Value | Promise<Value> {
-  return (
-    cache.get(id) ??
-    load().then((value) => {
-      cache.set(id, value);
-      return value;
-    })
-  );
+): Promise<Value> {
+  let value = cache.get(id);
+  if (!value) cache.set(id, (value = await load()));
+  return value;
 }
 
 async function asInfoOf(db: Database, snapshot_id: string, { probe_asn: asn, start }: Measurement): Promise<AsInfo> {

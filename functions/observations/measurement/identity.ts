@@ -73,6 +73,7 @@ export class ContentDigest {
   #fold(input: string, high: number, low: number): void {
     const { length } = input;
     for (let at = 0; at < length; at++) {
+      // Texts come in many of V8's string layouts, so `input.charCodeAt` would look the method up each time.
       const code = String.prototype.charCodeAt.call(input, at);
       high = mixHigh(high, code);
       low = mixLow(low, code);
