@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
-import type { Measurement } from './measurement.js';
+import type { Fields } from './values.js';
 
 /** Takes the probe's own address out of every text of a row, in place. */
 export type Scrubber = <Row extends object>(row: Row) => Row;
@@ -30,7 +30,7 @@ function patternOf(address: string): RegExp {
 }
 
 /** Today's probes scrub their own output and report 127.0.0.1. Old ones left their address wherever it appeared. */
-export function scrubberOf({ raw }: Pick<Measurement, 'raw'>): Scrubber {
+export function scrubberOf({ raw }: { readonly raw: Fields }): Scrubber {
   const address = addressOf(raw.probe_ip);
   if (address === null || /^(127\.|0\.0\.0\.0$|::1?$|scrubbed$)/.test(address)) return (row) => row;
   const pattern = patternOf(address);
