@@ -62,6 +62,9 @@ export interface AnalysisWebMeasurementRow<Time = string> {
   fingerprints_snapshot: string;
   row_version: number;
   is_deleted: number;
+  handshake_ms: number | null;
+  fetch_ms: number | null;
+  address: string;
 }
 
 export interface AnalysisHistoryRow<Time = string> {
