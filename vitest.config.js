@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { filesToSkip } from './test/support/tools.ts';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: filesToSkip(),
     // The embedded engine binds one directory per process, so each file needs a process of its own.
     pool: 'forks',
     maxWorkers: 2,

@@ -17,6 +17,9 @@ jobs:
         node: [20, 24]
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build the last release.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
@@ -38,9 +41,13 @@ jobs:
           --health-cmd "wget --quiet --spider http://127.0.0.1:8123/ping"
           --health-interval 2s --health-retries 30
     env:
+      OONIPIPE_SKIP_NOTHING: 1
       CLICKHOUSE_URL: http://default:testing@127.0.0.1:8123
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The upgrade tests build the last release.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 24

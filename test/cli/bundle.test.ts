@@ -4,6 +4,7 @@ import { cli } from '../support/cli.js';
 import { webMeasurements } from '../support/measurements.js';
 import { startS3 } from '../support/s3.js';
 import { scratchFolder } from '../support/services.js';
+import { findRclone } from '../support/tools.js';
 
 // Other tests load the source. These load the libraries as the bundle links them.
 
@@ -22,7 +23,7 @@ it('reads every format', async () => {
   expect((await cli(['run', folder, '--data', data])).stdout).toContain('5 measurements: 5 ingested');
 });
 
-it('reads many small objects of the archive at once, with no warning from Node', async () => {
+it.skipIf(!findRclone())('reads many small objects of the archive at once, with no warning from Node', async () => {
   const objects = webMeasurements(20, 'small').map((measurement, index) => [
     `ooni-data-eu-fra/${rawKey('2025030110', { ending: `${index}.jsonl.gz` })}`,
     jsonlGz([measurement]),

@@ -1,13 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { chromiumPath } from './tools.js';
 
 /** The Chromium named by CHROMIUM, or the one on PATH, with its own network traffic turned off. */
 export function launchBrowser() {
-  const candidates = process.env
-    .PATH!.split(delimiter)
-    .flatMap((folder) => ['chromium', 'google-chrome'].map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   const args = [
     '--disable-gpu',
     '--disable-quic',
@@ -15,5 +10,5 @@ export function launchBrowser() {
     '--disable-component-update',
     '--disable-sync',
   ];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch({ executablePath: chromiumPath, args });
 }

@@ -3,14 +3,16 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 
-interface CliOptions {
+export interface CliOptions {
+  /** The checkout whose build is run. */
+  root?: string;
   input?: string;
   env?: NodeJS.ProcessEnv;
 }
 
 /** Starts the built command on an embedded database. `npm test` builds it first. */
-export function startCli(args: string[], { input = '', env = {} }: CliOptions = {}) {
-  const child = spawn(process.execPath, [resolve('dist/cli/main.js'), ...args], {
+export function startCli(args: string[], { input = '', env = {}, root = '.' }: CliOptions = {}) {
+  const child = spawn(process.execPath, [resolve(root, 'dist/cli/main.js'), ...args], {
     env: { ...process.env, CLICKHOUSE_URL: '', CONFIG_FILE: '', ...env },
   });
   child.stdin.end(input);

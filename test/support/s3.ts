@@ -1,11 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { afterAll } from 'vitest';
+import { findRclone } from './tools.js';
 
-const bundled = resolve('.tools/bin/rclone');
 const started: ReturnType<typeof spawn>[] = [];
 
 afterAll(() => started.forEach((server) => server.kill()));
@@ -16,7 +14,7 @@ afterAll(() => started.forEach((server) => server.kill()));
  */
 export async function startS3(folder: string) {
   const args = ['serve', 's3', folder, '--addr', '127.0.0.1:0', '--dir-cache-time', '0s', '--config', ''];
-  const server = spawn(existsSync(bundled) ? bundled : 'rclone', args, { stdio: ['ignore', 'ignore', 'pipe'] });
+  const server = spawn(findRclone()!, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   await once(server, 'spawn');
   started.push(server);
   const said = [];

@@ -1,0 +1,52 @@
+import { beforeAll, expect, it } from 'vitest';
+import { writeTinyArchive } from '../../cli/synthetic/demo-world.js';
+import { cli, jsonLines } from '../support/cli.js';
+import { fingerprintFiles, folderWith } from '../support/reference.js';
+import { releasedCli } from '../support/released.js';
+import { scratchFolder } from '../support/services.js';
+
+const [archive, data, backup, restored] = [scratchFolder(), scratchFolder(), scratchFolder(), scratchFolder()];
+
+/** Columns of the release, which every later one must give back unchanged. */
+const STORED = {
+  measurements: 'measurement_id, measurement_uid, session_id, arrival_time',
+  obs_web: 'measurement_id, observation_idx, hostname, ip, dns_failure, tls_failure, http_response_body_sha1',
+  analysis_web_measurement: 'measurement_id, target, verdict, mechanism, rule_set',
+  alert_log: 'alert_id, entry, event_id',
+  fingerprints_dns_snapshots: 'snapshot_id, name, pattern',
+};
+const READ = `SELECT * FROM (${Object.entries(STORED)
+  .map(([table, columns]) => `SELECT '${table}' AS table, toJSONString((${columns})) AS row FROM ${table}`)
+  .join(' UNION ALL ')}) ORDER BY table, row SETTINGS final = 1`;
+
+const rowsIn = async (folder: string, command = cli) =>
+  jsonLines((await command(['sql', READ, '--format', 'JSONEachRow', '--data', folder])).stdout);
+const only = (rows: any[], ...tables: string[]) => rows.filter(({ table }) => tables.includes(table));
+
+let released: any[];
+beforeAll(async () => {
+  await writeTinyArchive(archive, { endsAt: Date.now() / 1000 });
+  await releasedCli(['reference', 'update', '--fingerprints', folderWith(fingerprintFiles()), '--data', data]);
+  await releasedCli(['run', archive, '--data', data]);
+  await releasedCli(['backup', backup, '--data', data]);
+  released = await rowsIn(data, releasedCli);
+  expect(new Set(released.map(({ table }) => table))).toEqual(new Set(Object.keys(STORED)));
+});
+
+it("opens the release's database whole, and reads no object again", async () => {
+  expect(await rowsIn(data)).toEqual(released);
+  const { status, stdout } = await cli(['run', archive, '--data', data]);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining('8 objects found, 0 read') });
+  expect(jsonLines((await cli(['events', '--format', 'json', '--data', data])).stdout)).toMatchObject([
+    { kind: 'blocking', probe_cc: 'XA', targets: ['news.example'] },
+  ]);
+});
+
+it("restores the release's backup, and gives its measurements the same identities", async () => {
+  expect(await cli(['restore', backup, '--data', restored])).toMatchObject({ status: 0 });
+  expect(await cli(['run', archive, '--data', restored])).toMatchObject({ status: 0 });
+  const rows = await rowsIn(restored);
+  const exact = ['measurements', 'fingerprints_dns_snapshots'];
+  expect(only(rows, ...exact)).toEqual(only(released, ...exact));
+  expect(rows).toEqual(expect.arrayContaining(only(released, 'alert_log')));
+});
