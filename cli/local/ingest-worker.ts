@@ -29,6 +29,7 @@ async function call<Result>(method: DatabaseMethod, args: unknown[], moved?: Tra
 const db: Database = {
   query: (...args) => call('query', args),
   command: (...args) => call('command', args),
+  execute: (...args) => call('execute', args),
   insert: (...args) => call('insert', args),
   insertText: (rows) =>
     call('insertText', [rows], typeof rows.body === 'string' ? [] : [rows.body.buffer as ArrayBuffer]),

@@ -16,7 +16,7 @@ export interface PackedError {
 
 export type Outcome = { readonly value: unknown } | { readonly error: PackedError };
 
-export type DatabaseMethod = 'query' | 'command' | 'insert' | 'insertText';
+export type DatabaseMethod = 'query' | 'command' | 'execute' | 'insert' | 'insertText';
 
 export type ToWorker =
   { readonly kind: 'ingest'; readonly input: unknown } | ({ readonly kind: 'reply'; readonly id: number } & Outcome);

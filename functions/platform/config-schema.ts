@@ -69,6 +69,11 @@ export const sections = {
       .optional()
       .describe('The database. Without it, the one in the path of `url`, else `default`'),
     cluster: text.optional().describe('Makes a replicated database and tables on this cluster'),
+    one_replica: toggle
+      .optional()
+      .describe(
+        'Says that `url` always reaches the same replica of `cluster`, so inserts need not wait for the others',
+      ),
     data: text.default('oonipipe-data').describe('The folder of the embedded database; the flag is `--data`'),
   }),
   archive: z.strictObject({
@@ -98,9 +103,15 @@ export const sections = {
     sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack makes one if unset'),
     subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
     dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
+    log_only: toggle.default(false).describe('Shadow mode: alerts go to the alert log, and no message is sent'),
     heartbeat_hours: count.default(24).describe('The longest silence before a heartbeat is sent'),
   }),
   api: z.strictObject({
+    clickhouse_url: secretUrl
+      .optional()
+      .describe(
+        'The server as a user who can only read, for the API and dashboard. Without it they use `clickhouse.url`',
+      ),
     max_seconds: count.default(20).describe('The longest that one query may run'),
     requests_per_second: count.default(50).describe('The throttle of the deployed API'),
   }),
@@ -119,6 +130,7 @@ export const sections = {
   }),
   aws: z.strictObject({
     stack_name: text.default('oonipipe').describe('The stack, and the prefix of its state machines and alarms'),
+    schedules: toggle.default(true).describe('Whether schedules and notifications start workflows'),
     alarm_email: z.email().optional().describe('Subscribed to the alarms'),
     subnet_ids: list(text)
       .default([])

@@ -15,6 +15,11 @@ export class StatementRunning extends Error {
   override name = 'StatementRunning';
 }
 
+/** A replica does not show rows that were written. The unit is recorded as failed, and the next run tries it again. */
+export class RowsNotVisible extends Error {
+  override name = 'RowsNotVisible';
+}
+
 const TRANSIENT_CLICKHOUSE_TYPES = new Set([
   'ABORTED',
   'ALL_CONNECTION_TRIES_FAILED',
@@ -22,9 +27,11 @@ const TRANSIENT_CLICKHOUSE_TYPES = new Set([
   'KEEPER_EXCEPTION',
   'NETWORK_ERROR',
   'NO_ZOOKEEPER',
+  'REPLICA_IS_NOT_IN_QUORUM',
   'SOCKET_TIMEOUT',
   'TABLE_IS_READ_ONLY',
   'TIMEOUT_EXCEEDED',
+  'TOO_FEW_LIVE_REPLICAS',
   'TOO_MANY_PARTS',
   'TOO_MANY_SIMULTANEOUS_QUERIES',
   'UNKNOWN_STATUS_OF_INSERT',

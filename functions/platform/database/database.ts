@@ -1,4 +1,4 @@
-/** Values for `{name:Type}` placeholders. A server gets them in the URL, so keep each under 100 kB. */
+/** Values for `{name:Type}` placeholders. Text, numbers and lists of them, up to 64 MB in all. */
 export type Params = Readonly<Record<string, unknown>>;
 
 /** Rows that are already text, for bulk inserts. Binary formats do not survive the embedded engine. */
@@ -17,16 +17,28 @@ export interface StatementName {
   readonly id: string;
   /** An earlier attempt may have started it. */
   readonly resumed: boolean;
+  /** Kept with the statement, for whoever finds it finished. Default: empty. */
+  readonly note?: string;
+}
+
+/** What became of a statement, in this attempt or in the earlier one that finished it. */
+export interface Execution {
+  readonly note: string;
+  /** Rows, with those that materialized views added. The embedded engine does not tell. */
+  readonly written?: number;
 }
 
 /**
  * ClickHouse, embedded or on a server. Results hold times as ISO 8601 and 64-bit integers as numbers: use `toString`
- * for those past 2^53. A statement's settings go in its own SETTINGS clause.
+ * for those past 2^53. A statement's settings go in its own SETTINGS clause. A read sees every write that was
+ * acknowledged before it, on any replica; `sees` checks that, where a mistake would lose rows.
  */
 export interface Database {
   query<Row>(statement: string, params?: Params): Promise<Row[]>;
   /** With a `name`, a statement that an earlier attempt started is waited for, and one that it finished is skipped. */
   command(statement: string, params?: Params, name?: StatementName): Promise<void>;
+  /** A `command` that says what became of it. */
+  execute(statement: string, params?: Params, name?: StatementName): Promise<Execution>;
   /** Columns that a row leaves out get their defaults. No rows is no statement. */
   insert<Row extends object>(table: string, rows: readonly Row[]): Promise<void>;
   insertText(rows: TextRows): Promise<void>;

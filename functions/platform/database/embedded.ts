@@ -84,8 +84,9 @@ export function embeddedEngine(folder: string, { database, settings }: EngineOpt
   return {
     withClient: (work) => withConnection(({ client }) => work(client)),
     // An embedded statement ends with its process, so there is never one to wait for.
-    async runNamed(query, query_params) {
-      await withConnection(({ client }) => client.command({ query, query_params }));
+    async execute(statement, name) {
+      await withConnection(({ client }) => client.command(statement));
+      return { note: name?.note ?? '' };
     },
     // Through the client, the rows would be decoded, joined to the statement and encoded again.
     async insertText({ table, columns, format, body, settings }) {

@@ -1,12 +1,13 @@
 import type { ClickHouseClient } from '@clickhouse/client';
-import type { Params, StatementName, TextRows } from './database.js';
+import type { Execution, StatementName, TextRows } from './database.js';
+import type { Bound } from './parameters.js';
 
 export type Settings = Readonly<Record<string, string | number>>;
 
 /** What differs between the embedded engine and a server. */
 export interface Engine {
   withClient<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result>;
-  runNamed(statement: string, params: Params | undefined, name: StatementName): Promise<void>;
+  execute(statement: Bound, name?: StatementName): Promise<Execution>;
   insertText(rows: TextRows): Promise<void>;
   close(): Promise<void>;
 }

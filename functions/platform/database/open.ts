@@ -3,54 +3,36 @@ import type { Config } from '../config-schema.js';
 import { reveal } from '../secrets.js';
 import type { Database, Params, TextRows } from './database.js';
 import type { Engine, Settings } from './engine.js';
+import { bind } from './parameters.js';
 import { serverEngine } from './server.js';
-
-/** Each is spelled out because its default differs between ClickHouse versions, or would lose or refuse rows. */
-const PIPELINE_SETTINGS: Settings = {
-  async_insert: 0,
-  date_time_input_format: 'best_effort',
-  date_time_output_format: 'iso',
-  // A row never moves between partitions without a tombstone in the old one.
-  do_not_merge_across_partitions_select_final: 1,
-  // Row versions remove duplicates. A replicated table would also drop a block that it has seen before a restore.
-  insert_deduplicate: 0,
-  // One object can hold clocks that are wrong by any number of months.
-  max_partitions_per_insert_block: 0,
-  output_format_json_quote_64bit_integers: 0,
-  session_timezone: 'UTC',
-};
-
-/** ClickHouse reads a DateTime parameter as text, and refuses a number of few digits, such as zero. */
-function withTimesAsNumbers(statement: string, params: Params = {}): string {
-  return statement.replace(/\{(\w+):DateTime\}/g, (placeholder, name: string) =>
-    typeof params[name] === 'number' ? `toDateTime({${name}:UInt32})` : placeholder,
-  );
-}
+import { NEWER_SETTINGS, PIPELINE_SETTINGS } from './settings.js';
+import { untilVisible } from './visibility.js';
 
 function databaseOn(engine: Engine): Database {
   const insertText = async (rows: TextRows): Promise<void> =>
     rows.body.length > 0 ? engine.insertText(rows) : undefined;
+  const execute: Database['execute'] = (statement, params, name) =>
+    untilVisible(() => engine.execute(bind(statement, params), name));
 
   return {
-    query: <Row>(statement: string, query_params?: Params) =>
-      engine.withClient(async (client) => {
-        const query = withTimesAsNumbers(statement, query_params);
-        const result = await client.query({ query, query_params, format: 'JSONEachRow' });
-        return result.json<Row>();
-      }),
-    async command(statement, query_params, name) {
-      const query = withTimesAsNumbers(statement, query_params);
-      if (name) await engine.runNamed(query, query_params, name);
-      else await engine.withClient((client) => client.command({ query, query_params }));
+    query: <Row>(statement: string, params?: Params) =>
+      untilVisible(() =>
+        engine.withClient(async (client) => {
+          const result = await client.query({ ...bind(statement, params), format: 'JSONEachRow' });
+          return result.json<Row>();
+        }),
+      ),
+    execute,
+    async command(statement, params, name) {
+      await execute(statement, params, name);
     },
     insert: (table, rows) => insertText({ table, format: 'JSONEachRow', body: rows.map(toJsonLine).join('') }),
     insertText,
-    raw: (statement, format, query_params) =>
+    raw: (statement, format, params) =>
       engine.withClient(async (client) => {
         // The client lists fewer formats than ClickHouse has, and ClickHouse refuses an unknown one.
         const clickhouse_settings = { default_format: format as DataFormat };
-        const query = query_params ? withTimesAsNumbers(statement, query_params) : statement;
-        const result = await client.exec({ query, query_params, clickhouse_settings });
+        const result = await client.exec({ ...bind(statement, params), clickhouse_settings });
         return result.stream;
       }),
     close: () => engine.close(),
@@ -69,8 +51,13 @@ export async function databaseName({ url, database }: Config['clickhouse']): Pro
 
 /** Connects to the configured server, or else to the embedded engine. It does not migrate. */
 export async function openDatabase(config: Config['clickhouse'], settings: Settings = {}): Promise<Database> {
-  const options = { database: await databaseName(config), settings: { ...PIPELINE_SETTINGS, ...settings } };
-  if (config.url) return databaseOn(serverEngine(new URL(await reveal(config.url)), options));
+  const database = await databaseName(config);
+  if (config.url) {
+    const waitForReplicas = config.cluster !== undefined && !config.one_replica;
+    const options = { database, waitForReplicas, settings: { ...PIPELINE_SETTINGS, ...settings } };
+    return databaseOn(serverEngine(new URL(await reveal(config.url)), options));
+  }
   const { embeddedEngine } = await import('./embedded.js');
+  const options = { database, settings: { ...PIPELINE_SETTINGS, ...NEWER_SETTINGS, ...settings } };
   return databaseOn(embeddedEngine(config.data, options));
 }

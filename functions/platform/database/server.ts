@@ -1,64 +1,120 @@
 import { Readable } from 'node:stream';
-import { ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
+import { type ClickHouseClient, ClickHouseError, ClickHouseLogLevel, createClient } from '@clickhouse/client';
 import { sql } from '../assets.js';
 import { StatementRunning } from '../errors.js';
-import type { Engine, EngineOptions } from './engine.js';
+import type { Execution } from './database.js';
+import type { Engine, EngineOptions, Settings } from './engine.js';
+import { NEWER_SETTINGS } from './settings.js';
 
 /** Longer than a Lambda lives; the client's default of 30 seconds would abandon healthy statements. */
 const REQUEST_TIMEOUT_MS = 3_600_000;
 
-/** A ClickHouse server, over HTTP. */
-export function serverEngine(url: URL, { database, settings }: EngineOptions): Engine {
-  const client = createClient({
-    url: url.origin,
-    username: decodeURIComponent(url.username) || 'default',
-    password: decodeURIComponent(url.password),
-    database,
-    application: 'oonipipe',
-    request_timeout: REQUEST_TIMEOUT_MS,
-    log: { level: ClickHouseLogLevel.OFF },
-    // The timer that closes idle sockets stands still while a Lambda function is frozen.
-    keep_alive: { eagerly_destroy_stale_sockets: true },
-    clickhouse_settings: {
-      // Progress headers keep a load balancer from closing the quiet connection of a long statement.
-      send_progress_in_http_headers: 1,
-      http_headers_progress_interval_ms: '50000',
-      // Otherwise an error in mid-reply ends it cleanly with one more row, and a part would pass for the whole.
-      http_write_exception_in_output_format: 0,
-      ...settings,
-    },
-  });
+const HTTP_SETTINGS: Settings = {
+  // Progress headers keep a load balancer from closing a quiet connection, and end a statement whose client is gone.
+  send_progress_in_http_headers: 1,
+  http_headers_progress_interval_ms: '50000',
+  // Otherwise an error in mid-reply ends it cleanly with one more row, and a part would pass for the whole.
+  http_write_exception_in_output_format: 0,
+};
 
-  async function hasFinished(id: string): Promise<boolean> {
+export interface ServerOptions extends EngineOptions {
+  /** Each insert waits for all the replicas that the tables have, so any of them can serve the next read. */
+  readonly waitForReplicas: boolean;
+}
+
+function isOneOf(error: unknown, ...types: string[]): boolean {
+  return error instanceof ClickHouseError && types.includes(error.type ?? '');
+}
+
+async function rowsOf<Row>(
+  client: ClickHouseClient,
+  query: string,
+  query_params?: Record<string, unknown>,
+): Promise<Row[]> {
+  return (await client.query({ query, query_params, format: 'JSONEachRow' })).json<Row>();
+}
+
+async function finishedExecution(client: ClickHouseClient, id: string): Promise<Execution | undefined> {
+  try {
+    await client.command({ query: 'SYSTEM FLUSH LOGS' });
+    const [found] = await rowsOf<Execution>(client, sql('platform/finished_statement'), { id });
+    return found;
+  } catch (error) {
+    // With no query log, or no right to it, the statement runs again. That costs time and changes no row.
+    if (isOneOf(error, 'UNKNOWN_TABLE', 'ACCESS_DENIED')) return undefined;
+    throw error;
+  }
+}
+
+/** A ClickHouse server, over HTTP. */
+export function serverEngine(url: URL, { database, settings, waitForReplicas }: ServerOptions): Engine {
+  const clientWith = (clickhouse_settings: Settings): ClickHouseClient =>
+    createClient({
+      url: url.origin,
+      username: decodeURIComponent(url.username) || 'default',
+      password: decodeURIComponent(url.password),
+      database,
+      application: 'oonipipe',
+      request_timeout: REQUEST_TIMEOUT_MS,
+      log: { level: ClickHouseLogLevel.OFF },
+      // The timer that closes idle sockets stands still while a Lambda function is frozen.
+      keep_alive: { eagerly_destroy_stale_sockets: true },
+      clickhouse_settings,
+    });
+
+  /** Asks the server what it is, and makes a client to suit. */
+  async function connect(): Promise<ClickHouseClient> {
+    const scout = clientWith({});
     try {
-      await client.command({ query: 'SYSTEM FLUSH LOGS' });
-      const result = await client.query({ query: sql('platform/finished_statement'), query_params: { id } });
-      return (await result.json()).data.length > 0;
-    } catch (error) {
-      // With no query log, or no right to it, the statement runs again. That costs time and changes no row.
-      if (error instanceof ClickHouseError && ['UNKNOWN_TABLE', 'ACCESS_DENIED'].includes(error.type ?? ''))
-        return false;
-      throw error;
+      const known = await rowsOf<{ name: string }>(scout, sql('platform/known_settings'), {
+        names: Object.keys(NEWER_SETTINGS),
+      });
+      const newer = Object.entries(NEWER_SETTINGS).filter(([name]) => known.some((row) => row.name === name));
+      const [quorum] = waitForReplicas ? await rowsOf<Settings>(scout, sql('platform/quorum')) : [];
+      return clientWith({ ...HTTP_SETTINGS, ...Object.fromEntries(newer), ...quorum, ...settings });
+    } finally {
+      await scout.close();
     }
   }
 
+  let connecting: Promise<ClickHouseClient> | undefined;
+  async function withClient<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result> {
+    connecting ??= connect().catch((error: unknown) => {
+      connecting = undefined;
+      throw error;
+    });
+    return work(await connecting);
+  }
+
   return {
-    withClient: (work) => work(client),
-    async runNamed(query, query_params, { id, resumed }) {
-      if (resumed && (await hasFinished(id))) return;
-      try {
-        await client.command({ query, query_params, query_id: id });
-      } catch (error) {
-        if (!(error instanceof ClickHouseError && error.type === 'QUERY_WITH_SAME_ID_IS_ALREADY_RUNNING')) throw error;
-        throw new StatementRunning(`The statement ${id} is still running on the server`, { cause: error });
-      }
+    withClient,
+    execute: (statement, name) =>
+      withClient(async (client) => {
+        const finished = name?.resumed ? await finishedExecution(client, name.id) : undefined;
+        if (finished) return finished;
+        const note = name?.note ?? '';
+        // With no header to send, the server does not notice that the function is gone, and carries on.
+        const outliving = { send_progress_in_http_headers: 0, log_comment: note, log_queries: 1 } as const;
+        try {
+          const { summary } = await client.command({
+            ...statement,
+            ...(name && { query_id: name.id, clickhouse_settings: outliving }),
+          });
+          return { note, written: summary && Number(summary.written_rows) };
+        } catch (error) {
+          if (!isOneOf(error, 'QUERY_WITH_SAME_ID_IS_ALREADY_RUNNING')) throw error;
+          throw new StatementRunning(`The statement ${name?.id} is still running on the server`, { cause: error });
+        }
+      }),
+    insertText: ({ table, columns, format, body, settings: clickhouse_settings }) =>
+      withClient(async (client) => {
+        const query = `INSERT INTO ${table}${columns ? ` (${columns.join(', ')})` : ''} FORMAT ${format}`;
+        const values = Readable.from([body], { objectMode: true });
+        const { stream } = await client.exec({ query, values, clickhouse_settings });
+        await stream.toArray();
+      }),
+    async close() {
+      await (await connecting?.catch(() => undefined))?.close();
     },
-    async insertText({ table, columns, format, body, settings: clickhouse_settings }) {
-      const query = `INSERT INTO ${table}${columns ? ` (${columns.join(', ')})` : ''} FORMAT ${format}`;
-      const values = Readable.from([body], { objectMode: true });
-      const { stream } = await client.exec({ query, values, clickhouse_settings });
-      await stream.toArray();
-    },
-    close: () => client.close(),
   };
 }

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, RowsNotVisible } from '../errors.js';
+import type { Database, Params } from './database.js';
+
+const MARK = 'Rows not visible';
+
+/** Each try may reach another replica, and one that lags has twelve seconds in all to catch up. */
+const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1500, 3000, 6000];
+
+/**
+ * A condition for a WHERE clause that is true, or else stops the statement before it reads or writes a row, as in
+ * `sees('count() = {written:UInt64}', 'staged WHERE attempt = {attempt:String}')`. Being part of the statement, it is
+ * checked on the replica that runs it. The database then tries again for a while, and at last throws `RowsNotVisible`.
+ */
+export function sees(aggregate: string, from: string): string {
+  return `(SELECT throwIf(NOT (${aggregate}), '${MARK}') FROM ${from}) = 0`;
+}
+
+/** The database, with each query made to wait for a condition of `sees`. Commands and inserts are as they were. */
+export function seeing(db: Database, condition: string, values: Params = {}): Database {
+  return {
+    ...db,
+    query: (statement, params) =>
+      db.query(`SELECT * FROM (\n${statement}\n) WHERE ${condition}`, { ...values, ...params }),
+  };
+}
+
+function isHidden(error: unknown): boolean {
+  return (error as { type?: string }).type === 'FUNCTION_THROW_IF_VALUE_IS_NON_ZERO' && messageOf(error).includes(MARK);
+}
+
+/** Runs a statement, and again for as long as a condition of `sees` stops it. */
+export async function untilVisible<Result>(run: () => Promise<Result>): Promise<Result> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await run();
+    } catch (error) {
+      if (!isHidden(error)) throw error;
+      if (tries === PAUSES_MS.length) {
+        throw new RowsNotVisible(
+          'ClickHouse does not show rows that were written to it, so nothing was concluded from them. A replica may be behind: run `oonipipe doctor`',
+          { cause: error },
+        );
+      }
+      await sleep(PAUSES_MS[tries]);
+    }
+  }
+}
