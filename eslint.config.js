@@ -19,7 +19,7 @@ function mustNotImport(folder, folders, modules = []) {
 }
 
 export default tseslint.config(
-  { ignores: ['.tools', 'dist', 'cdk.out', 'oonipipe-d*', '.tools'] },
+  { ignores: ['dist', 'cdk.out', 'oonipipe-d*', '.tools'] },
   js.configs.recommended,
   tseslint.configs.strict,
   {

@@ -1,12 +1,12 @@
-import { pipeline, Readable } from 'node:stream';
-import { createGzip } from 'node:zlib';
+import { Readable } from 'node:stream';
 import { sql } from '../platform/assets.js';
 import { schemaVersion } from '../platform/database/migrate.js';
 import { digestOf } from '../platform/digest.js';
 import { UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
-import { type Manifest, MANIFESTS, PIECES } from './manifest.js';
-import { withStore } from './store.js';
+import { backupNames, type Manifest, MANIFESTS, PIECES, readManifest } from './manifest.js';
+import { faultOf, writePiece } from './piece.js';
+import { type BackupStore, withStore } from './store.js';
 import { KEPT_TABLES } from './tables.js';
 
 export interface BackupResult {
@@ -15,6 +15,8 @@ export interface BackupResult {
   readonly pieces: number;
   /** The others were there from earlier backups. */
   readonly pieces_written: number;
+  /** Those of the written that were there, but damaged. */
+  readonly pieces_mended: number;
 }
 
 interface Piece {
@@ -29,30 +31,44 @@ export function backupLocation({ config }: Services): string {
   return config.backup.location;
 }
 
-/** Copies what cannot be rebuilt. A piece is named by its content, so an unchanged one is never written again. */
+/** The seals of the pieces that the last backup found whole. Without its manifest, every piece is checked again. */
+async function lastSeals(store: BackupStore): Promise<Map<string, string | undefined>> {
+  const name = (await backupNames(store)).at(-1);
+  const manifest = name === undefined ? undefined : await readManifest(store, name).catch(() => undefined);
+  return new Map(manifest?.pieces.map(({ file, seal }) => [file, seal]));
+}
+
+/** Copies what cannot be rebuilt. A piece is named by its content, so one that is there and whole is not written again. */
 export function backUp(services: Services): Promise<BackupResult> {
-  const { db, now, signal } = services;
+  const { db, now, signal, logger } = services;
   return withStore(backupLocation(services), async (store) => {
-    const present = new Set(await store.list(PIECES));
-    const manifest: Manifest = { format: 1, schema_version: schemaVersion(), pieces: [] };
+    const [present, trusted] = [await store.list(PIECES), await lastSeals(store)];
+    const manifest: Manifest = { format: 1, schema_version: schemaVersion(), rows_are_exact: true, pieces: [] };
+    const written: string[] = [];
+
+    async function isWhole(file: string, rows: number): Promise<boolean> {
+      if (!present.has(file)) return false;
+      if (present.get(file) !== undefined && present.get(file) === trusted.get(file)) return true;
+      const fault = await faultOf(store, file, rows);
+      if (fault) logger.warn('A piece of the backup was damaged', { file, fault });
+      return !fault;
+    }
+
     for (const { table, piece = "''", where = '1', digest = 'sum(cityHash64(toString(tuple(*))))' } of KEPT_TABLES) {
       const fragments = { table, piece, where, digest };
       for (const { piece_name: name, piece_rows: rows, piece_digest: content } of await db.query<Piece>(
         sql('backup/pieces', fragments),
       )) {
-        const file = `${PIECES}/${table}.${digestOf([manifest.schema_version, name, rows, content])}.jsonl.gz`;
-        manifest.pieces.push({ table, file, rows });
-        if (present.has(file)) continue;
         signal.throwIfAborted();
-        // An error reaches the store through the last stream.
-        await store.write(
-          file,
-          pipeline(
-            Readable.from(await db.raw(sql('backup/export', fragments), 'JSONEachRow', { name })),
-            createGzip(),
-            () => undefined,
-          ),
-        );
+        const file = `${PIECES}/${table}.${digestOf([manifest.schema_version, name, rows, content])}.jsonl.gz`;
+        if (await isWhole(file, rows)) {
+          manifest.pieces.push({ table, file, rows, seal: present.get(file) });
+          continue;
+        }
+        const lines = await db.raw(sql('backup/export', fragments), 'JSONEachRow', { name });
+        // It gets no seal, so the next backup reads it back.
+        manifest.pieces.push({ table, file, rows: await writePiece(store, file, lines) });
+        written.push(file);
       }
     }
     const finished_at = Math.floor(now());
@@ -64,7 +80,8 @@ export function backUp(services: Services): Promise<BackupResult> {
       name,
       rows,
       pieces: manifest.pieces.length,
-      pieces_written: manifest.pieces.filter(({ file }) => !present.has(file)).length,
+      pieces_written: written.length,
+      pieces_mended: written.filter((file) => present.has(file)).length,
     };
   });
 }

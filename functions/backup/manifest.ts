@@ -1,4 +1,8 @@
+import { json } from 'node:stream/consumers';
 import { z } from 'zod';
+import { parseOrExplain } from '../platform/config.js';
+import { messageOf } from '../platform/errors.js';
+import type { BackupStore } from './store.js';
 
 export const MANIFESTS = 'manifests';
 export const PIECES = 'tables';
@@ -7,7 +11,31 @@ export const PIECES = 'tables';
 export const manifestSchema = z.object({
   format: z.literal(1),
   schema_version: z.int(),
-  pieces: z.array(z.object({ table: z.string(), file: z.string().regex(/^tables\/[\w.-]+$/), rows: z.int() })),
+  /** Whether `rows` were counted in the files. The first release counted them in the tables, a moment earlier. */
+  rows_are_exact: z.boolean().default(false),
+  pieces: z.array(
+    z.object({
+      table: z.string(),
+      file: z.string().regex(/^tables\/[\w.-]+$/),
+      rows: z.int(),
+      /** The store's seal on the file when it was last found whole. */
+      seal: z.string().optional(),
+    }),
+  ),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
+
+/** Oldest first. */
+export async function backupNames(store: BackupStore): Promise<string[]> {
+  return [...(await store.list(MANIFESTS)).keys()].flatMap((file) => /([^/]+)\.json$/.exec(file)?.[1] ?? []).sort();
+}
+
+export async function readManifest(store: BackupStore, name: string): Promise<Manifest> {
+  const written = await json(await store.read(`${MANIFESTS}/${name}.json`)).catch((cause: unknown) => {
+    throw new Error(`The manifest of ${name} cannot be read: ${messageOf(cause)}. Choose another with --backup`, {
+      cause,
+    });
+  });
+  return parseOrExplain(manifestSchema, written, `The manifest of ${name}`);
+}

@@ -1,14 +1,11 @@
 import { createInterface } from 'node:readline';
-import { pipeline } from 'node:stream';
-import { json } from 'node:stream/consumers';
-import { createGunzip } from 'node:zlib';
-import { parseOrExplain } from '../platform/config.js';
 import type { Database } from '../platform/database/database.js';
 import { DatabaseTooNew, schemaVersion } from '../platform/database/migrate.js';
 import { messageOf } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { backupLocation } from './backup.js';
-import { type Manifest, MANIFESTS, manifestSchema, PIECES } from './manifest.js';
+import { backupNames, type Manifest, PIECES, readManifest } from './manifest.js';
+import { faultOf, readPiece } from './piece.js';
 import { type BackupStore, withStore } from './store.js';
 import { KEPT_TABLES } from './tables.js';
 
@@ -22,11 +19,7 @@ export interface RestoreResult {
 async function loadPiece(db: Database, store: BackupStore, { table, file }: Manifest['pieces'][number]): Promise<void> {
   let body = '';
   try {
-    // An error reaches the loop through the last stream.
-    for await (const line of createInterface({
-      input: pipeline(await store.read(file), createGunzip(), () => undefined),
-      crlfDelay: Infinity,
-    })) {
+    for await (const line of createInterface({ input: await readPiece(store, file), crlfDelay: Infinity })) {
       body += `${line}\n`;
       if (body.length < CHARACTERS_PER_INSERT) continue;
       await db.insertText({ table, format: 'JSONEachRow', body });
@@ -34,7 +27,23 @@ async function loadPiece(db: Database, store: BackupStore, { table, file }: Mani
     }
     await db.insertText({ table, format: 'JSONEachRow', body });
   } catch (error) {
-    throw new Error(`Cannot restore ${file}: ${messageOf(error)}`, { cause: error });
+    throw new Error(
+      `Cannot restore ${file}: ${messageOf(error)}. Restore again before any run, or alerts may be repeated`,
+      { cause: error },
+    );
+  }
+}
+
+/** Reads every piece, since half a backup is worse than none: events without their alert log would page again. */
+async function checkPieces(store: BackupStore, name: string, { pieces, rows_are_exact }: Manifest): Promise<void> {
+  const present = await store.list(PIECES);
+  const refusal = (problem: string): Error =>
+    new Error(`The backup ${name} ${problem}. Nothing was restored. Choose an earlier backup with --backup`);
+  for (const { table, file, rows } of pieces) {
+    if (!present.has(file)) throw refusal(`lacks ${file}`);
+    if (!KEPT_TABLES.some((kept) => kept.table === table)) throw refusal(`has ${file}, of no table that is backed up`);
+    const fault = await faultOf(store, file, rows_are_exact ? rows : 1);
+    if (fault) throw refusal(`is damaged in ${file}: ${fault}`);
   }
 }
 
@@ -42,25 +51,14 @@ async function loadPiece(db: Database, store: BackupStore, { table, file }: Mani
 export function restore(services: Services, wanted?: string): Promise<RestoreResult> {
   const location = backupLocation(services);
   return withStore(location, async (store) => {
-    const names = (await store.list(MANIFESTS)).map((file) => file.slice(MANIFESTS.length + 1, -'.json'.length)).sort();
+    const names = await backupNames(store);
     const name = wanted ?? names.at(-1);
     if (name === undefined || !names.includes(name))
       throw new Error(`${location} has no backup${wanted ? ` called ${wanted}` : ''}`);
-    const manifest = parseOrExplain(
-      manifestSchema,
-      await json(await store.read(`${MANIFESTS}/${name}.json`)),
-      `The manifest of ${name}`,
-    );
+    const manifest = await readManifest(store, name);
     if (manifest.schema_version > schemaVersion())
       throw new DatabaseTooNew(`A newer oonipipe made the backup ${name}. Upgrade to restore it`);
-    const present = new Set(await store.list(PIECES));
-    const bad = manifest.pieces.find(
-      ({ table, file }) => !present.has(file) || !KEPT_TABLES.some((kept) => kept.table === table),
-    );
-    if (bad)
-      throw new Error(
-        `The backup ${name} lacks ${bad.file}, or it belongs to no table that is backed up. Nothing was restored`,
-      );
+    await checkPieces(store, name, manifest);
 
     const rows: Record<string, number> = {};
     // In reverse, so that what names a snapshot comes after the snapshot's rows.

@@ -8,8 +8,11 @@ import { parseS3Location } from '../platform/s3-location.js';
 
 /** Where backups lie. A file appears whole or not at all. */
 export interface BackupStore {
-  /** The names of the files in a folder. */
-  list(folder: string): Promise<string[]>;
+  /**
+   * The names of the files in a folder, each with a seal that changes whenever its bytes do. A disk gives none, since
+   * it may spoil a file and show no sign.
+   */
+  list(folder: string): Promise<Map<string, string | undefined>>;
   write(name: string, body: Readable): Promise<void>;
   read(name: string): Promise<Readable>;
   close(): void;
@@ -19,7 +22,9 @@ function folderStore(root: string): BackupStore {
   return {
     async list(folder) {
       const names = existsSync(join(root, folder)) ? await readdir(join(root, folder)) : [];
-      return names.filter((name) => !name.endsWith('.partial')).map((name) => `${folder}/${name}`);
+      return new Map(
+        names.filter((name) => !name.endsWith('.partial')).map((name) => [`${folder}/${name}`, undefined]),
+      );
     },
     async write(name, body) {
       const path = join(root, name);
@@ -39,7 +44,12 @@ async function bucketStore(location: string): Promise<BackupStore> {
   const { Upload } = await import('@aws-sdk/lib-storage');
   return {
     list: async (folder) =>
-      (await listObjects(bucket, `${prefix}${folder}/`)).map(({ key }) => key.slice(prefix.length)),
+      new Map(
+        (await listObjects(bucket, `${prefix}${folder}/`)).map(({ key, etag }) => [
+          key.slice(prefix.length),
+          etag || undefined,
+        ]),
+      ),
     async write(name, Body) {
       await new Upload({ client, params: { Bucket: bucketName, Key: prefix + name, Body } }).done();
     },

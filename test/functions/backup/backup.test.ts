@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, it } from 'vitest';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { afterAll, expect, it, vi } from 'vitest';
 import { runWindow } from '../../../cli/local/pipeline.js';
 import { writeTinyArchive } from '../../../cli/synthetic/demo-world.js';
 import { backUp } from '../../../functions/backup/backup.js';
@@ -9,9 +10,11 @@ import { KEPT_TABLES } from '../../../functions/backup/tables.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { updateReference } from '../../../functions/reference/update.js';
 import { fingerprintFiles, folderWith } from '../../support/reference.js';
+import { startS3 } from '../../support/s3.js';
 import { scratchFolder, testServices } from '../../support/services.js';
 import { slackWebhook } from '../../support/slack.js';
 import { results } from '../../support/tables.js';
+import { findRclone } from '../../support/tools.js';
 
 const [archive, location] = [scratchFolder(), scratchFolder()];
 const { keys } = await writeTinyArchive(archive, { endsAt: Date.now() / 1000 });
@@ -83,15 +86,40 @@ it('decides for every table whether it can be rebuilt', async () => {
   ).toEqual([]);
 });
 
-it('names a piece that is cut short or missing', async () => {
-  const file = join(
+const logFile = () =>
+  join(
     location,
     'tables',
     readdirSync(join(location, 'tables')).find((name) => name.startsWith('alert_log'))!,
   );
-  const services = await emptyDatabase();
-  writeFileSync(file, readFileSync(file).subarray(0, -20));
-  await expect(restore(services)).rejects.toThrow(/Cannot restore tables\/alert_log/);
-  rmSync(file);
-  await expect(restore(services)).rejects.toThrow(/lacks tables\/alert_log.*Nothing was restored/);
+const untouched = await emptyDatabase();
+
+it.each<[string, (bytes: Buffer) => Uint8Array]>([
+  ['cut short', (bytes) => bytes.subarray(0, -20)],
+  ['emptied', () => Buffer.alloc(0)],
+  ['changed in one bit', (bytes) => bytes.map((byte, at) => (at === 60 ? byte ^ 1 : byte))],
+  ['short of a row', (bytes) => gzipSync(gunzipSync(bytes).toString().replace(/.*\n/, ''))],
+])('restores nothing from a backup with a piece that is %s, and the next backup mends it', async (_, spoil) => {
+  const whole = readFileSync(logFile());
+  writeFileSync(logFile(), spoil(whole));
+  await expect(restore(untouched)).rejects.toThrow(/damaged in tables\/alert_log.*Nothing was restored/);
+  expect(Object.values(await keptRows(untouched)).flat()).toEqual([]);
+  expect(await backUp(original)).toMatchObject({ pieces_written: 1, pieces_mended: 1 });
+  expect(gunzipSync(readFileSync(logFile()))).toHaveLength(gunzipSync(whole).length);
+});
+
+it('names a piece that is missing', async () => {
+  rmSync(logFile());
+  await expect(restore(untouched)).rejects.toThrow(/lacks tables\/alert_log.*Nothing was restored/);
+});
+
+it.skipIf(!findRclone())('mends a piece in a bucket that was spoilt after a backup had checked it', async () => {
+  const buckets = scratchFolder();
+  mkdirSync(join(buckets, 'kept'));
+  vi.stubEnv('AWS_ENDPOINT_URL_S3', await startS3(buckets));
+  const services = { ...original, config: { ...original.config, backup: { location: 's3://kept' } } };
+  await backUp(services);
+  expect(await backUp(services)).toMatchObject({ pieces_written: 0 });
+  writeFileSync(join(buckets, 'kept/tables', readdirSync(join(buckets, 'kept/tables'))[0]!), 'spoilt');
+  expect(await backUp(services)).toMatchObject({ pieces_written: 1, pieces_mended: 1 });
 });
