@@ -14,6 +14,7 @@ import { CACHE, mountRoute, parametersOf } from './mount.js';
 import { openApiOf } from './openapi.js';
 import { mountPages, readPageFile } from './pages.js';
 import { country } from './parameters.js';
+import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
 import { type ApiServices, BadParameter, NotFound } from './route.js';
 import { ROUTES } from './routes/all.js';
 
@@ -44,6 +45,10 @@ function replyToError(error: Error & { type?: string }, c: Context, { logger }: 
     return refuse(error.issues.map(({ path, message, code }) => problemOf(String(path[0]), message, code)));
   if (error instanceof BadParameter) return refuse([problemOf(error.parameter, error.message)]);
   if (error instanceof NotFound) return c.json({ detail: error.message }, 404, NO_STORE);
+  if (error instanceof NotServed) {
+    const headers = { ...NO_STORE, 'retry-after': String(RETRY_AFTER_SECONDS) };
+    return c.json({ detail: 'The server is busy. Try again in a moment' }, 503, headers);
+  }
   if (TOO_COSTLY.includes(error.type ?? ''))
     return refuse([problemOf('since', 'this takes too long to answer: narrow the range or add a filter')]);
   logger.error('Request failed', { path: c.req.path, error });
@@ -90,11 +95,14 @@ export function createApp(services: ApiServices): Hono {
     }),
   );
   app.use(cors({ allowMethods: ['GET', 'HEAD'] }), compress());
-  for (const route of ROUTES) mountRoute(app, route, services);
+  const queue = requestQueue(services.db, services.config);
+  for (const route of ROUTES) mountRoute(app, route, services, queue);
   app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
   app.get('/api/v1/feed.atom', async (c) => {
     const { probe_cc } = parametersOf(z.object({ probe_cc: country.optional() }), c);
-    const feed = await atomFeed({ ...services, url: new URL(c.req.url) }, probe_cc);
+    const feed = await queue(c.req.raw.signal, (db) =>
+      atomFeed({ ...services, db, url: new URL(c.req.url) }, probe_cc),
+    );
     return c.body(feed, 200, { ...CACHE, 'content-type': 'application/atom+xml; charset=utf-8' });
   });
   mountMonitoring(app, services);

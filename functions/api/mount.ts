@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { toCsv } from './csv.js';
 import { hasRows } from './openapi.js';
 import { output } from './parameters.js';
+import type { Queue } from './queue.js';
 import type { ApiServices, Route } from './route.js';
 
 /** Data changes hourly, so a few minutes in any cache cost little and spare the database. */
@@ -22,10 +23,11 @@ export function parametersOf<Schema extends z.ZodObject>(schema: Schema, c: Cont
   return schema.parse(Object.fromEntries(entries));
 }
 
-export function mountRoute(app: Hono, route: Route, services: ApiServices): void {
+export function mountRoute(app: Hono, route: Route, services: ApiServices, queue: Queue): void {
   app.get(route.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
     const { format, download, cite } = hasRows(route) ? parametersOf(output, c) : output.parse({});
-    const reply = await route.run(parametersOf(route.input, c), { ...services, url: new URL(c.req.url) });
+    const input = parametersOf(route.input, c);
+    const reply = await queue(c.req.raw.signal, (db) => route.run(input, { ...services, db, url: new URL(c.req.url) }));
     const name = route.path.replace('/api/v1/', '').replace(/\W+/g, '-');
     const headers = {
       ...CACHE,
