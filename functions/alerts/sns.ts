@@ -7,7 +7,14 @@ const MOST_LISTED = 200;
 
 /** People get text, and queues and functions get the event as JSON. Attributes serve SNS's filter policies. */
 function publication(topic: string, { alert_id, entry, title, lines, links, event }: Message): object {
-  const text = [title, '', ...lines, '', ...links.map(({ label, url }) => `${label}: ${url}`)].join('\n').trim();
+  const text = [
+    title,
+    '',
+    ...lines,
+    '',
+    ...links.map(({ label, url }) => `${label}: ${url}`),
+    `Alert ${alert_id}`,
+  ].join('\n');
   const brief = event && {
     ...event,
     targets: event.targets.slice(0, MOST_LISTED),
