@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { RULES_VERSION } from '../../rules/registry.js';
 import { LAYERS } from '../../rules/rule.js';
 import { surveyHours } from '../ledger/hours.js';
@@ -7,12 +6,14 @@ import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
 import { type Attempt, readSteps, runStep, spanOf } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, type Params, queryOne } from '../platform/database/database.js';
-import { isTransient } from '../platform/errors.js';
+import { seeing, sees } from '../platform/database/visibility.js';
+import { isTransient, StatementRunning } from '../platform/errors.js';
 import { HOUR, type Seconds } from '../platform/time.js';
+import { stage, unstage } from './staging.js';
 
 /** Bounds the memory of one statement. An hour is never split, since it is its own control. */
 const MAX_MEASUREMENTS = 100_000;
-/** Bounds the query parameters. */
+/** Bounds what one failure can hold up. */
 const MAX_HOURS = 1000;
 
 const HISTORY_COLUMNS = [
@@ -52,32 +53,48 @@ export interface Scoring {
   readonly statement?: Attempt['statement'];
 }
 
+/** What `writeScores` leaves behind. */
+export interface Written {
+  /** The database, with its queries waiting until they see the new rows. */
+  readonly db: Database;
+  /** Frees the staged rows. Call it last: an attempt that is resumed before then reads them again. */
+  tidy(): Promise<void>;
+}
+
+const SEES_SCORES = sees(
+  'count() > 0',
+  `analysis_web_measurement WHERE ${IN_HOURS.replace(/\{(\w+):/g, '{scored_$1:')} AND row_version >= {scored_version:UInt64}`,
+);
+
 /** Writes the rows of a batch: from tier 2 alone if its findings still hold, else from tier 1. */
 export async function writeScores(
   db: Database,
   batch: readonly ScoredHour[],
   { ruleSet, version, statement }: Scoring,
-): Promise<void> {
+): Promise<Written> {
+  const hours = hourParams(batch.map(({ hour }) => hour));
   const params = {
-    ...hourParams(batch.map(({ hour }) => hour)),
+    ...hours,
     snapshot_id: batch[0]?.snapshot,
     rule_set: ruleSet.id,
     rules_version: RULES_VERSION,
     version,
-    // Not the version, which two overlapping calls may share.
-    attempt: randomUUID(),
   };
-  if (batch.every(({ hasFindings }) => hasFindings)) return db.command(ruleSet.reweigh, params, statement?.('reweigh'));
-  const unstage = (): Promise<void> => db.command(`ALTER TABLE analysis_staging DROP PARTITION '${params.attempt}'`);
+  const staged = batch.every(({ hasFindings }) => hasFindings)
+    ? undefined
+    : await stage(db, { statement: ruleSet.stage, params, name: statement?.('stage') });
+  const tidy = async (): Promise<void> => staged && unstage(db, staged);
   try {
-    await db.command(ruleSet.stage, params);
-    await db.command(ruleSet.score, params, statement?.('score'));
+    const { written } = await (staged
+      ? db.execute(ruleSet.score, { ...params, ...staged }, statement?.('score'))
+      : db.execute(ruleSet.reweigh, params, statement?.('reweigh')));
+    const scored = Object.entries({ ...hours, version }).map(([name, value]) => [`scored_${name}`, value]);
+    return { db: written ? seeing(db, SEES_SCORES, Object.fromEntries(scored)) : db, tidy };
   } catch (error) {
-    // After a lost connection the statement may yet read the staged rows, so they are left to expire.
-    if (!isTransient(error)) await unstage();
+    // The statement may yet read the staged rows, or a retry may, so then they are left to expire.
+    if (!isTransient(error) && !(error instanceof StatementRunning)) await tidy();
     throw error;
   }
-  await unstage();
 }
 
 /** Tombstones what these hours no longer produce, and says whether there was any. */
@@ -102,7 +119,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
   const wanted = new Set(planned.map(({ hour }) => hour));
   let batch: ScoredHour[] = [];
   const hoursOfBatch = (): Seconds[] => batch.map(({ hour }) => hour);
-  const version = await runStep({
+  const done = await runStep({
     db,
     step: 'score',
     async digests() {
@@ -116,13 +133,16 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
     async work({ version, statement }) {
       if (batch.length === 0) return undefined;
       const history = sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS });
-      await db.command(history, hourParams(hoursOfBatch()));
-      await writeScores(db, batch, { ruleSet, version, statement });
-      await sweep(db, hoursOfBatch(), version);
-      await surveyHours(db, hoursOfBatch());
-      return version;
+      await db.command(history, hourParams(hoursOfBatch()), statement('history'));
+      const written = await writeScores(db, batch, { ruleSet, version, statement });
+      await sweep(written.db, hoursOfBatch(), version);
+      await surveyHours(written.db, hoursOfBatch());
+      return { version, written };
     },
   });
+  if (!done) return;
+  const { version, written } = done;
+  await written.tidy();
   // Of two overlapping attempts, whichever records last sees the other's rows and record here.
-  if (version !== undefined && (await sweep(db, hoursOfBatch(), version))) await surveyHours(db, hoursOfBatch());
+  if (await sweep(written.db, hoursOfBatch(), version)) await surveyHours(written.db, hoursOfBatch());
 }

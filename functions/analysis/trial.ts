@@ -58,7 +58,7 @@ export async function scoreOnTrial(
   const changes = new Map<string, VerdictChange>();
   for (const batch of batchesOf(hours)) {
     const starts = batch.map(({ hour }) => hour);
-    await writeScores(live, batch, { ruleSet, version });
+    await (await writeScores(live, batch, { ruleSet, version })).tidy();
     await sweep(scratch, starts, version);
     await surveyHours(scratch, starts);
     const statement = sql('analysis/changes', { columns: COMPARED_COLUMNS, in_hours: IN_HOURS, trial });

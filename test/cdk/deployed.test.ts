@@ -9,7 +9,8 @@ import { awsAccount } from '../support/aws/account.js';
 import { synthesize } from '../support/aws/template.js';
 import { can, jsonl, postcan, rawKey, writeTree } from '../support/archives.js';
 import { cli } from '../support/cli.js';
-import { clickHouseFront } from '../support/clickhouse-front.js';
+import { balancer } from '../support/clickhouse/balancer.js';
+import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
 import { listen } from '../support/http.js';
 import { request, webMeasurement } from '../support/measurements.js';
 import { fingerprintFiles } from '../support/reference.js';
@@ -32,17 +33,18 @@ for (const folder of [backups, join(buckets, 'mirror')]) mkdirSync(folder);
 
 const [s3, clickhouse, slack] = await Promise.all([
   startS3(buckets),
-  clickHouseFront(scratchFolder(), { password: 'secret' }),
+  clickHouseServer(scratchFolder()),
   slackWebhook(),
 ]);
-const url = `${clickhouse.url}/ooni`;
+const front = await balancer(clickhouse.origin);
+const url = urlOf(front.origin, 'oonipipe');
 const aws = await awsAccount(template, {
   s3: s3,
   secrets: { 'oonipipe/clickhouse-url': url, 'oonipipe/slack': slack.url },
 });
 const db = await openDatabase({ url, data: '' });
 afterAll(async () => {
-  for (const part of [db, aws, clickhouse, slack, web]) await part.close();
+  for (const part of [db, aws, front, clickhouse, slack, web]) await part.close();
 });
 
 // An hour back, so that the newest hour's uploads have ended whenever the test runs.

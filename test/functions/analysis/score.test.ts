@@ -35,11 +35,12 @@ const touch = (db: Database, hour: number, source_id: string) =>
 
 /** Puts `instead` in the place of each scoring statement. */
 function intercept(services: Services, instead: (hours: number[], proceed: () => Promise<void>) => Promise<void>) {
-  const command: Database['command'] = (statement, params, name) => {
-    const proceed = () => services.db.command(statement, params, name);
-    return name ? instead(params?.hours as number[], proceed) : proceed();
+  const execute: Database['execute'] = async (statement, params, name) => {
+    if (!/-score-(score|reweigh)-/.test(name?.id ?? '')) return services.db.execute(statement, params, name);
+    await instead(params?.hours as number[], () => services.db.command(statement, params, name));
+    return { note: '' };
   };
-  return { ...services, db: { ...services.db, command } };
+  return { ...services, db: { ...services.db, execute } };
 }
 
 describe('an hour through its life', async () => {

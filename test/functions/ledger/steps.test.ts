@@ -3,14 +3,15 @@ import { readSteps, runStep, staleUnits } from '../../../functions/ledger/steps.
 import { openMigrated } from '../../../functions/platform/database/migrate.js';
 import { isTransient, TransientError } from '../../../functions/platform/errors.js';
 import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
-import { clickHouseFront, HANG_UP } from '../../support/clickhouse-front.js';
+import { balancer, PASS } from '../../support/clickhouse/balancer.js';
+import { clickHouseServer, urlOf } from '../../support/clickhouse/server.js';
 import { scratchFolder } from '../../support/services.js';
 
-const front = await clickHouseFront(scratchFolder(), { password: 'p@ss/word' });
-const { db } = await openMigrated({ url: `${front.url}/pipeline`, data: '' });
+const server = await clickHouseServer(scratchFolder());
+const front = await balancer(server.origin);
+const { db } = await openMigrated({ url: urlOf(front.origin, 'oonipipe'), data: '' });
 afterAll(async () => {
-  await db.close();
-  await front.close();
+  for (const part of [db, front, server]) await part.close();
 });
 
 let lastHour = 0;
@@ -70,28 +71,29 @@ describe('on a server', () => {
     await db.command('CREATE TABLE runs (version UInt64) ENGINE = MergeTree ORDER BY version');
     const { run, isStale } = newHour();
     const versions = new Set<number>();
+    const slow =
+      'INSERT INTO runs SELECT max({version:UInt64} + sleepEachRow(0.1)) FROM numbers(15) SETTINGS max_block_size = 1';
     const attempt = () =>
       run(({ version, statement }) => {
         versions.add(version);
-        return db.command('INSERT INTO runs SELECT {version:UInt64}', { version }, statement('long'));
+        return db.command(slow, { version }, statement('long'));
       });
+    const isRunning = async () =>
+      (await server.admin("SELECT 1 FROM system.processes WHERE query_id LIKE 'oonipipe-%'")).length > 0;
 
-    let release!: () => void;
-    const started = new Promise<void>((reached) => {
-      front.intercept = async ({ text }, execute) => {
-        if (!text.startsWith('INSERT INTO runs')) return execute();
-        reached();
-        await new Promise<void>((resolve) => (release = resolve));
-        await execute();
-        throw HANG_UP;
-      };
-    });
-    const first = attempt().catch((error) => error);
-    await started;
+    // The connection is cut in mid-statement, where a progress header would be due.
+    front.intercept = async ({ text, search }, pass) => {
+      if (!text.startsWith('INSERT INTO runs')) return pass();
+      search.set('http_headers_progress_interval_ms', '50');
+      pass().catch(() => undefined);
+      await expect.poll(isRunning).toBe(true);
+      throw new Error('hang up');
+    };
+    expect(await attempt().catch(isTransient)).toBe(true);
+    front.intercept = PASS;
     await expect(attempt()).rejects.toMatchObject({ name: 'StatementRunning' });
-    release();
-    expect(isTransient(await first)).toBe(true);
-    front.intercept = (_, execute) => execute();
+    await expect.poll(isRunning, { timeout: 30_000 }).toBe(false);
+    expect(await db.query('SELECT version FROM runs')).toHaveLength(1);
     await attempt();
 
     expect(versions.size).toBe(1);
@@ -108,9 +110,14 @@ describe('on a server', () => {
     ['Code: 62. DB::Exception: Syntax error. (SYNTAX_ERROR)', false],
     ['Code: 243. DB::Exception: Cannot reserve 1.00 MiB, not enough space. (NOT_ENOUGH_SPACE)', false],
   ])('the error "%s" is worth a retry: %s', async (message, expected) => {
-    front.intercept = () => Promise.reject(new Error(message));
+    front.intercept = async () => ({ status: 500, body: message });
     expect(isTransient(await db.query('SELECT 1').catch((error) => error))).toBe(expected);
-    front.intercept = (_, execute) => execute();
+    front.intercept = PASS;
+  });
+
+  it('gets 3,000 hostnames past a load balancer', async () => {
+    const sites = Array.from({ length: 3000 }, (_, n) => `сайт-${n}.a-rather-long-name-for-a-site.example.org`);
+    expect(await db.query('SELECT {sites:Array(String)} AS sites', { sites })).toEqual([{ sites }]);
   });
 
   it("passes a stranger's text through parameters and inserts unchanged", async () => {
