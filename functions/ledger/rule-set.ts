@@ -6,6 +6,7 @@ import { appFragments, firedFragments, weighingFragments } from '../../rules/sco
 import { stagingFragments } from '../../rules/staged-facts.js';
 import { arrayOf, literal } from '../../rules/sql-text.js';
 import { sql } from '../platform/assets.js';
+import { sees } from '../platform/database/visibility.js';
 import { digestOf } from '../platform/digest.js';
 
 const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
@@ -83,6 +84,7 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     local_failures: LOCAL_FAILURES,
     largest_blockpage: String(pages.LARGEST_BLOCKPAGE),
     measurement_columns: MEASUREMENT_COLUMNS,
+    sees_staged: sees('count() = {staged:UInt64}', 'analysis_staging WHERE attempt = {attempt:String}'),
     findings_type: literal(FINDINGS_TYPE),
   };
   const read = (name: string, source: string): string => sql(`analysis/${name}`, { ...fragments, source });

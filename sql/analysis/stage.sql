@@ -5,4 +5,4 @@ SELECT {attempt:String}, /*{packed}*/ FROM (
 )
 -- The small side of each join is already on the right.
 SETTINGS max_block_size = 8192, min_insert_block_size_rows = 100000, join_use_nulls = 0, final = 0,
-    join_algorithm = 'hash', query_plan_join_swap_table = 'false'
+    join_algorithm = 'hash'

@@ -34,4 +34,4 @@ FROM (
 )
 -- Sorts spill to disk.
 SETTINGS max_bytes_before_external_sort = 150000000, max_bytes_before_external_group_by = 400000000,
-    max_block_size = 8192, join_use_nulls = 0, final = 0, join_algorithm = 'hash', query_plan_join_swap_table = 'false'
+    max_block_size = 8192, join_use_nulls = 0, final = 0, join_algorithm = 'hash'

@@ -1,6 +1,6 @@
 -- Only the content that a key holds now can be read again. An object with no HTTP rows used no fingerprints.
 SELECT
-    countIf(parser_version < {parser_version:UInt16}) AS older_parser,
+    countIf(parser_version < {parser_version:UInt16} OR hasAny(mapKeys(unsupported_tests), {supported:Array(String)})) AS older_parser,
     countIf(arrayExists(id -> id != {fingerprints:String}, fingerprint_snapshots)) AS older_fingerprints,
     countIf(has(fingerprint_snapshots, '') AND {fingerprints:String} != '') AS no_fingerprints
 FROM ledger_ingests FINAL

@@ -32,7 +32,10 @@ export class EndpointReader {
     const quic = records(group.quic_handshakes).map((handshake) => ({ ...handshake, network: 'udp' }));
     const handshakes = [...records(group.tls_handshakes), ...quic];
     const requests = records(group.requests).filter(({ request }) => isFields(request));
-    const lookups = queries.reduce((sum, query) => sum + (list(query.answers).length || 1), 0);
+    const lookups = queries.reduce(
+      (sum, query) => sum + (list(query.answers).length + list(query.addrs).length || 1),
+      0,
+    );
     this.count(lookups + connects.length + handshakes.length + requests.length);
 
     const events = new NetworkEvents(group.network_events);

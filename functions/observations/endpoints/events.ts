@@ -86,11 +86,13 @@ export function addTraffic(row: WebRow, events: readonly Fields[]): void {
   if (events.length === 0) return;
   const totals = { read: { count: 0, bytes: 0 }, write: { count: 0, bytes: 0 } };
   let last: string | null = null;
+  let lastReadAt: unknown;
   for (const event of events) {
     const direction = directionOf(event);
     const bytes = number(event.num_bytes);
     if (!direction || !bytes) continue;
     totals[direction].bytes += bytes;
+    if (direction === 'read') lastReadAt = event.t;
     last = `${direction}_${++totals[direction].count}`;
   }
   row.tls_handshake_read_count = totals.read.count;
@@ -98,6 +100,7 @@ export function addTraffic(row: WebRow, events: readonly Fields[]): void {
   row.tls_handshake_read_bytes = totals.read.bytes;
   row.tls_handshake_write_bytes = totals.write.bytes;
   row.tls_handshake_last_operation = last;
+  row.tls_handshake_read_time = elapsed(events[0]?.t, lastReadAt);
   row.tls_handshake_time = elapsed(events[0]?.t, events.at(-1)?.t);
 }
 

@@ -1,4 +1,5 @@
 import { text } from '../measurement/values.js';
+import { windowsFailureOf } from './windows-failures.js';
 
 /** Messages of operating systems and of Go that probes pass on as `unknown_failure`. The first that occurs counts. */
 const FRAGMENTS: readonly (readonly [fragment: string, failure: string])[] = [
@@ -25,9 +26,7 @@ const FRAGMENTS: readonly (readonly [fragment: string, failure: string])[] = [
   ['connect: no route to host', 'host_unreachable'],
   ['getaddrinfow: The requested name is valid, but no data of the requested type was found.', 'dns_no_answer'],
   ['An existing connection was forcibly closed by the remote host', 'connection_reset'],
-  ['wsarecv: Se ha forzado la interrupción de una conexión existente por el host remoto.', 'connection_reset'],
   ["wsarecv: Connessione in corso interrotta forzatamente dall'host remoto.", 'connection_reset'],
-  ['wsarecv: Uma ligação existente foi forçada a fechar pelo anfitrião remoto', 'connection_reset'],
   [
     'This is usually a temporary error during hostname resolution and means that the local server did not receive a response from an authoritative server',
     'dns_temporary_failure',
@@ -51,6 +50,12 @@ const FRAGMENTS: readonly (readonly [fragment: string, failure: string])[] = [
   ],
   ['address family not supported by protocol', 'address_family_not_supported'],
   ['certificate verify failed', 'ssl_invalid_certificate'],
+  ['connection reset by peer', 'connection_reset'],
+  ['software caused connection abort', 'connection_aborted'],
+  ['connect: connection refused', 'connection_refused'],
+  [': connection timed out', 'timed_out'],
+  [': i/o timeout', 'generic_timeout_error'],
+  [': no such host', 'dns_nxdomain_error'],
 ];
 
 /** Names of ooniprobe 2 and Measurement Kit that have exactly one successor. `dns_lookup_error` has several. */
@@ -58,8 +63,12 @@ const RENAMED = new Map([
   ['connection_refused_error', 'connection_refused'],
   ['tcp_timed_out_error', 'generic_timeout_error'],
   ['deferred_timeout_error', 'generic_timeout_error'],
+  ['timeout-reached', 'generic_timeout_error'],
   ['dns_host_or_service_not_provided_or_not_known', 'dns_nxdomain_error'],
 ]);
+
+/** The first probes in Go left their HTTP client's words before the name. */
+const WRAPPED = /^(?:Get|Post) \S+: ([a-z_]+)$/;
 
 /** A failure as it was written, or null if there was none. */
 export function failureText(value: unknown): string | null {
@@ -71,6 +80,7 @@ export function failureText(value: unknown): string | null {
 export function failureOf(value: unknown): string | null {
   const failure = failureText(value);
   if (failure === null) return null;
-  if (!/^(unknown_failure|ssl_error)/.test(failure)) return RENAMED.get(failure) ?? failure;
-  return FRAGMENTS.find(([fragment]) => failure.includes(fragment))?.[1] ?? failure;
+  if (!/^(unknown_failure|ssl_error)/.test(failure))
+    return RENAMED.get(failure) ?? WRAPPED.exec(failure)?.[1] ?? failure;
+  return FRAGMENTS.find(([fragment]) => failure.includes(fragment))?.[1] ?? windowsFailureOf(failure) ?? failure;
 }

@@ -1,7 +1,7 @@
 import { type Fields, flag, list, number, text } from '../measurement/values.js';
 import { addressOf, endpointOf, hostnameOf } from './addresses.js';
 import { addChain } from './certificates.js';
-import { addTraffic, type NetworkEvents } from './events.js';
+import { addTraffic, elapsed, type NetworkEvents } from './events.js';
 import { failureOf } from './failures.js';
 import { networkOf, type Operation, operationOf, type WebRow } from './operation.js';
 
@@ -41,6 +41,7 @@ export function readHandshake(handshake: Fields, events: NetworkEvents, check?: 
   };
   addChain(columns, list(handshake.peer_certificates));
   addTraffic(columns, own);
+  columns.tls_handshake_time ??= elapsed(handshake.t0 ?? handshake.started, handshake.t);
   const name = addressOf(serverName) === null ? serverName : null;
   const connectedAt = first?.operation === 'connect' ? number(first.t) : null;
   return Object.assign(operationOf(handshake, { ip, port, name }, columns), { connectedAt });

@@ -6,6 +6,7 @@ import { failureOf } from '../endpoints/failures.js';
 import type { WebRow } from '../endpoints/operation.js';
 import type { Copy } from '../measurement/copy.js';
 import type { Measurement } from '../measurement/measurement.js';
+import { probeAddressOf } from '../measurement/scrub.js';
 import { asNumber, label } from '../measurement/values.js';
 import { NETTESTS } from '../nettests/registry.js';
 import type { Netinfo } from './netinfo.js';
@@ -42,7 +43,7 @@ export function locateAddresses(rows: readonly AddressColumns[], netinfo: Netinf
 }
 
 function resolverColumns({ raw, keys }: Measurement, netinfo: Netinfo): WebRow {
-  const own = addressOf(raw.probe_ip);
+  const own = probeAddressOf(raw);
   // Old probes could be their own resolver, and did not scrub that.
   const [top, nested] = [raw.resolver_ip, keys.client_resolver]
     .map(addressOf)

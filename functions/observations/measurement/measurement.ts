@@ -37,6 +37,9 @@ export interface Parsed {
 
 const TEST_ALIASES = new Map([
   ['stun_reachability', 'stunreachability'],
+  ['psiphon_test', 'psiphon'],
+  ['http_requests_test', 'http_requests'],
+  ['dns_consistency_test', 'dns_consistency'],
   ['test_random_big_request_method', 'http_invalid_request_line'],
   ['test_random_invalid_field_count', 'http_invalid_request_line'],
   ['test_get_random_capitalization', 'http_header_field_manipulation'],

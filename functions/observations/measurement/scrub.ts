@@ -1,6 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
-import type { Fields } from './values.js';
+import { type Fields, label } from './values.js';
 
 /** Takes the probe's own address out of every text of a row, in place. */
 export type Scrubber = <Row extends object>(row: Row) => Row;
@@ -29,9 +29,15 @@ function patternOf(address: string): RegExp {
   return new RegExp([...new Set(forms)].join('|'), 'gi');
 }
 
+/** The address in `probe_ip`, which may come with a port, a prefix length or a zone. */
+export function probeAddressOf(raw: Fields): string | null {
+  const written = label(raw.probe_ip).replace(/\/\d*$/, '');
+  return addressOf(written) ?? addressOf(written.replace(/:\d*$/, ''));
+}
+
 /** Today's probes scrub their own output and report 127.0.0.1. Old ones left their address wherever it appeared. */
 export function scrubberOf({ raw }: { readonly raw: Fields }): Scrubber {
-  const address = addressOf(raw.probe_ip);
+  const address = probeAddressOf(raw);
   if (address === null || /^(127\.|0\.0\.0\.0$|::1?$|scrubbed$)/.test(address)) return (row) => row;
   const pattern = patternOf(address);
   // Every spelling of an IPv4 address holds its last number, which spares most texts the pattern.

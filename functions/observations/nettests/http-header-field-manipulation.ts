@@ -1,8 +1,10 @@
 import { failureOf } from '../endpoints/failures.js';
 import { type Header, headersOf } from '../endpoints/http.js';
 import type { Bodies } from '../measurement/bodies.js';
-import { decode, type Fields, fields, isFields, records, text } from '../measurement/values.js';
+import { decode, type Fields, fields, isFields, number, records, text } from '../measurement/values.js';
 import type { MiddleboxRow, Nettest } from './nettest.js';
+
+const REPLACED = JSON.stringify({ replaced: true });
 
 function failed(hfm_failure: string): MiddleboxRow {
   return { hfm_failure, hfm_success: 0 };
@@ -26,7 +28,7 @@ function echoOf(body: string): Fields {
 /** What changed on the way to the helper, as JSON, or null if nothing did. */
 function differenceOf(request: Fields, body: string): string | null {
   const echo = echoOf(body);
-  if (!isFields(echo.headers_dict)) return JSON.stringify({ replaced: true });
+  if (!isFields(echo.headers_dict)) return REPLACED;
   const [sent, received] = [linesOf(headersOf(request)), linesOf(headersOf({ headers: echo.headers_dict }))];
   const line = text(echo.request_line);
   if (line !== null && request.method) {
@@ -47,6 +49,9 @@ function rowOf(entry: Fields | undefined, bodies: Bodies): MiddleboxRow {
   const failure = failureOf(entry.failure);
   if (!isFields(entry.response)) return failed(failure ?? 'missing_response');
   const body = decode(bodies.of(entry.response.body).bytes);
+  // The helper always echoes, so a whole response with no body is another's.
+  if (!body && failure === null && number(entry.response.code))
+    return { ...failed('missing_response_body'), hfm_diff: REPLACED };
   if (!body) return failed(failure ?? 'missing_response_body');
   const request = fields(entry.request);
   if (headersOf(request).length === 0) return failed('malformed_request');

@@ -1,3 +1,4 @@
+import { failureOf } from '../endpoints/failures.js';
 import { list, text } from '../measurement/values.js';
 import type { MiddleboxRow, Nettest } from './nettest.js';
 
@@ -17,6 +18,7 @@ export const httpInvalidRequestLine: Nettest = ({ keys }) => {
   if (sent.length === 0) row.hirl_failure = 'missing_sent';
   else if (received.length === 0) row.hirl_failure = 'missing_received';
   else if (pairs < SHAPES.length) row.hirl_failure = `missing_received_${pairs}`;
+  else row.hirl_failure = list(keys.failure_list).map(failureOf).find(Boolean);
   row.hirl_success = row.hirl_failure ? 0 : 1;
   return { middlebox: [row] };
 };

@@ -29,8 +29,9 @@ export function withTargets(rows: WebRow[], targets: Readonly<Record<string, Reg
   return rows;
 }
 
-/** The entries of a map of groups, sorted, since the keys of a JSON object have no order. */
+/** The entries of a map of groups, sorted, since the keys of a JSON object have no order. A list keeps its own. */
 export function groupsOf(value: unknown): [string, Fields][] {
+  if (Array.isArray(value)) return value.map((group, at) => [String(at), fields(group)]);
   return Object.keys(fields(value))
     .sort()
     .map((name) => [name, fields(fields(value)[name])]);

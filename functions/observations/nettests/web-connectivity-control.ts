@@ -6,11 +6,14 @@ import type { Measurement } from '../measurement/measurement.js';
 import { asNumber, type Fields, fields, flag, isFields, list, number, text } from '../measurement/values.js';
 import type { ControlRow } from './nettest.js';
 
+const ENDPOINT_KEYS = ['tcp_connect', 'tls_handshake', 'quic_handshake'];
+
 function successOf({ failure, status }: Fields): 0 | 1 {
   return failureText(failure) === null && flag(status) !== 0 ? 1 : 0;
 }
 
-function endpointRow(address: string, connect: unknown, handshake: unknown): ControlRow {
+function endpointRow(address: string, control: Fields): ControlRow {
+  const [connect, handshake, quic] = ENDPOINT_KEYS.map((key) => fields(control[key])[address]);
   const { ip, name, port } = endpointOf(address);
   const row: ControlRow = { ip: ip ?? name ?? '', port };
   if (isFields(connect)) {
@@ -22,6 +25,7 @@ function endpointRow(address: string, connect: unknown, handshake: unknown): Con
     row.tls_success = successOf(handshake);
     row.tls_server_name = hostnameOf(handshake.server_name);
   }
+  if (isFields(quic)) row.quic_success = successOf(quic);
   return row;
 }
 
@@ -43,14 +47,14 @@ function requestRow(request: Fields, url: string | null): ControlRow {
 export function readControl({ keys, input }: Measurement, hostname: string, endpoints: EndpointReader): ControlRow[] {
   if (!isFields(keys.control) || failureText(keys.control_failure) !== null) return [];
   const { control } = keys;
-  const [dns, connects, handshakes] = [fields(control.dns), fields(control.tcp_connect), fields(control.tls_handshake)];
-  const addresses = [...new Set([...Object.keys(connects), ...Object.keys(handshakes)])].sort();
+  const dns = fields(control.dns);
+  const addresses = [...new Set(ENDPOINT_KEYS.flatMap((key) => Object.keys(fields(control[key]))))].sort();
   endpoints.count(addresses.length + list(dns.addrs).length);
   // Old helpers list CNAMEs among the addresses. Those stay in `ip`, as in OONI's table, with no `ip_*` columns.
   const resolved = new Set(list(dns.addrs).flatMap((value) => addressOf(value) ?? hostnameOf(value) ?? []));
   const dns_failure = failureText(dns.failure);
 
-  const tried = addresses.map((address) => endpointRow(address, connects[address], handshakes[address]));
+  const tried = addresses.map((address) => endpointRow(address, control));
   const triedIps = new Set(tried.map(({ ip }) => ip));
   const rows: ControlRow[] = [
     ...(dns_failure === null ? [] : [{ dns_failure }]),

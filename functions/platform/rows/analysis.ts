@@ -65,6 +65,9 @@ export interface AnalysisWebMeasurementRow<Time = string> {
   handshake_ms: number | null;
   fetch_ms: number | null;
   address: string;
+  pool_tried: number;
+  pool_lost: number;
+  pool_down: number;
 }
 
 export interface AnalysisHistoryRow<Time = string> {

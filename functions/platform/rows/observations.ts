@@ -143,6 +143,7 @@ export interface ObsWebRow<Time = string> {
   http_bytes_received: number | null;
   row_version: string;
   is_deleted: number;
+  tls_handshake_read_time: number | null;
 }
 
 export interface ObsWebCtrlRow<Time = string> {
@@ -185,6 +186,7 @@ export interface ObsWebCtrlRow<Time = string> {
   http_response_header_server: string | null;
   row_version: string;
   is_deleted: number;
+  quic_success: number | null;
 }
 
 export interface ObsHttpMiddleboxRow<Time = string> {

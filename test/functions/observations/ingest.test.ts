@@ -244,7 +244,7 @@ describe('values', () => {
       services,
       ['measurements', 'legacy', 'simulated', 'archive/jsonl'].map((name) => join(realData, name)),
     );
-    expect(result).toMatchObject({ read: 482, unsupported: 28, rejected: 1, damaged: 0 });
+    expect(result).toMatchObject({ read: 482, unsupported: 10, rejected: 1, damaged: 0 });
     expect(await column('cause', 'rejected_input')).toEqual(['no_test_keys']);
     expect(JSON.stringify(await tier1Rows(services))).not.toContain('192.0.2.77');
   });

@@ -3,169 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NETTESTS } from '../../../functions/observations/nettests/registry.js';
-import {
-  ADDRESS as A,
-  connect,
-  handshake,
-  measurement,
-  query,
-  request,
-  webMeasurement,
-} from '../../support/measurements.js';
+import { ADDRESS as A, connect, measurement, query, request, webMeasurement } from '../../support/measurements.js';
 import { hasRealData, realData } from '../../support/services.js';
+import { CASES } from './nettest-cases.js';
 import { rowsOf } from './observing.js';
-
-const reach = (host: string, ...ports: number[]) => ({
-  queries: [query(host, [A])],
-  tcp_connect: ports.map((port) => connect(A, port)),
-});
-const shake = handshake(`${A}:443`, 'a.example');
-const sent = ['GET / HTTP/abc\n\r', 'ABCD / HTTP/1.1\n\r'];
-const echoed = (headers_dict: object) => ({
-  requests: [
-    {
-      request: { method: 'geT', headers: { hOst: 'a' } },
-      response: { body: JSON.stringify({ headers_dict, request_line: 'geT / HTTP/1.1' }) },
-    },
-  ],
-});
-
-const CASES: [string, string, object, object[]][] = [
-  [
-    'web_connectivity',
-    'names a connect by the input',
-    { tcp_connect: [connect(A, 443)] },
-    [{ hostname: 'a.example', redirect_depth: 0 }],
-  ],
-  [
-    'whatsapp',
-    'gives a second connect its name and target',
-    reach('e12.whatsapp.net', 443, 5222),
-    [{ port: 443 }, { port: 5222, target_id: 'whatsapp/endpoints' }],
-  ],
-  [
-    'telegram',
-    'keeps the web client out of the pool',
-    { ...reach('web.telegram.org', 80, 443), requests: [request('http://192.88.99.7/')] },
-    [{ target_id: 'telegram/web' }, { target_id: 'telegram/web' }, { target_id: 'telegram/dc_pool' }],
-  ],
-  ['signal', 'knows its numbered CDNs', reach('cdn2.signal.org', 443), [{ target_id: 'signal/cdn' }]],
-  [
-    'facebook_messenger',
-    'reads a failure of false as none',
-    { ...reach('b-api.facebook.com'), tcp_connect: [{ ip: A, port: 443, status: { failure: false, success: true } }] },
-    [{ target_id: 'facebook_messenger/b_api', tcp_failure: null, tcp_success: 1 }],
-  ],
-  [
-    'tor',
-    "keeps a scrubbed bridge and its protocol's failure",
-    { targets: { b: { target_protocol: 'obfs4', failure: 'eof_error', tcp_connect: [connect('[scrubbed]', 0)] } } },
-    [{ target_id: 'b', ip: 'scrubbed', target_protocol: 'obfs4', target_failure: 'eof_error' }],
-  ],
-  [
-    'dnscheck',
-    'matches within a lookup only',
-    { bootstrap: reach('dns.example'), lookups: { 'dot://x': { tcp_connect: [connect(A, 853)] } } },
-    [{ port: null }, { port: 853 }],
-  ],
-  [
-    'urlgetter',
-    'reads a base64 body and header',
-    {
-      requests: [
-        request('http://a.example/', {
-          body: { format: 'base64', data: btoa('\xffBlocked by order') },
-          headers: { Server: { format: 'base64', data: btoa('caf\xe9') } },
-        }),
-      ],
-    },
-    [{ http_response_body_length: 17, http_response_header_server: 'café', http_fingerprints: ['page'] }],
-  ],
-  [
-    'stun_reachability',
-    'keeps the outcome',
-    { ...reach('stun.example'), endpoint: 'stun.example:3478', failure: 'generic_timeout_error' },
-    [{ port: 3478, target_protocol: 'stun', target_failure: 'generic_timeout_error' }],
-  ],
-  [
-    'echcheck',
-    'keeps the connects of 0.3.0',
-    { tcp_connects: [connect(A, 443)], tls_handshakes: [shake] },
-    [{ tcp_success: 1, tls_version: 'TLSv1.3' }],
-  ],
-  [
-    'echcheck',
-    'reads the two handshakes of 0.1',
-    { control: shake, target: shake },
-    [{ tls_echconfig: '' }, { tls_echconfig: 'GREASE' }],
-  ],
-  [
-    'browser_web',
-    'has no failure when ok, and counts in seconds',
-    { result: 'ok', load_time_ms: 250 },
-    [{ http_failure: null, http_runtime: 0.25, hostname: 'a.example' }],
-  ],
-  [
-    'psiphon',
-    'marks what went through the tunnel',
-    { bootstrap_time: 5, failure: null, requests: [request('https://a.example/')] },
-    [{ target_protocol: 'psiphon', target_failure: null }, { tags: ['tunnel'] }],
-  ],
-  [
-    'riseupvpn',
-    'tells the API from gateways',
-    { ...reach('api.example'), tcp_connect: [connect('192.88.99.7', 1194)] },
-    [{ target_id: 'riseupvpn/api' }, { target_id: 'riseupvpn/gateways' }],
-  ],
-  [
-    'sni_blocking',
-    'keeps the helper and the name under test',
-    {
-      target: {
-        ...reach('helper.example', 443),
-        sni: 'b.example',
-        tls_handshakes: [{ address: `${A}:443`, failure: 'connection_reset' }],
-      },
-    },
-    [{ hostname: 'helper.example', tls_server_name: 'b.example', target_id: 'sni_blocking/target' }],
-  ],
-  [
-    'openvpn',
-    'reads handshakes over TCP and UDP',
-    {
-      tcp_connect: [connect(A, 1194)],
-      openvpn_handshake: ['udp', 'tcp'].map((transport) => ({
-        ip: A,
-        port: 1194,
-        transport,
-        provider: 'p',
-        failure: transport === 'udp' ? 'eof_error' : null,
-      })),
-    },
-    [
-      { tcp_success: 1, target_failure: null },
-      { target_id: 'openvpn/p', target_failure: 'eof_error' },
-    ],
-  ],
-  [
-    'http_invalid_request_line',
-    'files a changed echo by its shape',
-    { sent, received: ['HTTP/1.1 400', sent[1]] },
-    [{ hirl_sent_3: sent[0], hirl_received_3: 'HTTP/1.1 400', hirl_failure: 'missing_received_2' }],
-  ],
-  [
-    'http_header_field_manipulation',
-    'finds nothing in a true echo',
-    echoed({ hOst: ['a'], Connection: ['close'] }),
-    [{ hfm_success: 1, hfm_diff: null }],
-  ],
-  [
-    'http_header_field_manipulation',
-    "shows tampering without the client's address",
-    echoed({ Host: ['a'], 'X-Forwarded-For': ['192.88.99.200'] }),
-    [{ hfm_diff: '{"removed":["hOst: a"],"added":["Host: a","X-Forwarded-For: [scrubbed]"]}' }],
-  ],
-];
 
 /** Replaces the nth value of a JSON tree. */
 function withValue(tree: unknown, nth: number, value: unknown) {
@@ -282,6 +123,16 @@ describe('enrichment', () => {
       'unknown_failure: Der angeforderte Name ist gültig, es wurden jedoch keine Daten des angeforderten Typs gefunden',
       'dns_no_answer',
     ],
+    ...[
+      'Удаленный хост принудительно разорвал существующее подключение.',
+      '远程主机强迫关闭了一个现有的连接。',
+      'Se ha forzado la interrupción de una conexión existente por el host remoto.',
+      'Etäisäntä sulki olemassa olevan yhteyden.',
+    ].map((words) => [`unknown_failure: read tcp [scrubbed]->[scrubbed]: wsarecv: ${words}`, 'connection_reset']),
+    ['unknown_failure: wsasend: Программа на вашем хост-компьютере разорвала подключение.', 'connection_aborted'],
+    ['unknown_failure: connectex: 由于目标计算机积极拒绝，无法连接。', 'connection_refused'],
+    ['unknown_failure: read udp [scrubbed]: wsarecv: x', 'unknown_failure: read udp [scrubbed]: wsarecv: x'],
+    ['Get http://192.88.99.7:80/x: eof_error', 'eof_error'],
     ['connection_refused_error', 'connection_refused'],
     ['unknown_failure: new', 'unknown_failure: new'],
     [true, 'true'],

@@ -1,0 +1,20 @@
+import { failureOf } from '../endpoints/failures.js';
+import type { WebRow } from '../endpoints/operation.js';
+import { type Fields, flag, number } from '../measurement/values.js';
+
+/** The failure of a tool that says no more than that it failed. */
+export const UNSPECIFIED_FAILURE = 'bootstrap_failed';
+
+/**
+ * How a circumvention tool's start went, as a row, or no row if the keys do not tell. A failure that came after the
+ * tunnel was up is tagged `bootstrapped`.
+ */
+export function outcomeOf(keys: Fields, tool: Pick<WebRow, 'target_id' | 'target_protocol'>): WebRow[] {
+  const success = flag(keys.bootstrapped_success) ?? flag(keys.success);
+  const isUp =
+    success === 1 || (success === null && Boolean(number(keys.bootstrap_time))) || number(keys.tor_progress) === 100;
+  const stated = failureOf(keys.failure) ?? failureOf(keys.error);
+  const target_failure = stated ?? (success === 0 && !isUp ? UNSPECIFIED_FAILURE : null);
+  if (!isUp && target_failure === null) return [];
+  return [{ ...tool, target_failure, tags: isUp && target_failure !== null ? ['bootstrapped'] : [] }];
+}
