@@ -12,11 +12,12 @@ const WAITING: FunctionSize = { memoryMb: 512, seconds: LONGEST };
 const ONE_CORE = 1769;
 
 const SIZES: Readonly<Record<StepName, FunctionSize>> = {
-  OpenWindow: BOOKKEEPING,
+  // This and FindArrivals may verify the ledger.
+  OpenWindow: WAITING,
   CountBatches: BOOKKEEPING,
   CloseWindow: BOOKKEEPING,
   SplitBackfill: { ...BOOKKEEPING, sections: ['aws'] },
-  FindArrivals: { ...BOOKKEEPING, sections: ['archive'] },
+  FindArrivals: { ...WAITING, sections: ['archive'] },
   CloseParts: BOOKKEEPING,
   Plan: { memoryMb: 1024, seconds: LONGEST, sections: ['archive'] },
   Ingest: { memoryMb: ONE_CORE, seconds: LONGEST, sections: ['archive'] },

@@ -23,6 +23,7 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   serve: ['serve the API and the dashboard', () => import('./commands/serve.js')],
   status: ['show what is ingested, scored, detected and stale', () => import('./commands/status.js')],
   health: ['run the health checks', () => import('./commands/health.js')],
+  verify: ['hold the ledger against the tables, and repair what is lost', () => import('./commands/verify.js')],
   backfill: ['start and follow a backfill on AWS', () => import('./commands/backfill.js')],
   backup: ['copy what cannot be rebuilt from the archive', () => import('./commands/backup.js')],
   restore: ['load a backup', () => import('./commands/restore.js')],

@@ -7,6 +7,7 @@ import type { Config, ConfigOverrides } from '../functions/platform/config-schem
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { messageOf, UsageError } from '../functions/platform/errors.js';
 import { localServices, type Services } from '../functions/platform/services.js';
+import { blameDisk } from './disk.js';
 import { note } from './terminal.js';
 
 export function configOf(command: Command, overrides: ConfigOverrides = {}): Config {
@@ -26,7 +27,8 @@ function detachInput(): void {
 export function openOrExplain({ clickhouse }: Config): ReturnType<typeof openMigrated> {
   if (!clickhouse.url) detachInput();
   return openMigrated(clickhouse).catch((error: unknown) => {
-    if (!clickhouse.url || error instanceof UsageError) throw error;
+    if (error instanceof UsageError) throw error;
+    if (!clickhouse.url) throw blameDisk(error, clickhouse);
     throw new Error(`Cannot use the server of clickhouse.url (CLICKHOUSE_URL): ${messageOf(error)}`, { cause: error });
   });
 }
@@ -42,6 +44,8 @@ export async function withDatabase<Result>(
   if (isNew) note(`Created a new database in ${config.clickhouse.data}`);
   try {
     return await work(localServices({ config, db }));
+  } catch (error) {
+    throw error instanceof UsageError ? error : blameDisk(error, config.clickhouse);
   } finally {
     await db.close();
   }

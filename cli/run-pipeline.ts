@@ -4,6 +4,7 @@ import { UsageError } from '../functions/platform/errors.js';
 import type { Services } from '../functions/platform/services.js';
 import { BATCHES_AT_ONCE } from '../functions/platform/workflows.js';
 import { type WindowState, windowStateSchema } from '../functions/scheduling/window-state.js';
+import { writeFault } from './disk.js';
 import { ingestPool } from './local/ingest-pool.js';
 import { runWindow } from './local/pipeline.js';
 import { progressBar } from './progress.js';
@@ -23,6 +24,9 @@ export async function runPipeline(
   base: Services,
   { input, workers = availableParallelism(), advise = true }: PipelineOptions = {},
 ): Promise<void> {
+  // Under a limit on the size of files, the engine cuts its parts short and reports success.
+  const fault = writeFault(base.config.clickhouse);
+  if (fault) throw new Error(fault);
   const bar = progressBar();
   const services = { ...base, progress: bar.report };
   const pool = ingestPool(services, Math.min(workers, BATCHES_AT_ONCE));

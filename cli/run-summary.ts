@@ -1,5 +1,6 @@
 import { outdatedObjects } from '../functions/ledger/objects.js';
 import { readTimeline } from '../functions/ledger/snapshots.js';
+import { readRepairs } from '../functions/ledger/verify/repairs.js';
 import { sql } from '../functions/platform/assets.js';
 import type { Database } from '../functions/platform/database/database.js';
 import type { RejectedInputRow } from '../functions/platform/rows/objects.js';
@@ -43,6 +44,13 @@ async function noteBadInput(db: Database, totals: IngestTotals, since: number): 
     note(`The table rejected_input has the other ${counted(totals.rejected - EXAMPLES, 'reject')}.`);
 }
 
+async function noteLosses(db: Database, since: number): Promise<void> {
+  const [repair] = await readRepairs(db);
+  if (!repair?.losses || repair.time < Math.floor(since / 1e6)) return;
+  note(`ClickHouse had detached damaged files, with ${repair.losses}.`);
+  note('This run did again what it covers of that. `oonipipe status` lists the rest.');
+}
+
 async function noteMissingReference(db: Database): Promise<void> {
   const advice = 'Load them with `oonipipe reference update`';
   if (!(await readTimeline(db, 'fingerprints')).current) {
@@ -70,8 +78,9 @@ export interface SummaryOptions {
 export async function printSummary(db: Database, state: WindowState, { since, advise }: SummaryOptions): Promise<void> {
   const { ingest, tier2, detect, fold, gate, deliver } = state;
   await noteBadInput(db, ingest, since);
-  if (ingest.listed === 0) note(NOTHING_FOUND);
-  else if (advise) await noteMissingReference(db);
+  await noteLosses(db, since);
+  if (ingest.listed === 0 && !ingest.error) note(NOTHING_FOUND);
+  if (ingest.listed > 0 && advise) await noteMissingReference(db);
   await printIngest(db, ingest, since);
   const verdicts = tier2.score.done > 0 ? tallyText(await readTallies(db, 'scored_verdicts', { since })) : '';
   printField('Tier 2  judgments', `${counted(tier2.score.done, 'hour')} scored${verdicts && `: ${verdicts}`}`);

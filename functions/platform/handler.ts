@@ -43,7 +43,15 @@ export async function forgetDatabase(): Promise<void> {
   warmDatabase = undefined;
 }
 
+const DISK_FAULT = /No space left on device|Read-only file system|Cannot reserve .* not enough space/;
+
+/** Of a failed batch, a workflow keeps only the name of the error, so this cause has its own. */
+class DiskFullOrReadOnly extends Error {
+  override name = 'DiskFullOrReadOnly';
+}
+
 function named(error: unknown): unknown {
+  if (DISK_FAULT.test(messageOf(error))) return new DiskFullOrReadOnly(messageOf(error), { cause: error });
   return isTransient(error) ? new TransientError(messageOf(error), { cause: error }) : error;
 }
 

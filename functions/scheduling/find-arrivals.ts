@@ -14,6 +14,7 @@ import {
   toIso,
 } from '../platform/time.js';
 import type { PartsState } from './parts.js';
+import { repairLosses } from './repair.js';
 
 /** Each range costs the execution about 15 of its 25,000 events. */
 export const MAX_HOURS = 1000;
@@ -55,6 +56,8 @@ export async function findArrivals(
   { mode, hours, time }: z.output<typeof arrivalRequestSchema>,
   services: Services,
 ): Promise<PartsState<object>> {
+  // Today is a day of arrival too.
+  if (mode === 'repair') await repairLosses(services, { newestDays: services.config.archive.repair_days + 1 });
   const wanted =
     hours.length > 0 || mode === 'notified' ? hours : await sweptHours(mode, time ?? services.now(), services);
   const ranges = toRanges(wanted);

@@ -1,6 +1,7 @@
 import { UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { DAY, HOUR, startOfHour, type TimeRange, toIso } from '../platform/time.js';
+import { repairDetached } from './repair.js';
 import { scopeState, type WindowRequest } from './request.js';
 import { ingestTotalsSchema, loopSchema } from './window-state.js';
 
@@ -30,6 +31,7 @@ function rangeFor(request: WindowRequest, { paths, now }: Services): Partial<Tim
 export async function openWindow(request: WindowRequest, runId: string, services: Services): Promise<object> {
   const range = rangeFor(request, services);
   if ((range.from ?? 0) >= (range.to ?? Infinity)) throw new UsageError('"from" must be before "to"');
+  await repairDetached(services);
   const isScheduled = request.time !== undefined;
   if (isScheduled) await services.db.insert('ledger_schedule', [{ arrival_hour: range.from }]);
   const effort = request.effort ?? (isScheduled ? 'bounded' : 'long');

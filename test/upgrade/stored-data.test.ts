@@ -1,3 +1,5 @@
+import { cpSync, readdirSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { writeTinyArchive } from '../../cli/synthetic/demo-world.js';
 import { cli, jsonLines } from '../support/cli.js';
@@ -33,8 +35,28 @@ beforeAll(async () => {
   expect(new Set(released.map(({ table }) => table))).toEqual(new Set(Object.keys(STORED)));
 });
 
+it('finds and heals what a database of the release lost when its files were cut', async () => {
+  const cut = scratchFolder();
+  cpSync(data, cut, { recursive: true, verbatimSymlinks: true });
+  for (const table of ['measurements', 'obs_web'].map((name) => join(cut, 'data/default', name))) {
+    for (const file of readdirSync(table, { recursive: true }) as string[])
+      if (file.endsWith('data.bin')) truncateSync(join(table, file), 100);
+  }
+  expect(await cli(['verify', '--data', cut])).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/288 of measurements.*detached parts, of measurements, obs_web/s),
+  });
+  expect(await cli(['run', archive, '--data', cut])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('288 ingested'),
+    stderr: expect.stringContaining('288 of measurements'),
+  });
+  expect(await cli(['verify', '--data', cut])).toMatchObject({ status: 0 });
+});
+
 it("opens the release's database whole, and reads no object again", async () => {
   expect(await rowsIn(data)).toEqual(released);
+  expect((await cli(['verify', '--data', data])).stdout).toBe('Checked 8 objects and 8 hours: no row is missing.\n');
   const { status, stdout } = await cli(['run', archive, '--data', data]);
   expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining('8 objects found, 0 read') });
   expect(jsonLines((await cli(['events', '--format', 'json', '--data', data])).stdout)).toMatchObject([

@@ -1,5 +1,6 @@
 import { PARSER_VERSION } from '../../ledger/objects.js';
 import { NO_SNAPSHOT } from '../../ledger/snapshots.js';
+import { sourceIdOf } from '../../ledger/source-id.js';
 import type { LedgerHoursRow, LedgerIngestsRow, RejectedInputRow } from '../../platform/rows/objects.js';
 import { type Seconds, startOfHour } from '../../platform/time.js';
 import type { Reference } from '../enrichment/reference.js';
@@ -32,6 +33,8 @@ export class ObjectRead {
   readonly earlier: readonly PastRead[];
   /** Names the key and ETag. */
   readonly sourceId: string;
+  /** Names the filter too. */
+  readonly id: string;
   readonly counts: Counts = {
     n_read: 0,
     n_ingested: 0,
@@ -50,12 +53,16 @@ export class ObjectRead {
   readonly #unsupported = new Map<string, number>();
   readonly #snapshots = new Set<string>();
   readonly #fingerprints = new Set<string>();
+  readonly #firstDigest: number;
 
   constructor(source: Source, filter: Filter, earlier: readonly PastRead[]) {
     this.source = source;
     this.filter = filter;
     this.earlier = earlier;
-    this.sourceId = idOf([source.object_key, source.etag]);
+    this.sourceId = sourceIdOf(source);
+    this.id = idOf([this.sourceId, filter.name]);
+    // After a loss the same rows come back. Their hours may have been scored without them, so the digests must differ.
+    this.#firstDigest = (earlier.find(({ status }) => status === 'failed')?.row_version ?? 0) % DIGEST_RANGE;
     this.status = filter.name === '' ? 'done' : 'filtered';
     // This read may take rows away from the hours of an earlier one.
     for (const hour of earlier.flatMap(({ start_hours }) => start_hours))
@@ -70,8 +77,8 @@ export class ObjectRead {
   #hourRow(start_hour: Seconds, arrival_hour: Seconds): HourRow {
     let row = this.#hours.get(start_hour);
     if (!row) {
-      const source_id = idOf([this.sourceId, this.filter.name]);
-      this.#hours.set(start_hour, (row = { start_hour, source_id, arrival_hour, n_measurements: 0, digest: 0 }));
+      row = { start_hour, source_id: this.id, arrival_hour, n_measurements: 0, digest: this.#firstDigest };
+      this.#hours.set(start_hour, row);
     }
     this.#unannounced.add(row);
     return row;
@@ -129,6 +136,7 @@ export class ObjectRead {
       etag,
       size,
       filter: this.filter.name,
+      read_id: this.id,
       status: this.status,
       error: this.error,
       ...this.counts,

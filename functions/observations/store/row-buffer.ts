@@ -6,10 +6,13 @@ import { TextBuffer } from './text-buffer.js';
 
 export const OBSERVATION_TABLES = ['obs_web', 'obs_web_ctrl', 'obs_http_middlebox'] as const;
 /** In the order of writing: a measurement that can be found has its observations. */
-const TABLES = [...OBSERVATION_TABLES, 'measurements', 'measurement_uids'] as const;
+const TABLES = [...OBSERVATION_TABLES, 'measurements', 'measurement_uids', 'ledger_receipts'] as const;
 const ONE_ROW = [{}];
 /** Each would add about a sixth to the engine's work. Batches already run side by side, and FINAL removes duplicates. */
 const SETTINGS = { input_format_parallel_parsing: 0, optimize_on_insert: 0 };
+
+/** Where a measurement came from, for its row in `ledger_receipts`. */
+export type Receipt = Record<'arrival_hour' | 'entry' | 'read_version', number> & { readonly read_id: string };
 
 type TableColumn = Column & { readonly table: string };
 
@@ -51,7 +54,7 @@ export class RowBuffer {
     return this.#tables.reduce((sum, { text }) => sum + text.length, 0);
   }
 
-  add({ shared, web, control, middlebox }: Observed): void {
+  add({ shared, web, control, middlebox }: Observed, receipt: Receipt): void {
     if (this.#tables.length === 0) this.#tables = TABLES.map((name) => this.#tableOf(name, shared));
     const rows = {
       obs_web: web,
@@ -59,6 +62,7 @@ export class RowBuffer {
       obs_http_middlebox: middlebox,
       measurements: ONE_ROW,
       measurement_uids: ONE_ROW,
+      ledger_receipts: [{ ...receipt, n_web: web.length, n_control: control.length, n_middlebox: middlebox.length }],
     };
     for (const table of this.#tables) addLines(table, shared, rows[table.name]);
   }

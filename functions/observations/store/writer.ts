@@ -39,7 +39,8 @@ export class Writer {
     const { rows, version } = this.#options;
     stored.observed.shared.row_version = String((stored.copy.rank << CLOCK_BITS) | BigInt(version));
     stored.observed.shared.source = read.sourceId;
-    rows.add(stored.observed);
+    const { arrival_hour } = read.source;
+    rows.add(stored.observed, { arrival_hour, read_id: read.id, entry: read.counts.n_read, read_version: version });
     read.store(stored);
   }
 

@@ -49,6 +49,7 @@ export interface LedgerIngestsRow<Time = string> {
   snapshots: string[];
   fingerprint_snapshots: string[];
   row_version: number;
+  read_id: string;
 }
 
 export interface LedgerHoursRow<Time = string> {

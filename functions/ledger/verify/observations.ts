@@ -1,0 +1,87 @@
+import { sql } from '../../platform/assets.js';
+import type { Database } from '../../platform/database/database.js';
+import type { Seconds } from '../../platform/time.js';
+import { sourceIdOf } from '../source-id.js';
+import { IN_HOURS } from '../rule-set.js';
+import { type Findings, inHours, type Loss, type Read, shortfalls, type Slice } from './check.js';
+
+/** What each read lacks. One that is whole has no entry. */
+type Shortages = (readonly [Read, Loss['missing']])[];
+
+type Tally = Record<
+  | 'read_version'
+  | 'n_receipts'
+  | 'measurements'
+  | 'obs_web'
+  | 'obs_web_ctrl'
+  | 'obs_http_middlebox'
+  | 'measurement_uids',
+  number
+> & { readonly read_id: string };
+
+const hoursOf = (reads: readonly Read[]): Seconds[] => [...new Set(reads.flatMap((read) => read.start_hours))];
+
+async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Read[]): Promise<Shortages> {
+  if (reads.length === 0) return [];
+  const tallies = new Map<string, Tally[]>();
+  for (const tally of await db.query<Tally>(sql('verify/receipts'), { ...arrivals }))
+    tallies.set(tally.read_id, [...(tallies.get(tally.read_id) ?? []), tally]);
+  const params = { hours: hoursOf(reads), reads: reads.map(({ read_id }) => read_id) };
+  const marks = await db.query<{ read_id: string; n_hours: number }>(sql('verify/marked_hours'), params);
+  const marked = new Map(marks.map(({ read_id, n_hours }) => [read_id, n_hours]));
+
+  return reads.flatMap((read) => {
+    // Older receipts are of entries that this read no longer took. Newer ones are of a read that is under way.
+    const own = (tallies.get(read.read_id) ?? []).filter(({ read_version }) => read_version >= read.row_version);
+    const sum = (column: Exclude<keyof Tally, 'read_id'>): number => own.reduce((all, each) => all + each[column], 0);
+    const missing = shortfalls({
+      measurements: sum('measurements'),
+      obs_web: sum('obs_web'),
+      obs_web_ctrl: sum('obs_web_ctrl'),
+      obs_http_middlebox: sum('obs_http_middlebox'),
+      measurement_uids: sum('measurement_uids'),
+      ledger_receipts: read.n_measurements - sum('n_receipts'),
+      ledger_hours: read.start_hours.length - (marked.get(read.read_id) ?? 0),
+    });
+    return Object.keys(missing).length > 0 ? [[read, missing] as const] : [];
+  });
+}
+
+/** The first release kept only totals. A measurement that they miss may be lost, or be stored from another copy. */
+async function byTotals(db: Database, reads: readonly Read[]): Promise<Shortages> {
+  if (reads.length === 0) return [];
+  type Owned = Pick<Read, 'n_measurements' | 'n_observations' | 'start_hours'> & { readonly source_id: string };
+  const rows = await db.query<Owned>(sql('verify/owned', { in_hours: IN_HOURS }), inHours(hoursOf(reads)));
+  const owned = new Map(rows.map((row) => [row.source_id, row]));
+  const filledHours = new Set(rows.flatMap((row) => row.start_hours));
+
+  return reads.flatMap((read): Shortages => {
+    const { n_measurements = 0, n_observations = 0 } = owned.get(sourceIdOf(read)) ?? {};
+    if (!read.start_hours.some((hour) => filledHours.has(hour))) return [[read, { measurements: read.n_measurements }]];
+    if (n_measurements < read.n_measurements) return [[read, {}]];
+    return n_observations < read.n_observations ? [[read, { 'obs_*': read.n_observations - n_observations }]] : [];
+  });
+}
+
+/** Tier 1: every row that a read wrote must be there. A read that is short is marked failed, and so is made again. */
+export async function checkObservations(db: Database, slice: Slice): Promise<Findings> {
+  const hasReceipts = ({ read_id }: Read): boolean => read_id !== '';
+  const short = [
+    ...(await byReceipts(db, slice, slice.reads.filter(hasReceipts))),
+    ...(await byTotals(
+      db,
+      slice.reads.filter((read) => !hasReceipts(read)),
+    )),
+  ];
+  return {
+    losses: short.map(([{ object_key }, missing]) => ({ tier: 1, unit: object_key, missing })),
+    makeStale: () =>
+      db.command(sql('verify/fail_reads'), {
+        ...slice.arrivals,
+        error: 'Not all its rows were found in the database. The next run that lists it reads it again',
+        reads: short.map(
+          ([{ object_key, etag, filter, row_version }]) => `${object_key} ${etag} ${filter} ${row_version}`,
+        ),
+      }),
+  };
+}

@@ -1,0 +1,49 @@
+import { sql } from '../../platform/assets.js';
+import { type Database, takeVersion } from '../../platform/database/database.js';
+import { digestOf } from '../../platform/digest.js';
+import type { Seconds } from '../../platform/time.js';
+
+/** Data files that ClickHouse no longer reads. It detaches those that it finds cut or corrupt when it starts. */
+export interface DetachedParts {
+  readonly tables: readonly string[];
+  readonly count: number;
+  readonly digest: string;
+}
+
+/** A run of `verify` that made stale what it found. */
+export interface Repair {
+  readonly time: Seconds;
+  /** The digest of the parts that were detached then, if it checked every day. */
+  readonly detached: string;
+  /** In words. Empty if nothing was lost. */
+  readonly losses: string;
+}
+
+export async function detachedParts(db: Database): Promise<DetachedParts> {
+  const parts = await db.query<{ table: string }>(sql('verify/detached')).catch((error: { type?: string }) => {
+    // A server may keep this table from our user. The daily repair finds a loss without it.
+    if (error.type === 'ACCESS_DENIED') return [];
+    throw error;
+  });
+  return { tables: [...new Set(parts.map(({ table }) => table))], count: parts.length, digest: digestOf(parts) };
+}
+
+/** Newest first. */
+export function readRepairs(db: Database): Promise<Repair[]> {
+  return db.query(sql('verify/repairs'));
+}
+
+export async function recordRepair(db: Database, { detached, losses }: Omit<Repair, 'time'>): Promise<void> {
+  const row_version = await takeVersion(db);
+  const unit = Math.floor(row_version / 1e6);
+  await db.insert('ledger_steps', [
+    { step: 'verify', unit, status: 'done', digest: detached, error: losses, row_version },
+  ]);
+}
+
+/** The detached parts, if no repair has looked for what went with them. */
+export async function unexaminedParts(db: Database): Promise<DetachedParts | undefined> {
+  const parts = await detachedParts(db);
+  if (parts.count === 0) return undefined;
+  return (await readRepairs(db)).some(({ detached }) => detached === parts.digest) ? undefined : parts;
+}

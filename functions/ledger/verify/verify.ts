@@ -1,0 +1,85 @@
+import { sql } from '../../platform/assets.js';
+import type { Services } from '../../platform/services.js';
+import { DAY, type Seconds, toIso } from '../../platform/time.js';
+import type { LedgerCheck, Loss, Read } from './check.js';
+import { checkJudgments } from './judgments.js';
+import { checkObservations } from './observations.js';
+import { type DetachedParts, detachedParts, recordRepair } from './repairs.js';
+
+/** One for each tier, from the lowest. */
+const CHECKS: readonly LedgerCheck[] = [checkObservations, checkJudgments];
+
+/** No day is begun with less time than this left. */
+const SECONDS_FOR_A_DAY = 120;
+
+export interface VerifyOptions {
+  /** Makes stale what is short. Default: it only reports. */
+  readonly repair?: boolean;
+  /** Checks only this many of the newest days of arrival. Default: all. */
+  readonly newestDays?: number;
+}
+
+export interface Verification {
+  readonly objects: number;
+  readonly hours: number;
+  readonly losses: readonly Loss[];
+  /** Units that can be neither shown to be short nor to be whole. A repair does them again too. */
+  readonly doubts: readonly Loss[];
+  readonly detached: DetachedParts;
+  /** The newest day that there was no time for. */
+  readonly stopped_at?: string;
+}
+
+/** Like `rows missing: 480 of measurements, 960 of obs_web`. Empty if none is, and all was checked. */
+export function describeLosses({ losses, stopped_at }: Pick<Verification, 'losses' | 'stopped_at'>): string {
+  const totals = new Map<string, number>();
+  for (const [table, count] of losses.flatMap(({ missing }) => Object.entries(missing)))
+    totals.set(table, (totals.get(table) ?? 0) + count);
+  const counts = [...totals].map(([table, count]) => `${count.toLocaleString('en-US')} of ${table}`);
+  return [
+    counts.length > 0 && `rows missing: ${counts.join(', ')}`,
+    stopped_at && `no time to check ${stopped_at} or before: run \`oonipipe verify --repair\``,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+/** Holds what the ledger calls done against the rows of each tier, a day of arrival at a time, newest first. */
+export async function verify(
+  { db, secondsLeft }: Pick<Services, 'db'> & Partial<Pick<Services, 'secondsLeft'>>,
+  { repair = false, newestDays = Infinity }: VerifyOptions = {},
+): Promise<Verification> {
+  const detached = await detachedParts(db);
+  const days = await db.query<{ day: Seconds }>(sql('verify/days'));
+  const found: (readonly Loss[])[] = [];
+  const checkedHours = new Set<Seconds>();
+  let objects = 0;
+  let stopped_at: string | undefined;
+
+  for (const { day } of days.slice(0, newestDays)) {
+    if (secondsLeft && secondsLeft() < SECONDS_FOR_A_DAY) {
+      stopped_at = toIso(day).slice(0, 10);
+      break;
+    }
+    const arrivals = { from: day, to: day + DAY };
+    const reads = await db.query<Read>(sql('verify/reads'), arrivals);
+    const hours = [...new Set(reads.flatMap((read) => read.start_hours))].filter((hour) => !checkedHours.has(hour));
+    for (const hour of hours) checkedHours.add(hour);
+    objects += reads.length;
+    for (const check of CHECKS) {
+      const findings = await check(db, { arrivals, reads, hours });
+      if (repair && findings.losses.length > 0) await findings.makeStale();
+      found.push(findings.losses);
+    }
+  }
+
+  const isShown = ({ missing }: Loss): boolean => Object.keys(missing).length > 0;
+  const [losses, doubts] = [found.flat().filter(isShown), found.flat().filter((loss) => !isShown(loss))];
+  const result = { objects, hours: checkedHours.size, losses, doubts, detached, stopped_at };
+  if (repair)
+    await recordRepair(db, {
+      detached: newestDays < days.length ? '' : detached.digest,
+      losses: describeLosses(result),
+    });
+  return result;
+}

@@ -1,0 +1,1 @@
+SELECT table, name FROM system.detached_parts WHERE database = currentDatabase() ORDER BY table, name

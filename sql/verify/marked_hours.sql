@@ -1,0 +1,3 @@
+SELECT source_id AS read_id, count() AS n_hours FROM ledger_hours FINAL
+WHERE start_hour IN {hours:Array(UInt32)} AND source_id IN {reads:Array(String)}
+GROUP BY source_id
