@@ -7,7 +7,7 @@ import { dealBatches } from './batches.js';
 import { listArchive } from './listing/archive.js';
 import { Buckets } from './listing/buckets.js';
 import { listPaths } from './listing/paths.js';
-import type { Listing } from './listing/selection.js';
+import { type Listing, withoutTwins } from './listing/selection.js';
 import { readHistory, recordObjects } from './store/history.js';
 
 export interface PlanInput {
@@ -44,8 +44,9 @@ async function list(scope: Scope, { paths, config, signal, now }: Services): Pro
 export async function planIngest({ scope, run_id, round }: PlanInput, services: Services): Promise<Plan> {
   const { db } = services;
   const version = await takeVersion(db);
-  const { sources, covered, skipped } = await list(scope, services);
-  const history = await readHistory(db, sources);
+  const { sources: all, covered, skipped } = await list(scope, services);
+  const history = await readHistory(db, all);
+  const sources = withoutTwins(all, (source) => history.settledBy(source, scope)?.status === 'damaged');
   // A run gives each object one round, so one that keeps failing cannot keep it going.
   const earlier =
     round > 0 ? await db.query<{ location: string }>(sql('observations/planned_before'), { run_id, round }) : [];

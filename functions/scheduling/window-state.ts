@@ -71,5 +71,7 @@ export function addRound({ totals, plan, batches }: Round): IngestTotals {
     for (const key of Object.keys(ingestCounts) as (keyof typeof ingestCounts)[]) sum[key] += batch[key];
     if (batch.lost) Object.assign(sum, { lost_batches: sum.lost_batches + 1, lost_to: batch.lost });
   }
+  // A damaged postcan may have a twin, which the next round's plan will take.
+  if (sum.damaged > totals.damaged) sum.remaining ||= 1;
   return sum;
 }

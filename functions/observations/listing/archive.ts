@@ -14,7 +14,7 @@ import {
 } from '../../platform/time.js';
 import { mayHoldMeasurements } from '../formats/entries.js';
 import type { Buckets } from './buckets.js';
-import { coverageOf, isInScope, type Listing, type Source, testsOf, withoutTwins } from './selection.js';
+import { coverageOf, isInScope, type Listing, type Source, testsOf } from './selection.js';
 
 const ARCHIVE_START = fromIso('2012-12-05');
 /** Cans from this day on are in the main bucket. */
@@ -63,7 +63,7 @@ async function* listRaw(buckets: Buckets, range: TimeRange, { countries }: Scope
     const folders = hours.map((hour) => `raw/${digits(day)}/${toIso(hour).slice(11, 13)}/`);
     const whole = hours.length === DAY / HOUR ? [`raw/${digits(day)}/`] : folders;
     const prefixes = few ? folders.flatMap((folder) => [...new Set(countries)].map((cc) => `${folder}${cc}/`)) : whole;
-    yield withoutTwins(await eachOf(prefixes, (prefix) => sourcesUnder(bucket, prefix)));
+    yield await eachOf(prefixes, (prefix) => sourcesUnder(bucket, prefix));
   }
 }
 

@@ -2,6 +2,7 @@ import type { Config } from '../../platform/config-schema.js';
 import type { Scope } from '../../platform/scope.js';
 import { archiveSources } from './archive.js';
 import { Buckets } from './buckets.js';
+import { withoutTwins } from './selection.js';
 
 export interface ScopeSize {
   readonly objects: number;
@@ -13,7 +14,8 @@ export async function measureScope(archive: Config['archive'], scope: Scope, sig
   const buckets = new Buckets(archive, signal);
   const total = { objects: 0, bytes: 0 };
   try {
-    for await (const sources of archiveSources(buckets, scope)) {
+    for await (const listed of archiveSources(buckets, scope)) {
+      const sources = withoutTwins(listed);
       total.objects += sources.length;
       for (const { size } of sources) total.bytes += size;
     }

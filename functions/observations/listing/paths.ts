@@ -3,7 +3,7 @@ import { type ArchiveKey, parseArchiveKey } from '../../platform/archive-key.js'
 import { listFiles } from '../../platform/object-store/disk.js';
 import type { Scope } from '../../platform/scope.js';
 import { mayHoldMeasurements } from '../formats/entries.js';
-import { coverageOf, hoursOf, isInScope, type Listed, type Listing, type Source, withoutTwins } from './selection.js';
+import { coverageOf, hoursOf, isInScope, type Listed, type Listing, type Source } from './selection.js';
 
 /** The country and test to which a path is confined: those of the key's folders that the path itself already names. */
 function confinement(key: ArchiveKey, file: string, root: string): { country: string; test: string } {
@@ -40,5 +40,5 @@ export function listPaths(paths: readonly string[], scope: Scope): Listing {
       if (!covered.has(name)) covered.set(name, coverageOf(hoursOf(key), scope, place));
     }
   }
-  return { sources: withoutTwins([...sources.values()]), covered: [...covered.values()].flat(), skipped };
+  return { sources: [...sources.values()], covered: [...covered.values()].flat(), skipped };
 }

@@ -9,6 +9,7 @@ export type Source = Pick<LedgerBatchesRow<Seconds>, 'arrival_hour' | 'object_ke
 export type Listed = LedgerListingsRow<Seconds>;
 
 export interface Listing {
+  /** Twins included. */
   readonly sources: Source[];
   /** What was listed in full. */
   readonly covered: Listed[];
@@ -61,10 +62,15 @@ export function filterOf({ object_key }: Source, scope: Scope): Filter {
   };
 }
 
-/** Only the postcan has the uids, so its JSONL twin is not read. */
-export function withoutTwins(sources: readonly Source[]): Source[] {
-  const postcans = new Set(sources.flatMap(({ object_key }) => /^(raw\/.*)\.tar\.gz$/i.exec(object_key)?.[1] ?? []));
-  return sources.filter(({ object_key }) => !postcans.has(/^(.*)\.jsonl\.gz$/i.exec(object_key)?.[1] ?? ''));
+/** The key of the postcan whose twin this would be: a JSONL file of the same measurements, without their uids. */
+function postcanOf({ object_key }: Pick<Source, 'object_key'>): string | undefined {
+  return /^raw\/.*\.jsonl\.gz$/.test(object_key) ? object_key.replace(/jsonl\.gz$/, 'tar.gz') : undefined;
+}
+
+/** Leaves out the twin of each postcan that is listed, unless that postcan is damaged. */
+export function withoutTwins(sources: readonly Source[], isDamaged = (_: Source): boolean => false): Source[] {
+  const sound = new Set(sources.filter((source) => !isDamaged(source)).map(({ object_key }) => object_key));
+  return sources.filter((source) => !sound.has(postcanOf(source) ?? ''));
 }
 
 /** The hours for which a key stands. */

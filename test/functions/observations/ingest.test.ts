@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { runWindow } from '../../../cli/local/pipeline.js';
 import { ingestedHours } from '../../../functions/ledger/hours.js';
 import { outdatedObjects } from '../../../functions/ledger/objects.js';
 import { readTimeline } from '../../../functions/ledger/snapshots.js';
@@ -37,6 +38,22 @@ async function column(name: string, table: string) {
 beforeEach(empty);
 
 describe('copies', () => {
+  it('falls back on the twin of a damaged postcan in the same run, and keeps the uids that it could read', async () => {
+    const posts = webMeasurements(4);
+    const uids = posts.map((_, index) => uidAt(`2024030110150${index}`));
+    const whole = await postcan(Object.fromEntries(posts.map((post, index) => [uids[index], post])));
+    const folder = folderWith({});
+    writeTree(folder, {
+      [rawKey('2024030110', { ending: '0.tar.gz' })]: whole.subarray(0, whole.length * 0.6),
+      [rawKey('2024030110', { ending: '0.jsonl.gz' })]: jsonlGz(posts),
+    });
+    const run = () => runWindow({ ...services, paths: [folder] }, { tiers: [1] });
+    expect(await run()).toMatchObject({ ingest: { objects: 2, damaged: 1, remaining: 0 } });
+    const stored = await column('measurement_uid', 'measurements');
+    expect([stored.length, stored.filter((uid) => uids.includes(uid))]).toEqual([4, uids.slice(0, 2)]);
+    expect(await run()).toMatchObject({ ingest: { objects: 0 } });
+  });
+
   it('stores the earliest real uid, whichever copy is read first', async () => {
     const one = webMeasurement();
     const files = {
