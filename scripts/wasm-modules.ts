@@ -1,8 +1,7 @@
 import asc from 'assemblyscript/asc';
 
-/** The two loops that read every byte of every page, and where each is used. */
+/** Each source in AssemblyScript, and the file that it is compiled to. */
 const MODULES = {
-  'assembly/unescape.ts': 'functions/observations/formats/unescape-wasm.ts',
   'assembly/sieve.ts': 'rules/fingerprints/sieve-wasm.ts',
 };
 

@@ -1,6 +1,5 @@
 import type { OpenObject } from '../../platform/object-store/object.js';
 import { Damage, LIMITS } from '../limits.js';
-import type { Parsed } from '../measurement/measurement.js';
 import { type Bytes, Gathering, peek, skip } from './bytes.js';
 import { gunzip } from './gzip.js';
 import { parseEntry } from './json.js';
@@ -22,7 +21,7 @@ export interface Entry extends Piece {
   /** Whether it comes from a can or a YAML report, whose uids are hashes of their entries. */
   readonly isLegacy: boolean;
   /** Throws a `Rejection` if it cannot be read. */
-  parse(): Parsed;
+  parse(): unknown;
 }
 
 /** Whether a file in a folder, or a member of an archive, is named like something that holds measurements. */
@@ -73,7 +72,7 @@ export async function* readEntries(object: Pick<OpenObject, 'read' | 'size'>): A
   const { head, bytes: stored } = await peek(object.read(), 4);
   const isLz4 = head.length >= 4 && head.readUInt32LE() === LZ4_MAGIC;
   const isGzip = head[0] === 0x1f && head[1] === 0x8b;
-  const plain = isGzip ? gunzip(stored, object) : isLz4 ? unlz4(stored) : stored;
+  const plain = isGzip ? gunzip(stored, object.size) : isLz4 ? unlz4(stored) : stored;
   const content = await peek(withinExpansion(plain, object.size), HEAD_BYTES);
   if (!isTar(content.head)) return yield* textEntries(content.bytes, '', isLz4);
 

@@ -1,9 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { messageOf } from '../../platform/errors.js';
 import { LIMITS, Rejection } from '../limits.js';
-import type { Parsed } from '../measurement/measurement.js';
 import { fields, isFields } from '../measurement/values.js';
-import { withoutLongBodies } from './long-bodies.js';
 import { countValues } from './split.js';
 
 export function tooLarge(limit: number): Rejection {
@@ -38,28 +36,14 @@ function parseText(bytes: Buffer): unknown {
   }
 }
 
-function parse(bytes: Buffer): Parsed {
-  const { json, bodies } = withoutLongBodies(bytes);
-  try {
-    return { value: parseText(json), bodies };
-  } catch (error) {
-    if (json === bytes) throw error;
-    // The message must give a place in the text as it was written.
-    return { value: parseText(bytes) };
-  }
-}
-
 /** The measurement in a JSON text: bare, or wrapped as a collector stores it or as OONI's API returns it. */
-export function parseEntry(bytes: Buffer | null): Parsed {
+export function parseEntry(bytes: Buffer | null): unknown {
   if (bytes === null) throw tooLarge(LIMITS.entryBytes);
-  const parsed = parse(bytes);
-  const { value } = parsed;
-  if (!isFields(value) || 'test_keys' in value) return parsed;
-  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '') {
-    const inner = parse(Buffer.from(value.raw_measurement));
-    return { ...inner, value: { measurement_uid: value.measurement_uid, ...fields(inner.value) } };
-  }
-  if (!('content' in value)) return parsed;
+  const value = parseText(bytes);
+  if (!isFields(value) || 'test_keys' in value) return value;
+  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '')
+    return { measurement_uid: value.measurement_uid, ...fields(parseText(Buffer.from(value.raw_measurement))) };
+  if (!('content' in value)) return value;
   if (value.format === 'yaml') throw new Rejection('yaml_post', 'It is a post in YAML, which lacks its report header');
-  return { ...parsed, value: value.content };
+  return value.content;
 }

@@ -7,7 +7,7 @@ export interface Piece {
   readonly bytes: Buffer | null;
 }
 
-const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x5c];
+const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, COLON, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x3a, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
 /** Some editors end lines with a carriage return alone. Until a text shows a newline, each such return becomes one. */
@@ -56,16 +56,58 @@ export async function* splitLines(source: Bytes, { keepBlank = false } = {}): As
   if (!blank && gathering.size > 0) yield { line, bytes: gathering.take() };
 }
 
+/** Follows the layout of a document, to tell where it was cut off and the next one begins. */
+class Layout {
+  /** The last two bytes that were not blank. */
+  #last = 0;
+  #beforeLast = 0;
+  #indent = 0;
+  #indentAbove = 0;
+  #isInMargin = true;
+  /** That of the document's own keys, once one has begun a line. */
+  #keyIndent = 0;
+
+  /** Takes the next byte, and says whether it begins the first key of another document, whose brace ended the line above. */
+  showsNextDocument(byte: number, depth: number): boolean {
+    if (depth === 0) this.#keyIndent = 0;
+    if (byte === NEWLINE) {
+      if (!this.#isInMargin) this.#indentAbove = this.#indent;
+      [this.#indent, this.#isInMargin] = [0, true];
+    } else if (byte <= SPACE && this.#isInMargin) this.#indent++;
+    if (byte <= SPACE) return false;
+    const isFirstKey = this.#isInMargin && byte === QUOTE && this.#last === OPEN_OBJECT;
+    const beforeBrace = this.#beforeLast;
+    this.#beforeLast = this.#last;
+    this.#last = byte;
+    this.#isInMargin = false;
+    if (!isFirstKey) return false;
+    const isMisplaced = depth > 1 && beforeBrace !== COLON && beforeBrace !== COMMA && beforeBrace !== OPEN_LIST;
+    // Someone may have typed the keys of a value level with its name.
+    const isLevelValue = beforeBrace === COLON && this.#indent === this.#indentAbove;
+    const isNext = isMisplaced || (this.#keyIndent > 0 && this.#indent <= this.#keyIndent && !isLevelValue);
+    if (isNext || depth === 1) this.#keyIndent = this.#indent;
+    return isNext;
+  }
+}
+
 /** The objects of JSON that spans lines: one, several in a row, or a list of them. Other text is given as it is. */
 export async function* splitDocuments(source: Bytes): AsyncGenerator<Piece> {
   const gathering = new Gathering(LIMITS.entryBytes);
+  const layout = new Layout();
   let [line, firstLine, depth] = [1, 0, 0];
   let [inText, escaped] = [false, false];
   for await (const chunk of source) {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       const byte = chunk[at] ?? 0;
-      if (byte === NEWLINE) line++;
+      // No text of JSON spans lines, so one that seems to was cut off.
+      if (byte === NEWLINE) [line, inText, escaped] = [line + 1, false, false];
+      if (layout.showsNextDocument(byte, depth)) {
+        gathering.add(chunk.subarray(start, at));
+        yield { line: firstLine, bytes: gathering.take() };
+        gathering.add(Buffer.of(OPEN_OBJECT));
+        [firstLine, start, depth] = [line - 1, at, 1];
+      }
       if (firstLine === 0) {
         if (byte <= SPACE || byte === COMMA || byte === OPEN_LIST || byte === CLOSE_LIST) continue;
         [firstLine, start] = [line, at];

@@ -1,16 +1,10 @@
 import { parseDocument } from 'yaml';
 import { LIMITS, Rejection } from '../limits.js';
-import type { Parsed } from '../measurement/measurement.js';
-import { type Fields, fields, isFields } from '../measurement/values.js';
+import { type Fields, isFields } from '../measurement/values.js';
 import { type Bytes, Gathering } from './bytes.js';
 import { tooLarge } from './json.js';
+import { measurementOf } from './yaml-entry.js';
 import { type Piece, splitLines } from './split.js';
-
-const BASE_KEYS = new Set(
-  `annotations backend_version data_format_version input input_hashes measurement_start_time options probe_asn probe_cc
-  probe_city probe_ip report_id software_name software_version start_time test_helpers test_name test_runtime
-  test_start_time test_started test_version`.split(/\s+/),
-);
 
 /** The documents of a report, each from its `---` line to its `...` line or to the next document. */
 async function* splitYaml(source: Bytes): AsyncGenerator<Piece> {
@@ -45,23 +39,6 @@ function asJson(value: unknown, depth = 0): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asJson(item, depth + 1)]));
 }
 
-/** Joins an entry and its report's header into today's base format. */
-function measurementOf(header: Fields, document: Fields): Fields {
-  const { report, ...rest } = document;
-  const entry = { ...rest, ...fields(report) };
-  const all = Object.entries({ ...entry, ...header });
-  if (isFields(entry.test_keys))
-    return { ...entry, ...header, test_start_time: entry.test_start_time ?? header.test_start_time };
-  const runStart = header.start_time ?? entry.start_time ?? header.test_start_time;
-  return {
-    ...Object.fromEntries(all.filter(([key]) => BASE_KEYS.has(key))),
-    test_keys: Object.fromEntries(all.filter(([key]) => !BASE_KEYS.has(key))),
-    // These reports call the start of the run `start_time`, and the start of an entry `test_start_time`.
-    measurement_start_time: entry.measurement_start_time ?? entry.test_start_time ?? entry.test_started ?? runStart,
-    test_start_time: runStart,
-  };
-}
-
 function parse(bytes: Buffer | null): unknown {
   if (bytes === null) throw tooLarge(LIMITS.yamlBytes);
   // The parser takes about a kilobyte for each value.
@@ -83,7 +60,7 @@ function parse(bytes: Buffer | null): unknown {
 }
 
 export interface YamlEntry extends Piece {
-  parse(): Parsed;
+  parse(): unknown;
 }
 
 /** The entries of a legacy report, whose first document is a header. */
@@ -106,7 +83,7 @@ export async function* readYamlReport(source: Bytes): AsyncGenerator<YamlEntry> 
       ...piece,
       parse() {
         if (rejection) throw rejection;
-        return { value: isFields(document) ? measurementOf(reportHeader, document) : document };
+        return isFields(document) ? measurementOf(reportHeader, document) : document;
       },
     };
   }

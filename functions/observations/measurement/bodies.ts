@@ -6,8 +6,11 @@ export interface Body {
   readonly sha1: string;
 }
 
-/** Begins the text that stands in for a body that was taken out of its JSON. */
-export const STAND_IN = 'body ';
+/** A text this long is a page. Shorter ones are mostly certificates, and to look one up costs more than to hash it. */
+const PAGE_CHARACTERS = 4096;
+
+/** More than any real measurement has. V8 hashes a long text by its length, so many of one length make a Map slow. */
+const MOST_KEPT = 64;
 
 const EMPTY: Body = { bytes: Buffer.alloc(0), sha1: hash('sha1', '') };
 
@@ -15,13 +18,8 @@ const EMPTY: Body = { bytes: Buffer.alloc(0), sha1: hash('sha1', '') };
 export class Bodies {
   readonly #known = new Map<unknown, Body>();
 
-  constructor(takenOut: ReadonlyMap<string, Buffer> = new Map()) {
-    for (const [standIn, bytes] of takenOut) this.#known.set(standIn, { bytes, sha1: hash('sha1', bytes) });
-  }
-
-  /** The SHA-1 of any long text. Most are certificates, which are not kept: looking one up costs more than hashing it. */
   sha1Of(text: string): string {
-    return (text.startsWith(STAND_IN) ? this.#known.get(text)?.sha1 : undefined) ?? hash('sha1', text);
+    return text.length < PAGE_CHARACTERS ? hash('sha1', text) : this.of(text).sha1;
   }
 
   /** The bytes of a text or of a base64 object. Anything else is empty. */
@@ -31,7 +29,7 @@ export class Bodies {
     if (!body) {
       const bytes = typeof value === 'string' ? Buffer.from(value) : (binary(value) ?? EMPTY.bytes);
       body = { bytes, sha1: hash('sha1', bytes) };
-      this.#known.set(value, body);
+      if (this.#known.size < MOST_KEPT) this.#known.set(value, body);
     }
     return body;
   }

@@ -28,13 +28,6 @@ export interface Measurement {
   readonly session_id: string;
 }
 
-/** An entry as JSON. */
-export interface Parsed {
-  readonly value: unknown;
-  /** The bytes of bodies that were taken out, by the text that stands in for each. Default: none. */
-  readonly bodies?: ReadonlyMap<string, Buffer>;
-}
-
 const TEST_ALIASES = new Map([
   ['stun_reachability', 'stunreachability'],
   ['psiphon_test', 'psiphon'],
@@ -72,7 +65,7 @@ function probeIdOf(value: unknown): string {
 }
 
 /** Reads the base fields. Throws a `Rejection` unless there are a test name and a start time. */
-export function readMeasurement({ value: raw, bodies: takenOut }: Parsed): Measurement {
+export function readMeasurement(raw: unknown): Measurement {
   const test_name = isFields(raw) ? testNameOf(raw.test_name) : '';
   if (!isFields(raw) || test_name === '')
     throw new Rejection('not_a_measurement', 'It is not an object with a test_name');
@@ -93,7 +86,7 @@ export function readMeasurement({ value: raw, bodies: takenOut }: Parsed): Measu
   const resolver = [label(raw.resolver_ip), asNumber(raw.resolver_asn)];
 
   // Only what the probe observed counts. Collectors and converters add and change the other top-level keys.
-  const bodies = new Bodies(takenOut);
+  const bodies = new Bodies();
   const content = new ContentDigest(bodies);
   content.add([raw.test_keys, annotations, raw.test_runtime]);
   const { probe_cc, probe_asn, software_name, software_version } = base;

@@ -10,7 +10,7 @@ export interface ListedObject {
 export interface OpenObject {
   readonly etag: string;
   readonly size: number;
-  /** The bytes from the start. It may be called again. */
+  /** The bytes from the start. */
   read(): AsyncIterable<Buffer>;
   close(): Promise<void>;
 }

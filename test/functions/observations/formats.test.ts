@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { constants, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { withoutLongBodies } from '../../../functions/observations/formats/long-bodies.js';
 import { LIMITS } from '../../../functions/observations/limits.js';
 import { can, jsonl, jsonlGz, lz4Of, postcan, tarOf } from '../../support/archives.js';
 import { request, webMeasurement, webMeasurements } from '../../support/measurements.js';
@@ -31,6 +30,8 @@ const FORMS = {
   gzip: jsonlGz(three),
   'gzip members, joined and padded': Buffer.concat([...three.map((each) => jsonlGz([each])), Buffer.alloc(700)]),
   'pretty-printed objects': Buffer.from(three.map(pretty).join('\n')),
+  'objects printed with no indent': Buffer.from(three.map(pretty).join('\n').replace(/^ +/gm, '')),
+  'objects printed with tabs and CRLF': Buffer.from(JSON.stringify(three, null, '\t').replaceAll('\n', '\r\n')),
   'a pretty-printed list': Buffer.from(pretty(three)),
   'a list on one line': Buffer.from(JSON.stringify(three)),
   "replies of OONI's API": jsonl(
@@ -89,7 +90,7 @@ describe('formats', () => {
       {
         probe_cc: 'NO',
         test_name: 'http_invalid_request_line',
-        start: 1441320110.5,
+        start: 1441320110,
         keys: { sent: [{ format: 'base64', data: '/w==' }] },
       },
     ]);
@@ -99,54 +100,64 @@ describe('formats', () => {
     ]);
   });
 
-  it('takes out exactly the bytes that JSON.parse would give for a body', () => {
-    const piece = fc.oneof(
-      fc.string({ unit: 'binary' }),
-      fc.constantFrom('\ud800', '\udc00', '"body":"', '\\', '\\"', '\n\t\0', '😀'),
-    );
-    const property = fc.property(fc.array(piece), fc.boolean(), (pieces, escaped) => {
-      const body = `${pieces.join('')}${'x'.repeat(4096)}${pieces.join('')}`;
-      const plain = JSON.stringify({ 'x"body': body, response: { body, code: 200 } });
-      const json = escaped
-        ? plain.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-        : plain;
-      const light = withoutLongBodies(Buffer.from(json));
-      const parsed = JSON.parse(light.json.toString());
-      expect(light.bodies.get(parsed.response.body)?.equals(Buffer.from(body))).toBe(true);
-      expect(parsed['x"body']).toBe(body);
-    });
-    fc.assert(property, { seed: 3, numRuns: 300 });
+  it('gives an entry of a YAML report the identity of its conversion to JSON', async () => {
+    const yaml = `---
+{probe_cc: NO, probe_asn: AS64496, start_time: 1441320103.7, test_name: HTTP Header Field Manipulation, software_version: 1.3.1}
+...
+---
+test_start_time: 1441320110.5
+test_runtime: 0.47894883155822754
+requests:
+- request: {url: 'shttp://192.0.2.1', headers: [[hOsT, [a.example, b.example]]], body: null}
+  response: {code: 200, headers: [], body: !!binary aABp}
+...
+`.replace('NO', "'NO'");
+    const request = { url: 'http://192.0.2.1', headers: { hOsT: 'a.example' }, tor: { is_tor: true, exit_ip: null } };
+    const converted = {
+      probe_cc: 'NO',
+      probe_asn: 'AS64496',
+      test_name: 'http_header_field_manipulation',
+      software_version: '1.3.1',
+      test_start_time: '2015-09-03 22:41:43',
+      measurement_start_time: '2015-09-03 22:41:50',
+      test_runtime: 0.4789488316,
+      test_keys: { requests: [{ request, response: { code: 200, headers: {}, body: 'hi' } }] },
+    };
+    expect((await readAll(yaml)).ids).toEqual([rowsOf(converted).shared.measurement_id]);
   });
 
-  it('leaves a text with a long body invalid exactly if it was', () => {
-    const isValid = (json: Buffer) => {
-      try {
-        return Boolean(JSON.parse(json.toString()));
-      } catch {
-        return false;
-      }
-    };
-    const piece = fc.constantFrom('\\', 'u', '00', 'd83d', 'dE0', 'g', 'n', '"', '\n', '\0', '\x1f', 'é', 'abcdefg');
-    const property = fc.property(fc.array(piece, { maxLength: 8 }), fc.constantFrom('"}', ''), (pieces, end) => {
-      const json = Buffer.from(`{"body":"${'x'.repeat(4096)}${pieces.join('')}${end}`);
-      expect(isValid(withoutLongBodies(json).json)).toBe(isValid(json));
-    });
-    fc.assert(property, { seed: 4, numRuns: 3000 });
+  it.each([
+    ['on a new line', '\n'],
+    ['straight after it', ''],
+  ])('rejects a pretty-printed measurement cut anywhere, and reads those that follow %s', async (_, gap) => {
+    const [before, whole] = [pretty(three[0]), pretty(three[1])];
+    for (let length = 1; length < whole.length - 1; length += length < 60 ? 1 : 23) {
+      const cut = whole.slice(0, length);
+      // Here the next measurement reads as the value of a key, which is valid so far.
+      if (gap === '' && /\n {2}"\w+": ?$/.test(cut)) continue;
+      const result = await readAll(`${before}\n${cut}${gap}${three.map(pretty).join('\n')}`, 500);
+      expect({ cut: cut.slice(-30), ids: result.ids, rejected: result.rejected }).toEqual({
+        cut: cut.slice(-30),
+        ids: [ids[0], ...ids],
+        rejected: [[before.split('\n').length + 1, 'invalid_json']],
+      });
+    }
   });
 });
 
 describe('damage', () => {
-  it('keeps every line before a cut or a corrupt byte in gzip', async () => {
-    const start = gzipSync(text, { finishFlush: constants.Z_FULL_FLUSH });
-    expect(await readAll(start)).toMatchObject({ ids, damage: expect.stringMatching(/cut off/) });
-    expect(await readAll(Buffer.concat([start, Buffer.alloc(900, 0xff)]))).toMatchObject({
-      ids,
-      damage: expect.stringMatching(/damaged/),
-    });
-    expect(await readAll(Buffer.concat([FORMS.gzip, Buffer.from('junk')]))).toMatchObject({
-      ids,
-      damage: expect.stringMatching(/damaged/),
-    });
+  it('keeps every line before a cut in gzip, and all but the last buffer before a corrupt byte', async () => {
+    const flushed = (bytes: Buffer | string) => gzipSync(bytes, { finishFlush: constants.Z_FULL_FLUSH });
+    expect(await readAll(flushed(text))).toMatchObject({ ids, damage: expect.stringMatching(/cut off/) });
+    const many = jsonl(webMeasurements(100));
+    for (const bytes of [
+      [flushed(many), Buffer.alloc(900, 0xff)],
+      [gzipSync(many), Buffer.from('junk')],
+    ]) {
+      const result = await readAll(Buffer.concat(bytes));
+      expect(result.damage).toMatch(/damaged/);
+      expect(result.ids.length).toBeGreaterThan(80);
+    }
   });
 
   it.each(['a plain postcan', 'a gzipped postcan', 'a can', 'an LZ4 report', 'gzip'] as const)(
