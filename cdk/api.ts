@@ -1,8 +1,11 @@
+import { Annotations } from 'aws-cdk-lib';
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
 import { HttpApi, HttpMethod, HttpStage, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
+import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import type { Config } from '../functions/platform/config-schema.js';
+import { readerOf } from '../functions/platform/database/open.js';
 import { acknowledge } from './findings.js';
 import { JobFunction, logGroup } from './job-function.js';
 
@@ -21,18 +24,24 @@ const ACCESS_LOG = JSON.stringify({
 /** The public, read-only API and dashboard. */
 export class Api extends Construct {
   readonly httpApi: HttpApi;
+  readonly lambda: LambdaFunction;
 
   constructor(scope: Construct, id: string, config: Config) {
     super(scope, id);
+    if (!config.api.clickhouse_url) {
+      const warning = "The public API holds the writer's secret. Set api.clickhouse_url to a user who can only read";
+      Annotations.of(this).addWarningV2('oonipipe:writer-in-api', warning);
+    }
     const { lambda } = new JobFunction(this, 'Handler', {
-      config,
+      config: { ...config, clickhouse: readerOf(config) },
       job: 'api',
       handler: 'handler',
       memoryMb: 1024,
       seconds: 29,
-      sections: ['api', 'alerts'],
+      sections: ['api', 'alerts', 'archive'],
       reservedConcurrency: CONCURRENCY,
     });
+    this.lambda = lambda;
     this.httpApi = new HttpApi(this, 'Http', { apiName: config.aws.stack_name, createDefaultStage: false });
     const integration = new HttpLambdaIntegration('Lambda', lambda);
     const methods = [HttpMethod.GET, HttpMethod.HEAD, HttpMethod.OPTIONS];
@@ -43,7 +52,7 @@ export class Api extends Construct {
       autoDeploy: true,
       throttle: { rateLimit, burstLimit: 2 * rateLimit },
       accessLogSettings: {
-        destination: new LogGroupLogDestination(logGroup(this, config)),
+        destination: new LogGroupLogDestination(logGroup(this, config, `apigateway/${config.aws.stack_name}`)),
         format: AccessLogFormat.custom(ACCESS_LOG),
       },
     });

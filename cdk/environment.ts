@@ -26,8 +26,13 @@ function webhooksOf({ alerts }: Config): string[] {
 }
 
 /** The names or ARNs of the secrets that a function must read. */
-export function secretsOf(config: Config, { sendsAlerts = false }: { readonly sendsAlerts?: boolean }): string[] {
-  return [config.clickhouse.url ?? '', ...(sendsAlerts ? webhooksOf(config) : [])]
+export function secretsOf(
+  config: Config,
+  { sendsAlerts = false, checksReader = false }: { readonly sendsAlerts?: boolean; readonly checksReader?: boolean },
+): string[] {
+  const reader = checksReader ? (config.api.clickhouse_url ?? []) : [];
+  return [config.clickhouse.url ?? '', reader, sendsAlerts ? webhooksOf(config) : []]
+    .flat()
     .filter((value) => value.startsWith(SECRET_PREFIX))
     .map((value) => value.slice(SECRET_PREFIX.length));
 }
@@ -35,9 +40,11 @@ export function secretsOf(config: Config, { sendsAlerts = false }: { readonly se
 /** A template and a function's environment are readable by many, so they hold the names of secrets and no values. */
 export function refusePlainSecrets(config: Config): void {
   const advice = `Put it in Secrets Manager and set it to "${SECRET_PREFIX}NAME"`;
-  const { url = SECRET_PREFIX } = config.clickhouse;
-  if (!url.startsWith(SECRET_PREFIX) && new URL(url).password)
-    throw new UsageError(`clickhouse.url holds a password. ${advice}`);
+  const urls = { 'clickhouse.url': config.clickhouse.url, 'api.clickhouse_url': config.api.clickhouse_url };
+  for (const [name, url = SECRET_PREFIX] of Object.entries(urls)) {
+    if (!url.startsWith(SECRET_PREFIX) && new URL(url).password)
+      throw new UsageError(`${name} holds a password. ${advice}`);
+  }
   if (webhooksOf(config).some((webhook) => !webhook.startsWith(SECRET_PREFIX))) {
     throw new UsageError(`A slack_webhook_url is a credential. ${advice}`);
   }

@@ -8,7 +8,7 @@ import { assetPath } from '../functions/platform/assets.js';
 import type { Config, Section } from '../functions/platform/config-schema.js';
 import { UsageError } from '../functions/platform/errors.js';
 import { environmentOf, secretsOf } from './environment.js';
-import { acknowledgeWildcards } from './findings.js';
+import { acknowledge, acknowledgeWildcards } from './findings.js';
 
 export interface FunctionSize {
   readonly memoryMb: number;
@@ -17,6 +17,8 @@ export interface FunctionSize {
   readonly sections?: readonly Section[];
   /** Whether it may read the secrets that hold webhooks. Default: false. */
   readonly sendsAlerts?: boolean;
+  /** Whether it may read the secret of the API's user too. Default: false. */
+  readonly checksReader?: boolean;
   /** Default: no limit and no reservation. */
   readonly reservedConcurrency?: number;
 }
@@ -36,11 +38,19 @@ const NETWORK_INTERFACE_ACTIONS = [
   'ec2:UnassignPrivateIpAddresses',
 ];
 
-export function logGroup(scope: Construct, { aws }: Config): LogGroup {
+/**
+ * Give `vendedAs` for logs that an AWS service delivers. Each such group outside `/aws/vendedlogs/` lengthens one policy
+ * of the account, and deployments fail once that is full.
+ */
+export function logGroup(scope: Construct, { aws }: Config, vendedAs?: string): LogGroup {
   const allowed = Object.values(RetentionDays).filter((days) => typeof days === 'number');
   if (!allowed.includes(aws.log_retention_days))
     throw new UsageError(`aws.log_retention_days must be one of ${allowed.join(', ')}`);
-  return new LogGroup(scope, 'Logs', { retention: aws.log_retention_days, removalPolicy: RemovalPolicy.DESTROY });
+  return new LogGroup(scope, 'Logs', {
+    logGroupName: vendedAs && `/aws/vendedlogs/${vendedAs}`,
+    retention: aws.log_retention_days,
+    removalPolicy: RemovalPolicy.DESTROY,
+  });
 }
 
 /** A handler as a Lambda function, with a role of its own that starts with its log group and its secrets alone. */
@@ -66,7 +76,7 @@ export class JobFunction extends Construct {
 
     this.lambda = new LambdaFunction(this, 'Function', {
       description: `${Stack.of(this).stackName}: ${id}`,
-      runtime: Runtime.NODEJS_26_X,
+      runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       code: Code.fromAsset(assetPath('dist', 'lambda', job)),
       handler: `index.${handler}`,
@@ -77,6 +87,7 @@ export class JobFunction extends Construct {
       logGroup: logs,
       role,
     });
+    acknowledge(this.lambda, { L1: 'This is the newest runtime that is known to be generally available.' });
     if (config.aws.subnet_ids.length > 0) this.joinNetwork(role, config.aws);
   }
 

@@ -1,5 +1,5 @@
 import { Stack } from 'aws-cdk-lib';
-import { Alarm, AlarmStatusWidget, Dashboard, GraphWidget } from 'aws-cdk-lib/aws-cloudwatch';
+import { Alarm, AlarmStatusWidget, Dashboard, GraphWidget, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Topic } from 'aws-cdk-lib/aws-sns';
@@ -12,9 +12,13 @@ import { alarmDefinitions, healthMetric, type Watched } from './alarms.js';
 export class Monitoring extends Construct {
   readonly topic: Topic;
 
-  constructor(scope: Construct, id: string, watched: Watched & { readonly email: string | undefined }) {
+  constructor(
+    scope: Construct,
+    id: string,
+    watched: Watched & { readonly email: string | undefined; readonly isScheduled: boolean },
+  ) {
     super(scope, id);
-    const { stackName, machines, email } = watched;
+    const { stackName, machines, email, isScheduled } = watched;
     this.topic = new Topic(this, 'Alarms', { enforceSSL: true });
     // The policy that enforces TLS replaces the default one, which is what let CloudWatch publish.
     this.topic.addToResourcePolicy(
@@ -29,7 +33,14 @@ export class Monitoring extends Construct {
 
     const alarms = alarmDefinitions(watched).map(({ name, severity, description, ...rule }) => {
       const alarmDescription = `[${severity}] ${description}. See docs/runbook.md#${name}`;
-      const alarm = new Alarm(this, name, { ...rule, alarmName: `${stackName}-${name}`, alarmDescription });
+      // With the schedules off, silence is no fault.
+      const actionsEnabled = isScheduled || rule.treatMissingData !== TreatMissingData.BREACHING;
+      const alarm = new Alarm(this, name, {
+        ...rule,
+        actionsEnabled,
+        alarmName: `${stackName}-${name}`,
+        alarmDescription,
+      });
       alarm.addAlarmAction(new SnsAction(this.topic));
       alarm.addOkAction(new SnsAction(this.topic));
       return alarm;

@@ -46,6 +46,7 @@ export class Notifications extends Construct {
     arrival.grantStartExecution(lambda);
     lambda.addEventSource(
       new SqsEventSource(this.queue, {
+        enabled: config.aws.schedules,
         batchSize: 2000,
         maxBatchingWindow: GATHERING,
         maxConcurrency: 2,

@@ -24,6 +24,12 @@ export interface OoniPipeProps {
   readonly config?: Config;
 }
 
+interface Grantees {
+  readonly steps: Steps;
+  readonly api: LambdaFunction;
+  readonly migration: LambdaFunction;
+}
+
 function allow(lambda: LambdaFunction, actions: string[], resources: string[]): void {
   lambda.addToRolePolicy(new PolicyStatement({ actions, resources }));
   const prefixes = resources.filter((resource) => resource.endsWith('*'));
@@ -64,21 +70,29 @@ export class OoniPipe extends Construct {
     };
 
     const steps = new Steps(this, 'Steps', config);
-    this.grantAccess(steps, config);
     const { machines } = new Workflows(this, 'Workflows', { config, steps });
     this.stateMachines = machines;
-    new Schedules(this, 'Schedules', machines);
+    new Schedules(this, 'Schedules', { machines, enabled: aws.schedules });
     const { deadLetters } = new Notifications(this, 'Notifications', { config, arrival: machines.arrival });
     const watched = { stackName: aws.stack_name, machines, deadLetters, api: api.httpApi };
-    this.alarmTopic = new Monitoring(this, 'Monitoring', { ...watched, email: aws.alarm_email }).topic;
+    this.alarmTopic = new Monitoring(this, 'Monitoring', {
+      ...watched,
+      email: aws.alarm_email,
+      isScheduled: aws.schedules,
+    }).topic;
 
     const migration = new JobFunction(this, 'Migrate', {
-      config,
+      // It runs before the API exists, so it cannot be told the dashboard's address.
+      config: base,
       job: 'migration',
       handler: 'migrate',
-      memoryMb: 256,
+      memoryMb: 1024,
       seconds: 840,
+      sections: ['archive', 'alerts', 'api'],
+      sendsAlerts: true,
+      checksReader: true,
     });
+    this.grantAccess({ steps, api: api.lambda, migration: migration.lambda }, config);
     new Trigger(this, 'MigrateOnDeploy', {
       handler: migration.lambda,
       timeout: Duration.minutes(14),
@@ -86,26 +100,25 @@ export class OoniPipe extends Construct {
     });
   }
 
-  private grantAccess({ live, backfill }: Steps, { archive, alerts }: Config): void {
+  private grantAccess({ steps, api, migration }: Grantees, { archive, alerts }: Config): void {
+    const { live, backfill } = steps;
     const s3Arn = (resource: string): string =>
       Stack.of(this).formatArn({ service: 's3', region: '', account: '', resource });
     // A public bucket is read unsigned, which needs no permission at all.
     if (archive.signed) {
       const buckets = [archive.bucket, archive.legacy_bucket];
-      allow(live.Plan, ['s3:ListBucket'], buckets.map(s3Arn));
-      for (const ingest of [live.Ingest, backfill.Ingest]) {
+      for (const lister of [live.Plan, migration]) allow(lister, ['s3:ListBucket'], buckets.map(s3Arn));
+      for (const reader of [live.Ingest, backfill.Ingest, api]) {
         allow(
-          ingest,
+          reader,
           ['s3:GetObject'],
           buckets.map((bucket) => s3Arn(`${bucket}/*`)),
         );
       }
     }
-    allow(
-      live.Deliver,
-      ['sns:Publish'],
-      [alerts, ...alerts.subscriptions].flatMap(({ sns_topic_arn }) => sns_topic_arn ?? []),
-    );
+    const topics = [alerts, ...alerts.subscriptions].flatMap(({ sns_topic_arn }) => sns_topic_arn ?? []);
+    allow(live.Deliver, ['sns:Publish'], topics);
+    allow(migration, ['sns:GetTopicAttributes'], topics);
 
     const { name, prefix } = parseS3Location(this.backupLocation);
     allow(live.Backup, ['s3:ListBucket'], [s3Arn(name)]);

@@ -25,11 +25,16 @@ const SCHEDULES: Readonly<Record<string, Entry>> = {
 };
 
 export class Schedules extends Construct {
-  constructor(scope: Construct, id: string, machines: StateMachines) {
+  constructor(scope: Construct, id: string, { machines, enabled }: { machines: StateMachines; enabled: boolean }) {
     super(scope, id);
     for (const [name, { cron, workflow, input }] of Object.entries(SCHEDULES)) {
       const target = new SfnStateMachine(machines[workflow], { input: RuleTargetInput.fromObject(input) });
-      new Rule(this, name, { description: name, schedule: Schedule.expression(`cron(${cron})`), targets: [target] });
+      new Rule(this, name, {
+        description: name,
+        schedule: Schedule.expression(`cron(${cron})`),
+        targets: [target],
+        enabled,
+      });
     }
   }
 }

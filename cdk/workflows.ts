@@ -40,7 +40,7 @@ class Machine extends Construct {
       definitionBody: DefinitionBody.fromString(definition),
       definitionSubstitutions: { ...arns, ...(window && { Window: window.stateMachine.stateMachineArn }) },
       role: this.role,
-      logs: { destination: logGroup(this, config), level: LogLevel.ALL },
+      logs: { destination: logGroup(this, config, `states/${this.name}`), level: LogLevel.ALL },
     });
     acknowledge(this.stateMachine, {
       SF2: 'The history of an execution already times each step, so X-Ray would add only cost.',

@@ -16,7 +16,7 @@ export function configOf(command: Command, overrides: ConfigOverrides = {}): Con
 }
 
 /** The embedded engine takes whatever waits on standard input for more rows of its next INSERT. */
-function detachInput(): void {
+export function detachInput(): void {
   if (isatty(0)) return;
   closeSync(0);
   // A new file gets the lowest free descriptor.

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { serve as listen } from '@hono/node-server';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
-import { openDatabase } from '../functions/platform/database/open.js';
+import { openDatabase, readerOf } from '../functions/platform/database/open.js';
 import { localServices, type Services } from '../functions/platform/services.js';
 import { placeOf } from '../functions/queries/words.js';
 import { print } from './terminal.js';
@@ -18,7 +18,7 @@ export interface ServeOptions {
 
 /** Serves the API and the dashboard until the process is stopped. */
 export async function serve({ config }: Services, { host, port, meanwhile }: ServeOptions): Promise<void> {
-  const db = await openDatabase(config.clickhouse, readOnlySettings(config));
+  const db = await openDatabase(readerOf(config), readOnlySettings(config));
   // A failed request tells its caller nothing of the cause, so the log must.
   const telemetry = { ...config.telemetry, log_level: config.telemetry.log_level ?? 'ERROR' } as const;
   const server = listen({

@@ -1,10 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
+import type { Config } from '../../functions/platform/config-schema.js';
+import { UnfitDatabase } from '../../functions/platform/database/fitness.js';
 import { openDatabase } from '../../functions/platform/database/open.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import { guardCsv } from '../guard-csv.js';
-import { withServices } from '../open.js';
+import { configOf, withDatabase } from '../open.js';
 import { print } from '../terminal.js';
 
 /** Every table is read with FINAL, so that counts are exact, and times look as they do in ClickHouse's own client. */
@@ -27,6 +29,20 @@ async function write(output: AsyncIterable<Uint8Array | string>): Promise<void> 
   for (const line of (await text(output)).trimEnd().split('\n')) print(line.replaceAll('\t', '  '));
 }
 
+async function run(
+  config: Config,
+  statement: string,
+  { format, exact }: { format: string; exact?: boolean },
+): Promise<void> {
+  const db = await openDatabase(config.clickhouse, SETTINGS);
+  try {
+    const output = await db.raw(statement, format);
+    await write(isCsv(statement, format) && !exact ? guardCsv(output) : output);
+  } finally {
+    await db.close();
+  }
+}
+
 export function define(command: Command): void {
   command
     .argument('<query>', 'the statement, or - to read it from standard input')
@@ -37,14 +53,11 @@ export function define(command: Command): void {
       if (statement.trim() === '') throw new UsageError('The statement is empty');
       const chosen = flags.format ?? (process.stdout.isTTY ? 'PrettyCompactNoEscapes' : 'TabSeparated');
       const format = FORMAT_NAMES[chosen] ?? chosen;
-      await withServices(command, async ({ config }) => {
-        const db = await openDatabase(config.clickhouse, SETTINGS);
-        try {
-          const output = await db.raw(statement, format);
-          await write(isCsv(statement, format) && !flags.exact ? guardCsv(output) : output);
-        } finally {
-          await db.close();
-        }
+      const config = configOf(command);
+      await withDatabase(config, () => run(config, statement, { ...flags, format })).catch((error: Error) => {
+        // A database that is not ours to migrate can still be looked into.
+        if (!(error.cause instanceof UnfitDatabase || error instanceof UnfitDatabase)) throw error;
+        return run(config, statement, { ...flags, format });
       });
     });
 }

@@ -5,16 +5,11 @@ import { type Outcome, SEND_TIMEOUT_SECONDS } from './outcome.js';
 /** SNS takes 256 KiB in all. */
 const MOST_LISTED = 200;
 
-/** People get text, and queues and functions get the event as JSON. Attributes serve SNS's filter policies. */
+/**
+ * Every subscriber gets the same JSON, since SNS drops the attributes that filter policies need from a message with a
+ * body for each protocol. It is indented and begins with its sentences, for those who read it as an email.
+ */
 function publication(topic: string, { alert_id, entry, title, lines, links, event }: Message): object {
-  const text = [
-    title,
-    '',
-    ...lines,
-    '',
-    ...links.map(({ label, url }) => `${label}: ${url}`),
-    `Alert ${alert_id}`,
-  ].join('\n');
   const brief = event && {
     ...event,
     targets: event.targets.slice(0, MOST_LISTED),
@@ -23,12 +18,10 @@ function publication(topic: string, { alert_id, entry, title, lines, links, even
   const attributes = Object.entries({ entry, kind: event?.kind, probe_cc: event?.probe_cc }).filter(
     ([, value]) => value,
   );
-  const json = JSON.stringify({ alert_id, entry, title, links, event: brief });
   return {
     // A subject has fewer than 100 characters and no line breaks or control characters.
     Subject: title.replace(/[^ -~]/g, '?').slice(0, 99),
-    MessageStructure: 'json',
-    Message: JSON.stringify({ default: text, sqs: json, lambda: json }),
+    Message: JSON.stringify({ title, lines, links, alert_id, entry, event: brief }, null, 1),
     MessageAttributes: Object.fromEntries(
       attributes.map(([name, StringValue]) => [name, { DataType: 'String', StringValue }]),
     ),

@@ -1,9 +1,16 @@
 import { loadConfig } from '../platform/config.js';
 import { openMigrated } from '../platform/database/migrate.js';
+import { UsageError } from '../platform/errors.js';
+import { diagnose } from './doctor/doctor.js';
+import type { Finding } from './doctor/finding.js';
 
-/** Run by each deployment, before the other functions get their new code. */
-export async function migrate(): Promise<{ applied: string[] }> {
-  const { db, applied } = await openMigrated(loadConfig(process.env).clickhouse);
+/** Run by each deployment, before the other functions get their new code, from the network that they will be in. */
+export async function migrate(): Promise<{ applied: string[]; findings: Finding[] }> {
+  const config = loadConfig(process.env);
+  const findings = await diagnose(config);
+  const failures = findings.flatMap(({ check, status, detail }) => (status === 'failed' ? `${check}: ${detail}` : []));
+  if (failures.length > 0) throw new UsageError(`Nothing was migrated. ${failures.join('. ')}`);
+  const { db, applied } = await openMigrated(config.clickhouse);
   await db.close();
-  return { applied };
+  return { applied, findings };
 }

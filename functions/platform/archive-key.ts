@@ -21,12 +21,13 @@ export function compactTestName(name: string): string {
   return name.toLowerCase().replace(/[^a-z0-9]/g, '');
 }
 
-const RAW = /(?:^|\/)(?<key>raw\/(?<day>\d{8})\/(?<hour>\d\d)\/(?<cc>[a-z]{2})\/(?<test>[\w-]+)\/[^/]+)$/i;
-const JSONL = /(?:^|\/)(?<key>jsonl\/(?<test>[\w-]+)\/(?<cc>[a-z]{2})\/(?<day>\d{8})\/\d\d\/[^/]+)$/i;
+// A collector accepts digits in a country code.
+const RAW = /(?:^|\/)(?<key>raw\/(?<day>\d{8})\/(?<hour>\d\d)\/(?<cc>[a-z\d]{2})\/(?<test>[\w-]+)\/[^/]+)$/i;
+const JSONL = /(?:^|\/)(?<key>jsonl\/(?<test>[\w-]+)\/(?<cc>[a-z\d]{2})\/(?<day>\d{8})\/\d\d\/[^/]+)$/i;
 const CANNED =
   /(?:^|\/)(?<key>canned\/(?<day>\d{4}-\d\d-\d\d)\/(?:(?<test>\w+)\.\d+\.tar\.lz4|\d{8}T\d{6}Z-(?<cc>[a-z]{2})-AS\d+-(?<reported>\w+)-[^/]+|[^/]+))$/i;
-const RAW_NAME = /(?:^|\/)((\d{8})(\d\d)_([A-Z]{2})_([a-z0-9]+)\.n\d+\.\d+\.[^/]+)$/;
-const JSONL_NAME = /(?:^|\/)((\d{8})_([A-Z]{2})_([a-z0-9]+)\.[lx]\.[0-9a-f]+\.[^/]+)$/;
+const RAW_NAME = /(?:^|\/)((\d{8})(\d\d)_([A-Z\d]{2})_([a-z0-9]+)\.n\d+\.\d+\.[^/]+)$/;
+const JSONL_NAME = /(?:^|\/)((\d{8})_([A-Z\d]{2})_([a-z0-9]+)\.[lx]\.[0-9a-f]+\.[^/]+)$/;
 
 function inTree(path: string): ArchiveKey | undefined {
   const groups = (RAW.exec(path) ?? JSONL.exec(path) ?? CANNED.exec(path))?.groups ?? {};

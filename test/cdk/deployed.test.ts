@@ -25,6 +25,7 @@ const web = await listen(({ url }, _, response) => response.end(files[url!.slice
 const template = synthesize({
   archive: { bucket: 'mirror', signed: true, notifications: true, sweep_hours: 1 },
   alerts: { slack_webhook_url: 'secretsmanager:oonipipe/slack' },
+  api: { clickhouse_url: 'secretsmanager:oonipipe/clickhouse-api-url' },
   reference: { fingerprints: web.url },
 });
 const buckets = scratchFolder();
@@ -40,7 +41,11 @@ const front = await balancer(clickhouse.origin);
 const url = urlOf(front.origin, 'oonipipe');
 const aws = await awsAccount(template, {
   s3: s3,
-  secrets: { 'oonipipe/clickhouse-url': url, 'oonipipe/slack': slack.url },
+  secrets: {
+    'oonipipe/clickhouse-url': url,
+    'oonipipe/clickhouse-api-url': urlOf(front.origin, 'oonipipe_api'),
+    'oonipipe/slack': slack.url,
+  },
 });
 const db = await openDatabase({ url, data: '' });
 afterAll(async () => {
@@ -66,8 +71,16 @@ const pages = (site: string) => [
   aws.published.filter(({ message }) => message.includes(site)).length,
 ];
 
-it('migrates on deployment', async () => {
-  expect((await aws.lambda.invoke(lambda('Migrate'), {})).applied).toContain('0001_steps');
+it("runs the doctor's checks on deployment, and migrates only if they pass", async () => {
+  slack.status = 404;
+  await expect(aws.lambda.invoke(lambda('Migrate'), {})).rejects.toThrow(/destination slack: .*revoked/);
+  expect(await clickhouse.admin('SHOW TABLES FROM ooni')).toEqual([]);
+  slack.status = 200;
+  const { applied, findings } = await aws.lambda.invoke(lambda('Migrate'), {});
+  expect(applied).toContain('0001_steps');
+  // The bucket is still empty.
+  expect(findings.filter(({ status }: any) => status !== 'ok')).toMatchObject([{ check: 'archive' }]);
+  expect(slack.messages).toEqual([]);
 });
 
 it('updates fingerprints on its schedule', async () => {
@@ -211,6 +224,7 @@ it('made only calls that the roles allow, and logged no secret', () => {
     's3:ListBucket',
     's3:PutObject',
     'secretsmanager:GetSecretValue',
+    'sns:GetTopicAttributes',
     'sns:Publish',
     'states:DescribeExecution',
     'states:StartExecution',

@@ -78,6 +78,37 @@ describe('the default stack', () => {
   });
 });
 
+it('keeps the logs that AWS delivers under the prefix that needs no policy', () => {
+  const names = template.ofType('Logs::LogGroup').flatMap(({ Properties }) => Properties.LogGroupName ?? []);
+  expect(names).toHaveLength(template.ofType('StepFunctions::StateMachine').length + 1);
+  for (const name of names) expect(name).toMatch(/^\/aws\/vendedlogs\//);
+});
+
+describe('a stack at rest, in shadow mode, with a user for the API', () => {
+  const shadow = synthesize({
+    aws: { schedules: false },
+    alerts: { log_only: true },
+    api: { clickhouse_url: 'secretsmanager:reader' },
+  });
+  const lambda = (name: string) => shadow.named('Lambda::Function', name).Properties;
+
+  it('starts nothing, sends nothing, and does not alarm on the silence', () => {
+    expect(new Set(shadow.ofType('Events::Rule').map(({ Properties }) => Properties.State))).toEqual(
+      new Set(['DISABLED']),
+    );
+    expect(shadow.ofType('Lambda::EventSourceMapping')).toMatchObject([{ Properties: { Enabled: false } }]);
+    expect(lambda('StepsDeliver').Environment.Variables.ALERTS_LOG_ONLY).toBe('true');
+    for (const { Properties } of shadow.ofType('CloudWatch::Alarm'))
+      expect(Properties.ActionsEnabled).toBe(Properties.TreatMissingData !== 'breaching');
+  });
+
+  it("keeps the writer's secret from the API", () => {
+    const { Environment, Role } = lambda('ApiHandler');
+    expect(Environment.Variables.CLICKHOUSE_URL).toBe('secretsmanager:reader');
+    expect(JSON.stringify([Environment, shadow.statementsOf(Role)])).not.toContain('clickhouse-url');
+  });
+});
+
 it('has no cdk-nag finding with every option on, and puts every function in the VPC', () => {
   const options = {
     archive: { signed: true, notifications: true, bucket: 'mirror' },
@@ -98,6 +129,7 @@ it('has no cdk-nag finding with every option on, and puts every function in the 
 
 it.each([
   [{ clickhouse: { url: 'https://me:hunter2@db.example' } }, /holds a password/],
+  [{ api: { clickhouse_url: 'https://me:hunter2@db.example' } }, /holds a password/],
   [{ alerts: { slack_webhook_url: 'https://hooks.example/x' } }, /is a credential/],
   [{ backup: { location: '/var/backups' } }, /must be s3:/],
   [{ aws: { log_retention_days: 91 } }, /must be one of/],

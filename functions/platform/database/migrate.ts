@@ -3,6 +3,14 @@ import { assetPath, sql } from '../assets.js';
 import type { Config } from '../config-schema.js';
 import { UsageError } from '../errors.js';
 import { type Database, queryOne } from './database.js';
+import {
+  engineProblem,
+  readServerFacts,
+  type ServerFacts,
+  tablesProblem,
+  UnfitDatabase,
+  versionProblem,
+} from './fitness.js';
 import { databaseName, openDatabase } from './open.js';
 
 export class DatabaseTooNew extends Error {
@@ -38,10 +46,24 @@ export function replicated(statement: string): string {
   return statement.replace(/ENGINE = (\w*MergeTree)/, 'ENGINE = Replicated$1');
 }
 
-async function createDatabase(config: Config['clickhouse'], system: Database): Promise<void> {
+/** The names of the tables and views that the migrations make. */
+export function migratedNames(): Set<string> {
+  const made = /^CREATE [A-Z ]*?(?:TABLE|VIEW) (?:IF NOT EXISTS )?(\w+)/m;
+  return new Set(
+    readMigrations().flatMap(({ statements }) => statements.flatMap((each) => made.exec(each)?.[1] ?? [])),
+  );
+}
+
+/** Tuning that an older server lacks is left out. It changes no row. */
+async function applyStatement(db: Database, statement: string): Promise<void> {
+  await db.command(statement).catch((error: Error & { type?: string }) => {
+    if (error.type !== 'UNKNOWN_SETTING' || !/^ALTER TABLE \w+ MODIFY SETTING/m.test(statement)) throw error;
+  });
+}
+
+/** Creates the configured database, through a connection to another. */
+export async function createDatabase(config: Config['clickhouse'], system: Database): Promise<void> {
   const name = await databaseName(config);
-  const found = await system.query('SELECT name FROM system.databases WHERE name = {name:String}', { name });
-  if (found.length > 0) return;
   const cluster = JSON.stringify(config.cluster);
   await system.command(
     config.cluster
@@ -76,21 +98,28 @@ export async function migrate(
   }
   const pending = migrations.filter(({ version }) => !applied.includes(version));
   for (const { version, name, statements } of pending) {
-    for (const statement of statements) await db.command(cluster ? replicated(statement) : statement);
+    for (const statement of statements) await applyStatement(db, cluster ? replicated(statement) : statement);
     await db.insert('schema_migrations', [{ version, name }]);
   }
   return pending.map(({ name }) => name);
 }
 
-/** Opens the database, creating and migrating it as needed. */
+function refuseUnfit(facts: ServerFacts, config: Config['clickhouse']): void {
+  const problem = versionProblem(facts) ?? tablesProblem(facts, migratedNames()) ?? engineProblem(facts, config);
+  if (problem) throw new UnfitDatabase(`${problem}. Nothing was changed`);
+}
+
+/** Opens the database, creating and migrating it as needed. One that is unfit is refused before any write. */
 export async function openMigrated(config: Config['clickhouse']): Promise<{ db: Database; applied: string[] }> {
-  const isDefault = (await databaseName(config)) === 'default';
-  if (isDefault && config.cluster)
+  const name = await databaseName(config);
+  if (name === 'default' && config.cluster)
     throw new UsageError('clickhouse.cluster needs a database of its own: set clickhouse.database');
   const db = await openDatabase(config);
   const system = await openDatabase({ ...config, database: 'system' });
   try {
-    if (!isDefault) await createDatabase(config, system);
+    const facts = await readServerFacts(system, name);
+    refuseUnfit(facts, config);
+    if (facts.engine === '') await createDatabase(config, system);
     return { db, applied: await migrate(db, config) };
   } catch (error) {
     await db.close();

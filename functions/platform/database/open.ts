@@ -49,6 +49,11 @@ export async function databaseName({ url, database }: Config['clickhouse']): Pro
   return database ?? ((url && new URL(await reveal(url)).pathname.slice(1)) || 'default');
 }
 
+/** The connection of the API and the dashboard. It writes nothing, so it has no replicas to wait for. */
+export function readerOf({ clickhouse, api }: Config): Config['clickhouse'] {
+  return clickhouse.url ? { ...clickhouse, url: api.clickhouse_url ?? clickhouse.url, one_replica: true } : clickhouse;
+}
+
 /** Connects to the configured server, or else to the embedded engine. It does not migrate. */
 export async function openDatabase(config: Config['clickhouse'], settings: Settings = {}): Promise<Database> {
   const database = await databaseName(config);

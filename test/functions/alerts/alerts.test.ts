@@ -203,8 +203,11 @@ describe('delivery', () => {
     const published = new URLSearchParams(slack.posts.find(({ path }) => path === '/')!.body);
     const message = JSON.parse(published.get('Message')!);
     expect(published.get('Subject')).toBe('news.example blocked in XA');
-    expect(message.default).toContain(`https://dashboard.example/events/${event_id}`);
-    expect(JSON.parse(message.sqs)).toMatchObject({ entry: 'announced', event: { event_id, categories: ['NEWS'] } });
+    expect(message.links[0].url).toBe(`https://dashboard.example/events/${event_id}`);
+    expect(message).toMatchObject({ entry: 'announced', event: { event_id, categories: ['NEWS'] } });
+    // With a structure, SNS would drop the attributes.
+    expect(published.has('MessageStructure')).toBe(false);
+    expect(published.get('MessageAttributes.entry.3.Value.StringValue')).toBe('XA');
   });
 
   test("a stranger's hostname can mention nobody and link nowhere", () => {

@@ -77,6 +77,8 @@ export async function awsAccount(template: Template, { s3, secrets }: { s3: stri
   const operations: Record<string, (input: any, caller?: string) => object> = {
     GetSecretValue({ SecretId }, caller) {
       authorize(caller, 'secretsmanager:GetSecretValue', arn('secretsmanager', `secret:${SecretId}-AbCdEf`));
+      if (!(SecretId in secrets))
+        throw Object.assign(new Error('No such secret'), { name: 'ResourceNotFoundException' });
       return { SecretString: secrets[SecretId] };
     },
     StartExecution({ stateMachineArn, name, input }, caller) {
@@ -123,7 +125,9 @@ export async function awsAccount(template: Template, { s3, secrets }: { s3: stri
       if (service === 's3' || service === undefined) return passToS3(request, body, response, caller);
       if (service === 'sns') {
         const form = new URLSearchParams(body.toString());
-        authorize(caller, 'sns:Publish', form.get('TopicArn')!);
+        authorize(caller, `sns:${form.get('Action')}`, form.get('TopicArn')!);
+        if (form.get('Action') === 'GetTopicAttributes')
+          return response.end('<GetTopicAttributesResponse><GetTopicAttributesResult/></GetTopicAttributesResponse>');
         published.push({ topic: form.get('TopicArn')!, message: form.get('Message')! });
         return response.end(
           '<PublishResponse><PublishResult><MessageId>1</MessageId></PublishResult></PublishResponse>',

@@ -1,0 +1,56 @@
+import type { Config } from '../../platform/config-schema.js';
+import type { Database } from '../../platform/database/database.js';
+import {
+  engineProblem,
+  readServerFacts,
+  type ServerFacts,
+  tablesProblem,
+  versionProblem,
+} from '../../platform/database/fitness.js';
+import { createDatabase, migratedNames } from '../../platform/database/migrate.js';
+import { databaseName, openDatabase } from '../../platform/database/open.js';
+import { examine, failed, type Finding, hasFailed, ok, reasonOf } from './finding.js';
+import { GRANTS_ADVICE, tryOut } from './trial-table.js';
+
+const CONNECTION_ADVICE = 'Check the address, user and password in clickhouse.url, and the route to its HTTP port';
+
+function fitnessOf(facts: ServerFacts, { clickhouse }: Config): Finding[] {
+  const { database, version, engine } = facts;
+  const checks = [
+    ['version', versionProblem(facts), `ClickHouse ${version}`],
+    ['tables', tablesProblem(facts, migratedNames()), `No table in ${database} is in the way`],
+    ['engine', engineProblem(facts, clickhouse), engine || `${database} does not exist, and will be created empty`],
+  ] as const;
+  return checks.map(([check, problem, detail]) => ({ check, ...(problem ? failed(problem) : ok(detail)) }));
+}
+
+async function examineThrough(system: Database, config: Config): Promise<Finding[]> {
+  let facts: ServerFacts;
+  try {
+    facts = await readServerFacts(system, await databaseName(config.clickhouse));
+  } catch (error) {
+    const advice = config.clickhouse.url ? `. ${CONNECTION_ADVICE}` : '';
+    return [{ check: 'connection', ...failed(reasonOf(error) + advice) }];
+  }
+  const findings = fitnessOf(facts, config);
+  // What follows writes, so it is kept from a database that may be another's.
+  if (hasFailed(findings)) return findings;
+  if (facts.engine === '') {
+    const creation = await examine('grants', GRANTS_ADVICE, () =>
+      createDatabase(config.clickhouse, system).then(() => ok('')),
+    );
+    if (creation.status === 'failed') return [...findings, creation];
+  }
+  return [...findings, ...(await tryOut(config))];
+}
+
+/** Whether the server, the database and the users will do. */
+export async function examineDatabase(config: Config): Promise<Finding[]> {
+  // Whether the user may count the replicas is found later, as a grant.
+  const system = await openDatabase({ ...config.clickhouse, database: 'system', one_replica: true });
+  try {
+    return await examineThrough(system, config);
+  } finally {
+    await system.close();
+  }
+}

@@ -1,0 +1,142 @@
+import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
+import { diagnose } from '../../../functions/migration/doctor/doctor.js';
+import { loadConfig } from '../../../functions/platform/config.js';
+import type { ConfigOverrides } from '../../../functions/platform/config-schema.js';
+import { engineProblem } from '../../../functions/platform/database/fitness.js';
+import { openMigrated } from '../../../functions/platform/database/migrate.js';
+import { openDatabase } from '../../../functions/platform/database/open.js';
+import { cli } from '../../support/cli.js';
+import { balancer, type Interceptor, PASS } from '../../support/clickhouse/balancer.js';
+import { clickHouseServer, documentedAccess, documentedGrants, urlOf } from '../../support/clickhouse/server.js';
+import { listen } from '../../support/http.js';
+import { scratchFolder } from '../../support/services.js';
+import { slackWebhook } from '../../support/slack.js';
+
+const without = (word: string) => documentedGrants('oonipipe').filter((grant) => !grant.includes(word));
+const server = await clickHouseServer(scratchFolder(), {
+  databases: ['ooni', 'theirs', 'old'],
+  users: { no_engine: without('TABLE ENGINE'), no_log: without('query_log') },
+});
+const front = await balancer(server.origin);
+const slack = await slackWebhook();
+const s3 = await listen(({ url }, _, response) =>
+  url!.startsWith('/ooni-data-eu-fra')
+    ? response.end(
+        '<ListBucketResult><CommonPrefixes><Prefix>raw/20260101/</Prefix></CommonPrefixes></ListBucketResult>',
+      )
+    : response.writeHead(404).end('<Error><Code>NoSuchBucket</Code><Message>No such bucket</Message></Error>'),
+);
+vi.stubEnv('AWS_ENDPOINT_URL', s3.url);
+afterEach(() => void (front.intercept = PASS));
+afterAll(async () => {
+  for (const part of [front, server, slack, s3]) await part.close();
+});
+
+const as = (user: string, database = 'ooni') => ({ url: urlOf(front.origin, user, database), data: '' });
+const sound = {
+  clickhouse: { url: as('oonipipe').url },
+  api: { clickhouse_url: as('oonipipe_api').url },
+  alerts: { slack_webhook_url: slack.url },
+};
+async function problems(overrides: ConfigOverrides = {}) {
+  const findings = await diagnose(loadConfig({}, { ...sound, ...overrides }));
+  return findings.flatMap(({ check, status, detail }) => (status === 'ok' ? [] : `${status} ${check}: ${detail}`));
+}
+const rewriting =
+  (from: string | RegExp, to: string): Interceptor =>
+  (request, pass) => {
+    request.text = request.text.replace(from, to);
+    return pass();
+  };
+
+describe('doctor', () => {
+  it('passes the documented users, and leaves no table and no message', async () => {
+    expect(await problems()).toEqual([]);
+    expect([await server.admin('SHOW TABLES FROM ooni'), slack.messages]).toEqual([[], []]);
+    for (const statement of documentedAccess()) await server.admin(`EXPLAIN AST ${statement}`);
+  });
+
+  it.each<[ConfigOverrides, RegExp]>([
+    [{ clickhouse: { url: as('nobody').url } }, /^failed connection: .*Authentication failed.* Check the address/],
+    [{ clickhouse: { url: as('no_engine').url } }, /^failed grants: .*TABLE ENGINE.*docs\/deployment/],
+    [{ clickhouse: { url: as('oonipipe', 'elsewhere').url } }, /^failed grants: .*CREATE DATABASE/],
+    [{ clickhouse: { url: as('no_log').url } }, /^warning query log: /],
+    [{ clickhouse: { url: as('oonipipe').url, cluster: 'main' } }, /^failed engine: .*Atomic/],
+    [{ api: { clickhouse_url: as('oonipipe').url } }, /^failed API user: .*can write/],
+    [{ api: {} }, /^warning API user: /],
+    [{ archive: { bucket: 'mistyped' } }, /^failed archive: No such bucket. Check archive.bucket/],
+    [{ alerts: { slack_webhook_url: `${s3.url}/revoked` } }, /^failed destination slack: .*404/],
+  ])('names what is wrong, and how to mend it (%#)', async (overrides, expected) => {
+    expect(await problems(overrides)).toEqual([expect.stringMatching(expected)]);
+  });
+
+  it.each<[string, Interceptor]>([
+    ['failed own writes: 20 of 20 reads missed', rewriting('WHERE n > 0', 'WHERE n > 1')],
+    ['failed own writes: Replies do not say', async (_, pass) => ({ ...(await pass()), headers: {} })],
+    [
+      'failed request sizes: 413',
+      async ({ text }, pass) => (text.length > 100_000 ? { status: 413, body: '413 Too Large' } : pass()),
+    ],
+  ])('finds what lies between: %s', async (expected, intercept) => {
+    front.intercept = intercept;
+    expect(await problems()).toEqual([expect.stringContaining(expected)]);
+  });
+});
+
+describe('before any write', () => {
+  it('a server older than 24.8 is refused', async () => {
+    front.intercept = rewriting('version()', "'24.3.18.7'");
+    await expect(openMigrated(as('oonipipe', 'old'))).rejects.toThrow(/24\.3\.18\.7, and oonipipe needs 24\.8/);
+    expect(await server.admin("SHOW DATABASES LIKE 'old'")).toEqual([]);
+  });
+
+  it("a database with OONI's tables is refused, and can still be looked into", async () => {
+    await server.admin('CREATE DATABASE theirs');
+    await server.admin('CREATE TABLE theirs.obs_web (measurement_uid String) ENGINE = MergeTree ORDER BY ()');
+    const env = { CLICKHOUSE_URL: as('oonipipe', 'theirs').url };
+    expect(await cli(['migrate'], { env })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/obs_web.*oonipipe import theirs.*Nothing was changed/),
+    });
+    expect(await cli(['doctor'], { env })).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('FAILED   tables'),
+    });
+    expect(await cli(['sql', 'SHOW TABLES'], { env })).toMatchObject({ status: 0, stdout: 'obs_web\n' });
+  });
+
+  it.each([
+    ['Replicated', undefined, 0, /Set clickhouse.cluster/],
+    ['Atomic', 'main', 0, /has the engine Atomic/],
+    ['Shared', 'main', 1, /Unset clickhouse.cluster/],
+    ['Replicated', 'main', 0, /^$/],
+    ['Replicated', undefined, 1, /^$/],
+  ])('the engine %s is checked against the cluster %s (Cloud: %i)', (engine, cluster, is_cloud, expected) => {
+    const facts = { database: 'ooni', version: '', tables: [], engine, is_cloud };
+    expect(engineProblem(facts, { cluster }) ?? '').toMatch(expected);
+  });
+});
+
+it('migrates a server that lacks the settings that came after 24.8, and sends it none', async () => {
+  const newer = /min_parts_to_merge_at_once|query_plan_join_swap_table|deduplicate_insert/;
+  front.intercept = (request, pass) => {
+    if (request.text.includes('FROM system.settings WHERE name IN')) request.text = 'SELECT 1 WHERE 0';
+    else if (newer.test(request.text + request.search)) request.text = 'SELECT 1 SETTINGS not_yet_invented = 1';
+    return pass();
+  };
+  const { db, applied } = await openMigrated(as('oonipipe', 'old'));
+  await db.close();
+  expect(applied).toContain('0012_fewer_merges');
+});
+
+it('has inserts on a cluster wait for every replica, unless the URL reaches only one', async () => {
+  front.intercept = rewriting('max(total_replicas)', 'max(total_replicas) + 3');
+  for (const [one_replica, quorum] of [
+    [false, 3],
+    [true, 0],
+  ] as const) {
+    const db = await openDatabase({ ...as('oonipipe'), cluster: 'main', one_replica });
+    expect(await db.query("SELECT toUInt8(getSetting('insert_quorum')) AS quorum")).toEqual([{ quorum }]);
+    await db.close();
+  }
+});
