@@ -13,6 +13,7 @@ import { localServices, type Services } from '../functions/platform/services.js'
 import { fromIso, HOUR, toIso } from '../functions/platform/time.js';
 import { updateReference } from '../functions/reference/update.js';
 import { LAYERS } from '../rules/rule.js';
+import { INTERFERENCE } from '../rules/verdicts.js';
 
 export interface Scenario {
   readonly scenario: string;
@@ -30,7 +31,7 @@ export interface Accuracy {
 const FIRST_HOUR = fromIso('2024-02-12T00:00:00Z');
 
 export function accuses(row: AnalysisWebMeasurementRow | undefined): boolean {
-  return row?.verdict === 'blocked' || row?.verdict === 'likely_blocked';
+  return INTERFERENCE.some((verdict) => verdict === row?.verdict);
 }
 
 /** A censored scenario must be blocked on a right layer and on no other. Throttling may be `impaired`. */

@@ -11,7 +11,7 @@ export interface AppEndpoint {
 }
 
 export interface AppPart {
-  /** `any`: a pool, of which one working member is enough. `all`: each endpoint. `none`: the app works without it. */
+  /** `any`: a pool, which works unless it has lost as much as `POOLS` says. `all`: each endpoint. `none`: the app works without it. */
   readonly needs: 'any' | 'all' | 'none';
   /** The first that matches gives the dates. */
   readonly endpoints: readonly AppEndpoint[];
@@ -20,6 +20,8 @@ export interface AppPart {
 export interface App {
   /** Each is the target `<test_name>/<part>`. */
   readonly parts: Readonly<Record<string, AppPart>>;
+  /** The one network that all its names resolve into. Default: any. */
+  readonly asn?: number;
   /** Versions of the nettest whose failures mean nothing from some day on, according to its specification. */
   readonly outdated?: readonly { readonly upTo: string; readonly from: string }[];
 }
@@ -81,6 +83,7 @@ export const APPS: Readonly<Record<string, App>> = {
     },
   },
   facebook_messenger: {
+    asn: 32934,
     parts: {
       star: host('star\\.c10r\\.facebook\\.com'),
       b_api: host('b-api\\.facebook\\.com'),
@@ -100,4 +103,29 @@ export const APPS: Readonly<Record<string, App>> = {
       obfs4: pool('obfs4'),
     },
   },
+  riseupvpn: {
+    parts: {
+      // It only suggests the nearest gateway.
+      geolocation: { needs: 'none', endpoints: [{ hostname: 'api\\.black\\.riseup\\.net', port: 9001 }] },
+      api: host('(?:[^ ]+\\.)?riseup\\.net'),
+      gateways: { needs: 'any', endpoints: [{ hostname: '', protocol: '' }] },
+    },
+  },
 };
+
+/** The `target_protocol` of rows that hold a circumvention tool's own outcome. Tier 1 names their targets. */
+export const TUNNEL_PROTOCOLS = ['openvpn', 'psiphon', 'riseupvpn', 'snowflake', 'tor'];
+
+/** When a pool that still has a working member is impaired. Members that are down for everyone are left out first. */
+export const POOLS = {
+  /** One or two members fail by themselves every day. */
+  fewestLost: 3,
+  /** Tor's default bridges have lost up to a third of their number on free networks. */
+  shareLost: 0.5,
+  /** The share is lower for members that are seen to work in as many countries as they fail in. */
+  shareLostHere: 0.33,
+  /** A member is down if it fails in this many countries, since two may well block the same one, */
+  outageCountries: 3,
+  /** and in more than this many times as many as it works in. */
+  outageRatio: 4,
+} as const;

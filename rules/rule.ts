@@ -24,6 +24,8 @@ export interface Rule {
   readonly mechanism?: Mechanism;
   /** The evidence is a thing that only a censor makes, so it needs no control. */
   readonly isArtefact?: true;
+  /** Something still gets through, so the target is impaired and not blocked. */
+  readonly isPartial?: true;
 }
 
 /** In each layer's list, the first rule that matches an endpoint wins. */
@@ -51,5 +53,5 @@ export function verdictOf(rule: Rule): Verdict {
   const ruleClass = classOf(rule);
   if (ruleClass !== 'blocked') return ruleClass === 'unknown' ? 'insufficient' : ruleClass;
   if (rule.isArtefact) return 'blocked';
-  return rule.mechanism === 'throttle' ? 'impaired' : 'likely_blocked';
+  return rule.isPartial ? 'impaired' : 'likely_blocked';
 }

@@ -1,5 +1,7 @@
 // The parts of the statements in sql/analysis that come from the registry.
-import { type AppEndpoint, APPS } from './apps.js';
+import { type AppEndpoint, APPS, POOLS, TUNNEL_PROTOCOLS } from './apps.js';
+import { CUT_FAILURES, LOCAL_FAILURES, TOOL_FAULTS, TRICKLE_SECONDS } from './failures.js';
+import * as pages from './pages.js';
 import { listRules, type RuleListing } from './registry.js';
 import { EVIDENCE_LEVELS, evidenceOf, type Layer, LAYERS, noDataId, type Registry } from './rule.js';
 import { arrayOf, literal } from './sql-text.js';
@@ -12,9 +14,9 @@ function patternOf({ test, hostname = '[^ ]*', protocol = '[^ ]*', port }: AppEn
 /** For each observation: the part of an app that it belongs to, if any, and whether that was needed on its day. */
 export function appFragments(): Record<string, string> {
   const apps = Object.entries(APPS);
-  const endpoints = apps.flatMap(([test, { parts }]) =>
+  const endpoints = apps.flatMap(([test, { parts, asn = 0 }]) =>
     Object.entries(parts).flatMap(([part, { needs, endpoints }]) =>
-      endpoints.map((endpoint) => ({ ...endpoint, test, needs, target: `${test}/${part}` })),
+      endpoints.map((endpoint) => ({ ...endpoint, test, asn, needs, target: `${test}/${part}` })),
     ),
   );
   const lookup = (pick: (endpoint: (typeof endpoints)[number]) => string | number): string =>
@@ -32,8 +34,41 @@ export function appFragments(): Record<string, string> {
     app_is_pool: lookup(({ needs }) => Number(needs === 'any')),
     app_from: lookup(({ from }) => (from ? dayOf(from) : 0)),
     app_until: lookup(({ needs, until }) => (needs === 'none' ? 0 : dayOf(until ?? '2106-01-01'))),
+    app_asn: lookup(({ asn }) => asn),
+    pool_tests: arrayOf([...new Set(endpoints.filter(({ needs }) => needs === 'any').map(({ test }) => test))]),
+    fewest_lost: String(POOLS.fewestLost),
+    share_lost: String(POOLS.shareLost),
+    share_lost_here: String(POOLS.shareLostHere),
+    outage_countries: String(POOLS.outageCountries),
+    outage_ratio: String(POOLS.outageRatio),
+    tunnel_protocols: arrayOf(TUNNEL_PROTOCOLS),
     app_tests: arrayOf(Object.keys(APPS)),
     app_is_outdated: outdated.join(' OR '),
+  };
+}
+
+/** What tells pages and failures apart. */
+export function signFragments(): Record<string, string> {
+  const headersBut = (names: readonly string[]): string =>
+    `arrayFilter(name -> name NOT IN ${arrayOf(names)}, http_response_header_names)`;
+  return {
+    title_words: "arrayDistinct(arrayMap(word -> xxHash32(word), tokens(lower(ifNull(http_title, '')))))",
+    telling_headers: `arrayMap(name -> xxHash32(name), ${headersBut(pages.COMMON_HEADERS)})`,
+    header_set: `cityHash64(${headersBut(pages.FICKLE_HEADERS)})`,
+    location_host: `extract(lower(ifNull(http_response_header_location, '')), ${literal('^(?:https?:)?//(?:[^/@]*@)?(\\[[^\\]]*|[^/:?#\\s]*)')})`,
+    parked_titles: literal(pages.PARKED_TITLES),
+    portal_words: literal(pages.PORTAL_WORDS),
+    private_hosts: literal(pages.PRIVATE_HOSTS),
+    cdn_servers: literal(pages.CDN_SERVERS),
+    cdn_headers: arrayOf(pages.CDN_HEADERS),
+    challenge_headers: arrayOf(pages.CHALLENGE_HEADERS),
+    challenge_titles: literal(pages.CHALLENGE_TITLES),
+    largest_blockpage: String(pages.LARGEST_BLOCKPAGE),
+    website_tests: arrayOf(pages.WEBSITE_TESTS),
+    local_failures: LOCAL_FAILURES,
+    cut_failures: CUT_FAILURES,
+    tool_faults: TOOL_FAULTS,
+    trickle_seconds: String(TRICKLE_SECONDS),
   };
 }
 
@@ -89,6 +124,7 @@ export function weighingFragments(registry: Registry): Record<string, string> {
   }
 
   return {
+    website_tests: arrayOf(pages.WEBSITE_TESTS),
     keys: column(({ layer, id }) => `${layer}.${id}`),
     places: column((rule) => rules.indexOf(rule) + 1),
     classes,

@@ -2,6 +2,7 @@ import { APPS } from '../rules/apps.js';
 import { MECHANISMS } from '../rules/mechanisms.js';
 import { listRules, type RuleListing } from '../rules/registry.js';
 import { LAYERS } from '../rules/rule.js';
+import { APP_SERVICES } from '../rules/services.js';
 import { SERVICES } from '../rules/targets.js';
 
 function table(head: readonly string[], rows: readonly (readonly string[])[]): string {
@@ -56,6 +57,16 @@ export function rulesPage(): string {
     ),
     '## Apps',
     table(['Target', 'Needs', 'Endpoints'], appRows()),
+    '## Services',
+    table(
+      ['Service', 'Category', 'Apps', 'Websites'],
+      Object.entries(APP_SERVICES).map(([name, { category, apps, websites }]) => [
+        name,
+        category,
+        apps.join(', '),
+        websites.join(', '),
+      ]),
+    ),
     '## Sites with several hostnames',
     table(
       ['Site', 'Also'],

@@ -1,10 +1,8 @@
-import { LOCAL_FAILURES } from '../../rules/layers/common.js';
-import * as pages from '../../rules/pages.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
-import { appFragments, firedFragments, weighingFragments } from '../../rules/scoring-sql.js';
+import { appFragments, firedFragments, signFragments, weighingFragments } from '../../rules/scoring-sql.js';
 import { stagingFragments } from '../../rules/staged-facts.js';
-import { arrayOf, literal } from '../../rules/sql-text.js';
+import { literal } from '../../rules/sql-text.js';
 import { sql } from '../platform/assets.js';
 import { sees } from '../platform/database/visibility.js';
 import { digestOf } from '../platform/digest.js';
@@ -39,7 +37,8 @@ const MEASUREMENT_COLUMNS = [
 ].join(', ');
 
 /** All that does not depend on weights or order. */
-const CARRIED_COLUMNS = `${MEASUREMENT_COLUMNS}, input, top_probe_analysis, target, domain, fingerprints_snapshot, findings`;
+const CARRIED_COLUMNS = `${MEASUREMENT_COLUMNS}, input, top_probe_analysis, target, domain, handshake_ms, fetch_ms,
+  pool_tried, pool_lost, pool_down, fingerprints_snapshot, findings`;
 
 const FINDINGS_TYPE = `Array(Tuple(layer Enum8('dns' = 1, 'tcp' = 2, 'tls' = 3, 'http' = 4), depth UInt8, hostname String,
   address String, port UInt16, failure String, symptom String, rules Array(String), fingerprints Array(String)))`;
@@ -62,27 +61,15 @@ export interface RuleSet {
 const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
 
 function statementsOf(registry: Registry): { stage: string; findings: string } {
-  const shared = {
-    in_hours: IN_HOURS,
-    hour: START_HOUR,
-    marks: sql('analysis/marks'),
-    title_words: "arrayDistinct(arrayMap(word -> xxHash32(word), tokens(lower(ifNull(http_title, '')))))",
-    telling_headers: `arrayMap(name -> xxHash32(name), arrayFilter(name -> name NOT IN ${arrayOf(pages.COMMON_HEADERS)}, http_response_header_names))`,
-    parked_titles: literal(pages.PARKED_TITLES),
-  };
+  const words = { in_hours: IN_HOURS, hour: START_HOUR, ...signFragments(), ...appFragments() };
+  const shared = { ...words, marks: sql('analysis/marks'), names: sql('analysis/names', words) };
   const fragments = {
     ...shared,
-    ...appFragments(),
     ...stagingFragments(),
     ...firedFragments(registry),
     controls: sql('analysis/controls', shared),
+    pools: sql('analysis/pools', shared),
     fingerprints: sql('analysis/fingerprints', shared),
-    cdn_servers: literal(pages.CDN_SERVERS),
-    cdn_headers: arrayOf(pages.CDN_HEADERS),
-    challenge_headers: arrayOf(pages.CHALLENGE_HEADERS),
-    challenge_titles: literal(pages.CHALLENGE_TITLES),
-    local_failures: LOCAL_FAILURES,
-    largest_blockpage: String(pages.LARGEST_BLOCKPAGE),
     measurement_columns: MEASUREMENT_COLUMNS,
     sees_staged: sees('count() = {staged:UInt64}', 'analysis_staging WHERE attempt = {attempt:String}'),
     findings_type: literal(FINDINGS_TYPE),

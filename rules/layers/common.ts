@@ -1,5 +1,5 @@
-import { type Layer, noDataId, type Rule } from '../rule.js';
-import { arrayOf } from '../sql-text.js';
+import { LOCAL_FAILURES } from '../failures.js';
+import { type Layer, LAYERS, noDataId, type Rule } from '../rule.js';
 
 export function noData(layer: Layer, description: string): Rule {
   return { id: noDataId(layer), description, when: `NOT has_${layer}` };
@@ -17,21 +17,19 @@ export const BEHIND_FOREIGN_FILTER: Rule = {
   when: 'saw_foreign_filter',
 };
 
-export const NONE: Rule = { id: 'none', description: 'No other rule matches.', when: 'true' };
+export const BEHIND_CAPTIVE_PORTAL: Rule = {
+  id: 'behind_captive_portal',
+  description: 'A gateway held the probe back until its user signs in, so this says nothing of the network beyond.',
+  when: 'saw_captive_portal',
+};
 
-/** As a SQL array. */
-export const LOCAL_FAILURES = arrayOf([
-  'network_unreachable',
-  'network_down',
-  'address_not_available',
-  'address_family_not_supported',
-  'address_in_use',
-  'bad_file_descriptor',
-  'no_buffer_space',
-  'interrupted',
-  'operation_canceled',
-  'permission_denied',
-]);
+export const HELPER_ONLY: Rule = {
+  id: 'helper_only',
+  description: 'A step on the way to the helper that a name is tried on. It says nothing of that name.',
+  when: "trial = 'sni'",
+};
+
+export const NONE: Rule = { id: 'none', description: 'No other rule matches.', when: 'true' };
 
 /** Reasons why a failure is the probe's own. */
 export function probeFaults(layer: Layer): Rule[] {
@@ -54,6 +52,18 @@ export function validationOnly(layer: 'tcp' | 'tls'): Rule {
     id: 'validation_only',
     description: 'A failure on a connection that only checked an address and was not needed to fetch the page.',
     when: `${layer}_failed AND is_validation`,
+  };
+}
+
+/** Takes over the failures that a pool's working members would otherwise excuse. */
+export function poolDepleted(layer: Layer): Rule {
+  return {
+    id: 'pool_depleted',
+    description:
+      'Some members of the pool work, but it has lost far more than it does elsewhere, and this is one of them.',
+    when: `${layer}_failed AND lost_on_layer = ${LAYERS.indexOf(layer) + 1} AND other_${layer === 'dns' ? 'tcp' : layer}_ok`,
+    weights: [0.7, 0.3, 0],
+    isPartial: true,
   };
 }
 

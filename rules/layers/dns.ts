@@ -1,9 +1,10 @@
 import type { Rule } from '../rule.js';
-import { BEHIND_FOREIGN_FILTER, failureInService, noData, NONE, NOT_IN_SERVICE, probeFaults } from './common.js';
+import * as common from './common.js';
 
 export const DNS_RULES: readonly Rule[] = [
-  noData('dns', "No lookup by the system's resolver."),
-  NOT_IN_SERVICE,
+  common.noData('dns', "No lookup by the system's resolver."),
+  common.NOT_IN_SERVICE,
+  common.HELPER_ONLY,
   {
     id: 'country_consistent_blockpage',
     description: "An address or CNAME is a fingerprint expected in the probe's country, and is not the site's own.",
@@ -19,7 +20,7 @@ export const DNS_RULES: readonly Rule[] = [
     weights: [0.5, 0.5, 0],
     mechanism: 'dns.injection.foreign',
   },
-  BEHIND_FOREIGN_FILTER,
+  common.BEHIND_FOREIGN_FILTER,
   {
     id: 'known_blockpage',
     description: 'An address or CNAME is the fingerprint of a filtering product, or one that names no country.',
@@ -28,6 +29,7 @@ export const DNS_RULES: readonly Rule[] = [
     mechanism: 'dns.injection.blockpage',
     isArtefact: true,
   },
+  common.BEHIND_CAPTIVE_PORTAL,
   {
     id: 'alias_only',
     description: 'A CNAME, or a query with no answer beside one that gave an address. Neither is compared.',
@@ -85,12 +87,32 @@ export const DNS_RULES: readonly Rule[] = [
     weights: [0, 0, 0.9],
   },
   {
+    id: 'answer_fails_for_ctrl',
+    description: "The address is not the control's and fails for the control too, which loads the site at another.",
+    when: 'is_answer AND answer_is_decoy',
+    weights: [0.75, 0.25, 0],
+    mechanism: 'dns.injection.other',
+  },
+  {
+    id: 'answer_outside_app_network',
+    description: "An address outside the one network that the app's names resolve into, which took no connection.",
+    when: 'is_answer AND is_outside_app_network AND NOT host_connected',
+    weights: [0.75, 0, 0.25],
+    mechanism: 'dns.injection.other',
+  },
+  {
     id: 'answer_asn_matches_ctrl',
     description: 'The answer has a network in common with the control.',
     when: 'is_answer AND host_has_ctrl_network',
     weights: [0.2, 0, 0.8],
   },
-  ...probeFaults('dns'),
+  ...common.probeFaults('dns'),
+  {
+    id: 'lookup_repeated',
+    description: "The lookup failed, but the request's own lookup did not, and it got a page.",
+    when: 'dns_failed AND host_served_page',
+  },
+  common.poolDepleted('dns'),
   {
     id: 'other_endpoint_ok',
     description: 'A failure, but another member of the pool was reached.',
@@ -114,7 +136,7 @@ export const DNS_RULES: readonly Rule[] = [
     when: "dns_failed AND ctrl_dns = 'ok'",
     weights: [0.9, 0.1, 0],
   },
-  failureInService('dns'),
+  common.failureInService('dns'),
   {
     id: 'dns_system_failure_no_ctrl',
     description: 'The lookup failed, and there is no control.',
@@ -145,5 +167,5 @@ export const DNS_RULES: readonly Rule[] = [
     description: "The answer has nothing in common with the control's, which is usual for a CDN and proves nothing.",
     when: 'is_answer AND is_unmatched',
   },
-  NONE,
+  common.NONE,
 ];

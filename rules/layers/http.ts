@@ -1,8 +1,9 @@
+import { CUT_FAILURES, timedOut, wasDisrupted } from '../failures.js';
 import type { Rule } from '../rule.js';
 import * as common from './common.js';
 
-const IS_CUT = "http_error IN ('connection_reset', 'eof_error', 'connection_aborted')";
-const TIMED_OUT = "(http_error LIKE '%timeout%' OR http_error = 'timed_out')";
+const IS_CUT = `http_error IN ${CUT_FAILURES}`;
+const TIMED_OUT = timedOut('http_error');
 
 export const HTTP_RULES: readonly Rule[] = [
   common.noData('http', 'No request was made.'),
@@ -38,6 +39,14 @@ export const HTTP_RULES: readonly Rule[] = [
     mechanism: 'http.blockpage',
     isArtefact: true,
   },
+  {
+    id: 'captive_portal',
+    description:
+      "A gateway's sign-in page answered, or one redirected this session while the test helper was out of reach.",
+    when: 'saw_captive_portal',
+    weights: [0.5, 0.5, 0],
+    mechanism: 'http.captive_portal',
+  },
   ...common.probeFaults('http'),
   {
     id: 'broken_redirect',
@@ -46,6 +55,7 @@ export const HTTP_RULES: readonly Rule[] = [
     weights: [0.1, 0.9, 0],
     mechanism: 'http.redirect',
   },
+  common.poolDepleted('http'),
   {
     id: 'lower_layer_failed',
     description: 'The request failed for want of an address, a connection or a handshake.',
@@ -75,6 +85,7 @@ export const HTTP_RULES: readonly Rule[] = [
     when: `ctrl_http = 'ok' AND status > 0 AND ${TIMED_OUT}`,
     weights: [0.6, 0.4, 0],
     mechanism: 'throttle',
+    isPartial: true,
   },
   {
     id: 'failure_ctrl_ok_reset',
@@ -88,7 +99,7 @@ export const HTTP_RULES: readonly Rule[] = [
     when: `ctrl_http = 'ok' AND status = 0 AND ${TIMED_OUT}`,
     weights: [0.7, 0.3, 0],
   },
-  common.failureInService('http', `status = 0 AND (${IS_CUT} OR ${TIMED_OUT})`),
+  common.failureInService('http', `status = 0 AND ${wasDisrupted('http_error')}`),
   common.failureNoCtrl('http'),
   {
     id: 'failure_unexplained',
@@ -97,6 +108,15 @@ export const HTTP_RULES: readonly Rule[] = [
     weights: [0.5, 0.5, 0],
   },
   { id: 'redirect_followed', description: 'A redirect, which is judged by where it leads.', when: 'is_redirect' },
+  {
+    id: 'forged_redirect',
+    description:
+      "A redirect in the clear, without the site's headers, led to another party's small page that is not the control's.",
+    when: `is_diverted AND is_unlike_but_for_length AND status < 500 AND status != 429
+      AND NOT (page_is_false_positive OR ctrl_page_is_parked OR (is_from_cdn AND status >= 400))`,
+    weights: [0.7, 0.05, 0.25],
+    mechanism: 'http.redirect',
+  },
   {
     id: 'server_refusal',
     description: 'Status 403 or 451 over valid TLS, where the control was served: the site itself refuses the probe.',
@@ -110,6 +130,13 @@ export const HTTP_RULES: readonly Rule[] = [
     when: "is_page AND status >= 500 AND (is_https OR is_ctrl_server OR ctrl_http = 'failing')",
     weights: [0.1, 0.9, 0],
     mechanism: 'http.error',
+  },
+  {
+    id: 'blocking_words',
+    description: "The page is not the control's, and has a vague fingerprint such as the words 'access denied'.",
+    when: 'is_page AND page_has_blocking_words AND page_differs_but_for_length AND NOT page_is_false_positive',
+    weights: [0.85, 0.15, 0],
+    mechanism: 'http.blockpage',
   },
   {
     id: 'content_matches_ctrl',
@@ -130,13 +157,6 @@ export const HTTP_RULES: readonly Rule[] = [
     weights: [0.2, 0.4, 0.4],
   },
   {
-    id: 'blocking_words',
-    description: "The page is not the control's, and has a vague fingerprint such as the words 'access denied'.",
-    when: 'is_page AND page_has_blocking_words AND page_differs',
-    weights: [0.85, 0.15, 0],
-    mechanism: 'http.blockpage',
-  },
-  {
     id: 'content_differs',
     description: "A small page in the clear whose title, length and headers all differ from the control's.",
     when: 'is_page AND page_differs AND NOT is_https AND status < 500 AND status != 429',
@@ -148,6 +168,12 @@ export const HTTP_RULES: readonly Rule[] = [
     description: 'An error status that the control did not get, from a sender that cannot be told.',
     when: 'is_page AND status >= 400 AND NOT is_authentic AND NOT is_ctrl_page',
     weights: [0.3, 0.5, 0.2],
+  },
+  {
+    id: 'unverified_redirect',
+    description: "A redirect in the clear led to another party's page, and no control shows that the site lives there.",
+    when: 'is_page AND is_diverted AND NOT is_ctrl_page',
+    weights: [0.4, 0.1, 0.5],
   },
   {
     id: 'response_received',

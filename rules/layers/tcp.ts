@@ -4,7 +4,9 @@ import * as common from './common.js';
 export const TCP_RULES: readonly Rule[] = [
   common.noData('tcp', 'No connection was tried.'),
   common.NOT_IN_SERVICE,
+  common.HELPER_ONLY,
   common.BEHIND_FOREIGN_FILTER,
+  common.BEHIND_CAPTIVE_PORTAL,
   { id: 'connect_ok', description: 'The connection opened.', when: 'NOT tcp_failed', weights: [0, 0, 1] },
   {
     id: 'ipv6_broken_probe',
@@ -13,6 +15,7 @@ export const TCP_RULES: readonly Rule[] = [
   },
   ...common.probeFaults('tcp'),
   common.validationOnly('tcp'),
+  common.poolDepleted('tcp'),
   common.otherEndpointOk('tcp'),
   {
     id: 'failure_ctrl_ok',

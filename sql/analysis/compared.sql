@@ -1,6 +1,7 @@
 -- Each endpoint beside its control and the fingerprints that it matched.
 WITH
 /*{controls}*/,
+/*{pools}*/,
 /*{fingerprints}*/
 SELECT
     measurement, target, host, address, port_number, depth, asn, answer,
@@ -11,7 +12,14 @@ SELECT
     has_http, http_error, http_failed, status, is_redirect, is_page, body_length,
     session_lacks_ipv6, ctrl_says_no_such_name, ctrl_has_bogon, is_ctrl_address,
     network_is_stalled,
-    is_hop AND cutToFirstSignificantSubdomain(host) != cutToFirstSignificantSubdomain(target) AS is_off_site,
+    feature, trial, is_tunnel, was_bootstrapped, has_own_handshake, is_trickle, has_expired_certificate, is_outside_app_network,
+    pool_tried, pool_lost, pool_down, lost_on_layer,
+    -- Zero stands for none.
+    least(greatest(ceil(handshake_seconds * 1000 - 1e-6), 0), 4e9) AS handshake_time,
+    least(greatest(ceil(fetch_seconds * 1000 - 1e-6), 0), 4e9) AS fetch_time,
+    -- One name under several suffixes is one party's, as with google.com and google.pl.
+    is_hop AND firstSignificantSubdomain(host) != firstSignificantSubdomain(input_host) AS is_off_site,
+    multiIf(host_quic_vote > 0 OR peers_used_quic, 'ok', host_quic_vote < 0, 'failing', 'absent') AS ctrl_quic,
     n_resolved > 0 AS ctrl_has_answer,
     has(ctrl_asns, asn) AS is_ctrl_network,
     ctrl_validated OR peers_validated AS others_validated,
@@ -42,9 +50,22 @@ SELECT
     (notEmpty(ctrl_headers) AND arrayCount(name -> has(ctrl_headers, name), telling_headers) * 2 >= length(ctrl_headers))
         OR (status >= 400 AND server != '' AND cityHash64(server) = ctrl_page.4) AS is_ctrl_server,
     is_page AND status = ctrl_status AND (has_ctrl_title OR (has_ctrl_length AND (empty(words) OR empty(ctrl_words)))) AS is_ctrl_page,
+    server != '' AND cityHash64(server) = ctrl_page.4 AND header_set = ctrl_page.7 AS has_ctrl_headers,
+    -- Any page may happen to be as long as the control's, so only this outweighs a fingerprint.
+    is_page AND status = ctrl_status
+        AND (has_ctrl_title OR (has_ctrl_length AND (is_ctrl_server OR (has_ctrl_headers AND empty(ctrl_words))))) AS is_surely_ctrl_page,
+    has_ctrl_title OR is_ctrl_server OR (has_ctrl_length AND has_ctrl_headers) AS resembles_ctrl,
     is_page AND ctrl_was_served AND NOT (has_ctrl_title OR has_ctrl_length OR is_ctrl_server OR is_truncated)
         AND body_length < /*{largest_blockpage}*/
         AND (notEmpty(ctrl_words) OR status != ctrl_status OR cityHash64(server) != ctrl_page.4 OR empty(headers)) AS is_unlike_ctrl,
+    is_unlike_ctrl OR (
+        is_page AND ctrl_was_served AND notEmpty(ctrl_words) AND NOT (resembles_ctrl OR is_truncated) AND body_length < /*{largest_blockpage}*/
+    ) AS is_unlike_but_for_length,
+    is_redirect AND NOT is_https AND location_host != '' AND NOT is_ctrl_server
+        AND firstSignificantSubdomain(location_host) != firstSignificantSubdomain(host) AS leaves_in_clear,
+    is_page AND match(if(is_hop, concat(title, ' ', lower(cutQueryString(url))), title), /*{portal_words}*/) AS has_portal_words,
+    -- A gateway that holds the probe back keeps it from the test helper too.
+    is_website AND own_vote = 0 AND session_met_gateway AS may_be_behind_gateway,
     match(server, /*{cdn_servers}*/) OR hasAny(headers, /*{cdn_headers}*/) AS is_from_cdn,
     is_page AND status >= 202 AND (
         hasAny(headers, /*{challenge_headers}*/)
@@ -62,7 +83,7 @@ SELECT
     page_mark.is_universal AS page_mark_is_universal,
     page_mark.is_vague AS page_has_blocking_words,
     page_mark.is_benign AS page_is_false_positive,
-    cityHash64(target, if(is_pool, '', host)) AS host_or_pool,
+    cityHash64(target, if(is_pool, '', host), feature, outer_name) AS host_or_pool,
     if(is_pool, 0, port_number) AS service_port
 FROM /*{source}*/ AS endpoints
 LEFT JOIN control_of_host USING (host_key)
@@ -70,6 +91,8 @@ LEFT JOIN control_of_address USING (address_key)
 LEFT JOIN control_of_measurement USING (measurement)
 LEFT JOIN control_of_input USING (input_key)
 LEFT JOIN validated_by_peers USING (address_key)
+LEFT JOIN quic_hosts USING (quic_key)
+LEFT JOIN pools USING (member_key)
 LEFT JOIN sessions USING (session)
 LEFT JOIN networks USING (network)
 LEFT JOIN answer_marks USING (answer)

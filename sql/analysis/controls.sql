@@ -15,6 +15,7 @@ control AS (
         -- Each vote is 1, -1 or 0, so a positive sum is a success rate above one half.
         ifNull(tcp_success * 2 - 1, 0) AS tcp_vote,
         ifNull(tls_success * 2 - 1, 0) AS tls_vote,
+        ifNull(quic_success * 2 - 1, 0) AS quic_vote,
         ifNull(http_response_status_code, 0) AS status,
         -- A helper that reports neither a failure nor a status did not try.
         multiIf(http_failure IS NOT NULL OR status >= 500, -1, status > 0, 1, 0) AS http_vote,
@@ -25,7 +26,8 @@ control AS (
             /*{title_words}*/,
             cityHash64(lower(ifNull(http_response_header_server, ''))),
             /*{telling_headers}*/,
-            match(lower(ifNull(http_title, '')), /*{parked_titles}*/)
+            match(lower(ifNull(http_title, '')), /*{parked_titles}*/),
+            /*{header_set}*/
         ) AS page
     FROM obs_web_ctrl FINAL
     WHERE /*{in_hours}*/
@@ -39,7 +41,8 @@ control_of_host AS (
         max(is_answer AND is_bogon) AS ctrl_has_bogon,
         groupUniqArrayIf(asn, is_answer AND asn > 0) AS ctrl_asns,
         sumMapIf(map(port_number, tcp_vote), is_answer AND tcp_vote != 0) AS host_tcp_votes,
-        sumMapIf(map(port_number, tls_vote), is_answer AND tls_vote != 0) AS host_tls_votes
+        sumMapIf(map(port_number, tls_vote), is_answer AND tls_vote != 0) AS host_tls_votes,
+        sum(quic_vote) AS host_quic_vote
     FROM control GROUP BY host_key
 ),
 control_of_address AS (
@@ -69,10 +72,23 @@ validated_by_peers AS (
         AND NOT has(tags, 'tunnel')
     GROUP BY address_key
 ),
-sessions AS (
-    SELECT cityHash64(/*{hour}*/, session_id) AS session, countIf(tcp_success = 0) * 2 > count() AS session_lacks_ipv6
+-- Helpers seldom try QUIC, so any probe's success shows that the host speaks it.
+quic_hosts AS (
+    SELECT cityHash64(/*{hour}*/, coalesce(hostname, ip, '')) AS quic_key, toUInt8(1) AS peers_used_quic
     FROM obs_web FINAL
-    WHERE /*{in_hours}*/ AND tcp_success IS NOT NULL AND position(ip, ':') > 0
+    WHERE /*{in_hours}*/ AND tls_network = 'udp' AND tls_failure IS NULL AND target_failure IS NULL
+    GROUP BY quic_key
+),
+sessions AS (
+    WITH
+        tcp_success IS NOT NULL AND position(ifNull(ip, ''), ':') > 0 AS tried_ipv6,
+        ifNull(http_response_status_code, 0) = 511 OR match(/*{location_host}*/, /*{private_hosts}*/) AS met_gateway
+    SELECT
+        cityHash64(/*{hour}*/, session_id) AS session,
+        countIf(tried_ipv6 AND tcp_success = 0) * 2 > countIf(tried_ipv6) AS session_lacks_ipv6,
+        max(met_gateway) AS session_met_gateway
+    FROM obs_web FINAL
+    WHERE /*{in_hours}*/ AND (tried_ipv6 OR met_gateway)
     GROUP BY session
 ),
 -- A censor lets something through.

@@ -1,24 +1,14 @@
 -- Tier 1's rows for these hours, without nulls. Long keys are hashed, since every later step joins or sorts by them.
 SELECT
-    /*{hour}*/ AS hour,
-    cityHash64(measurement_start_time, measurement_id) AS measurement,
-    cityHash64(hour, session_id) AS session,
+    /*{names}*/,
     cityHash64(hour, probe_cc, probe_asn) AS network,
-    toString(probe_cc) AS country,
-    test_name = 'web_connectivity' AS is_website,
+    has(/*{website_tests}*/, test_name) AS is_website,
     cityHash64(hour, ifNull(input, '')) AS input_key,
-    ifNull(http_request_url, '') AS url,
     extract(ifNull(input, ''), '^(?:[\\w+]+://)?(?:[^/@]*@)?(\\[[^\\]]*|[^/:?#\\s]*)') AS input_authority,
     lower(replaceRegexpAll(input_authority, '^\\[|[.]$', '')) AS input_host,
-    lower(trim(TRAILING '.' FROM ifNull(hostname, ''))) AS given_host,
-    if(isIPv4String(given_host) OR position(given_host, ':') > 0, '', given_host) AS named_host,
     if(given_host = '' AND is_website, input_host, given_host) AS host,
     cityHash64(hour, host) AS host_key,
-    ifNull(ip, '') AS address,
     cityHash64(host_key, address) AS address_key,
-    startsWith(url, 'https:') AS is_https,
-    toUInt16(multiIf(port > 0, assumeNotNull(port), url = '', 0, is_https, portRFC(url, toUInt16(443)), portRFC(url, toUInt16(80)))) AS port_number,
-    ifNull(target_protocol, '') AS protocol,
     ifNull(redirect_depth, 0) AS depth,
     is_website AND (depth > 0 OR (host != input_host AND NOT match(input_host, '[^[:ascii:]]|%'))) AS is_hop,
     has(tags, 'fetch_body=false') AS is_validation,
@@ -27,19 +17,32 @@ SELECT
     ifNull(ip_is_bogon, 0) = 1 AND NOT startsWith(address, '64:ff9b:') AS is_bogon,
     if(ifNull(ip_asn, 0) > 0, assumeNotNull(ip_asn), ifNull(dns_answer_asn, 0)) AS asn,
 
-    arrayMin(multiMatchAllIndices(concat(toString(test_name), ' ', named_host, ' ', protocol, ' ', toString(port_number)), /*{app_patterns}*/)) AS app_endpoint,
     arrayMap(part -> toUInt16OrZero(part), splitByChar('.', toString(test_version))) AS test_version_parts,
-    app_endpoint > 0 AND hour >= /*{app_from}*/ AND hour < /*{app_until}*/ AS is_in_service,
+    has(/*{tunnel_protocols}*/, protocol) AS is_tunnel,
+    has(tags, 'bootstrapped') AS was_bootstrapped,
+    is_tunnel OR (app_endpoint > 0 AND hour >= /*{app_from}*/ AND hour < /*{app_until}*/) AS is_in_service,
     app_endpoint > 0 AND NOT is_in_service AS is_unneeded,
-    /*{app_is_pool}*/ = 1 AS is_pool,
     /*{app_is_outdated}*/ AS is_outdated,
+    asn > 0 AND /*{app_asn}*/ > 0 AND asn != /*{app_asn}*/ AS is_outside_app_network,
+
+    -- What a censor can block while the host stays open has a target of its own. A trial is a test of one such feature,
+    -- and its rows without the feature are its baseline.
+    multiIf(
+        ifNull(tls_network, '') = 'udp' OR ifNull(http_network, '') = 'udp', 'quic',
+        ifNull(tls_echconfig, '') != '', 'ech',
+        ifNull(target_id, '') IN ('sni_blocking/target', 'tlsmiddlebox/target'), 'sni',
+        ''
+    ) AS feature,
+    multiIf(test_name = 'echcheck', 'ech', test_name IN ('sni_blocking', 'tlsmiddlebox'), 'sni', feature) AS trial,
+    ifNull(tls_outer_server_name, '') AS outer_name,
+    cityHash64(hour, if(given_host = '', address, given_host)) AS quic_key,
+    multiIf(input_host != '', input_host, host != '', host, address) AS subject,
     multiIf(
         app_endpoint > 0, /*{app_target}*/,
-        has(/*{app_tests}*/, test_name), concat(test_name, '/other'),
+        has(/*{app_tests}*/, test_name) AND NOT is_tunnel, concat(test_name, '/other'),
+        trial != '', concat(trial, '/', subject),
         position(ifNull(target_id, ''), '/') > 0, assumeNotNull(target_id),
-        input_host != '', input_host,
-        host != '', host,
-        address
+        subject
     ) AS target,
 
     -- Before 0.5, all that a redirect leaves is a request. Its failure may still tell the layer.
@@ -63,7 +66,7 @@ SELECT
     tcp_error != '' OR ifNull(tcp_success, 1) = 0 AS tcp_failed,
 
     -- A protocol with a handshake of its own, such as obfs4, stands in the place of TLS.
-    protocol != '' AND NOT match(protocol, '^(dir|or)_port') AND url = '' AND NOT tcp_failed AS has_own_handshake,
+    protocol != '' AND (protocol != 'dir_port' OR NOT has_tcp) AND url = '' AND NOT tcp_failed AS has_own_handshake,
     tls_server_name IS NOT NULL OR tls_failure IS NOT NULL OR tls_is_certificate_valid IS NOT NULL
         OR hop_failed_tls OR has_own_handshake AS has_tls,
     ifNull(tls_is_certificate_valid, 0) = 1 AS has_valid_certificate,
@@ -81,21 +84,29 @@ SELECT
     names_host AND ifNull(tls_network, '') != 'udp' AND NOT has_own_handshake AS is_comparable_handshake,
     ifNull(tls_end_entity_certificate_subject = tls_end_entity_certificate_issuer, 0) AS is_self_signed,
     ifNull(tls_handshake_read_bytes, 0) = 0 AND named_host != '' AS is_cut_at_hello,
+    ifNull(tls_handshake_read_time, 0) >= /*{trickle_seconds}*/ AS is_trickle,
+    tls_error = 'ssl_invalid_certificate' AND NOT is_self_signed AND has(tls_end_entity_certificate_san_list, host)
+        AND ifNull(tls_end_entity_certificate_not_valid_after < measurement_start_time, 0) AS has_expired_certificate,
+    if(has_tls AND NOT tls_failed, coalesce(tls_handshake_time, tls_t - tcp_t, 0), 0) AS handshake_seconds,
 
     http_error != '' AS http_failed,
-    -- A browser tells only whether the page loaded.
-    toUInt16(if(test_name = 'browser_web' AND NOT http_failed, 200, ifNull(http_response_status_code, 0))) AS status,
+    -- A browser tells only whether the page loaded, and the first Telegram test only the headers that came.
+    NOT http_failed AND (test_name = 'browser_web' OR (test_name = 'telegram' AND notEmpty(http_response_header_names))) AS has_loaded,
+    toUInt16(ifNull(http_response_status_code, if(has_loaded, 200, 0))) AS status,
     status > 0 OR http_failed AS has_http,
     status BETWEEN 300 AND 399 AND ifNull(http_response_header_location, '') != '' AND is_website AS is_redirect,
     is_website AND status > 0 AND NOT http_failed AND NOT is_redirect AS is_page,
+    /*{location_host}*/ AS location_host,
+    if(status > 0 AND NOT http_failed AND NOT is_redirect, coalesce(http_runtime, http_fetch_time, 0), 0) AS fetch_seconds,
     ifNull(http_response_body_length, 0) AS body_length,
     ifNull(http_response_body_is_truncated, 0) = 1 AS is_truncated,
     lower(ifNull(http_title, '')) AS title,
     /*{title_words}*/ AS words,
     /*{telling_headers}*/ AS telling_headers,
+    /*{header_set}*/ AS header_set,
     lower(ifNull(http_response_header_server, '')) AS server,
     CAST(http_response_header_names, 'Array(String)') AS headers,
     CAST(http_fingerprints, 'Array(String)') AS page_fingerprints
 FROM obs_web FINAL
--- What went through a VPN says nothing of the probe's own network.
-WHERE /*{in_hours}*/ AND NOT has(tags, 'tunnel')
+-- What went through a VPN says nothing of the probe's own network, nor does a handshake that was sent to expire.
+WHERE /*{in_hours}*/ AND NOT hasAny(tags, ['tunnel', 'ttl_limited'])

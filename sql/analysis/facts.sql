@@ -4,11 +4,13 @@ SELECT
     *,
     max(answer_is_foreign_blockpage OR page_is_foreign_blockpage) OVER whole
         AND NOT max(answer_is_local_blockpage OR page_is_local_blockpage) OVER whole AS saw_foreign_filter,
+    (max(is_portal_page) OVER whole OR (may_be_behind_gateway AND NOT max(is_surely_ctrl_page OR (is_page AND is_authentic)) OVER whole))
+        AND NOT max(answer_is_local_blockpage OR answer_is_known_blockpage OR page_is_local_blockpage OR page_is_known_blockpage) OVER whole AS saw_captive_portal,
     NOT is_trusted AND if(
         address = '',
         host_has_bogon AND NOT host_has_trusted,
         is_bogon OR (is_system_address AND NOT is_ctrl_address AND (
-            (has_wrong_certificate AND ctrl_has_answer AND ctrl_host_tls = 'ok') OR (is_unmatched AND answer_misleads)
+            (has_wrong_certificate AND ctrl_has_answer AND ctrl_host_tls = 'ok') OR (is_unmatched AND answer_misleads) OR answer_is_decoy
         ))
     ) OR (
         NOT is_trusted AND (is_system_address OR address = '')

@@ -6,6 +6,9 @@ judged AS (
         argMinIf(host, (depth, host), host != '' AND NOT match(host, '[^[:ascii:]]|%')) AS first_host,
         -- An international name is known by the Punycode that the probe looked up.
         if(match(fired.target, '[^[:ascii:]]|%') AND first_host != '', first_host, fired.target) AS target_name,
+        toUInt32(nullIf(minIf(handshake_time, handshake_time > 0 AND NOT is_off_site), 0)) AS handshake_ms,
+        toUInt32(nullIf(max(fetch_time), 0)) AS fetch_ms,
+        (max(pool_tried), max(pool_lost), max(pool_down)) AS pool,
         arraySort(arrayDistinct(groupArrayArray(row_findings))) AS found
     FROM /*{source}*/ AS fired GROUP BY measurement, fired.target
 ),
@@ -22,6 +25,7 @@ SELECT
     CAST(probe_analysis, 'Nullable(String)') AS top_probe_analysis,
     target_name AS target,
     if(position(target, '/') > 0, first_host, target) AS domain,
+    handshake_ms, fetch_ms, toUInt16(pool.1) AS pool_tried, toUInt16(pool.2) AS pool_lost, toUInt16(pool.3) AS pool_down,
     {snapshot_id:String} AS fingerprints_snapshot,
     CAST(found, /*{findings_type}*/) AS findings
 FROM judged JOIN measured USING (measurement)

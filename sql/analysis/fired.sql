@@ -1,10 +1,10 @@
 -- Every rule that fires on each layer of an endpoint, and the mechanism that its failure suggests.
 SELECT
-    measurement, target, host, depth,
+    measurement, target, host, depth, is_off_site, handshake_time, fetch_time, pool_tried, pool_lost, pool_down,
     multiIf(
         NOT dns_failed, '',
         match(dns_error, 'timeout|timed_out'), 'dns.timeout',
-        match(dns_error, 'nxdomain|no_answer|no_data|no_name|lookup_error'), 'dns.nxdomain',
+        match(dns_error, 'nxdomain|no_answer|no_data|no_name|name_error|lookup_error'), 'dns.nxdomain',
         dns_error = 'dns_bogon_error', 'dns.injection.bogon',
         'dns.refused'
     ) AS dns_symptom,
@@ -19,14 +19,19 @@ SELECT
         NOT tls_failed, '',
         match(tls_error, 'timeout|timed_out'), 'tls.timeout',
         match(tls_error, '^ssl_(invalid|unknown)'),
-            multiIf(ctrl_tls = 'failing', 'tls.certificate', is_self_signed, 'tls.mitm.self_signed', 'tls.mitm.ca_signed'),
+            multiIf(
+                ctrl_tls = 'failing', 'tls.certificate',
+                ctrl_tls = 'absent' AND NOT is_in_service, 'tls.certificate.unverified',
+                is_self_signed, 'tls.mitm.self_signed',
+                'tls.mitm.ca_signed'
+            ),
         match(tls_error, 'reset|eof') AND is_cut_at_hello, 'tls.reset.sni',
         'tls.reset.other'
     ) AS tls_symptom,
     multiIf(
         NOT http_failed, '',
         match(http_error, 'timeout|timed_out'), 'http.timeout',
-        match(http_error, 'reset|aborted|eof') AND NOT is_https, 'http.reset.host',
+        has(/*{cut_failures}*/, http_error) AND NOT is_https, 'http.reset.host',
         'http.error'
     ) AS http_symptom,
     arrayFilter((finding, is_present) -> is_present, [

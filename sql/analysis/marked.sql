@@ -13,13 +13,19 @@ SELECT
     is_page AND is_https AND NOT is_challenge AND status != ctrl_status
         AND (status = 451 OR (status = 403 AND ctrl_was_served)) AS is_refusal,
     is_unlike_ctrl AND NOT is_authentic AS page_differs,
+    is_unlike_but_for_length AND NOT is_authentic AS page_differs_but_for_length,
+    status = 511 OR (
+        has_portal_words AND NOT is_authentic AND NOT is_surely_ctrl_page AND (is_diverted OR is_unlike_but_for_length OR NOT ctrl_was_served)
+    ) AS is_portal_page,
     status > 0 AND NOT ends_on_ctrl_page AND NOT is_challenge AND NOT (is_refusal AND is_authentic)
-        AND (NOT is_https OR is_unlike_ctrl) AS page_may_be_forged,
+        AND (NOT is_https OR is_unlike_ctrl OR (is_diverted AND body_length < /*{largest_blockpage}*/)) AS page_may_be_forged,
     page_may_be_forged AND page_mark_is_local AS page_is_local_blockpage,
     page_may_be_forged AND NOT page_mark_is_local AND page_mark_is_national AND NOT is_authentic AS page_is_foreign_blockpage,
     page_may_be_forged AND page_mark_is_universal AND NOT page_is_false_positive AND NOT is_authentic
         AND NOT is_refusal AND NOT is_ctrl_server AND body_length < /*{largest_blockpage}*/ AS page_is_known_blockpage,
 
     ctrl_has_answer AND NOT (host_has_trusted OR host_has_ctrl_address OR host_has_ctrl_network OR host_has_encrypted_address) AS is_unmatched,
+    answer_fails_for_both AND ctrl_http = 'ok' AND ctrl_has_answer
+        AND NOT (host_has_trusted OR host_has_ctrl_address OR host_has_encrypted_address OR address_responded) AS answer_is_decoy,
     (answer_is_dead AND ctrl_http = 'ok') OR (address_responded AND ends_on_other_page) AS answer_misleads
 FROM /*{source}*/

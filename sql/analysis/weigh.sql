@@ -1,10 +1,10 @@
 -- Turns findings into scores and a verdict. The source is tier 1 through findings.sql, or tier 2 itself.
-INSERT INTO /*{into}*/ (/*{carried}*/, /*{layer_names}*/, verdict, mechanism, failed_hostname, analysis_rules_version, rule_set, row_version)
+INSERT INTO /*{into}*/ (/*{carried}*/, /*{layer_names}*/, verdict, mechanism, failed_hostname, address, analysis_rules_version, rule_set, row_version)
 SELECT
     /*{carried}*/,
     /*{layer_columns}*/,
     -- Good lower layers do not make a measurement ok unless the last layer that it reached was good too.
-    -- For a website, an open connection is not enough.
+    -- An answer is never enough, nor is an open connection for a website.
     multiIf(
         decider = 0, 'insufficient',
         /*{verdicts}*/[winners[decider]] = 'ok' AND NOT last_layer_ok, 'insufficient',
@@ -12,6 +12,14 @@ SELECT
     ) AS verdict,
     mechanisms[decider] AS mechanism,
     if(mechanism = '', '', findings[decider].hostname) AS failed_hostname,
+    -- Before 0.5 a request names no address, so another finding of its host gives it. The probe's own is not an address here.
+    arrayFirst(ip -> isIPv4String(ip) OR isIPv6String(ip), arrayConcat(
+        if(mechanism = '', [], [findings[decider].address, failed_hostname]),
+        arrayMap(f -> f.address, arraySort(
+            f -> (mechanism != '' AND f.hostname != failed_hostname, f.depth, f.layer = 'dns', (f.failure != '') != (mechanism != ''), -toInt8(f.layer)),
+            findings
+        ))
+    )) AS address,
     {rules_version:UInt16}, {rule_set:String}, {version:UInt64}
 FROM (
     SELECT
@@ -21,7 +29,7 @@ FROM (
         arrayMap(w -> /*{severities}*/[w], winners) AS severities,
         indexOf(severities, arrayMax(severities)) AS decider,
         arrayExists(w -> /*{classes}*/[w] = 'ok', arrayFilter((w, is_last) -> is_last, winners, in_last_layer))
-            AND (test_name != 'web_connectivity' OR layers[-1] >= 3) AS last_layer_ok,
+            AND layers[-1] >= if(has(/*{website_tests}*/, test_name), 3, 2) AS last_layer_ok,
         /*{layer_tops}*/
     FROM (
         SELECT

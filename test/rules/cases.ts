@@ -9,6 +9,8 @@ export interface Case extends Observed {
   /** Other measurements in the same hour. */
   beside?: Observed[];
   columns?: Row;
+  /** The verdicts on its other targets. */
+  also?: Record<string, string>;
 }
 
 export const FINGERPRINTS = [

@@ -175,6 +175,12 @@ export const DNS_CASES: Case[] = [
     rules: 'dns.answer_asn_matches_ctrl',
     says: 'insufficient',
   },
+  {
+    name: "an old probe's lookup fails, and its request gets the page",
+    rows: [lookupFails('dns_server_failure'), page({}, 'http')],
+    rules: 'dns.lookup_repeated',
+    says: 'ok',
+  },
   { name: 'an interrupted lookup', rows: [lookupFails('interrupted')], rules: 'dns.probe_fault', says: 'insufficient' },
   {
     name: 'a name that is gone',

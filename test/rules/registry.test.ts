@@ -2,16 +2,21 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { score } from '../../functions/analysis/handler.js';
 import { MECHANISMS } from '../../rules/mechanisms.js';
 import { listRules, REGISTRY } from '../../rules/registry.js';
-import type { Layer } from '../../rules/rule.js';
-import { OONI_OUTCOMES } from '../../rules/verdicts.js';
+import { type Layer, LAYERS } from '../../rules/rule.js';
+import { INTERFERENCE, OONI_OUTCOMES } from '../../rules/verdicts.js';
 import { addFingerprints, observe } from '../support/observed.js';
 import { testServices } from '../support/services.js';
 import { FINGERPRINTS } from './cases.js';
 import { DNS_CASES } from './dns-cases.js';
+import { FEATURE_CASES } from './feature-cases.js';
 import { HTTP_CASES } from './http-cases.js';
+import { PAGE_CASES } from './page-cases.js';
 import { TRANSPORT_CASES } from './transport-cases.js';
 
-const CASES = [...DNS_CASES, ...TRANSPORT_CASES, ...HTTP_CASES].map((one, hour) => ({ ...one, hour }));
+const CASES = [...DNS_CASES, ...TRANSPORT_CASES, ...HTTP_CASES, ...PAGE_CASES, ...FEATURE_CASES].map((one, hour) => ({
+  ...one,
+  hour,
+}));
 let rows: any[];
 
 // Each case has an hour to itself, and one statement scores them all.
@@ -33,9 +38,12 @@ function winnersOf(row: any) {
   );
 }
 
-test.each(CASES)('$rules: $name', ({ name, rules, says, columns = {} }) => {
-  const [row, ...others] = rows.filter(({ report_id }) => report_id === name);
-  expect(others).toEqual([]);
+test.each(CASES)('$rules: $name', ({ name, rules, says, columns = {}, also = {} }) => {
+  const own = rows.filter(({ report_id }) => report_id === name);
+  const row = own.find(({ target }) => !(target in also));
+  expect(
+    Object.fromEntries(own.filter((other) => other !== row).map(({ target, verdict }) => [target, verdict])),
+  ).toEqual(also);
   for (const rule of rules.split(' ')) {
     const [layer] = rule.split('.');
     if (rule.startsWith('~')) expect(winnersOf(row)).toContain(rule.slice(1));
@@ -62,6 +70,16 @@ describe('the registry', () => {
     expect(
       listRules().filter(({ blocked, down, ok }) => [blocked, down, ok].filter((w) => w > 0.5).length > 1),
     ).toEqual([]);
+  });
+
+  test('gives every verdict of interference a mechanism and a blocked layer, and no other verdict one', () => {
+    for (const row of rows) {
+      const isBlocked = LAYERS.some((layer) => row[`${layer}_class`] === 'blocked');
+      expect([row.report_id, isBlocked && row.mechanism !== '']).toEqual([
+        row.report_id,
+        INTERFERENCE.includes(row.verdict),
+      ]);
+    }
   });
 
   test('gives only declared mechanisms, and the declared outcome of each verdict', () => {

@@ -143,6 +143,38 @@ export const TRANSPORT_CASES: Case[] = [
     says: 'likely_blocked tls.timeout',
   },
   {
+    name: 'one that trickles first',
+    rows: [handshake(TIMEOUT, { tls_handshake_read_bytes: 1360, tls_handshake_read_time: 6.8 })],
+    rules: 'tls.handshake_stalled',
+    says: 'impaired throttle',
+    columns: { handshake_ms: null, address: IP },
+  },
+  {
+    name: 'one that is answered at once and then dropped',
+    rows: [handshake(TIMEOUT, { tls_handshake_read_bytes: 1360, tls_handshake_read_time: 0.05 })],
+    rules: 'tls.failure_ctrl_ok_other',
+    says: 'likely_blocked tls.timeout',
+  },
+  {
+    name: 'a slow site is ok, and its timings are kept',
+    rows: [
+      answer(),
+      handshake(null, { tcp_t: 1, tls_t: 10 }),
+      handshake(null, { ...HOP, ip: OTHER_IP, tls_handshake_time: 0.1 }),
+      page({ http_runtime: 28 }),
+    ],
+    rules: 'tls.certificate_valid',
+    says: 'ok',
+    columns: { handshake_ms: 9000, fetch_ms: 28_000, address: IP },
+  },
+  {
+    name: 'a wrong certificate without a control is not called tampering',
+    rows: [handshake('ssl_invalid_hostname')],
+    control: [],
+    rules: 'tls.failure_no_ctrl',
+    says: 'insufficient tls.certificate.unverified',
+  },
+  {
     name: 'an expired certificate',
     rows: [handshake('ssl_invalid_certificate')],
     control: [ctrlAddress({ tls_success: 0 }), CTRL_FETCH_FAILS],

@@ -1,11 +1,23 @@
 import { hostOf, urlOf } from '../endpoints/addresses.js';
+import { elapsed } from '../endpoints/events.js';
 import { failureOf } from '../endpoints/failures.js';
+import type { WebRow } from '../endpoints/operation.js';
+import type { Measurement } from '../measurement/measurement.js';
 import { label, number } from '../measurement/values.js';
 import type { Nettest } from './nettest.js';
 import { lastRequestOf, withUnrecordedFailures } from './unrecorded.js';
 import { readControl } from './web-connectivity-control.js';
 
 const NANOSECONDS = 1e9;
+
+/** Before 0.5 no request is timed. The fetch is the last step, and begins when the connects and handshakes have ended. */
+function fetchTimeOf({ keys, raw }: Measurement, web: readonly WebRow[]): number | null {
+  const stated = number(keys.x_http_runtime);
+  if (stated) return stated / NANOSECONDS;
+  const start = web.reduce((latest, row) => Math.max(latest, row.tcp_t ?? 0, row.tls_t ?? 0), 0);
+  const end = web.reduce((latest, row) => Math.max(latest, row.http_t ?? 0), number(raw.test_runtime) ?? 0);
+  return start > 0 && end > start ? elapsed(start, end) : null;
+}
 
 export const webConnectivity: Nettest = (measurement, endpoints) => {
   const { keys, input } = measurement;
@@ -20,9 +32,8 @@ export const webConnectivity: Nettest = (measurement, endpoints) => {
       requestFailure: requestFailure ?? null,
     });
   }
-  // 0.4 times the whole fetch, and no single request.
-  const [last, runtime] = [lastRequestOf(web), number(keys.x_http_runtime)];
-  if (last && runtime) last.http_runtime ??= runtime / NANOSECONDS;
+  const last = lastRequestOf(web);
+  if (last && !last.http_runtime) last.http_fetch_time = fetchTimeOf(measurement, web);
   for (const row of web) {
     // Before 0.5 only requests follow redirects, and the lower layers are all about the input.
     row.redirect_depth ??= 0;

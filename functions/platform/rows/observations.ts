@@ -144,6 +144,7 @@ export interface ObsWebRow<Time = string> {
   row_version: string;
   is_deleted: number;
   tls_handshake_read_time: number | null;
+  http_fetch_time: number | null;
 }
 
 export interface ObsWebCtrlRow<Time = string> {

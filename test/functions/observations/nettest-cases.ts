@@ -179,7 +179,7 @@ export const CASES: [string, string, object, object[]][] = [
     'web_connectivity',
     'times the fetch of 0.4',
     { requests: [request('https://a.example/')], x_http_runtime: 28e9 },
-    [{ http_runtime: 28 }],
+    [{ http_fetch_time: 28 }],
   ],
   [
     'tor',

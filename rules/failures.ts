@@ -1,0 +1,43 @@
+// Kinds of failure, as SQL.
+import { arrayOf, literal } from './sql-text.js';
+
+/** The probe's own doing. */
+export const LOCAL_FAILURES = arrayOf([
+  'network_unreachable',
+  'network_down',
+  'address_not_available',
+  'address_family_not_supported',
+  'address_in_use',
+  'bad_file_descriptor',
+  'no_buffer_space',
+  'interrupted',
+  'operation_canceled',
+  'permission_denied',
+]);
+
+/** The other side, or someone in its name, ended the connection. The last three are ooniprobe 2's words. */
+export const CUT_FAILURES = arrayOf([
+  'connection_reset',
+  'eof_error',
+  'connection_aborted',
+  'response_never_received',
+  'connection_lost_error',
+  'connection_done',
+]);
+
+/** A pattern for a tool that is missing, wrongly set up, stopped, or refused by the server that it did reach. */
+export const TOOL_FAULTS = literal(
+  '(?i)not.?found|no such file|not.?installed|cannot find|executable|permission denied|no space left|config|credential|auth mismatch|bad auth|auth.?failed|context canceled',
+);
+
+/** A server sends its part of a handshake at once, so bytes that still come after this long were held back on the way. */
+export const TRICKLE_SECONDS = 1;
+
+export function timedOut(error: string): string {
+  return `match(${error}, 'timeout|timed_out')`;
+}
+
+/** What a network can do to a connection, unlike an alert or a certificate, which a server sends. */
+export function wasDisrupted(error: string): string {
+  return `(${timedOut(error)} OR ${error} IN ${CUT_FAILURES} OR ${error} IN ('connection_refused', 'host_unreachable'))`;
+}
