@@ -17,14 +17,14 @@ export interface Cost {
 const built = (path: string): string => JSON.stringify(pathToFileURL(resolve('dist', path)));
 const REPORT = "console.log('usage', JSON.stringify({ ...process.resourceUsage(), measurements }));";
 
-/** What `oonipipe run` does, for tier 1 alone. */
-const TIER_1 = `
+/** What `oonipipe run` does, for the tiers that are named. */
+const RUN = `
   import { withDatabase } from ${built('cli/open.js')};
   import { runPipeline } from ${built('cli/run-pipeline.js')};
   import { loadConfig } from ${built('functions/platform/config.js')};
-  const [data, path, workers] = process.argv.slice(2);
+  const [data, path, workers, tiers] = process.argv.slice(2);
   const [{ measurements }] = await withDatabase(loadConfig({}, { clickhouse: { data } }), async (services) => {
-    await runPipeline({ ...services, paths: [path] }, { input: { tiers: [1] }, workers: Number(workers) });
+    await runPipeline({ ...services, paths: [path] }, { input: { tiers: [...tiers] }, workers: Number(workers) });
     return services.db.query('SELECT count() AS measurements FROM measurements FINAL WHERE is_supported');
   });`;
 
@@ -66,24 +66,29 @@ async function costOf(args: readonly string[], cores: string): Promise<Cost> {
 export interface Meter {
   /** Tier 1 with a core for each worker, into a new database that has the reference data. */
   tier1(path: string, cores: number): Promise<Cost>;
+  /** The same, through every tier. */
+  allTiers(path: string, cores: number): Promise<Cost>;
   /** The floor, with the files dealt out to a process on each core. */
   floor(path: string, cores: number): Promise<Cost>;
 }
 
 export async function openMeter(folder: string): Promise<Meter> {
   const at = (name: string): string => join(folder, name);
-  writeFileSync(at('tier1.mjs'), TIER_1 + REPORT);
+  writeFileSync(at('run.mjs'), RUN + REPORT);
   writeFileSync(at('floor.mjs'), FLOOR + REPORT);
   const reference = ['fingerprints', 'netinfo'].flatMap((name) => [`--${name}`, join(REAL_DATA, 'reference', name)]);
   const command = existsSync(REAL_DATA) ? ['reference', 'update', ...reference] : ['migrate'];
   await node(['dist/cli/main.js', ...command, '--data', at('empty')]);
 
+  function run(tiers: string, path: string, cores: number): Promise<Cost> {
+    rmSync(at('data'), { recursive: true, force: true });
+    cpSync(at('empty'), at('data'), { recursive: true, verbatimSymlinks: true });
+    return costOf([at('run.mjs'), at('data'), path, String(cores), tiers], `0-${cores - 1}`);
+  }
+
   return {
-    tier1(path, cores) {
-      rmSync(at('data'), { recursive: true, force: true });
-      cpSync(at('empty'), at('data'), { recursive: true, verbatimSymlinks: true });
-      return costOf([at('tier1.mjs'), at('data'), path, String(cores)], `0-${cores - 1}`);
-    },
+    tier1: (path, cores) => run('1', path, cores),
+    allTiers: (path, cores) => run('12345', path, cores),
     async floor(path, cores) {
       const shares = Array.from({ length: cores }, (_, core) => {
         writeFileSync(

@@ -2,12 +2,12 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } fr
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { gunzipSync, gzip } from 'node:zlib';
+import { gunzipSync, gzip, gzipSync } from 'node:zlib';
 import pLimit from 'p-limit';
 import { writeArchive } from '../cli/synthetic/archive.js';
-import type { Outcome, Visit } from '../cli/synthetic/measurement.js';
+import { type Outcome, rawMeasurement, type Visit } from '../cli/synthetic/measurement.js';
 import { listFiles } from '../functions/platform/object-store/disk.js';
-import { fromIso, HOUR } from '../functions/platform/time.js';
+import { DAY, fromIso, HOUR, toIso } from '../functions/platform/time.js';
 
 export function filesUnder(path: string): string[] {
   return listFiles(path).files.map(({ key }) => key);
@@ -72,4 +72,32 @@ function* visits(hours: number): Generator<Visit> {
 /** Many tiny objects of small measurements: ten countries, an object each an hour. */
 export async function writeTinyObjects(folder: string, hours: number): Promise<void> {
   await writeArchive(folder, visits(hours));
+}
+
+/** One country's objects, several to an hour, each the session of one of 300 probes on 12 networks over 400 sites. */
+export function writeCountry(folder: string, size: Record<'measurements' | 'objects' | 'days', number>): void {
+  const firstOf = (object: number): number => Math.floor((object * size.measurements) / size.objects);
+  for (let object = 0; object < size.objects; object++) {
+    const sessionStart = fromIso('2026-01-01') + Math.floor((object * size.days * DAY) / size.objects);
+    const asn = 64_496 + (object % 12);
+    const probe = {
+      probe_cc: 'XA',
+      probe_asn: asn,
+      resolver_asn: asn,
+      software_version: '3.24.0',
+      name: `${object % 300}`,
+      sendsId: false,
+    };
+    let lines = '';
+    for (let index = firstOf(object); index < firstOf(object + 1); index++) {
+      const site = (index * 7) % 400;
+      const outcome = site < 45 ? (OUTCOMES[site % OUTCOMES.length] ?? 'ok') : 'ok';
+      const time = sessionStart + index - firstOf(object);
+      lines += `${JSON.stringify(rawMeasurement({ probe, url: `https://site${site}.example/`, outcome, time, sessionStart }))}\n`;
+    }
+    const hour = toIso(sessionStart).replace(/\D/g, '').slice(0, 10);
+    const parent = join(folder, `raw/${hour.slice(0, 8)}/${hour.slice(8)}/XA/webconnectivity`);
+    mkdirSync(parent, { recursive: true });
+    writeFileSync(join(parent, `${hour}_XA_webconnectivity.n1.${object}.jsonl.gz`), gzipSync(lines));
+  }
 }

@@ -14,6 +14,7 @@ const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   dashboard: { large: true },
   startup: { large: false },
   ingest: { large: false },
+  'ingest-loading': { large: true },
 };
 
 const [name, ...args] = process.argv.slice(2);

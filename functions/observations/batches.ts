@@ -4,15 +4,18 @@ const MAX_BATCHES = 200;
 /** Seconds of work, where a Lambda has minutes. A larger object is a batch by itself. */
 const BATCH_COST = 96 * MIB;
 /** What opening and recording an object costs, in bytes read. */
-const OBJECT_COST = 48 * 1024;
+const OBJECT_COST = 8 * 1024;
 
 function costOf({ size }: { readonly size: number }): number {
   return size + OBJECT_COST;
 }
 
-/** Each batch costs a round of inserts, so a small input gets few; an even number keeps two or four workers busy. */
+/**
+ * Each batch costs a round of inserts, and each new worker about two seconds in V8's compiler, so a small input gets few.
+ * An even number keeps two or four workers busy.
+ */
 function countFor(cost: number): number {
-  if (cost < 2 * MIB) return 1;
+  if (cost < 16 * MIB) return 1;
   return cost < 48 * MIB ? 2 : Math.min(MAX_BATCHES, 4 * Math.ceil(cost / BATCH_COST / 4));
 }
 

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path/posix';
 import { parseArchiveKey } from '../platform/archive-key.js';
 import type { OpenObject } from '../platform/object-store/object.js';
 import type { Services } from '../platform/services.js';
@@ -51,7 +52,7 @@ export async function readObject(object: OpenObject, read: ObjectRead, reading: 
   async function take(entry: Entry): Promise<Rejection | undefined> {
     const measurement = attempt(() => readMeasurement(entry.parse()), services);
     if (measurement instanceof Rejection) return measurement;
-    const name = /([^/]*)\.(post|json)$/i.exec((entry.member || object_key).slice(-256))?.[1] ?? '';
+    const name = /^(.*)\.(post|json)$/i.exec(basename((entry.member || object_key).slice(-256)))?.[1] ?? '';
     const copy = copyOf(measurement, { key, name, legacyUid: legacyUidOf(entry, measurement) });
     if (!read.filter.accepts(measurement, copy.arrival)) return void read.counts.n_filtered++;
     const reference = await referenceFor(measurement);

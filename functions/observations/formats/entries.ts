@@ -69,10 +69,11 @@ async function postEntry(member: string, source: Bytes): Promise<Entry> {
  * Throws `Damage` after the last entry that can be read.
  */
 export async function* readEntries(object: Pick<OpenObject, 'read' | 'size'>): AsyncGenerator<Entry> {
-  const { head, bytes: stored } = await peek(object.read(), 4);
+  const stored = await peek(object.read(), 4);
+  const { head } = stored;
   const isLz4 = head.length >= 4 && head.readUInt32LE() === LZ4_MAGIC;
   const isGzip = head[0] === 0x1f && head[1] === 0x8b;
-  const plain = isGzip ? gunzip(stored, object.size) : isLz4 ? unlz4(stored) : stored;
+  const plain = isGzip ? gunzip(stored, object.size) : isLz4 ? unlz4(stored.bytes) : stored.bytes;
   const content = await peek(withinExpansion(plain, object.size), HEAD_BYTES);
   if (!isTar(content.head)) return yield* textEntries(content.bytes, '', isLz4);
 

@@ -1,17 +1,28 @@
 import { once } from 'node:events';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, gunzipSync } from 'node:zlib';
 import { Damage } from '../limits.js';
-import type { Bytes } from './bytes.js';
+import type { Peeked } from './bytes.js';
 
 /** Input goes in by slices, which bounds the output held at once. */
 const SLICE_BYTES = 128 * 1024;
 const OUTPUT_BYTES = 1024 * 1024;
 
+/** Most objects are small and sound, and a stream would cost more than their data. */
+function inOneCall(object: Buffer): Buffer | undefined {
+  try {
+    return gunzipSync(object, { maxOutputLength: 4 * OUTPUT_BYTES });
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * Decompresses gzip of one or more members. All before a cut is given. At a corrupt byte, zlib withholds its last buffer
  * of output. A pipeline would not do, since on an error it drops all that it has buffered.
  */
-export async function* gunzip(source: Bytes, size: number): AsyncGenerator<Buffer> {
+export async function* gunzip({ head, bytes: source }: Peeked, size: number): AsyncGenerator<Buffer> {
+  const whole = head.length === size && size <= SLICE_BYTES ? inOneCall(head) : undefined;
+  if (whole) return yield whole;
   // A small object gets small buffers, so that it does not lose all to a corrupt end.
   const stream = createGunzip({ chunkSize: Math.min(OUTPUT_BYTES, 1024 + 2 * size) });
   const output: Buffer[] = [];

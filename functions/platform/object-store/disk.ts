@@ -1,5 +1,4 @@
-import { type BigIntStats, readdirSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { type BigIntStats, closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../errors.js';
 import type { ListedObject, OpenObject } from './object.js';
@@ -42,10 +41,13 @@ export function listFiles(root: string): FileListing {
   return { isFolder: visited.size > 0, files, skipped };
 }
 
-/** Opens a file. What is appended afterwards is left for the next run, which sees another ETag. */
+/**
+ * Opens a file. What is appended afterwards is left for the next run, which sees another ETag. The calls block, since
+ * tier 1 has threads of its own, and for a small file the trips to Node's thread pool cost more than the reading.
+ */
 export async function openFile(path: string): Promise<OpenObject> {
-  const file = await open(path);
-  const stats = await file.stat({ bigint: true });
+  const file = openSync(path, 'r');
+  const stats = fstatSync(file, { bigint: true });
   const size = Number(stats.size);
   return {
     etag: etagOf(stats),
@@ -53,12 +55,12 @@ export async function openFile(path: string): Promise<OpenObject> {
     async *read() {
       for (let position = 0; position < size;) {
         const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - position));
-        const { bytesRead } = await file.read({ buffer, position });
+        const bytesRead = readSync(file, buffer, { position });
         if (bytesRead === 0) return;
         position += bytesRead;
         yield buffer.subarray(0, bytesRead);
       }
     },
-    close: () => file.close(),
+    close: async () => closeSync(file),
   };
 }
