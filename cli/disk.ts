@@ -8,7 +8,7 @@ const MIB = 2 ** 20;
 const NEARLY_FULL = 64 * MIB;
 
 const CAUSES: Partial<Record<string, string>> = {
-  ENOSPC: 'its disk is full',
+  ENOSPC: 'its disk is full, with no space left',
   EDQUOT: 'the quota on its disk is used up',
   EROFS: 'its disk is read-only',
   EACCES: 'it is read-only for this user',
@@ -39,7 +39,7 @@ export function writeFault({ url, data }: Config['clickhouse']): string | undefi
 export function blameDisk(error: unknown, clickhouse: Config['clickhouse']): unknown {
   if (clickhouse.url) return error;
   const { bavail, bsize } = statfsSync(nearestFolder(resolve(clickhouse.data)));
-  const nearlyFull = `The disk of ${clickhouse.data} is nearly full, with ${Math.floor((bavail * bsize) / MIB)} MiB free`;
+  const nearlyFull = `The disk of ${clickhouse.data} is nearly full, with ${Math.floor((bavail * bsize) / MIB)} MiB of space left`;
   const fault = writeFault(clickhouse) ?? (bavail * bsize < NEARLY_FULL ? nearlyFull : undefined);
   if (fault === undefined || messageOf(error) === fault) return error;
   return new Error(`${fault}. Mend that, and repeat the command.\n${messageOf(error)}`, { cause: error });

@@ -1,3 +1,4 @@
+import { EQUIVALENT_SQL } from '../../rules/equivalents.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
 import { appFragments, firedFragments, signFragments, weighingFragments } from '../../rules/scoring-sql.js';
@@ -82,7 +83,8 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
 
 /** Comments and layout are left out, so that rewording one does not stale every hour. */
 function nameOf(statement: string): string {
-  return digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
+  const hash = digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
+  return EQUIVALENT_SQL[hash] ?? hash;
 }
 
 /** The statements write to `into`, which a dry run points elsewhere. */
