@@ -58,7 +58,7 @@ install() {
   mkdir "$work/$1"
   cd "$work/$1"
   npm init --yes >/dev/null
-  npm install --prefer-offline --loglevel=error "${@:2}"
+  npm install --prefer-offline --no-audit --no-fund --loglevel=error "${@:2}"
 }
 
 cd "$source"
@@ -71,5 +71,8 @@ echo "The tarball works."
 
 install from-git "git+file://$source"
 test -d node_modules/oonipipe/node_modules/@aws-sdk/core
-check_command
+# It is the same package, so it is enough that npm built every part of it and that the command runs.
+for part in cdk/index.d.ts web/app.js lambda/api/index.mjs; do test -f "node_modules/oonipipe/dist/$part"; done
+npx oonipipe run "$work/from-tarball/oonipipe-demo/demo/archive" --cc XB --to 2026-03-04 >run.txt
+grep -Eq '[1-9][0-9,]* ingested' run.txt
 echo "The git URL works."
