@@ -18,7 +18,7 @@ interface Result extends Cost {
 type Measure = (name: string, path: string, cores?: number) => Promise<Result>;
 
 /** Gives a function that measures an input beside its floor, each with its own start-up taken off. */
-function measurer(meter: Meter, tiny: string): Measure {
+function measurer(meter: Meter, tiny: string, pipeline = meter.tier1): Measure {
   // The lesser of two, since a start-up slowed by cold caches or other work would flatter every figure.
   const least = async (run: () => Promise<Cost>): Promise<Cost> => {
     const [first, second] = [await run(), await run()];
@@ -30,11 +30,11 @@ function measurer(meter: Meter, tiny: string): Measure {
     wall: whole.wall - part.wall,
   });
   return async (name, path, cores = 1) => {
-    const startUp = await least(() => meter.tier1(tiny, cores));
+    const startUp = await least(() => pipeline(tiny, cores));
     const floorStartUp = await least(() => meter.floor(tiny, cores));
     // The floor runs before and after, since a shared machine's speed drifts.
     const before = await meter.floor(path, cores);
-    const cost = less(await meter.tier1(path, cores), startUp);
+    const cost = less(await pipeline(path, cores), startUp);
     const after = await meter.floor(path, cores);
     const floor = less(
       { ...after, cpu: (before.cpu + after.cpu) / 2, wall: (before.wall + after.wall) / 2 },
@@ -63,11 +63,11 @@ async function compareCores(measure: Measure, name: string, path: string): Promi
 /**
  * Tier 1 as built in `dist`, beside the floor of gunzip and `JSON.parse`. `real` or `generated` takes that input alone.
  * `--large` adds ten times the input, two cores and one huge object. `--hour` measures only a full hour of real objects,
- * and `--storage` only the bytes stored. `--keep DIR` keeps the copies of the real objects for the next run.
+ * `--all-tiers` that hour through every tier, and `--storage` only the bytes stored. `--keep DIR` keeps the copies of the real objects for the next run.
  */
 export async function run(args: string[]): Promise<void> {
   const flag = { type: 'boolean' } as const;
-  const options = { large: flag, hour: flag, storage: flag, keep: { type: 'string' } } as const;
+  const options = { large: flag, hour: flag, 'all-tiers': flag, storage: flag, keep: { type: 'string' } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const folder = mkdtempSync(join(tmpdir(), 'oonipipe-bench-'));
   const at = (name: string): string => join(folder, name);
@@ -91,6 +91,11 @@ export async function run(args: string[]): Promise<void> {
     mkdirSync(at('meter'));
     const meter = await openMeter(at('meter'));
     const measure = measurer(meter, at('tiny'));
+    if (values['all-tiers']) {
+      const measureAll = measurer(meter, at('tiny'), meter.allTiers);
+      if (hasReal) await measureAll('A full hour through all tiers', await copies(COPIES_IN_AN_HOUR));
+      return;
+    }
     if (values.hour) {
       if (hasReal) await compareCores(measure, 'A full hour', await copies(COPIES_IN_AN_HOUR));
       return;
