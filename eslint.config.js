@@ -6,11 +6,14 @@ const shared = ['ledger', 'queries', 'platform'];
 const jobs = readdirSync(new URL('functions', import.meta.url)).filter((name) => !shared.includes(name));
 const above = ['cdk', 'cli', 'bench', 'scripts', 'test'];
 
+/** The one exception: the API serves raw measurements through tier 1's reader of the archive. */
+const NOT_ORIGINAL = '(?!original\\.js$)';
+
 /** Forbids the files of `folder` to import from the named folders, and from modules that match `modules`. */
 function mustNotImport(folder, folders, modules = []) {
   const patterns = [
     {
-      regex: `^(\\.\\./)+(functions/)?(${folders.join('|')})/`,
+      regex: `^(\\.\\./)+(functions/)?(${folders.join('|')})/${folder === 'functions/api' ? NOT_ORIGINAL : ''}`,
       message: 'Imports point one way: cdk, cli → a job → ledger, queries → rules, platform.',
     },
     ...modules.map((regex) => ({ regex, message: `${folder} does no I/O.` })),

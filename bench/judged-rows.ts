@@ -31,13 +31,13 @@ const ROWS = `
     concat('5.', toString(probe % 5)) AS software_version,
     failed_at = 1 AS dns_blocked, failed_at != 1 AS dns_ok, failed_at = 2 AS tcp_blocked, failed_at IN (0, 3) AS tcp_ok,
     failed_at = 3 AS tls_blocked, failed_at = 0 AS tls_ok, failed_at = 0 AS http_ok,
-    domain AS target, '' AS dns_mechanism, '' AS tcp_mechanism, '' AS tls_mechanism, '' AS http_mechanism,
+    'web_connectivity' AS test_name, domain AS target, '' AS dns_mechanism, '' AS tcp_mechanism, '' AS tls_mechanism, '' AS http_mechanism,
     ['', 'dns.nxdomain', 'tcp.timeout', 'tls.reset.sni'][failed_at + 1] AS mechanism,
     if(failed_at = 0, 'ok', 'likely_blocked') AS verdict
   FROM numbers({rows:UInt32})`;
 
 const SHARED =
-  'probe_cc, probe_asn, measurement_start_time, measurement_uid, measurement_id, probe_id, session_id, software_version';
+  'probe_cc, probe_asn, measurement_start_time, measurement_uid, measurement_id, probe_id, session_id, software_version, test_name';
 const JUDGED = `${SHARED}, domain, resolver_asn, dns_blocked, dns_ok, tcp_blocked, tcp_ok, tls_blocked, tls_ok, http_ok,
   target, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, mechanism, verdict`;
 

@@ -12,6 +12,7 @@ const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   'detection-scale': { large: true },
   scorecard: { large: true },
   dashboard: { large: true },
+  fastpath: { large: true },
   startup: { large: false },
   ingest: { large: false },
   'ingest-loading': { large: true },

@@ -27,6 +27,7 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   backfill: ['start and follow a backfill on AWS', () => import('./commands/backfill.js')],
   backup: ['copy what cannot be rebuilt from the archive', () => import('./commands/backup.js')],
   restore: ['load a backup', () => import('./commands/restore.js')],
+  import: ["copy OONI's tables from another database on the server", () => import('./commands/import.js')],
   doctor: ['check that this server, user and configuration will work', () => import('./commands/doctor.js')],
   migrate: ['create or upgrade the tables', () => import('./commands/migrate.js')],
 };

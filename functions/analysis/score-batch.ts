@@ -9,6 +9,7 @@ import { type Database, type Params, queryOne } from '../platform/database/datab
 import { seeing, sees } from '../platform/database/visibility.js';
 import { isTransient, StatementRunning } from '../platform/errors.js';
 import { HOUR, type Seconds } from '../platform/time.js';
+import { retireImportedObservations } from './imported.js';
 import { stage, unstage } from './staging.js';
 
 /** Bounds the memory of one statement. An hour is never split, since it is its own control. */
@@ -75,6 +76,7 @@ export async function writeScores(
   const hours = hourParams(batch.map(({ hour }) => hour));
   const params = {
     ...hours,
+    receipts: batch.reduce((sum, { receipts }) => sum + receipts, 0),
     snapshot_id: batch[0]?.snapshot,
     rule_set: ruleSet.id,
     rules_version: RULES_VERSION,
@@ -134,6 +136,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
       if (batch.length === 0) return undefined;
       const history = sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS });
       await db.command(history, hourParams(hoursOfBatch()), statement('history'));
+      await retireImportedObservations(db, hourParams(hoursOfBatch()));
       const written = await writeScores(db, batch, { ruleSet, version, statement });
       await sweep(written.db, hoursOfBatch(), version);
       await surveyHours(written.db, hoursOfBatch());

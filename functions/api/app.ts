@@ -15,7 +15,7 @@ import { openApiOf } from './openapi.js';
 import { mountPages, readPageFile } from './pages.js';
 import { country } from './parameters.js';
 import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
-import { type ApiServices, BadParameter, NotFound } from './route.js';
+import { type ApiServices, BadParameter, NotFound, Refusal } from './route.js';
 import { ROUTES } from './routes/all.js';
 
 /** The settings of the API's own connection. At level 2, `readonly` refuses every write and still takes settings. */
@@ -45,6 +45,7 @@ function replyToError(error: Error & { type?: string }, c: Context, { logger }: 
     return refuse(error.issues.map(({ path, message, code }) => problemOf(String(path[0]), message, code)));
   if (error instanceof BadParameter) return refuse([problemOf(error.parameter, error.message)]);
   if (error instanceof NotFound) return c.json({ detail: error.message }, 404, NO_STORE);
+  if (error instanceof Refusal) return c.json({ detail: error.message }, error.status, NO_STORE);
   if (error instanceof NotServed) {
     const headers = { ...NO_STORE, 'retry-after': String(RETRY_AFTER_SECONDS) };
     return c.json({ detail: 'The server is busy. Try again in a moment' }, 503, headers);

@@ -5,8 +5,10 @@ type Value = string | number;
 
 /** A WHERE clause. Column names come from our own code, and every value goes in a query parameter. */
 export class Conditions {
-  readonly params: Record<string, unknown> = {};
   private readonly clauses: string[] = ['1'];
+
+  /** Give the `params` of another clause of the same statement. */
+  constructor(readonly params: Record<string, unknown> = {}) {}
 
   /** The placeholder of a new parameter. */
   bind(value: unknown, type: string): string {
@@ -48,14 +50,10 @@ export class Conditions {
     );
   }
 
-  /** Tier-1 rows of the measurements that have, or once had, these uids. */
-  observed(uids: readonly string[]): this {
-    if (uids.length === 0) return this;
-    const known = `SELECT measurement_start_time, measurement_id FROM measurement_uids WHERE measurement_uid IN ${this.bind(uids, 'Array(String)')}`;
-    return this.add(`(measurement_start_time, measurement_id) IN (${known})`);
-  }
-
-  /** The same for tier 2, where an imported row has no tier 1. The subquery turns a uid into the table's sort key. */
+  /**
+   * Rows of any tier, of the measurements that have, or once had, these uids. Only tier 2 knows those that were
+   * imported. The subquery turns a uid into the tables' sort keys.
+   */
   judged(uids: readonly string[]): this {
     if (uids.length === 0) return this;
     const list = this.bind(uids, 'Array(String)');
@@ -64,6 +62,11 @@ export class Conditions {
       (table) => `SELECT ${key} FROM ${table} WHERE measurement_uid IN ${list}`,
     );
     return this.add(`(${key}) IN (${places.join(' UNION ALL ')})`);
+  }
+
+  /** The same, for tier 1. */
+  observed(uids: readonly string[]): this {
+    return this.judged(uids);
   }
 
   toString(): string {

@@ -36,7 +36,11 @@ export function mountRoute(app: Hono, route: Route, services: ApiServices, queue
     if (format === 'JSON')
       return c.body(JSON.stringify(reply), 200, { ...headers, 'content-type': 'application/json' });
     // Only a route with results can be asked for CSV.
-    const { results, citation } = reply as { results: object[]; citation?: string };
+    const {
+      result,
+      results = [result].flat(),
+      citation,
+    } = reply as { result: object; results?: object[]; citation?: string };
     return c.body(toCsv(results, cite ? citation : undefined), 200, {
       ...headers,
       'content-type': 'text/csv; charset=utf-8',

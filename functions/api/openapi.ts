@@ -7,7 +7,7 @@ const problemSchema = z.object({
 });
 
 export function hasRows({ reply }: Route): boolean {
-  return reply instanceof z.ZodObject && 'results' in reply.shape;
+  return reply instanceof z.ZodObject && ('results' in reply.shape || 'result' in reply.shape);
 }
 
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {

@@ -28,6 +28,16 @@ export function many<Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArra
   return z.array(item).max(MAX_VALUES).default([]);
 }
 
+/** A parameter that holds several values between commas. */
+export function commaSeparated<Value>(item: z.ZodType<Value, string>): z.ZodType<Value[]> {
+  return z
+    .string()
+    .default('')
+    .transform((values) => values.split(',').flatMap((value) => value.trim() || []))
+    .pipe(z.array(item).max(MAX_VALUES))
+    .describe('One or more, between commas');
+}
+
 // An unescaped plus sign before a zone's offset arrives as a space.
 const time = z
   .string()

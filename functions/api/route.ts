@@ -13,7 +13,7 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Reply extends z.
   readonly summary: string;
   /** The parameters of the path and of the query. */
   readonly input: Input;
-  /** One that has `results` can also be had as CSV. */
+  /** One that has `results`, or a `result`, can also be had as CSV. */
   readonly reply: Reply;
   run(input: z.output<Input>, call: Call): Promise<DeepReadonly<z.output<Reply>>>;
 }
@@ -35,6 +35,16 @@ export type ReplyOf<Defined> = Defined extends Route<z.ZodObject, infer Reply> ?
 export class BadParameter extends Error {
   constructor(
     readonly parameter: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A request is not served, with the status that OONI's clients expect or that says why. The message is public. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: 400 | 410 | 502 | 504,
     message: string,
   ) {
     super(message);

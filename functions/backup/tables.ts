@@ -23,6 +23,7 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'analysis_history', piece: 'toDate(measurement_start_time)', digest: 'sum(row_version)' },
   // Imported rows have no measurements behind them.
   { table: 'analysis_web_measurement', piece: 'toDate(measurement_start_time)', where: IMPORTED },
+  { table: 'imported_changepoints', piece: 'toYYYYMM(ts)' },
   { table: 'ledger_schedule' },
   { table: 'reference_pins' },
   { table: 'reference_snapshots' },

@@ -7,6 +7,8 @@ export interface IngestedHour {
   readonly hour: Seconds;
   /** Copies included, so this is an upper bound. It serves to size batches. */
   readonly measurements: number;
+  /** The receipts that its finished reads left. */
+  readonly receipts: number;
   /** Of every read that touched the hour. */
   readonly digest: string;
 }

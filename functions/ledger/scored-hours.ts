@@ -25,13 +25,13 @@ export async function scoredHours(
   if (hours.length === 0) return [];
   const timeline = await readTimeline(db, 'fingerprints');
   const records = await readSteps(db, 'score', spanOf(hours.map(({ hour }) => hour)));
-  return hours.map(({ hour, measurements, digest: reads }) => {
+  return hours.map(({ hour, digest: reads, ...counts }) => {
     const snapshot = timeline.at(hour);
     const digest = `${reads}/${snapshot}/${ruleSet.id}`;
     const record = records.get(hour);
     const state = record?.digest === digest && record.status !== 'started' ? record.status : 'stale';
     const hasFindings =
       record?.status === 'done' && record.digest.startsWith(`${reads}/${snapshot}/${ruleSet.conditionsId}`);
-    return { hour, measurements, digest, snapshot, state, hasFindings };
+    return { hour, ...counts, digest, snapshot, state, hasFindings };
   });
 }

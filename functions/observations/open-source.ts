@@ -8,9 +8,14 @@ import type { Source } from './listing/selection.js';
 const SMALL_BYTES = 256 * 1024;
 const READ_AHEAD = 16;
 
-async function open({ location }: Source, buckets: Buckets): Promise<OpenObject> {
+/** Opens an absolute path, or s3://bucket/key. */
+export async function openLocation(location: string, buckets: Buckets): Promise<OpenObject> {
   const [, bucket, key] = /^s3:\/\/([^/]+)\/(.*)$/s.exec(location) ?? [];
-  const object = await (bucket && key ? openObject(await buckets.named(bucket), key) : openFile(location));
+  return bucket && key ? openObject(await buckets.named(bucket), key) : openFile(location);
+}
+
+async function open({ location }: Source, buckets: Buckets): Promise<OpenObject> {
+  const object = await openLocation(location, buckets);
   if (object.size > SMALL_BYTES) return object;
   const chunks: Buffer[] = [];
   try {

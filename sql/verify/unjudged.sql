@@ -6,7 +6,7 @@ FROM (
         countIf(source = 1) > 0 AS observed, toInt64(countIf(source = 2)) AS judged, toInt64(countIf(source = 3)) AS copied
     FROM (
         SELECT measurement_start_time, sipHash64(measurement_id) AS measurement, 1 AS source
-        FROM obs_web FINAL WHERE /*{in_hours}*/ AND NOT has(tags, 'tunnel')
+        FROM obs_web FINAL WHERE /*{in_hours}*/ AND row_version > 0 AND NOT has(tags, 'tunnel')
         UNION ALL
         SELECT measurement_start_time, sipHash64(measurement_id), 2 FROM analysis_web_measurement FINAL WHERE /*{in_hours}*/ AND row_version > 0
         UNION ALL

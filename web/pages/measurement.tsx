@@ -100,9 +100,10 @@ function MeasurementView(explanation: Explanation): JSX.Element {
           Software: `${explanation.software_name} ${explanation.software_version}`.trim(),
           'Raw data': (
             <>
+              <a href={apiHref('raw_measurement', { measurement_uid })}>As uploaded</a> ·{' '}
               <a href={`https://explorer.ooni.org/m/${encodeURIComponent(measurement_uid)}`}>OONI Explorer</a> ·{' '}
               <a href={apiHref(explanation.endpoints.length > 0 ? 'observations' : 'analysis', { measurement_uid })}>
-                JSON
+                Our rows
               </a>
             </>
           ),

@@ -3,6 +3,9 @@ import { analysisCounts } from './analysis-counts.js';
 import { cells } from './cells.js';
 import { changepoints } from './changepoints.js';
 import { event, events, evidence } from './events.js';
+import { aggregation } from './fastpath/aggregation.js';
+import { measurements } from './fastpath/list.js';
+import { measurementMeta, rawMeasurement } from './fastpath/one.js';
 import { explanation, rules } from './judgments.js';
 import { analysis, observations } from './lists.js';
 import { controlCounts, observationCounts } from './observation-counts.js';
@@ -11,6 +14,9 @@ import { blockedNow, countries, extent, sites } from './places.js';
 
 /** The routes of OONI's v5 API, with its parameters and reply shapes. */
 const OONI_ROUTES = [observations, analysis, observationCounts, controlCounts, analysisCounts, changepoints];
+
+/** Its older routes, which it serves from the table `fastpath`. */
+const FASTPATH_ROUTES = [measurements, measurementMeta, rawMeasurement, aggregation];
 
 export const ROUTES: readonly Route[] = [
   events,
@@ -26,4 +32,5 @@ export const ROUTES: readonly Route[] = [
   status,
   hours,
   ...OONI_ROUTES,
+  ...FASTPATH_ROUTES,
 ];

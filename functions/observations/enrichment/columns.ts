@@ -1,13 +1,13 @@
 import { isIP } from 'node:net';
 import type { MeasurementsRow } from '../../platform/rows/observations.js';
-import { type Seconds, toIso } from '../../platform/time.js';
+import { ALL_TIME, type Seconds, toIso } from '../../platform/time.js';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
 import { failureOf } from '../endpoints/failures.js';
 import type { WebRow } from '../endpoints/operation.js';
 import type { Copy } from '../measurement/copy.js';
 import type { Measurement } from '../measurement/measurement.js';
 import { probeAddressOf } from '../measurement/scrub.js';
-import { asNumber, label } from '../measurement/values.js';
+import { asNumber, label, time } from '../measurement/values.js';
 import { NETTESTS } from '../nettests/registry.js';
 import type { Netinfo } from './netinfo.js';
 import type { Reference } from './reference.js';
@@ -65,6 +65,11 @@ function resolverColumns({ raw, keys }: Measurement, netinfo: Netinfo): WebRow {
   };
 }
 
+function runStartOf({ raw, start }: Measurement): Seconds {
+  const written = time(raw.test_start_time) ?? start;
+  return Math.floor(written >= ALL_TIME.from && written < ALL_TIME.to ? written : start);
+}
+
 /** OONI's name for the window of arrival. */
 function bucketDateOf({ arrival, precision }: Copy): string {
   return precision === 'unknown' ? '1984-01-01' : toIso(arrival).slice(0, precision === 'day' ? 10 : 13);
@@ -78,6 +83,7 @@ export function sharedColumns(measurement: Measurement, copy: Copy, { netinfo, p
     measurement_uid: copy.uid,
     measurement_id: measurement.id,
     measurement_start_time: measurement.start,
+    test_start_time: runStartOf(measurement),
     report_id: measurement.report_id,
     input: measurement.input,
     test_name: measurement.test_name,

@@ -13,12 +13,10 @@ import {
   toIso,
 } from '../../platform/time.js';
 import { mayHoldMeasurements } from '../formats/entries.js';
-import type { Buckets } from './buckets.js';
+import { type Buckets, CANS_MOVED } from './buckets.js';
 import { coverageOf, isInScope, type Listing, type Source, testsOf } from './selection.js';
 
 const ARCHIVE_START = fromIso('2012-12-05');
-/** Cans from this day on are in the main bucket. */
-const CANS_MOVED = fromIso('2020-06-02');
 const RAW_START = fromIso('2020-10-20');
 const CANS_END = fromIso('2020-10-22');
 /** An hour of all countries is about this many pages, so for more countries it is cheaper to list it whole. */

@@ -1,5 +1,14 @@
+import type { ArchiveKey } from '../../platform/archive-key.js';
 import type { Config } from '../../platform/config-schema.js';
 import { type Bucket, s3Client } from '../../platform/object-store/s3.js';
+import { fromIso } from '../../platform/time.js';
+
+/** Cans from this day on are in the main bucket. */
+export const CANS_MOVED = fromIso('2020-06-02');
+
+export function bucketOfKey({ layout, arrivalHour }: ArchiveKey, { bucket, legacy_bucket }: Config['archive']): string {
+  return layout === 'canned' && arrivalHour < CANS_MOVED ? legacy_bucket : bucket;
+}
 
 /** The archive's buckets. Each is connected to when first needed. */
 export class Buckets {

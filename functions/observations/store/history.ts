@@ -52,9 +52,18 @@ export async function readHistory(
 
 /** Records what each key holds now. */
 export function recordObjects(db: Database, sources: readonly Source[], row_version: number): Promise<void> {
-  const rows = sources.map(({ arrival_hour, object_key, etag, size }): LedgerObjectsRow<Seconds> => {
+  const rows = sources.map(({ arrival_hour, object_key, etag, size, location }): LedgerObjectsRow<Seconds> => {
     const { country = '', test = '' } = parseArchiveKey(object_key) ?? {};
-    return { arrival_hour, object_key, etag, size, probe_cc: country, test_name: fullTestName(test), row_version };
+    return {
+      arrival_hour,
+      object_key,
+      etag,
+      size,
+      location,
+      probe_cc: country,
+      test_name: fullTestName(test),
+      row_version,
+    };
   });
   return db.insert('ledger_objects', rows);
 }

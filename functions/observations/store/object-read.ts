@@ -17,7 +17,7 @@ const DIGEST_RANGE = 2 ** 48;
 /** Names beyond these are counted together, since anyone can invent them. */
 const MAX_UNSUPPORTED_NAMES = 100;
 
-type HourRow = Omit<LedgerHoursRow<Seconds>, 'row_version'>;
+type HourRow = Omit<LedgerHoursRow<Seconds>, 'row_version' | 'n_receipts'>;
 
 export interface Stored {
   readonly measurement: Measurement;
@@ -124,8 +124,8 @@ export class ObjectRead {
     return rows;
   }
 
-  hourRows(): HourRow[] {
-    return [...this.#hours.values()];
+  hourRows(): (HourRow & { n_receipts: number })[] {
+    return [...this.#hours.values()].map((row) => ({ ...row, n_receipts: row.n_measurements }));
   }
 
   ingestRow(row_version: number): LedgerIngestsRow<Seconds> {

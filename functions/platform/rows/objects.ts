@@ -14,6 +14,7 @@ export interface LedgerObjectsRow<Time = string> {
   probe_cc: string;
   test_name: string;
   row_version: number;
+  location: string;
 }
 
 export interface LedgerBatchesRow<Time = string> {
@@ -59,6 +60,7 @@ export interface LedgerHoursRow<Time = string> {
   n_measurements: number;
   digest: number;
   row_version: number;
+  n_receipts: number;
 }
 
 export interface RejectedInputRow<Time = string> {

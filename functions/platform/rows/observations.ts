@@ -25,6 +25,7 @@ export interface MeasurementsRow<Time = string> {
   source_id: string;
   row_version: string;
   is_deleted: number;
+  test_start_time: Time;
 }
 
 export interface MeasurementUidsRow<Time = string> {

@@ -32,7 +32,7 @@ describe.each(ROUTES)('$path', ({ path, reply }) => {
     .replace('{event_id}', event.event_id)
     .replace('{measurement_uid}', hostileUid)
     .replace('{probe_cc}', 'xa');
-  const url = `${filled}?since=2026-03-08&limit=2000${path.endsWith('ctrl') ? '&hostname=news.example' : ''}`;
+  const url = `${filled}?since=2026-03-08&limit=2000${path.endsWith('ctrl') ? '&hostname=news.example' : ''}${/meta|raw/.test(path) ? `&full=true&measurement_uid=${hostileUid}` : ''}`;
 
   it('answers as its schema says, is cacheable, and holds no id of a probe or a session', async () => {
     const response = await request(url);
@@ -220,7 +220,7 @@ it('answers any text in any parameter without a server error', async () => {
     fc.asyncProperty(fc.constantFrom(...pairs), value, async ({ path, name }, text) => {
       const encoded = encodeURIComponent(text);
       const response = await request(`${path.replace(/\{\w+\}/, encoded)}?${name}=${encoded}`);
-      expect([200, 404, 422]).toContain(response.status);
+      expect([200, 400, 404, 422]).toContain(response.status);
     }),
     { seed: 5, numRuns: 150 },
   );

@@ -1,0 +1,14 @@
+import { IN_HOURS } from '../ledger/rule-set.js';
+import { sql } from '../platform/assets.js';
+import type { Database, Params } from '../platform/database/database.js';
+
+/** Lets what was read from the archive in these hours replace the observations that were imported of it. */
+export async function retireImportedObservations(db: Database, hours: Params): Promise<void> {
+  const imported = await db.query<{ source_table: string }>(
+    `SELECT DISTINCT source_table FROM ledger_imports
+     WHERE startsWith(source_table, 'obs_') AND day + INTERVAL 1 DAY > {from:DateTime} AND day < {to:DateTime}`,
+    hours,
+  );
+  for (const { source_table: table } of imported)
+    await db.command(sql('import/retire', { table, in_hours: IN_HOURS }), hours);
+}

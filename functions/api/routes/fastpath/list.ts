@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { Database } from '../../../platform/database/database.js';
+import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../../../platform/time.js';
+import { metadataSchema, readPage, type Window } from '../../paging.js';
+import { commaSeparated, paging, range, text, toggle } from '../../parameters.js';
+import { defineRoute, Refusal } from '../../route.js';
+import { describedFields, describer, readRows, type Row, scoresSchema } from './rows.js';
+import { filters, FLAGS, Selection, verdictsOf } from './source.js';
+
+const DEFAULT_DAYS = 30;
+const MAX_DAYS = 180;
+/** Most pages are full within the first of these, and then the rest of the range is not sorted. */
+const FIRST_DAYS = [2, 16];
+
+const input = z.object({
+  ...filters,
+  report_id: text.optional(),
+  software_version: commaSeparated(text),
+  test_version: commaSeparated(text),
+  engine_version: commaSeparated(text),
+  anomaly: toggle.optional(),
+  confirmed: toggle.optional(),
+  failure: toggle.optional(),
+  since: range.since.describe('The last moment that is left out. Default: 30 days before until'),
+  until: range.until.describe('The last moment that is included. Default: the next midnight'),
+  order_by: z.enum(['measurement_start_time']).optional(),
+  order: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['asc', 'desc']))
+    .default('desc'),
+  ...paging,
+});
+
+type Input = z.output<typeof input>;
+
+/** Unlike any other range, this leaves out `from` and includes `to`. */
+function rangeOf({ since, until, report_id }: Input, now: Seconds): TimeRange {
+  if (report_id !== undefined) return { from: since ?? ALL_TIME.from, to: until ?? ALL_TIME.to };
+  const to = until ?? startOfDay(now) + DAY;
+  const from = since ?? Math.max(0, to - DEFAULT_DAYS * DAY);
+  if (to - from > MAX_DAYS * DAY) throw new Refusal(400, `since must be at most ${MAX_DAYS} days before until`);
+  return { from, to };
+}
+
+function selectionOf(asked: Input, { from, to }: TimeRange): Selection {
+  const { report_id, software_version, test_version, engine_version } = asked;
+  const selection = new Selection().filter(asked);
+  const { stored, whole } = selection;
+  stored.equal({ software_version, test_version, engine_version });
+  stored.add(`measurement_start_time > ${stored.bind(from, 'DateTime')}`);
+  stored.add(`measurement_start_time <= ${stored.bind(to, 'DateTime')}`);
+  if (asked.probe_cc.length === 0) stored.add("probe_cc != 'ZZ'");
+  for (const flag of ['anomaly', 'confirmed', 'failure'] as const)
+    if (asked[flag] !== undefined) whole.add(`verdict ${asked[flag] ? 'IN' : 'NOT IN'} ${verdictsOf(...FLAGS[flag])}`);
+  return report_id === undefined ? selection : selection.ofReport(report_id);
+}
+
+async function readList(db: Database, asked: Input, { from, to }: TimeRange, window: Window): Promise<Row[]> {
+  const { order } = asked;
+  const read = (part: TimeRange): Promise<Row[]> => readRows(db, selectionOf(asked, part), { ...window, order });
+  const spans = asked.report_id === undefined ? FIRST_DAYS.map((days) => days * DAY) : [];
+  for (const span of spans.filter((seconds) => seconds < to - from)) {
+    const rows = await read(order === 'desc' ? { from: to - span, to } : { from, to: from + span });
+    if (rows.length === window.limit) return rows;
+  }
+  return read({ from, to });
+}
+
+export const measurements = defineRoute({
+  path: '/api/v1/measurements',
+  summary: "Measurements of every test with their outcomes, as in OONI's API. A range may be 180 days",
+  input,
+  reply: z.object({
+    metadata: metadataSchema,
+    results: z.array(
+      z.object({
+        ...describedFields,
+        probe_asn: z.string().describe('Like AS137'),
+        measurement_start_time: z.iso.datetime(),
+        measurement_url: z.string(),
+        scores: scoresSchema,
+      }),
+    ),
+  }),
+  async run(asked, { db, now, url }) {
+    const within = rangeOf(asked, now());
+    const { metadata, results } = await readPage(asked, url, (window) => readList(db, asked, within, window));
+    const describe = await describer(db, results);
+    return {
+      metadata,
+      results: results.map((row) => ({
+        ...describe(row),
+        probe_asn: `AS${row.probe_asn}`,
+        measurement_start_time: new Date(row.milliseconds).toISOString().replace('Z', '000Z'),
+        measurement_url: `${url.origin}/api/v1/raw_measurement?${new URLSearchParams({ measurement_uid: row.measurement_uid })}`,
+      })),
+    };
+  },
+});

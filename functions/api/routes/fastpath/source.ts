@@ -1,0 +1,86 @@
+// What OONI's `fastpath` table would hold, made of our tiers: a row for each measurement, with one outcome.
+import { z } from 'zod';
+import { arrayOf } from '../../../../rules/sql-text.js';
+import { OONI_OUTCOMES, type OoniOutcome, type Verdict, VERDICTS } from '../../../../rules/verdicts.js';
+import { sql } from '../../../platform/assets.js';
+import { Conditions } from '../../conditions.js';
+import { asn, commaSeparated, country, hostname, text } from '../../parameters.js';
+
+/** A test that we do not judge has no verdict. An app of which one part works and another is down has worked. */
+const BY_GRAVITY: readonly (Verdict | '')[] = [
+  '',
+  'insufficient',
+  'down',
+  'ok',
+  'impaired',
+  'likely_blocked',
+  'blocked',
+];
+
+/** A SQL list of the verdicts that have one of these outcomes. */
+export function verdictsOf(...outcomes: OoniOutcome[]): string {
+  return arrayOf(VERDICTS.filter((verdict) => outcomes.includes(OONI_OUTCOMES[verdict])));
+}
+
+/** The outcomes in which each of OONI's flags is set. What is confirmed is also an anomaly. */
+export const FLAGS = {
+  anomaly: ['anomaly', 'confirmed'],
+  confirmed: ['confirmed'],
+  failure: ['failure'],
+} satisfies Record<string, OoniOutcome[]>;
+
+/** OONI's four words for how a site is blocked. Empty if it is not. */
+export const BLOCKING_TYPE = `multiIf(verdict NOT IN ${verdictsOf(...FLAGS.anomaly)}, '', startsWith(mechanism, 'dns.'), 'dns',
+  startsWith(mechanism, 'tcp.') OR startsWith(mechanism, 'ip.'), 'tcp_ip', startsWith(mechanism, 'http.blockpage'), 'http-diff', 'http-failure')`;
+
+/** The parameters that the list and the counts share. */
+export const filters = {
+  input: text.optional(),
+  category_code: text
+    .toUpperCase()
+    .optional()
+    .describe("Of the input's exact URL, in its country's list or the global one"),
+  domain: commaSeparated(hostname),
+  probe_cc: commaSeparated(country),
+  probe_asn: commaSeparated(asn).describe(
+    'Like 8048 or AS8048, between commas. AS0 is left out unless it is asked for',
+  ),
+  test_name: commaSeparated(text),
+  ooni_run_link_id: commaSeparated(text),
+};
+
+type Filters = z.output<z.ZodObject<typeof filters>>;
+
+/** Conditions on stored rows, and on the measurements that are made of them. They share their parameters. */
+export class Selection {
+  readonly stored = new Conditions();
+  readonly whole = new Conditions(this.stored.params);
+  /** It costs two joins, so it is there only when needed. */
+  hasCategory = false;
+
+  filter({ category_code, domain, input, probe_cc, probe_asn, test_name, ooni_run_link_id }: Filters): this {
+    this.stored.equal({ target: domain, input, probe_cc, probe_asn, test_name, ooni_run_link_id });
+    if (probe_asn.length === 0) this.stored.add('probe_asn != 0');
+    this.whole.equal({ category_code });
+    this.hasCategory ||= category_code !== undefined;
+    return this;
+  }
+
+  /** The indexes on `report_id` do not work under FINAL, so a subquery turns it into the sort keys. */
+  ofReport(report_id: string): this {
+    const key = 'toDate(measurement_start_time), measurement_start_time, measurement_id';
+    const id = this.stored.bind(report_id, 'String');
+    const places = ['measurements', 'analysis_web_measurement'].map(
+      (table) => `SELECT ${key} FROM ${table} WHERE report_id = ${id}`,
+    );
+    this.stored.add(`(${key}) IN (${places.join(' UNION ALL ')})`);
+    return this;
+  }
+
+  /** For the statements in sql/api/fastpath. */
+  get fragments(): { measurements: string; where: string } {
+    const plain = sql('api/fastpath/measurements', { where: String(this.stored), by_gravity: arrayOf(BY_GRAVITY) });
+    const measurements = this.hasCategory ? sql('api/fastpath/categorized', { measurements: plain }) : plain;
+    return { measurements, where: String(this.whole) };
+  }
+}
