@@ -62,7 +62,8 @@ export interface RuleSet {
 const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
 
 function statementsOf(registry: Registry): { stage: string; findings: string } {
-  const words = { in_hours: IN_HOURS, hour: START_HOUR, ...signFragments(), ...appFragments() };
+  // Observations that were imported lack what the rules need, and came with OONI's judgments.
+  const words = { in_hours: `${IN_HOURS} AND row_version > 0`, hour: START_HOUR, ...signFragments(), ...appFragments() };
   const shared = { ...words, marks: sql('analysis/marks'), names: sql('analysis/names', words) };
   const fragments = {
     ...shared,
@@ -72,6 +73,10 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     pools: sql('analysis/pools', shared),
     fingerprints: sql('analysis/fingerprints', shared),
     measurement_columns: MEASUREMENT_COLUMNS,
+    sees_tier_1: sees(
+      'receipts >= {receipts:UInt64} AND web >= named_web AND control >= named_control',
+      sql('ledger/tier_1_seen', { in_hours: IN_HOURS }),
+    ),
     sees_staged: sees('count() = {staged:UInt64}', 'analysis_staging WHERE attempt = {attempt:String}'),
     findings_type: literal(FINDINGS_TYPE),
   };

@@ -1,5 +1,5 @@
--- What a replica shows of tier 1 in some hours, beside what the receipts name. Tombstones count, since old receipts stay.
 (
+    -- What a replica shows of tier 1 in some hours, beside what the receipts name. Tombstones count, as old receipts stay.
     SELECT
         uniqExact(read_id, entry) AS receipts,
         uniqExactIf(measurement_id, n_web > 0) AS named_web,
