@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { targetsOf } from '../../../rules/targets.js';
 import { CELL_KEYS, cellSchema, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
@@ -7,6 +6,7 @@ import { resultsOf } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, GRAINS, hostname, keyOf, many, paging, range, rangeFrom, text, toggle } from '../parameters.js';
 import { defineRoute } from '../route.js';
+import { ofService, SITE_FILTER } from '../site-filter.js';
 import { MOST_TARGETS, requireEvent } from './events.js';
 
 export const cells = defineRoute({
@@ -19,7 +19,7 @@ export const cells = defineRoute({
     probe_cc: many(country),
     probe_asn: many(asn),
     target: many(hostname),
-    site: hostname.optional().describe('Any target of this site or app'),
+    site: hostname.optional().describe(SITE_FILTER),
     event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
     order_by: z.enum(['key', 'n_blocked', 'n_measurements']).default('key').describe('Counts sort largest first'),
     witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
@@ -32,11 +32,8 @@ export const cells = defineRoute({
     const period = rangeFrom(input, { now: now(), days: 7 });
     const ofEvent = event_id ? (await requireEvent(db, event_id)).targets.slice(0, MOST_TARGETS) : [];
     const isByTarget = target.length + ofEvent.length > 0 || site !== undefined;
-    const where = new Conditions()
-      .during(period)
-      .equal({ probe_cc, probe_asn, target })
-      .equal({ target: site && targetsOf(site) })
-      .equal({ target: ofEvent });
+    const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target }).equal({ target: ofEvent });
+    ofService(where, site);
     const keys = group_by.length > 0 ? [...new Set(group_by)] : CELL_KEYS.slice(0, 3);
     const query = { where, keys, grain: input.time_grain, orderBy: input.order_by, witness: input.witness, isByTarget };
     const { metadata, results } = await readPage(input, url, (window) => readCells(db, { ...query, ...window }));

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { VERDICTS } from '../../../rules/verdicts.js';
-import { targetsOf } from '../../../rules/targets.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, type Page, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
+import { ofService, SITE_FILTER } from '../site-filter.js';
 
 // A reply has the fields of its schema and no others, so a probe's id or session cannot reach one.
 
@@ -150,7 +150,7 @@ export const analysis = defineRoute({
   input: listInput.extend({
     domain: hostname.optional(),
     target: many(hostname),
-    site: hostname.optional().describe('Any target of this site or app'),
+    site: hostname.optional().describe(SITE_FILTER),
     verdict: many(z.enum(VERDICTS)),
     rule_id: text.optional().describe('The top rule of any layer'),
   }),
@@ -160,8 +160,8 @@ export const analysis = defineRoute({
     const where = new Conditions()
       .within(input, { now: call.now(), days: 30, isNamed: measurement_uid !== undefined })
       .judged(measurement_uid ? [measurement_uid] : [])
-      .equal({ domain, target, verdict })
-      .equal({ target: site && targetsOf(site) });
+      .equal({ domain, target, verdict });
+    ofService(where, site);
     if (rule_id)
       where.add(
         `has([top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id], ${where.bind(rule_id, 'String')})`,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { siteOf, targetsOf } from '../../../rules/targets.js';
+import { categoriesOfApp, serviceOf } from '../../../rules/services.js';
+import { siteOf } from '../../../rules/targets.js';
 import { sql } from '../../platform/assets.js';
 import { hostnameIfUrl } from '../../platform/config-schema.js';
 import type { Database } from '../../platform/database/database.js';
@@ -11,6 +12,7 @@ import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
 import { country, hostname } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
+import { ofService } from '../site-filter.js';
 
 const MOST_SITES = 50;
 const MOST_BLOCKED_TARGETS = 1000;
@@ -31,7 +33,7 @@ export const extent = defineRoute({
   input: z.object({ probe_cc: country.optional(), site: hostname.optional() }),
   reply: z.object({ since: time.nullable(), until: time.nullable() }),
   async run({ probe_cc, site }, call) {
-    const where = new Conditions().equal({ probe_cc, target: site && targetsOf(site) });
+    const where = ofService(new Conditions().equal({ probe_cc }), site);
     const days = await latestDays(call, 30, where);
     if (!days) return { since: null, until: null };
     const [first] = await call.db.query<{ day: Seconds }>(
@@ -66,14 +68,19 @@ export const countries = defineRoute({
 
 export const sites = defineRoute({
   path: '/api/v1/sites',
-  summary: 'Sites and apps with a measured target that contains the text, the most measured first',
+  summary:
+    'Sites and apps with a measured target that contains the text, the most measured first. An app and its websites are one',
   input: z.object({ q: hostname.default('').describe('Part of a name, or a URL') }),
   reply: resultsOf(z.object({ site: z.string(), targets: strings })),
   async run({ q }, { db }) {
     const name = hostnameIfUrl(q).replace(/^www\./, '');
-    const found = await db.query<{ target: string }>(sql('api/targets'), { name, known: targetsOf(siteOf(name)) });
+    const known = ofService(new Conditions(), name);
+    const found = await db.query<{ target: string }>(sql('api/targets', { known: String(known) }), {
+      ...known.params,
+      name,
+    });
     const bySite = new Map<string, string[]>();
-    for (const { target } of found) bySite.set(siteOf(target), [...(bySite.get(siteOf(target)) ?? []), target]);
+    for (const { target } of found) bySite.set(serviceOf(target), [...(bySite.get(serviceOf(target)) ?? []), target]);
     return { results: [...bySite].slice(0, MOST_SITES).map(([site, targets]) => ({ site, targets })) };
   },
 });
@@ -89,7 +96,10 @@ async function categoriesOf(
   return new Map(
     targets.map((target) => [
       target,
-      listed.get(target) ?? listed.get(siteOf(target)) ?? listed.get(`www.${siteOf(target)}`) ?? [],
+      listed.get(target) ??
+        listed.get(siteOf(target)) ??
+        listed.get(`www.${siteOf(target)}`) ??
+        categoriesOfApp(target),
     ]),
   );
 }
