@@ -65,7 +65,7 @@ SELECT
         AND firstSignificantSubdomain(location_host) != firstSignificantSubdomain(host) AS leaves_in_clear,
     is_page AND match(if(is_hop, concat(title, ' ', lower(cutQueryString(url))), title), /*{portal_words}*/) AS has_portal_words,
     -- A gateway that holds the probe back keeps it from the test helper too.
-    is_website AND own_vote = 0 AND session_met_gateway AS may_be_behind_gateway,
+    is_website AND own_vote = 0 AND (session_met_gateway OR match(location_host, /*{private_hosts}*/)) AS may_be_behind_gateway,
     match(server, /*{cdn_servers}*/) OR hasAny(headers, /*{cdn_headers}*/) AS is_from_cdn,
     is_page AND status >= 202 AND (
         hasAny(headers, /*{challenge_headers}*/)
@@ -83,7 +83,7 @@ SELECT
     page_mark.is_universal AS page_mark_is_universal,
     page_mark.is_vague AS page_has_blocking_words,
     page_mark.is_benign AS page_is_false_positive,
-    cityHash64(target, if(is_pool, '', host), feature, outer_name) AS host_or_pool,
+    cityHash64(target, if(is_pool, '', host), feature, ech_variant) AS host_or_pool,
     if(is_pool, 0, port_number) AS service_port
 FROM /*{source}*/ AS endpoints
 LEFT JOIN control_of_host USING (host_key)

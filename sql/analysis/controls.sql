@@ -82,13 +82,15 @@ quic_hosts AS (
 sessions AS (
     WITH
         tcp_success IS NOT NULL AND position(ifNull(ip, ''), ':') > 0 AS tried_ipv6,
-        ifNull(http_response_status_code, 0) = 511 OR match(/*{location_host}*/, /*{private_hosts}*/) AS met_gateway
+        ifNull(http_response_status_code, 0) = 511 OR match(/*{location_host}*/, /*{private_hosts}*/) AS met_gateway,
+        -- Some censors keep their blockpage at a private address.
+        notEmpty(http_fingerprints) AND (met_gateway OR match(ifNull(hostname, ''), /*{private_hosts}*/)) AS met_known_page
     SELECT
         cityHash64(/*{hour}*/, session_id) AS session,
         countIf(tried_ipv6 AND tcp_success = 0) * 2 > countIf(tried_ipv6) AS session_lacks_ipv6,
-        max(met_gateway) AS session_met_gateway
+        max(met_gateway) AND NOT max(met_known_page) AS session_met_gateway
     FROM obs_web FINAL
-    WHERE /*{in_hours}*/ AND (tried_ipv6 OR met_gateway)
+    WHERE /*{in_hours}*/ AND (tried_ipv6 OR met_gateway OR met_known_page)
     GROUP BY session
 ),
 -- A censor lets something through.

@@ -34,7 +34,7 @@ SELECT
         ''
     ) AS feature,
     multiIf(test_name = 'echcheck', 'ech', test_name IN ('sni_blocking', 'tlsmiddlebox'), 'sni', feature) AS trial,
-    ifNull(tls_outer_server_name, '') AS outer_name,
+    cityHash64(ifNull(tls_outer_server_name, ''), ifNull(tls_echconfig, '')) AS ech_variant,
     cityHash64(hour, if(given_host = '', address, given_host)) AS quic_key,
     multiIf(input_host != '', input_host, host != '', host, address) AS subject,
     multiIf(

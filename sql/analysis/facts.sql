@@ -4,7 +4,7 @@ SELECT
     *,
     max(answer_is_foreign_blockpage OR page_is_foreign_blockpage) OVER whole
         AND NOT max(answer_is_local_blockpage OR page_is_local_blockpage) OVER whole AS saw_foreign_filter,
-    (max(is_portal_page) OVER whole OR (may_be_behind_gateway AND NOT max(is_surely_ctrl_page OR (is_page AND is_authentic)) OVER whole))
+    (max(is_portal_page) OVER whole OR (max(may_be_behind_gateway) OVER whole AND NOT max(is_surely_ctrl_page OR (is_page AND is_authentic)) OVER whole))
         AND NOT max(answer_is_local_blockpage OR answer_is_known_blockpage OR page_is_local_blockpage OR page_is_known_blockpage) OVER whole AS saw_captive_portal,
     NOT is_trusted AND if(
         address = '',

@@ -147,6 +147,22 @@ export const PAGE_CASES: Case[] = [
     says: 'insufficient',
   },
   {
+    name: "a censor's private address excuses nothing else in the session",
+    rows: [handshake('connection_reset')],
+    control: [],
+    common: { session_id: 'home' },
+    beside: [
+      {},
+      {
+        ...sentTo('http://10.10.34.34/', { http_fingerprints: ['local'] }),
+        control: [],
+        common: { session_id: 'home' },
+      },
+    ],
+    rules: 'tls.failure_ctrl_ok_reset',
+    says: 'likely_blocked tls.reset.sni',
+  },
+  {
     name: 'a known blockpage at a private address is no portal',
     ...sentTo('http://10.10.34.34/', { http_fingerprints: ['local'] }),
     control: [],

@@ -9,7 +9,7 @@ const target_protocol = 'openvpn';
 /** The drafts of 2022 had one handshake, spread over the test keys. */
 function handshakesOf(keys: Fields): Fields[] {
   if (!keys.remote) return records(keys.openvpn_handshake);
-  return [{ ...endpointOf(keys.remote), transport: keys.transport, provider: keys.provider, failure: keys.failure }];
+  return [{ ...endpointOf(keys.remote), transport: keys.transport, provider: keys.provider }];
 }
 
 /** Inputs look like `openvpn://riseup.corp/?address=...`. */
@@ -29,6 +29,7 @@ export const openvpn: Nettest = ({ keys, input }, endpoints) => {
     const row = connect ?? { ip, port, transaction_id: number(handshake.transaction_id) || null };
     if (!connect) web.push(row);
     Object.assign(row, { target_protocol, target_failure: failureOf(handshake.failure) });
+    if (keys.remote) Object.assign(row, ...outcomeOf(keys, {}));
   }
   // A connect that failed leaves no handshake.
   const refused = web.filter((row) => row.tcp_failure);

@@ -10,7 +10,7 @@ export const UNSPECIFIED_FAILURE = 'bootstrap_failed';
  * tunnel was up is tagged `bootstrapped`.
  */
 export function outcomeOf(keys: Fields, tool: Pick<WebRow, 'target_id' | 'target_protocol'>): WebRow[] {
-  const success = flag(keys.bootstrapped_success) ?? flag(keys.success);
+  const success = flag(keys.bootstrapped_success) ?? flag(keys.success_handshake) ?? flag(keys.success);
   const isUp =
     success === 1 || (success === null && Boolean(number(keys.bootstrap_time))) || number(keys.tor_progress) === 100;
   const stated = failureOf(keys.failure) ?? failureOf(keys.error);
