@@ -1,7 +1,6 @@
 import type { ControlRow, Endpoint } from '../functions/queries/explanation-rows.js';
 import type { Explanation, Finding, Judgment } from '../functions/queries/explanation.js';
 import { clipped, placeOf } from '../functions/queries/words.js';
-import { describeMechanism } from '../rules/mechanisms.js';
 import { printTable } from './table.js';
 import { print } from './terminal.js';
 
@@ -34,10 +33,10 @@ function printFinding({ layer, depth, hostname, address, port, failure, rules, f
 }
 
 function printJudgment(judgment: Judgment): void {
-  const { target, verdict, ooni_outcome, mechanism, failed_hostname, layers, findings, rule_set, earlier } = judgment;
+  const { target, verdict, ooni_outcome, mechanism, reason, layers, findings, rule_set, earlier } = judgment;
   print();
   print(`${target}: ${verdict} (OONI's "${ooni_outcome}")`);
-  if (mechanism) print(`${mechanism}: ${describeMechanism(mechanism)}${failed_hostname && `, at ${failed_hostname}`}`);
+  if (reason) print(`${mechanism && `${mechanism}: `}${reason}`);
   printTable(
     ['Layer', 'Class', 'Blocked', 'Down', 'OK', 'Top rule', 'Failure'],
     layers.map((row) => [row.layer, row.class, row.blocked, row.down, row.ok, row.rule.id, cellOf(row.failure)]),
@@ -70,7 +69,9 @@ function printEndpoints(endpoints: readonly Endpoint[]): void {
       cellOf(placeOf(row.ip, row.port) || row.dns_answer),
       cellOf(row.dns_engine, row.dns_query_type, row.dns_failure),
       outcome(row.tcp_failure, row.tcp_success),
-      outcome(row.tls_failure, row.tls_server_name !== null),
+      row.target_protocol && row.tls_server_name === null && !row.tcp_failure && !row.http_request_url
+        ? cellOf(row.target_protocol, row.target_failure ?? 'ok')
+        : outcome(row.tls_failure, row.tls_server_name !== null),
       response(row),
     ]),
   );
@@ -110,11 +111,8 @@ export function printExplanation(explanation: Explanation): void {
     `${test_name}${input ? ` of ${input}` : ''}, from AS${probe_asn} in ${probe_cc} at ${explanation.measurement_start_time}`,
   );
   judgments.forEach(printJudgment);
-  if (judgments.length === 0) {
-    print(
-      endpoints.length > 0 ? 'Its hour has not been scored yet.' : 'It has no endpoints, so there is nothing to judge.',
-    );
-  }
+  if (explanation.remark) print(explanation.remark);
+  for (const detail of explanation.tampering?.details ?? []) print(`  ${detail}`);
   for (const { snapshot_id, revision, valid_from } of snapshots) {
     print(`Fingerprints ${snapshot_id}: revision ${revision}, valid from ${valid_from}`);
   }

@@ -26,6 +26,8 @@ async function printIngest(db: Database, totals: IngestTotals, since: number): P
   );
   if (unsupported > 0)
     printField('', `unsupported tests: ${tallyText(await readTallies(db, 'unsupported_tests', { since }))}`);
+  const empty = tallyText(await readTallies(db, 'empty_tests', { since }));
+  if (empty) printField('', `ingested, but gave no observation: ${empty}`);
 }
 
 async function noteBadInput(db: Database, totals: IngestTotals, since: number): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { explainMeasurement } from '../../functions/queries/explanation.js';
+import { explainRejection } from '../../functions/queries/explanation-rejection.js';
 import { printExplanation } from '../explanation.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption } from '../options.js';
@@ -11,8 +12,13 @@ export function define(command: Command): void {
     .addOption(formatOption())
     .action(async (given: string, { format }: { format: Format }) => {
       const uid = given.trim().replace(/^https?:\/\/[^/]+\/m\/([^/?#]+).*/, '$1');
-      const explanation = await withServices(command, ({ db }) => explainMeasurement(db, uid));
-      if (!explanation) throw new Error(`No measurement here has the uid ${uid}. Has its hour been run?`);
+      const explanation = await withServices(command, async ({ db }) => {
+        const found = await explainMeasurement(db, uid);
+        if (found) return found;
+        throw new Error(
+          (await explainRejection(db, uid)) ?? `No measurement here has the uid ${uid}. Has its hour been run?`,
+        );
+      });
       if (format === 'json') printJson([explanation]);
       else printExplanation(explanation);
     });

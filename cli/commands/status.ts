@@ -16,6 +16,7 @@ function printTiers(status: Status): void {
   if (distinct > 0)
     printField('', `${tallyText({ distinct })}, started from ${first_started_at} to ${last_started_at}`);
   if (entries.unsupported > 0) printField('Unsupported tests', tallyText(status.unsupported_tests));
+  if (tallyText(status.empty_tests)) printField('No observation', tallyText(status.empty_tests));
   if (entries.rejected > 0) printField('Rejected', tallyText(status.reject_causes));
   printField('Hours scored', `${tallyText({ ...status.hours_scored })}; rule set ${status.rule_set}`);
   printField('Days detected', tallyText({ ...status.days_detected }));

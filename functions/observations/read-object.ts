@@ -7,7 +7,7 @@ import { toIso } from '../platform/time.js';
 import type { Reference } from './enrichment/reference.js';
 import { type Entry, readEntries } from './formats/entries.js';
 import { Damage, LIMITS, Rejection } from './limits.js';
-import { copyOf } from './measurement/copy.js';
+import { copyOf, uidWrittenIn } from './measurement/copy.js';
 import { type Measurement, readMeasurement } from './measurement/measurement.js';
 import { observe } from './observe.js';
 import type { ObjectRead } from './store/object-read.js';
@@ -49,15 +49,16 @@ export async function readObject(object: OpenObject, read: ObjectRead, reading: 
   const { object_key } = read.source;
   const key = parseArchiveKey(object_key);
 
-  async function take(entry: Entry): Promise<Rejection | undefined> {
+  /** Gives the rejection, if there is one, and the entry's uid as far as it is known. */
+  async function take(entry: Entry): Promise<[Rejection, string] | undefined> {
     const measurement = attempt(() => readMeasurement(entry.parse()), services);
-    if (measurement instanceof Rejection) return measurement;
+    if (measurement instanceof Rejection) return [measurement, uidWrittenIn(entry.bytes)];
     const name = /^(.*)\.(post|json)$/i.exec(basename((entry.member || object_key).slice(-256)))?.[1] ?? '';
     const copy = copyOf(measurement, { key, name, legacyUid: legacyUidOf(entry, measurement) });
     if (!read.filter.accepts(measurement, copy.arrival)) return void read.counts.n_filtered++;
     const reference = await referenceFor(measurement);
     const observed = attempt(() => observe(measurement, copy, reference), services);
-    if (observed instanceof Rejection) return observed;
+    if (observed instanceof Rejection) return [observed, copy.uid];
     writer.add(read, { measurement, copy, observed, snapshots: reference.snapshots });
     return undefined;
   }
@@ -71,7 +72,7 @@ export async function readObject(object: OpenObject, read: ObjectRead, reading: 
       if (next.done) return undefined;
       read.counts.n_read++;
       const rejection = await take(next.value);
-      if (rejection) read.reject(next.value, rejection);
+      if (rejection) read.reject(next.value, ...rejection);
       rejectedInRow = rejection ? rejectedInRow + 1 : 0;
       if (writer.isFull) await writer.flush(read);
     }

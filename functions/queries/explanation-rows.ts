@@ -5,6 +5,7 @@ import type { AnalysisHistoryRow, AnalysisWebMeasurementRow } from '../platform/
 import type { MeasurementsRow, ObsWebCtrlRow, ObsWebRow } from '../platform/rows/observations.js';
 import type { ReferenceSnapshotsRow } from '../platform/rows/reference.js';
 import { type Seconds, startOfHour } from '../platform/time.js';
+import { MIDDLEBOX_COLUMNS, type MiddleboxRow } from './explanation-middlebox.js';
 
 // Columns are listed by name, so that nothing which identifies a probe is shown by accident.
 const FACTS = [
@@ -101,6 +102,9 @@ export interface HourControlRow {
 
 export interface MeasurementRows {
   readonly facts: MeasurementFacts | undefined;
+  /** When it was read. */
+  readonly is_supported: boolean;
+  readonly middlebox: MiddleboxRow | undefined;
   readonly judged: AnalysisWebMeasurementRow[];
   readonly history: EarlierVerdict[];
   readonly endpoints: Endpoint[];
@@ -120,8 +124,10 @@ export async function readRows(
   const select = <Row>(table: string, columns: readonly string[], order: string): Promise<Row[]> =>
     db.query(`SELECT ${columns.join(', ')} FROM ${table} FINAL WHERE ${OF_MEASUREMENT} ORDER BY ${order}`, place);
   const scoredAt = 'if(row_version = 0, NULL, toDateTime(intDiv(row_version, 1000000))) AS scored_at';
-  const [[measured], judged, history, endpoints, control] = await Promise.all([
+  const [[measured], [support], [middlebox], judged, history, endpoints, control] = await Promise.all([
     select<MeasurementFacts>('measurements', FACTS, 'measurement_uid'),
+    select<Pick<MeasurementsRow, 'is_supported'>>('measurements', ['is_supported'], 'measurement_uid'),
+    select<MiddleboxRow>('obs_http_middlebox', MIDDLEBOX_COLUMNS, 'measurement_uid'),
     select<AnalysisWebMeasurementRow>('analysis_web_measurement', ['*'], 'target'),
     select<EarlierVerdict>('analysis_history', [...EARLIER, scoredAt], 'row_version DESC'),
     select<Endpoint>('obs_web', ENDPOINT, 'observation_idx'),
@@ -133,5 +139,15 @@ export async function readRows(
     db.query<HourControlRow>(sql('analysis/hour_control'), { hour: startOfHour(place.second), hostnames }),
     db.query<SnapshotUsed>(sql('analysis/snapshots_used'), { ids: judged.map((row) => row.fingerprints_snapshot) }),
   ]);
-  return { facts, judged, history, endpoints, control, hour_control, snapshots };
+  return {
+    facts,
+    is_supported: support?.is_supported !== 0,
+    middlebox,
+    judged,
+    history,
+    endpoints,
+    control,
+    hour_control,
+    snapshots,
+  };
 }

@@ -7,6 +7,7 @@ import { fromIso } from '../platform/time.js';
 import type { Database } from '../platform/database/database.js';
 import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
 import { readCellVerdict } from './explanation-cell.js';
+import { type Tampering, tamperingOf } from './explanation-middlebox.js';
 import {
   type ControlRow,
   type EarlierVerdict,
@@ -16,6 +17,7 @@ import {
   readRows,
   type SnapshotUsed,
 } from './explanation-rows.js';
+import { reasonOf, remarkOn } from './explanation-words.js';
 
 /** What was seen on one layer of one endpoint, as tier 2 keeps it. */
 interface StoredFinding {
@@ -59,6 +61,10 @@ export interface Judgment {
   readonly ooni_outcome: OoniOutcome;
   readonly mechanism: string;
   readonly failed_hostname: string;
+  /** The mechanism and, for a pool, the count of its members, in sentences. */
+  readonly reason: string;
+  /** Null unless the target is a pool. `down` counts those of the lost that failed nearly everywhere. */
+  readonly pool: { readonly tried: number; readonly lost: number; readonly down: number } | null;
   readonly layers: readonly LayerJudgment[];
   readonly findings: readonly Finding[];
   /** Empty in an imported row. */
@@ -73,8 +79,12 @@ export interface Judgment {
 
 /** Why a measurement got its verdict. It holds neither a probe's id nor its session. */
 export interface Explanation extends MeasurementFacts {
-  /** One for a website, one for each part of an app, and none if it has no endpoints or awaits scoring. */
+  /** One for a website, one for each part of an app, or none. */
   readonly judgments: readonly Judgment[];
+  /** Why it has no judgment, or what a middlebox test found. Empty if it has a judgment. */
+  readonly remark: string;
+  /** Null except for the two middlebox tests. */
+  readonly tampering: Tampering | null;
   readonly endpoints: readonly Endpoint[];
   /** What the measurement's own test helper saw. */
   readonly control: readonly ControlRow[];
@@ -112,6 +122,8 @@ async function judgmentOf(
     ooni_outcome: OONI_OUTCOMES[verdict],
     mechanism,
     failed_hostname,
+    reason: reasonOf(row),
+    pool: row.pool_tried > 0 ? { tried: row.pool_tried, lost: row.pool_lost, down: row.pool_down } : null,
     layers: LAYERS.map((layer) => ({
       layer,
       class: row[`${layer}_class`],
@@ -142,8 +154,14 @@ export async function explainMeasurement(db: Database, uid: string): Promise<Exp
     (await db.query<{ measurement_id: string; second: number }>(sql('analysis/locate', { table }), { uid }))[0];
   const place = (await locate('measurement_uids')) ?? (await locate('analysis_web_measurement'));
   if (!place) return undefined;
-  const { facts, judged, history, ...seen } = await readRows(db, place);
-  return (
-    facts && { ...facts, judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, history))), ...seen }
-  );
+  const { facts, is_supported, middlebox, judged, history, ...seen } = await readRows(db, place);
+  if (!facts) return undefined;
+  const tampering = middlebox ? tamperingOf(middlebox) : null;
+  return {
+    ...facts,
+    judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, history))),
+    remark: judged.length > 0 ? '' : remarkOn(facts.test_name, { is_supported, ...seen }, tampering),
+    tampering,
+    ...seen,
+  };
 }

@@ -48,6 +48,8 @@ export interface Status {
   readonly objects: ObjectCounts & OutdatedObjects;
   readonly measurements: EntryCounts & RowCounts;
   readonly unsupported_tests: Readonly<Record<string, number>>;
+  /** Supported measurements that gave no observation. */
+  readonly empty_tests: Readonly<Record<string, number>>;
   readonly reject_causes: Readonly<Record<string, number>>;
   readonly rule_set: string;
   readonly hours_scored: States;
@@ -75,6 +77,7 @@ export async function readStatus(db: Database): Promise<Status> {
       ...(await queryOne<RowCounts>(db, sql('queries/measurement_counts'))),
     },
     unsupported_tests: await readTallies(db, 'unsupported_tests', { since: 0 }),
+    empty_tests: await readTallies(db, 'empty_tests', { since: 0 }),
     reject_causes: await readTallies(db, 'reject_causes'),
     rule_set: ruleSetOf().id,
     hours_scored: statesOf(await scoredHours(db)),

@@ -1,6 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Explanation, Finding, Judgment } from '../../functions/queries/explanation.js';
-import { describeMechanism } from '../../rules/mechanisms.js';
 import { siteOf } from '../../rules/targets.js';
 import { apiHref, get, linkTo } from '../api.js';
 import { EndpointTable } from '../parts/endpoints.js';
@@ -75,21 +74,19 @@ function MeasurementView(explanation: Explanation): JSX.Element {
   return (
     <>
       <Heading kicker="Measurement" title={input || test_name}>
-        {judgments.map(({ target, verdict, mechanism, failed_hostname, cell }) => (
+        {judgments.map(({ target, verdict, reason, cell }) => (
           <p class="lede">
-            <VerdictTag verdict={verdict} /> <a href={linkTo('sites', siteOf(target))}>{target}</a>
-            {mechanism &&
-              `: ${describeMechanism(mechanism)}${failed_hostname && failed_hostname !== target ? `, at ${failed_hostname}` : ''}`}
-            .{' '}
+            <VerdictTag verdict={verdict} /> <a href={linkTo('sites', siteOf(target))}>{target}</a>. {reason}{' '}
             <span class="note">
               On this network in this hour, {cell.n_blocked} of {cell.n_conclusive} conclusive measurements met
               interference. Together: {VERDICT_WORDS[cell.verdict].toLowerCase()}.
             </span>
           </p>
         ))}
-        {judgments.length === 0 && (
-          <Empty>It has no verdict: it has no endpoints, or its hour has not been scored yet.</Empty>
-        )}
+        {explanation.remark && <Empty>{explanation.remark}</Empty>}
+        {explanation.tampering?.details.map((detail) => (
+          <p class="note">{detail}</p>
+        ))}
       </Heading>
       <Facts
         items={{

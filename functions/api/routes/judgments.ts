@@ -4,6 +4,7 @@ import { listRules } from '../../../rules/registry.js';
 import { VERDICTS } from '../../../rules/verdicts.js';
 import { ruleSetOf } from '../../ledger/rule-set.js';
 import { explainMeasurement } from '../../queries/explanation.js';
+import { explainRejection } from '../../queries/explanation-rejection.js';
 import { resultsOf, time } from '../fields.js';
 import { text } from '../parameters.js';
 import { defineRoute, NotFound } from '../route.js';
@@ -28,6 +29,8 @@ export const explanation = defineRoute({
         target: string,
         verdict: z.enum(VERDICTS),
         mechanism: string,
+        reason: string,
+        pool: z.object({ tried: z.int(), lost: z.int(), down: z.int() }).nullable(),
         rule_set: string,
         fingerprints_snapshot: string,
         layers: z.array(
@@ -46,6 +49,8 @@ export const explanation = defineRoute({
         earlier: rows('What the row said before'),
       }),
     ),
+    remark: string.describe('Why it has no judgment, or what a middlebox test found'),
+    tampering: z.object({ seen: z.boolean().nullable(), details: z.array(string).readonly() }).nullable(),
     endpoints: rows('What the probe saw, in columns of obs_web'),
     control: rows('What its test helper saw, in columns of obs_web_ctrl'),
     hour_control: rows('What all test helpers saw of the same hostnames in its hour'),
@@ -53,7 +58,8 @@ export const explanation = defineRoute({
   }),
   async run({ measurement_uid }, { db }) {
     const found = await explainMeasurement(db, measurement_uid);
-    if (!found) throw new NotFound('No measurement with this uid has been read');
+    if (!found)
+      throw new NotFound((await explainRejection(db, measurement_uid)) ?? 'No measurement with this uid has been read');
     return found;
   },
 });

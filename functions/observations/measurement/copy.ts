@@ -58,3 +58,12 @@ export function copyOf(measurement: Measurement, { key, name, legacyUid }: Origi
   const rank = (((standing << ARRIVAL_BITS) | earliness) << TIE_BITS) | tie;
   return { uid, arrival: Math.floor(micros / 1e6), precision, rank };
 }
+
+const UID_KEY = '"measurement_uid"';
+
+/** The uid in an entry that could not be parsed, if it shows one. */
+export function uidWrittenIn(bytes: Buffer | null): string {
+  const at = bytes?.indexOf(UID_KEY) ?? -1;
+  const rest = at < 0 ? '' : (bytes?.toString('latin1', at + UID_KEY.length, at + 256) ?? '');
+  return /^\s*:\s*"([\w.-]{1,128})"/.exec(rest)?.[1] ?? '';
+}

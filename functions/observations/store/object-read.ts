@@ -51,6 +51,7 @@ export class ObjectRead {
   readonly #hours = new Map<Seconds, HourRow>();
   readonly #unannounced = new Set<HourRow>();
   readonly #unsupported = new Map<string, number>();
+  readonly #empty = new Map<string, number>();
   readonly #snapshots = new Set<string>();
   readonly #fingerprints = new Set<string>();
   readonly #firstDigest: number;
@@ -92,6 +93,8 @@ export class ObjectRead {
       const name = isListed ? measurement.test_name : '(others)';
       this.#unsupported.set(name, (this.#unsupported.get(name) ?? 0) + 1);
     }
+    if (shared.is_supported && web.length + middlebox.length === 0)
+      this.#empty.set(measurement.test_name, (this.#empty.get(measurement.test_name) ?? 0) + 1);
     this.#snapshots.add(snapshots.fingerprints).add(snapshots.netinfo).add(snapshots.asnmeta);
     if (web.some((row) => row.http_fingerprints)) this.#fingerprints.add(snapshots.fingerprints);
 
@@ -99,11 +102,11 @@ export class ObjectRead {
     this.arrivalHours.add(arrival);
     const row = this.#hourRow(startOfHour(measurement.start), arrival);
     row.arrival_hour = row.n_measurements++ === 0 ? arrival : Math.min(row.arrival_hour, arrival);
-    const digest = idOf([measurement.id, String(copy.rank), snapshots, PARSER_VERSION]);
+    const digest = idOf([measurement.id, String(copy.rank), snapshots, PARSER_VERSION, shared.is_supported]);
     row.digest = (row.digest + parseInt(digest.slice(0, 12), 16)) % DIGEST_RANGE;
   }
 
-  reject({ member, line }: Entry, { reason, message }: Rejection): void {
+  reject({ member, line }: Entry, { reason, message }: Rejection, measurement_uid: string): void {
     if (++this.counts.n_rejected > LIMITS.listedRejections) return;
     const { object_key, etag, arrival_hour } = this.source;
     this.rejections.push({
@@ -114,6 +117,7 @@ export class ObjectRead {
       line,
       cause: reason,
       detail: message,
+      measurement_uid,
     });
   }
 
@@ -141,6 +145,7 @@ export class ObjectRead {
       error: this.error,
       ...this.counts,
       unsupported_tests: Object.fromEntries([...this.#unsupported].sort()),
+      empty_tests: Object.fromEntries([...this.#empty].sort()),
       start_hours: this.hours,
       parser_version: PARSER_VERSION,
       snapshots: [...this.#snapshots].filter((id) => id !== NO_SNAPSHOT).sort(),

@@ -51,6 +51,7 @@ export interface LedgerIngestsRow<Time = string> {
   fingerprint_snapshots: string[];
   row_version: number;
   read_id: string;
+  empty_tests: Record<string, number>;
 }
 
 export interface LedgerHoursRow<Time = string> {
@@ -73,4 +74,5 @@ export interface RejectedInputRow<Time = string> {
   arrival_hour: Time;
   row_version: number;
   is_deleted: number;
+  measurement_uid: string;
 }
