@@ -63,7 +63,8 @@ async function compareCores(measure: Measure, name: string, path: string): Promi
 /**
  * Tier 1 as built in `dist`, beside the floor of gunzip and `JSON.parse`. `real` or `generated` takes that input alone.
  * `--large` adds ten times the input, two cores and one huge object. `--hour` measures only a full hour of real objects,
- * `--all-tiers` that hour through every tier, and `--storage` only the bytes stored. `--keep DIR` keeps the copies of the real objects for the next run.
+ * and `--storage` only the bytes stored. `--all-tiers` takes ten times the real objects, or with `--hour` a full hour,
+ * through every tier. `--keep DIR` keeps the copies of the real objects for the next run.
  */
 export async function run(args: string[]): Promise<void> {
   const flag = { type: 'boolean' } as const;
@@ -93,7 +94,8 @@ export async function run(args: string[]): Promise<void> {
     const measure = measurer(meter, at('tiny'));
     if (values['all-tiers']) {
       const measureAll = measurer(meter, at('tiny'), meter.allTiers);
-      if (hasReal) await measureAll('A full hour through all tiers', await copies(COPIES_IN_AN_HOUR));
+      const times = values.hour ? COPIES_IN_AN_HOUR : 10;
+      if (hasReal) await measureAll(`real × ${times}, through all tiers`, await copies(times));
       return;
     }
     if (values.hour) {
