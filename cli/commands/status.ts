@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { unexaminedParts } from '../../functions/ledger/verify/repairs.js';
 import { readStatus, type Status } from '../../functions/queries/status.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption } from '../options.js';
-import { printField, printJson, tallyText } from '../terminal.js';
+import { note, printField, printJson, tallyText } from '../terminal.js';
 
 function printTiers(status: Status): void {
   const { older_parser, older_fingerprints, no_fingerprints, ...objects } = status.objects;
@@ -35,7 +36,13 @@ function printProblems({ reference, bad_objects, failed_steps }: Status): void {
 
 export function define(command: Command): void {
   command.addOption(formatOption()).action(async ({ format }: { format: Format }) => {
-    const status = await withServices(command, ({ db }) => readStatus(db));
+    const status = await withServices(command, async ({ db }) => {
+      if (await unexaminedParts(db))
+        note(
+          'ClickHouse has detached damaged files, so rows that are counted here may be gone. Run `oonipipe verify`.',
+        );
+      return readStatus(db);
+    });
     if (format === 'json') return printJson([status]);
     printTiers(status);
     printProblems(status);

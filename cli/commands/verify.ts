@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { awaitedObjects } from '../../functions/ledger/verify/observations.js';
 import { describeLosses, type Verification, verify } from '../../functions/ledger/verify/verify.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption } from '../options.js';
@@ -7,7 +8,11 @@ import { counted, print, printJson, tallyText } from '../terminal.js';
 
 const EXAMPLES = 20;
 
-function report({ objects, hours, losses, doubts, detached }: Verification, repair: boolean): void {
+interface Report extends Verification {
+  readonly awaited: Awaited<ReturnType<typeof awaitedObjects>>;
+}
+
+function report({ objects, hours, losses, doubts, detached, awaited }: Report, repair: boolean): void {
   print(
     `Checked ${counted(objects, 'object')} and ${counted(hours, 'hour')}: ${describeLosses({ losses }) || 'no row is missing'}.`,
   );
@@ -26,6 +31,12 @@ function report({ objects, hours, losses, doubts, detached }: Verification, repa
         (repair ? '' : ' --repair has them read again.'),
     );
   }
+  if (awaited.objects > awaited.overwritten)
+    print(`Waiting to be read again: ${counted(awaited.objects - awaited.overwritten, 'object')}.`);
+  if (awaited.overwritten > 0)
+    print(
+      `Overwritten since they were read, so their lost rows cannot come back: ${counted(awaited.overwritten, 'object')}.`,
+    );
   if (repair && losses.length + doubts.length > 0)
     print('These are now stale. Repeat the `oonipipe run` or `backfill` that loaded them, and it does only these.');
 }
@@ -35,7 +46,10 @@ export function define(command: Command): void {
     .option('--repair', 'make stale what is short, so that the next run does it again')
     .addOption(formatOption())
     .action(async ({ repair = false, format }: { repair?: boolean; format: Format }) => {
-      const result = await withServices(command, (services) => verify(services, { repair }));
+      const result = await withServices(command, async (services) => ({
+        ...(await verify(services, { repair })),
+        awaited: await awaitedObjects(services.db),
+      }));
       if (format === 'json') printJson([result]);
       else report(result, repair);
       if (result.losses.length > 0 && !repair)

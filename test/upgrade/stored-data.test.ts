@@ -42,6 +42,7 @@ it('finds and heals what a database of the release lost when its files were cut'
     for (const file of readdirSync(table, { recursive: true }) as string[])
       if (file.endsWith('data.bin')) truncateSync(join(table, file), 100);
   }
+  expect((await cli(['status', '--data', cut])).stderr).toContain('Run `oonipipe verify`');
   expect(await cli(['verify', '--data', cut])).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/288 of measurements.*detached parts, of measurements, obs_web/s),

@@ -1,9 +1,12 @@
 import { sql } from '../../platform/assets.js';
-import type { Database } from '../../platform/database/database.js';
+import { type Database, queryOne } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
 import { sourceIdOf } from '../source-id.js';
 import { IN_HOURS } from '../rule-set.js';
 import { type Findings, inHours, type Loss, type Read, shortfalls, type Slice } from './check.js';
+
+/** The error of a read that a repair marked failed. It is stored, and found again by its text. */
+const LOST = 'Not all its rows were found in the database. The next run that lists it reads it again';
 
 /** What each read lacks. One that is whole has no entry. */
 type Shortages = (readonly [Read, Loss['missing']])[];
@@ -78,10 +81,15 @@ export async function checkObservations(db: Database, slice: Slice): Promise<Fin
     makeStale: () =>
       db.command(sql('verify/fail_reads'), {
         ...slice.arrivals,
-        error: 'Not all its rows were found in the database. The next run that lists it reads it again',
+        error: LOST,
         reads: short.map(
           ([{ object_key, etag, filter, row_version }]) => `${object_key} ${etag} ${filter} ${row_version}`,
         ),
       }),
   };
+}
+
+/** How many objects still lack rows after a repair, and how many of them for good, since their keys were overwritten. */
+export function awaitedObjects(db: Database): Promise<Record<'objects' | 'overwritten', number>> {
+  return queryOne(db, sql('verify/awaited'), { error: LOST });
 }

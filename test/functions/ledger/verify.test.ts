@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { runWindow } from '../../../cli/local/pipeline.js';
 import { writeTinyArchive } from '../../../cli/synthetic/demo-world.js';
+import { awaitedObjects } from '../../../functions/ledger/verify/observations.js';
 import { verify } from '../../../functions/ledger/verify/verify.js';
 import { DAY } from '../../../functions/platform/time.js';
 import { CHECKS } from '../../../functions/queries/health/checks.js';
@@ -53,6 +54,7 @@ it('names each table that is short, and the next run reads and scores only what 
   expect(await health()).toMatchObject({ ok: false, detail: expect.stringContaining('1 of obs_web') });
 
   await findArrivals.run({ mode: 'repair' }, services);
+  expect(await awaitedObjects(db)).toEqual({ objects: 3, overwritten: 0 });
   expect(await run()).toMatchObject({ ingest: { objects: 3 }, tier2: { score: { done: 5 } } });
   expect(await results(services)).toEqual(whole);
   expect((await verify(services)).losses).toEqual([]);
@@ -67,6 +69,14 @@ it('repairs by itself, once, when parts are detached, even if the hours are scor
   expect(await run()).toMatchObject({ ingest: { objects: 9 }, tier2: { score: { done: 8 } } });
   expect(await results(services)).toEqual(whole);
   expect(await health(2 * DAY)).toMatchObject({ ok: true });
+});
+
+it('tells of lost rows that cannot come back, since their object was overwritten', async () => {
+  writeTree(archive, { [keys[7]!]: first });
+  await run([1]);
+  await lose('obs_web', IN_LAST_HOUR);
+  await verify(services, { repair: true });
+  expect(await awaitedObjects(db)).toEqual({ objects: 1, overwritten: 1 });
 });
 
 it('says where it stopped when time runs out', async () => {
