@@ -7,6 +7,7 @@ import { literal } from '../../rules/sql-text.js';
 import { sql } from '../platform/assets.js';
 import { sees } from '../platform/database/visibility.js';
 import { digestOf } from '../platform/digest.js';
+import { seesTierOne } from './tier-1-seen.js';
 
 const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
 
@@ -63,7 +64,12 @@ const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', '
 
 function statementsOf(registry: Registry): { stage: string; findings: string } {
   // Observations that were imported lack what the rules need, and came with OONI's judgments.
-  const words = { in_hours: `${IN_HOURS} AND row_version > 0`, hour: START_HOUR, ...signFragments(), ...appFragments() };
+  const words = {
+    in_hours: `${IN_HOURS} AND row_version > 0`,
+    hour: START_HOUR,
+    ...signFragments(),
+    ...appFragments(),
+  };
   const shared = { ...words, marks: sql('analysis/marks'), names: sql('analysis/names', words) };
   const fragments = {
     ...shared,
@@ -73,10 +79,7 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     pools: sql('analysis/pools', shared),
     fingerprints: sql('analysis/fingerprints', shared),
     measurement_columns: MEASUREMENT_COLUMNS,
-    sees_tier_1: sees(
-      'receipts >= {receipts:UInt64} AND web >= named_web AND control >= named_control',
-      sql('ledger/tier_1_seen', { in_hours: IN_HOURS }),
-    ),
+    sees_tier_1: seesTierOne(['obs_web', 'obs_web_ctrl'], IN_HOURS),
     sees_staged: sees('count() = {staged:UInt64}', 'analysis_staging WHERE attempt = {attempt:String}'),
     findings_type: literal(FINDINGS_TYPE),
   };

@@ -1,5 +1,6 @@
 import { type IngestedHour, ingestedHours } from '../ledger/hours.js';
 import { runStep, spanOf, staleUnits } from '../ledger/steps.js';
+import { seesTierOne } from '../ledger/tier-1-seen.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
@@ -26,8 +27,15 @@ export interface QualityResult {
   readonly remaining: number;
 }
 
+const IN_HOURS = `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} + INTERVAL 1 HOUR
+  AND toUnixTimestamp(toStartOfHour(measurement_start_time)) IN {hours:Array(UInt32)}`;
+
+function findingsStatement(): string {
+  return sql('quality/findings', { in_hours: IN_HOURS, sees_tier_1: seesTierOne(['measurements'], IN_HOURS) });
+}
+
 function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
-  const method = digestOf([THRESHOLDS, sql('quality/findings')]);
+  const method = digestOf([THRESHOLDS, findingsStatement()]);
   return new Map(hours.map(({ hour, digest }) => [hour, digestOf([method, digest])]));
 }
 
@@ -45,13 +53,21 @@ export async function checkQuality(db: Database, scope: Scope): Promise<QualityR
   if (hours.length === 0) return { hours: 0, findings: 0, remaining: 0 };
 
   const span = spanOf(hours);
+  let receipts = 0;
   await runStep({
     db,
     step: 'quality',
-    digests: async () =>
-      digestsOf((await ingestedHours(db, { starts: span })).filter(({ hour }) => hours.includes(hour))),
+    async digests() {
+      const now = (await ingestedHours(db, { starts: span })).filter(({ hour }) => hours.includes(hour));
+      receipts = now.reduce((sum, hour) => sum + hour.receipts, 0);
+      return digestsOf(now);
+    },
     async work({ version, statement }) {
-      await db.command(sql('quality/findings'), { ...THRESHOLDS, ...span, hours, version }, statement('findings'));
+      await db.command(
+        findingsStatement(),
+        { ...THRESHOLDS, ...span, hours, receipts, version },
+        statement('findings'),
+      );
       await db.command(sql('quality/withdraw'), { hours, version });
     },
   });

@@ -1,6 +1,6 @@
 -- Tombstones for the measurements that these sources gave before and did not give this time.
 INSERT INTO measurements
-SELECT * REPLACE (bitShiftLeft(bitShiftRight(row_version, 53), 53) + {version:UInt64} AS row_version, 1 AS is_deleted)
+SELECT * REPLACE (bitShiftLeft(bitShiftRight(row_version, 53), 53) + {version:UInt64} - 1 AS row_version, 1 AS is_deleted)
 FROM (
     SELECT * FROM measurements FINAL
     WHERE toStartOfHour(measurement_start_time) IN {hours:Array(UInt32)} AND source_id IN {whole:Array(String)}

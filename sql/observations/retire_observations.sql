@@ -1,7 +1,7 @@
 -- Tombstones for the rows that this read did not write again, of measurements whose stored copy is from its sources.
 -- A tombstone keeps its row's rank. Rows of a better copy are left alone: their writer has yet to finish.
 INSERT INTO /*{table}*/
-SELECT * REPLACE (bitShiftLeft(bitShiftRight(row_version, 53), 53) + {version:UInt64} AS row_version, 1 AS is_deleted)
+SELECT * REPLACE (bitShiftLeft(bitShiftRight(row_version, 53), 53) + {version:UInt64} - 1 AS row_version, 1 AS is_deleted)
 FROM (
     SELECT o.* FROM /*{table}*/ AS o FINAL
     INNER JOIN (

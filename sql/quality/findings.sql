@@ -2,8 +2,7 @@ INSERT INTO faulty_measurements (ts, type, uid, probe_cc, probe_asn, details, st
 WITH started AS (
     SELECT *, toStartOfHour(measurement_start_time) AS hour
     FROM measurements FINAL
-    WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} + INTERVAL 1 HOUR
-        AND has({hours:Array(UInt32)}, toUInt32(hour))
+    WHERE /*{in_hours}*/ AND /*{sees_tier_1}*/
 )
 SELECT ts, type, reinterpretAsUUID(sipHash128(type, subject)), probe_cc, probe_asn, details, hour, ids, excluded, {version:UInt64}
 FROM (

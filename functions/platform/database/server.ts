@@ -35,6 +35,8 @@ async function rowsOf<Row>(
 }
 
 async function finishedExecution(client: ClickHouseClient, id: string): Promise<Execution | undefined> {
+  // This is refused while the statement runs. Were the log read first, the statement could end in between, unseen.
+  await client.command({ query: 'SELECT 1', query_id: id, clickhouse_settings: { log_queries: 0 } });
   try {
     await client.command({ query: 'SYSTEM FLUSH LOGS' });
     const [found] = await rowsOf<Execution>(client, sql('platform/finished_statement'), { id });
@@ -90,12 +92,12 @@ export function serverEngine(url: URL, { database, settings, waitForReplicas }: 
     withClient,
     execute: (statement, name) =>
       withClient(async (client) => {
-        const finished = name?.resumed ? await finishedExecution(client, name.id) : undefined;
-        if (finished) return finished;
         const note = name?.note ?? '';
         // With no header to send, the server does not notice that the function is gone, and carries on.
         const outliving = { send_progress_in_http_headers: 0, log_comment: note, log_queries: 1 } as const;
         try {
+          const finished = name?.resumed ? await finishedExecution(client, name.id) : undefined;
+          if (finished) return finished;
           const { summary } = await client.command({
             ...statement,
             ...(name && { query_id: name.id, clickhouse_settings: outliving }),

@@ -7,11 +7,23 @@ export const MAX_STATE_BYTES = 256 * 1024;
 
 const failure = (name: string, message: string) => Object.assign(new Error(message), { name });
 
+/** A function that is killed has, to its caller, run out of time. */
+function outcomeOf(child: ChildProcess) {
+  return new Promise<any>((resolve, reject) => {
+    const killed = () => reject(failure('Sandbox.Timedout', 'Task timed out'));
+    child.once('exit', killed).once('message', (outcome) => {
+      child.off('exit', killed);
+      resolve(outcome);
+    });
+  });
+}
+
 /** Runs the template's functions, each in processes of its own, with its bundle, its environment and its role. */
 export function lambdaService(template: Template, endpoint: string) {
   const all: ChildProcess[] = [];
   const idle = new Map<string, ChildProcess[]>();
   const busy = new Map<string, number>();
+  const working = new Set<ChildProcess>();
   const logs: string[] = [];
 
   async function start(lambda: Resource) {
@@ -45,8 +57,9 @@ export function lambdaService(template: Template, endpoint: string) {
     try {
       const child = idle.get(id)?.pop() ?? (await start(lambda));
       child.send({ event, timeoutMs: Properties.Timeout * 1000 });
-      const [{ result, error }] = await once(child, 'message');
-      idle.set(id, [...(idle.get(id) ?? []), child]);
+      working.add(child);
+      const { result, error } = await outcomeOf(child).finally(() => working.delete(child));
+      if (!child.killed) idle.set(id, [...(idle.get(id) ?? []), child]);
       if (error) throw failure(error.errorType, JSON.stringify(error));
       return result;
     } finally {
@@ -54,5 +67,10 @@ export function lambdaService(template: Template, endpoint: string) {
     }
   }
 
-  return { invoke, logs, close: () => all.forEach((child) => child.kill()) };
+  return {
+    invoke,
+    logs,
+    killWorking: () => working.forEach((child) => child.kill('SIGKILL')),
+    close: () => all.forEach((child) => child.kill()),
+  };
 }
