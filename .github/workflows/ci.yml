@@ -27,12 +27,12 @@ jobs:
       - run: bash .ci/run
 
   server:
-    name: The same tests on a ClickHouse 25.2 server
+    name: The same tests on a ClickHouse 24.8 server
     runs-on: ubuntu-latest
     timeout-minutes: 30
     services:
       clickhouse:
-        image: clickhouse/clickhouse-server:25.2
+        image: clickhouse/clickhouse-server:24.8
         env:
           CLICKHOUSE_PASSWORD: testing
         ports:
