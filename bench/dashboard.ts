@@ -6,7 +6,7 @@ import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
 import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/fold.js';
+import { fold } from '../functions/detection/events/fold.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';

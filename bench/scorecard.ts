@@ -7,16 +7,22 @@ import { printTable } from '../cli/table.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices } from '../functions/platform/services.js';
-import { fromIso, HOUR, toIso } from '../functions/platform/time.js';
+import { DAY, fromIso, HOUR, toIso } from '../functions/platform/time.js';
+import { listBlocks } from '../functions/queries/blocks.js';
 import { listEvents } from '../functions/queries/events.js';
 import { baselineAlerts } from './scorecard/baseline.js';
+import { type BlockScore, scoreBlocks } from './scorecard/blocks.js';
+import { fieldOf } from './scorecard/field.js';
 import { longBlockOf, monthOf } from './scorecard/month.js';
 import { detectAndFold, onsetAlerts, replay, runRaw } from './scorecard/pipeline.js';
 import type { Scenario } from './scorecard/scenario.js';
 import { median, type Score, scoreAlerts, summarise } from './scorecard/score.js';
 import { loadTier2 } from './scorecard/tier2.js';
 
+const WORLDS = { field: fieldOf, month: monthOf, long: longBlockOf };
+
 const OPTIONS = {
+  worlds: { type: 'string', default: Object.keys(WORLDS).join() },
   seeds: { type: 'string', default: '301,302,303,304,305' },
   /** Starts from tier-2 rows in place of raw measurements. */
   tier2: { type: 'boolean', default: false },
@@ -40,7 +46,7 @@ interface Trial {
 async function tryScenario(
   scenario: Scenario,
   { folder, database, isRaw, replayHours, showsEvents }: Trial,
-): Promise<[Score, Score]> {
+): Promise<[Score, Score, BlockScore[]]> {
   const config = loadConfig({}, { clickhouse: { data: join(folder, 'data'), database } });
   const { db } = await openMigrated(config.clickhouse);
   const services = localServices({ config, db });
@@ -75,6 +81,7 @@ async function tryScenario(
     return [
       scoreAlerts([...alerts, ...falseEnds], scenario.planted),
       scoreAlerts(await baselineAlerts(db), scenario.planted),
+      scoreBlocks(await listBlocks(db), scenario),
     ];
   } finally {
     await db.command(`DROP DATABASE ${database}`);
@@ -83,28 +90,58 @@ async function tryScenario(
   }
 }
 
-function printScores(ours: readonly Score[], baseline: readonly Score[], months: number): void {
+function tally(results: readonly boolean[]): string {
+  return results.length === 0 ? '' : `${results.filter(Boolean).length}/${results.length}`;
+}
+
+function printScores(
+  ours: readonly Score[],
+  baseline: readonly Score[],
+  blocks: readonly BlockScore[],
+  months: number,
+): void {
   const findings = ours.flatMap((score) => score.findings);
   printTable(
-    ['Event', 'Found', 'Median delay (h)', 'Alerts', 'End right', 'Median error of end (h)'],
-    [...new Set(findings.map(({ name }) => name))].map((name) => {
-      const own = findings.filter((finding) => finding.name === name);
+    [
+      'Event',
+      'Found',
+      'Median delay (h)',
+      'Alerts',
+      'Median error of end (h)',
+      'Dates right',
+      'Sites named',
+      'Sites wronged',
+    ],
+    [...new Set(findings.map(({ name }) => name)), 'All'].map((name) => {
+      const [own, ownBlocks] = [
+        findings.filter((each) => [each.name, 'All'].includes(name)),
+        blocks.filter((each) => [each.name, 'All'].includes(name)),
+      ];
       const { events, found, delayHours, alertsPerEvent } = summarise([{ findings: own, falseAlerts: [] }]);
-      const errors = own.map(({ endErrorHours }) => endErrorHours);
-      const right = errors.filter((error) => error !== undefined && error <= 24).length;
-      return [name, `${found}/${events}`, delayHours, alertsPerEvent.toFixed(2), `${right}/${found}`, median(errors)];
+      return [
+        ...[
+          name,
+          `${found}/${events}`,
+          delayHours,
+          alertsPerEvent.toFixed(2),
+          median(own.map(({ endErrorHours }) => endErrorHours)),
+        ],
+        tally(ownBlocks.flatMap(({ dated }) => dated)),
+        tally(ownBlocks.flatMap(({ named }) => named)),
+        ownBlocks.flatMap(({ wronged }) => wronged).length,
+      ];
     }),
   );
   printTable(
     ['Detector', 'Events found', 'Median delay (h)', 'Alerts per event', 'False alerts a month'],
     Object.entries({ oonipipe: ours, 'CUSUM on hourly medians': baseline }).map(([name, scores]) => {
       const { events, found, delayHours, alertsPerEvent, falseAlerts } = summarise(scores);
-      return [name, `${found}/${events}`, delayHours, alertsPerEvent.toFixed(2), (falseAlerts / months).toFixed(1)];
+      return [name, `${found}/${events}`, delayHours, alertsPerEvent.toFixed(2), (falseAlerts / months).toFixed(2)];
     }),
   );
 }
 
-/** For each seed, a month of ten countries and a block of 90 days, scored beside a plain CUSUM. */
+/** For each seed, the worlds of `scorecard/`, scored beside a plain CUSUM. */
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
   const numberOf = (text?: string): number | undefined => (text === undefined ? undefined : Number(text));
@@ -116,14 +153,17 @@ export async function run(args: string[]): Promise<void> {
   };
   const seeds = values.seeds.split(',').map(Number);
   const folder = mkdtempSync(join(tmpdir(), 'oonipipe-scorecard-'));
-  const [ours, baseline]: [Score[], Score[]] = [[], []];
+  const [ours, baseline, blocks]: [Score[], Score[], BlockScore[]] = [[], [], []];
+  let months = 0;
   try {
     for (const seed of seeds) {
-      for (const [name, build] of Object.entries({ month: monthOf, long: longBlockOf })) {
+      for (const [name, build] of Object.entries(WORLDS).filter(([world]) => values.worlds.includes(world))) {
         const scenario = build(seed, conditions);
-        const replayHours = name === 'month' ? numberOf(values.replay) : undefined;
+        const replayHours = name === 'long' ? undefined : numberOf(values.replay);
+        // The one thin country of the long world is too little to count as months of watching.
+        if (name !== 'long') months += (scenario.range.to - scenario.quietUntil) / (30 * DAY);
         const isRaw = !values.tier2 && !values.replay;
-        const [own, plain] = await tryScenario(scenario, {
+        const [own, plain, ofBlocks] = await tryScenario(scenario, {
           folder,
           database: `${name}_${seed}`,
           isRaw,
@@ -132,17 +172,18 @@ export async function run(args: string[]): Promise<void> {
         });
         ours.push(own);
         baseline.push(plain);
+        blocks.push(...ofBlocks);
         const notes = own.findings.map(
           (finding) =>
             `${finding.name} ${finding.delayHours ?? 'MISSED'}${finding.alerts > 1 ? ` (${finding.alerts} alerts)` : ''}`,
         );
         console.log(`Seed ${seed}, ${scenario.visits.length} measurements. Hours of delay: ${notes.join(', ')}`);
         for (const { kind, probe_cc, targets, detected_at } of own.falseAlerts) {
-          console.log(`  False alert: ${kind} ${probe_cc} ${targets.join(' ')} at ${toIso(detected_at)}`);
+          console.log(`  False alert: ${kind} ${probe_cc} ${targets.slice(0, 9).join(' ')} at ${toIso(detected_at)}`);
         }
       }
     }
-    printScores(ours, baseline, seeds.length);
+    printScores(ours, baseline, blocks, months);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -15,6 +15,7 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   reference: ['update fingerprints, test lists and network metadata', () => import('./commands/reference.js')],
   detect: ['find changepoints and events in whatever tier 2 holds', () => import('./commands/detect.js')],
   events: ['list events, or mark one confirmed or false', () => import('./commands/events.js')],
+  blocks: ['list what was blocked, a row for each target and network', () => import('./commands/blocks.js')],
   explain: ['show why a measurement got its verdict', () => import('./commands/explain.js')],
   rules: ['list the scoring rules', () => import('./commands/rules.js')],
   rescore: ['apply changed rules or fingerprints to past hours', () => import('./commands/rescore.js')],

@@ -1,4 +1,5 @@
 import type { Database } from '../functions/platform/database/database.js';
+import { type Block, listBlocks } from '../functions/queries/blocks.js';
 import { alertsOfEvent, type Event } from '../functions/queries/events.js';
 import {
   describeEvent,
@@ -23,13 +24,41 @@ export function printEvents(events: readonly Event[]): void {
       event.asns.length === 1 ? `AS${event.asns[0]}` : event.asns.length,
       event.layers.join(' '),
       hourOf(event.started_at),
-      event.status === 'ended' ? hourOf(event.ended_at) : event.status,
+      event.status === 'ended'
+        ? hourOf(event.ended_at)
+        : event.is_unmeasured
+          ? `last seen ${hourOf(event.last_blocked_at)}`
+          : event.status,
       event.mark ? `marked ${event.mark}` : event.confidence,
     ]),
   );
 }
 
-/** One event in full: what happened, how sure, its witnesses and its alerts. */
+function endOf({ status, ended_at, last_blocked_at, interval_starts: { length } }: Block): string {
+  const end = { ended: hourOf(ended_at), ongoing: 'ongoing', unmeasured: `last seen ${hourOf(last_blocked_at)}` }[
+    status
+  ];
+  return length > 1 ? `${end} (${length} intervals)` : end;
+}
+
+export function printBlocks(blocks: readonly Block[]): void {
+  if (blocks.length === 0) return note('No blocks.');
+  printTable(
+    ['Where', 'What', 'Kind', 'Mechanism', 'Started (UTC)', 'Ended', 'Failed', 'Observers'],
+    blocks.map((block) => [
+      `${block.probe_cc} AS${block.probe_asn}`,
+      block.input || block.target,
+      block.kind,
+      block.mechanism,
+      `${block.has_onset ? '' : 'by '}${hourOf(block.started_at)}`,
+      endOf(block),
+      `${block.n_failed} of ${block.n_measurements}`,
+      block.n_observers,
+    ]),
+  );
+}
+
+/** One event in full: what happened, how sure, its witnesses, its alerts and its blocks. */
 export async function printEvent(db: Database, event: Event): Promise<void> {
   for (const line of [titleOf(event), '', describeEvent(event), describeEvidence(event), '']) print(line);
   const alerts = await alertsOfEvent(db, event);
@@ -52,4 +81,6 @@ export async function printEvent(db: Database, event: Event): Promise<void> {
     for (const [index, line] of lines.filter(Boolean).entries())
       print(`${(index === 0 ? label : '').padEnd(12)}${line}`);
   }
+  const blocks = await listBlocks(db, { event_ids: [event.event_id] });
+  if (blocks.length > 0) printBlocks(blocks);
 }

@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { scoreHours } from '../functions/analysis/score.js';
 import { copyTierTwo, scoreOnTrial, type VerdictChange } from '../functions/analysis/trial.js';
 import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/fold.js';
-import { windowOf } from '../functions/ledger/detected-days.js';
+import { fold } from '../functions/detection/events/fold.js';
+import { windowOf } from '../functions/ledger/calendar.js';
 import { ruleSetOf } from '../functions/ledger/rule-set.js';
 import { scoredHours } from '../functions/ledger/scored-hours.js';
 import { pinSnapshot, readTimeline } from '../functions/ledger/snapshots.js';
 import { spanOf } from '../functions/ledger/steps.js';
+import { isTheWriter, LEFT_TO_THE_STACK } from '../functions/ledger/writer.js';
 import { databaseName } from '../functions/platform/database/open.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { UsageError } from '../functions/platform/errors.js';
@@ -16,6 +17,7 @@ import { ALL_TIME, startOfDay, startOfHour, type TimeRange } from '../functions/
 import { isSameEvent } from '../functions/queries/events-identity.js';
 import { type Event, listEvents } from '../functions/queries/events.js';
 import type { Registry } from '../rules/rule.js';
+import { note } from './terminal.js';
 
 export interface RescoreRequest {
   /** Start times. An hour that it cuts is taken whole. */
@@ -56,7 +58,8 @@ async function liveEvents({ db }: Services): Promise<Event[]> {
 async function redetect(services: Services): Promise<number> {
   let round = await detect(services, ALL_TIME);
   while (round.remaining > 0) round = await detect(services, ALL_TIME);
-  await fold(services.db);
+  if (await isTheWriter(services)) await fold(services.db);
+  else note(`${LEFT_TO_THE_STACK}.`);
   return round.failed;
 }
 

@@ -1,69 +1,277 @@
 /**
- * The parameters of tiers 4 and 5. They are part of every day's digest, so a change makes all days stale.
- * Evidence is a natural logarithm of a likelihood ratio. docs/detection.md explains each.
+ * Every number of tiers 3 to 5. They are part of each day's digest, so a change makes all days stale.
+ * Evidence is the natural logarithm of a likelihood ratio: a blocked vote on a site that has always worked gives 3 to 5.
  */
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 2,
+  version: 3,
+  /** The days, ending with the one that is detected, from which baselines are learnt. */
   windowDays: 30,
-  /** For how long after its start or end was declared an episode is reported again, with what is learnt meanwhile. */
-  reportDays: 7,
-  /** A family of series is scanned if this many measurements are blocked among this many in a row. */
-  bursts: [
-    { blocked: 4, among: 6 },
-    { blocked: 5, among: 12 },
-    { blocked: 8, among: 32 },
-  ],
+
+  votes: {
+    /** A step is slow if it takes this long, and `slowFactor` times what the session's quicker sites took. */
+    slowHandshakeMs: 2000,
+    slowFetchMs: 8000,
+    slowFactor: 5,
+    /** With fewer targets than this, none of them working says nothing of the connection. */
+    cutOffTargets: 5,
+    /** What is uploaded later may have been measured offline, and shows nothing of a shutdown. */
+    promptSeconds: 3600,
+  },
+
+  /** A cheap sum in SQL picks the services whose votes are read. It must pass all that the real sums would declare. */
+  screen: {
+    days: 7,
+    /** A vote that contradicts the checkpoint adds this, and any other takes one away. */
+    surprise: 4,
+    /** Three failures in a row, four among eight, or five among thirteen. */
+    onset: 12,
+    /** Two good votes in a row. */
+    end: 8,
+    /** Among retests, each that works takes this away. */
+    lapse: 2,
+    /** The sites that must fail on one address before it is watched as a set, and the most that it may have. */
+    addressSites: 3,
+    mostAddressSites: 200,
+    /** Bound the memory of a country's day: the earlier votes read in all, and the range for each series. */
+    mostVotes: 600_000,
+    pastVotes: { least: 20, most: 300 },
+  },
+
+  baseline: {
+    /** The rates at which a series may show one symptom by chance, each with how likely it is before any vote is seen. */
+    levels: [
+      { rate: 0.004, prior: 0.3 },
+      { rate: 0.012, prior: 0.27 },
+      { rate: 0.03, prior: 0.2 },
+      { rate: 0.06, prior: 0.08 },
+      { rate: 0.11, prior: 0.03 },
+      { rate: 0.2, prior: 0.015 },
+      { rate: 0.33, prior: 0.012 },
+      { rate: 0.5, prior: 0.01 },
+      { rate: 0.72, prior: 0.013 },
+      { rate: 0.97, prior: 0.07 },
+    ],
+    /** Tallies are halved at this size, so that a baseline follows a slow drift. */
+    memory: 512,
+    /** How often a site that nobody blocks is taken to fail, where nothing better is known. */
+    usualNoise: 0.04,
+  },
+
   rise: {
-    /** The further shares of observers that a block may affect. Each has a sum of its own. */
-    total: 0.92,
-    partial: 0.35,
-    /** For a series of up to `thinVotes`. A busier one has more chances to be wrong, and needs more. */
-    evidence: 12,
-    thinVotes: 100,
-    /** Enough to watch for an end, in case another day's window declared it. */
-    suspicion: 8,
+    /** The further shares of observers that a block may affect, each with the evidence that it costs to assume it. */
+    shares: [
+      { share: 0.95, cost: 0 },
+      { share: 0.35, cost: 1 },
+    ],
+    /** Where networks are pooled, the chance that each takes part. */
+    networkShare: 0.6,
+    /**
+     * A country with more votes has more chances to be wrong, so it needs this much beyond the logarithm of the votes in
+     * its window, and never less than `leastEvidence`.
+     */
+    evidenceOverVotes: 2.8,
+    leastEvidence: 9.5,
+    /** Retests, the votes on one address and those on a recent event are few among all votes, and need this much less. */
+    setDiscount: 2.5,
+    /** A failure is retested by the next vote of another observer within this time. */
+    retestHours: 48,
+    /** A censor keeps to one method on a network, so a change of symptom costs this. */
+    otherSymptomCost: 1.5,
+    /** How many hours of one observer count towards one change, and how many of its failures in each. */
+    hoursPerObserver: 3,
+    failuresPerHour: 4,
+    /** How far back an onset is looked for. */
+    mostVotes: 600,
+    mostDays: 14,
+    /** A slow site must take this many times as long as it did. */
+    slowdown: 3,
+  },
+
+  independence: {
     observers: 3,
-    /** How many of one observer's votes count towards one change. */
-    votesPerObserver: 3,
-    /** What must be left without the one device that gave most. */
-    independentEvidence: 6,
-    /** Or else, for the good measurements being missing and not merely joined by bad ones. */
-    displacementEvidence: 5,
+    /** What must be left without the one source that gave most. */
+    evidence: 5,
+    /** Or else, the evidence that good votes went missing and were not merely joined by bad ones. */
+    displacement: 5,
+    /** Above this share of failures, each hour of imported rows counts as another source. */
+    unanimous: 0.9,
     /** Sessions of one kind of device are one probe on a timer if none come closer than this, against that much evidence. */
     timerMinutes: 25,
     timerEvidence: 7,
-    /** In standard deviations, between before and after, within each network and resolver. */
-    contrast: 4,
-    leastShare: 0.15,
   },
-  fall: { evidence: 5.5, contrast: 3, hours: 2 },
-  standing: { share: 0.6, votes: 4, votesToEnd: 8, hoursToEnd: 3 },
+
+  /** The evidence that a series needs of its own to be named, by what ties it to a change that is declared. */
+  members: {
+    /** Its site and its network are both in it already, or its address is, or it was in it before. */
+    known: 2.5,
+    /** Only its site is: when the change is declared, and later. */
+    sameSite: { declared: 3, later: 6 },
+    /** Only its network is, or neither. */
+    otherSite: { declared: 5.5, later: 8.5 },
+    /** More for a symptom that the others on its network do not show. */
+    otherSymptom: 3,
+    /** More, times the logarithm of the votes on which it still worked after the others failed. */
+    lateness: 1.5,
+    /** For how long after an onset series can join on these terms. */
+    joinHours: 72,
+    /** A series that began to fail this long before the others is no part of their change. */
+    earlyHours: 24,
+    /** A block with no more failures than this, which ends while the others go on, was chance. */
+    chanceFailures: 2,
+  },
+
+  dates: {
+    /** Dating takes a block to be this complete, so that one good vote outweighs a chance failure before it. */
+    share: 0.99,
+    /** An earlier onset must explain the votes better by this much. */
+    margin: 1,
+    /** A run with fewer failures than this share is dated as a partial block. */
+    completeShare: 0.7,
+    /** A change lies between two votes. It is put this far into a gap of at least twice as long. */
+    gapHours: 1,
+    /** The failures that a series needs before the others' onset to keep an earlier one of its own. */
+    ownOnsetFailures: 2,
+    /** A block is in DNS, and so spares other resolvers, if this share of its failures are. */
+    dnsShare: 0.67,
+    /** A layer is named if it has this share of a block's failures. */
+    layerShare: 0.25,
+    /** How many votes show that a resolver is reached, or that a page is spared. */
+    reachVotes: 2,
+  },
+
+  fall: {
+    /** Beyond the logarithm of the votes during the block, each of which was a chance to be wrong. */
+    evidence: 4.5,
+    observers: 2,
+    /** A block is taken to be this complete, as if by so many votes, until its own say otherwise. */
+    highestShare: 0.95,
+    priorVotes: 2,
+    /** A failure with another symptom is no access, but neither is it this block. */
+    otherSymptomCost: 0.5,
+    /** One good vote is enough once the blocks beside it work again: so many votes, and at most this share failing. */
+    lifting: { evidence: 2.5, votes: 4, share: 0.2 },
+  },
+
+  standing: {
+    share: 0.6,
+    votes: 4,
+    /** Where the site is known to be blocked on another network. */
+    votesIfKnown: 2,
+    /** With more good votes than this before its first failure, a series had a past, and needs an onset. */
+    goodVotesBefore: 3,
+    hours: 3,
+    /** What one kind of device alone reports must last this long. */
+    oneSourceHours: 24,
+    /** Its end pages, so it must have had this many failures. With fewer it is withdrawn. */
+    votesToEnd: 8,
+  },
+
   explanations: {
-    /** For how long an episode that looks explained is examined again. */
-    holdHours: 72,
-    /** For how long a declared block can still turn out to be something else. */
+    /** For how long what was explained otherwise is looked at again, and how long a declared block is. */
+    holdHours: 168,
     reviewHours: 24,
-    /** What must be left once the failures of other sites on the same networks are allowed for. */
-    selectiveEvidence: 7,
-    panelSize: 40,
+    /** Each look is a chance to be wrong, so they thin out: one for each such factor in the hours gone. */
+    lookSpacing: 1.25,
+    /** The latest hours of a block that an explanation must account for. */
+    caseHours: 48,
+    /** Others fail alike if they do at this block's share, held within these bounds. */
+    alikeShare: { least: 0.15, most: 0.75 },
+    rules: { workedUnderNewRules: -4 },
+    release: {
+      /** The evidence, from the other releases on the same networks, that they fail too or that they work. */
+      othersFail: { surely: 9, probably: 4 },
+      othersWork: { surely: -6, probably: -3 },
+      /** The share that fails of the suspected release. */
+      share: 0.6,
+      /** The evidence that it fails abroad, and that other releases work there. */
+      failsAbroad: { surely: 6, probably: 2 },
+      othersWorkAbroad: { surely: -4, probably: 0 },
+      /** A new release is trusted once it has loaded the site this often, anywhere. */
+      trustedAfter: 3,
+    },
+    abroad: {
+      /** The days before a case that tell which countries were failing already, and at what share. */
+      days: 3,
+      failingShare: 0.5,
+      /** The hours just before may be part of the same outage, which a thin series sees late. */
+      marginHours: 12,
+      /** No country counts for more than this either way. */
+      mostPerCountry: 3,
+      surely: { countries: 2, evidence: 5 },
+      /** Neighbours may block a site on the same day. It is down only if this many fail for each that reaches it. */
+      failingPerWorking: 5,
+      /** Where a site is measured abroad this often, that word is worth waiting for as long. */
+      waitHours: 4,
+      /** The evidence that ends the wait. */
+      worksEvidence: -1,
+    },
+    network: {
+      /** The sessions that are looked at: the latest that failed, and some more of each hour. */
+      failingSessions: 40,
+      sessionsPerHour: 3,
+      /** A session's own losses are weighed against the network's as if those were this many votes. */
+      priorVotes: 4,
+      /** Below this share of good votes nothing works. */
+      nothingWorks: 0.005,
+      /** A site is singled out if it lacks no more evidence than this once the losses beside it are allowed for. */
+      allowance: 2,
+      /** Or a set is, by the evidence that the same sites fail again and the same work again. */
+      repeatEvidence: 7,
+      /** How often a failure is taken to repeat in a set, and what share of the loss is taken to be left outside it. */
+      repeatShare: 0.8,
+      lossLeft: 0.25,
+    },
+    resolver: { goodVotes: 2 },
   },
+
   shutdown: {
     /** The share of sessions that is taken to go on. */
     remaining: 0.08,
     evidence: 16,
+    /** What the sources other than the busiest must show by themselves. */
+    evidenceWithoutBusiest: 5,
     endEvidence: 10,
+    /** One hour gives at most this share of the evidence, so that one lost object starts nothing. */
+    mostPerHour: 0.55,
+    /** Below this share of the usual volume in the rest of the world, the fault is the collector's. */
+    collectorHealthy: 0.5,
+    /** Its outage is kept out of the baseline if it is this many standard deviations. */
+    collectorOutage: 3,
+    /** Sessions are back once they reach this share of the usual. */
+    recovered: 0.7,
     baselineDays: 14,
     leastBaselineHours: 48,
     leastSessionsPerHour: 0.75,
-    promptSeconds: 3600,
+    /** The usual for an hour is held to this factor of the median day plus this many, so that a campaign is not usual. */
+    campaign: { factor: 1.25, sessions: 0.2 },
+    /** People come and go for longer than an hour, so their variation is measured over this many. */
+    dispersionHours: 6,
+    /** An office may rest every weekend: a network is due at most this factor of the hours around the same time last week. */
+    weekly: { factor: 3, hours: 3 },
+    /** The days over which a silence may build up. */
+    days: 4,
   },
+
   events: {
     /** Onsets on different sites belong together within the first span, or the second if they share a network. */
     togetherHours: 6,
     sameNetworkHours: 24,
-    /** A block of one site may reach a further network this long after the last. */
+    /** For how long a block may spread to a further network, or come back, and still be the same event. */
     stageDays: 7,
-    relapseHours: 12,
+    /** A new method on a block this old is an event of its own. */
+    escalationHours: 48,
+    /** An event is over once the blocks that ended hold this share of its failures, and no other has been seen since. */
+    liftedShare: 0.67,
+    nationalNetworks: 3,
+    witnesses: 5,
+    /** The observers for high and for medium confidence. A block is clear-cut if its share rose by `clearCutShare`. */
+    confidence: {
+      blockpage: { high: 5, medium: 0 },
+      clearCut: { high: 10, medium: 5 },
+      partial: { high: 30, medium: 10 },
+      shutdown: { high: 100, medium: 30 },
+    },
+    clearCutShare: 0.7,
   },
 } as const;

@@ -1,4 +1,5 @@
-import { siteOf } from './targets.js';
+import { arrayOf } from './sql-text.js';
+import { siteOf, siteSql } from './targets.js';
 
 interface Service {
   /** The nettests that try its app. Each is also the site of its targets. */
@@ -30,6 +31,11 @@ const SERVICE_OF_SITE = new Map(
 export function serviceOf(siteOrTarget: string): string {
   const site = siteOf(siteOrTarget);
   return SERVICE_OF_SITE.get(site) ?? site;
+}
+
+/** `serviceOf` as a SQL expression on `target`. */
+export function serviceSql(): string {
+  return `transform(${siteSql()}, ${arrayOf([...SERVICE_OF_SITE.keys()])}, ${arrayOf([...SERVICE_OF_SITE.values()])})`;
 }
 
 /** Every site of the service that has this name, site or target. */

@@ -11,17 +11,15 @@ import {
 } from '../../cli/synthetic/world.js';
 import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../../functions/platform/time.js';
 import { asnOf, asnsOf, COVERAGE, METHODS, PLAIN, Plot, RANGE, SECURE, START, URLS } from './plot.js';
-import type { Conditions, Scenario } from './scenario.js';
+import { type Conditions, drawConditions, type Scenario } from './scenario.js';
 
 function plantEvents(plot: Plot): void {
   const { random } = plot;
   const national = { probe_cc: 'XA', urls: plot.urls('XA', 3), range: plot.time(8, 96) };
   const methods = random.shuffled(METHODS);
-  plot.plant(
+  plot.event(
     'national',
-    'blocking',
-    national,
-    ...asnsOf('XA').map((asn, index) => cause(methods[index] ?? 'tls_reset', { ...national, asns: [asn] })),
+    asnsOf('XA').map((asn, index) => [methods[index] ?? 'tls_reset', { ...national, asns: [asn] }]),
   );
   plot.block('short', { probe_cc: 'XA', urls: plot.urls('XA'), range: plot.time(16, 6) });
   plot.block('partial', { probe_cc: 'XB', urls: plot.urls('XB'), range: plot.time(9, 240) }, 'tls_reset', 1 / 3);
@@ -141,12 +139,7 @@ function plantDecoys(plot: Plot): void {
 /** Thirty days of ten countries, with ten events that should page and every kind of thing that should not. */
 export function monthOf(seed: number, conditions: Conditions = {}): Scenario {
   const random = seededRandom(seed);
-  const drawn = {
-    noise: random.pick([0.005, 0.01, 0.02, 0.04]),
-    idShare: random.pick([0, 0.5, 1]),
-    releases: random.pick([1, 3]),
-  };
-  const { volume = 1, noise = drawn.noise, idShare = drawn.idShare, releases = drawn.releases } = conditions;
+  const { volume, noise, idShare, releases } = drawConditions(random, conditions);
   const plot = new Plot(random, random.chance(idShare), random.shuffled(SECURE).slice(0, 2));
   plantEvents(plot);
   plantStrangers(plot);
@@ -173,7 +166,7 @@ export function monthOf(seed: number, conditions: Conditions = {}): Scenario {
     urlShare: 0.85,
     idShare,
     influences,
-    releases: ['5.1.0', '5.2.0', '5.2.1'].slice(0, releases),
+    releases,
   };
 
   // Half a day is never loaded, and a day is loaded without XB.
@@ -192,6 +185,7 @@ export function monthOf(seed: number, conditions: Conditions = {}): Scenario {
       { ...partly, countries },
       { from: partly.to, to: RANGE.to },
     ],
+    quietUntil: START + 3 * DAY,
     newFingerprint: { from: START + 13 * DAY, probe_cc: 'XE' },
   };
 }
@@ -209,5 +203,5 @@ export function longBlockOf(seed: number, { volume = 1, noise = 0.02, idShare }:
     sessionsPerHour: rate * volume,
   }));
   const world = { range, networks, urls: SECURE.slice(0, 2), idShare, influences: [loss(noise), ...plot.influences] };
-  return { range, visits: [...visitsOf(world, random)], planted: plot.planted, loads: [range] };
+  return { range, visits: [...visitsOf(world, random)], planted: plot.planted, loads: [range], quietUntil: START };
 }

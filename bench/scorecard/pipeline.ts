@@ -5,7 +5,7 @@ import { writeArchive } from '../../cli/synthetic/archive.js';
 import { BLOCKPAGE_TEXT, NOTICE_TEXT } from '../../cli/synthetic/measurement.js';
 import { deliver } from '../../functions/alerts/deliver.js';
 import { detect } from '../../functions/detection/detect.js';
-import { fold } from '../../functions/detection/fold.js';
+import { fold } from '../../functions/detection/events/fold.js';
 import type { Services } from '../../functions/platform/services.js';
 import { ALL_TIME, toIso } from '../../functions/platform/time.js';
 import { readAnnouncements } from '../../functions/queries/events-announced.js';
@@ -59,8 +59,9 @@ export async function detectAndFold(services: Services): Promise<void> {
 
 /** Loads tier 2 a step at a time, with the clock at the end of each step, and delivers after each. */
 export async function replay(services: Services, scenario: Scenario, step: number): Promise<void> {
-  for (let from = scenario.range.from; from < scenario.range.to; from += step) {
-    const to = Math.min(from + step, scenario.range.to);
+  for (let from = scenario.range.from, to; from < scenario.range.to; from = to) {
+    to = Math.min(Math.max(from + step, scenario.quietUntil), scenario.range.to);
+    const now = to;
     const loads = scenario.loads.map((load) => ({
       ...load,
       from: Math.max(from, load.from),
@@ -72,7 +73,7 @@ export async function replay(services: Services, scenario: Scenario, step: numbe
       loads.filter((load) => load.from < load.to),
     );
     await detectAndFold(services);
-    await deliver({ ...services, now: () => to });
+    await deliver({ ...services, now: () => now });
   }
 }
 

@@ -64,8 +64,27 @@ export class Plot {
     this.influences.push(...influences);
   }
 
+  /** One event of several parts, each of which strikes all that it reaches, so that its blocks can be dated. */
+  event(name: string, parts: readonly (readonly [Outcome | Influence, Reach])[], more: Partial<Planted> = {}): void {
+    const reaches = parts.map(([, reach]) => reach);
+    const ranges = reaches.map(({ range = RANGE }) => range);
+    const whole = {
+      probe_cc: reaches[0]?.probe_cc,
+      urls: [...new Set(reaches.flatMap(({ urls = [] }) => urls))],
+      range: { from: Math.min(...ranges.map(({ from }) => from)), to: Math.max(...ranges.map(({ to }) => to)) },
+    };
+    this.plant(
+      name,
+      'blocking',
+      whole,
+      ...parts.map(([how, reach]) => (typeof how === 'string' ? cause(how, reach) : how)),
+    );
+    Object.assign(this.planted.at(-1) ?? {}, { reaches }, more);
+  }
+
   block(name: string, reach: Reach, outcome = this.random.pick(METHODS), share = 1): void {
-    this.plant(name, 'blocking', reach, cause(outcome, reach, share));
+    if (share === 1) this.event(name, [[outcome, reach]]);
+    else this.plant(name, 'blocking', reach, cause(outcome, reach, share));
   }
 
   decoy(name: string, reach: Reach, change: (visit: Visit, random: Random) => Partial<Visit>): void {

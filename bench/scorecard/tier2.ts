@@ -1,8 +1,16 @@
-import { arrivalOf, type Outcome, OUTCOME_LAYERS, uidOf, type Visit } from '../../cli/synthetic/measurement.js';
+import {
+  addressOf,
+  arrivalOf,
+  type Outcome,
+  OUTCOME_LAYERS,
+  stepSecondsOf,
+  uidOf,
+  type Visit,
+} from '../../cli/synthetic/measurement.js';
 import { hexOf } from '../../cli/synthetic/random.js';
 import { surveyHours } from '../../functions/ledger/hours.js';
 import type { Database } from '../../functions/platform/database/database.js';
-import { ALL_TIME, HOUR, stepsOf, toIso } from '../../functions/platform/time.js';
+import { ALL_TIME, HOUR, type Seconds, startOfHour, stepsOf, toIso } from '../../functions/platform/time.js';
 import type { Load, Scenario } from './scenario.js';
 
 // A short cut past tiers 1 and 2, for tuning and for tests of the later tiers.
@@ -31,6 +39,7 @@ function scoresOf({ outcome, controlFailed, url }: Visit): object {
     break;
   }
   if (outcome.endsWith('blockpage')) scores.mechanism = 'http.blockpage';
+  if (outcome === 'dns_injection' && !controlFailed) scores.mechanism = 'dns.injection.bogon';
   if (outcome === 'server_refusal') scores.mechanism = 'http.server_refusal';
   return scores;
 }
@@ -39,6 +48,7 @@ function scoresOf({ outcome, controlFailed, url }: Visit): object {
 export function tier2Row(visit: Visit): Record<string, unknown> {
   const { probe, time, sessionStart = time } = visit;
   const measurement_uid = uidOf(visit);
+  const step = Math.round(stepSecondsOf(visit) * 1000);
   return {
     ...probe,
     ...scoresOf(visit),
@@ -48,6 +58,9 @@ export function tier2Row(visit: Visit): Record<string, unknown> {
     arrival_time: arrivalOf(visit),
     arrival_precision: 'instant',
     domain: new URL(visit.url).hostname,
+    input: visit.url,
+    address: addressOf(visit),
+    ...(visit.outcome === 'ok' && { handshake_ms: step, fetch_ms: step }),
     test_name: 'web_connectivity',
     probe_id: probe.sendsId ? hexOf(probe.name) : '',
     session_id: `${probe.name}/${sessionStart}`,
@@ -55,14 +68,19 @@ export function tier2Row(visit: Visit): Record<string, unknown> {
 }
 
 /** Writes the rows as tiers 1 and 2 would, with the record that their hours were listed. */
-export async function insertRows(db: Database, rows: readonly object[], loads: readonly Load[] = []): Promise<void> {
+export async function insertRows(
+  db: Database,
+  rows: readonly object[],
+  loads: readonly Load[] = [],
+  hours?: readonly Seconds[],
+): Promise<void> {
   await db.insert('analysis_web_measurement', rows);
   if (loads.length > 0) await db.insert('measurements', rows);
   const listings = loads.flatMap(({ countries = [''], ...range }) =>
     stepsOf(range, HOUR).flatMap((arrival_hour) => countries.map((probe_cc) => ({ arrival_hour, probe_cc }))),
   );
   await db.insert('ledger_listings', listings);
-  await surveyHours(db, ALL_TIME);
+  await surveyHours(db, hours?.length ? hours : ALL_TIME);
 }
 
 /** What the fingerprints of the scenario make of a blockpage. */
@@ -85,5 +103,6 @@ export function loadTier2(db: Database, scenario: Scenario, loads: readonly Load
     db,
     arrived.flatMap((visit) => judgedRow(visit, scenario) ?? []),
     loads,
+    [...new Set(arrived.map(({ time }) => startOfHour(time)))],
   );
 }

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { deliver } from '../../functions/alerts/deliver.js';
 import { detect } from '../../functions/detection/detect.js';
-import { fold } from '../../functions/detection/fold.js';
-import { windowOf } from '../../functions/ledger/detected-days.js';
+import { fold } from '../../functions/detection/events/fold.js';
+import { windowOf } from '../../functions/ledger/calendar.js';
 import { surveyHours } from '../../functions/ledger/hours.js';
+import { isTheWriter, LEFT_TO_THE_STACK } from '../../functions/ledger/writer.js';
 import type { Services } from '../../functions/platform/services.js';
 import { ALL_TIME, DAY, startOfDay, type TimeRange } from '../../functions/platform/time.js';
 import { isPaused } from '../../functions/queries/events-alerts.js';
@@ -32,6 +33,17 @@ async function detectAll(
   }
 }
 
+async function foldAndDeliver(services: Services, sendsAlerts: boolean): Promise<void> {
+  const { events, changed } = await fold(services.db);
+  print(`${counted(events, 'event')}, ${changed} new or changed`);
+  if (await isPaused(services.db)) print('Alerts are paused');
+  else if (sendsAlerts) {
+    const alerts = await deliver(services);
+    const held = alerts.failed > 0 ? `, ${alerts.failed} to be tried again` : '';
+    print(`${counted(alerts.announced, 'alert')} logged, ${alerts.sent} sent${held}`);
+  }
+}
+
 export function define(command: Command): void {
   command
     .addOption(timeOption('--from <time>', 'the first day to examine, by when measurements started (default: all)'))
@@ -44,19 +56,11 @@ export function define(command: Command): void {
           from: flags.from ?? ALL_TIME.from,
           to: flags.to ?? ALL_TIME.to,
         });
-        const { events, changed } = await fold(services.db);
         print(`${counted(days, 'day')} examined, with ${counted(changepoints, 'changepoint')}`);
-        print(`${counted(events, 'event')}, ${changed} new or changed`);
-        if (await isPaused(services.db)) print('Alerts are paused');
-        else if (flags.alerts) {
-          const alerts = await deliver(services);
-          const held = alerts.failed > 0 ? `, ${alerts.failed} to be tried again` : '';
-          print(`${counted(alerts.announced, 'alert')} logged, ${alerts.sent} sent${held}`);
-        }
+        if (await isTheWriter(services)) await foldAndDeliver(services, flags.alerts);
+        else print(LEFT_TO_THE_STACK);
         if (failed > 0) {
-          throw new Error(
-            `${counted(failed, 'day')} failed. For the causes, run: oonipipe sql "SELECT unit, error FROM ledger_steps WHERE step = 'detect' AND status = 'failed'"`,
-          );
+          throw new Error(`${counted(failed, 'day')} failed. \`oonipipe status\` has the causes`);
         }
       });
     });

@@ -44,6 +44,10 @@ export interface Visit {
   readonly controlFailed?: boolean;
   /** The site is at another address than usual. */
   readonly moved?: boolean;
+  /** Sites with the same hoster share an address. Default: the hostname. */
+  readonly hoster?: string;
+  /** Every step takes eight seconds. */
+  readonly isSlow?: boolean;
   /** The collector minted a `report_id` for this measurement alone. */
   readonly ownReport?: boolean;
 }
@@ -69,6 +73,15 @@ export function arrivalOf(visit: Visit): Seconds {
 export function uidOf(visit: Visit): string {
   const hash = hexOf(visit.probe.name, visit.url, visit.time).slice(0, 16);
   return `${digitsOf(arrivalOf(visit))}.000000_${visit.probe.probe_cc}_webconnectivity_${hash}`;
+}
+
+export function addressOf({ url, hoster = new URL(url).hostname, moved }: Visit): string {
+  return `${PREFIX}.${1 + Math.floor(fractionOf(hoster) * 120) + (moved ? 120 : 0)}`;
+}
+
+/** How long each step of a visit takes. Probes differ in it, so no two measurements have the same content. */
+export function stepSecondsOf({ probe, time, isSlow }: Visit): number {
+  return Number(((isSlow ? 8 : 0.02) + fractionOf(probe.name, time) / 5).toFixed(6));
 }
 
 interface Page {
@@ -110,10 +123,9 @@ function testKeysOf(visit: Visit): object {
   const { hostname } = url;
   const isSecure = url.protocol === 'https:';
   const port = isSecure ? 443 : 80;
-  const address = `${PREFIX}.${1 + Math.floor(fractionOf(hostname) * 120) + (visit.moved ? 120 : 0)}`;
+  const address = addressOf(visit);
   const ip = outcome === 'dns_injection' ? INJECTED_ADDRESS : address;
-  // Probes differ in their timings, so no two measurements have the same content.
-  const t = Number((0.02 + fractionOf(visit.probe.name, visit.time) / 5).toFixed(6));
+  const t = stepSecondsOf(visit);
 
   const dnsFailure = outcome === 'dns_nxdomain' ? 'dns_nxdomain_error' : null;
   const tcpFailure = ['dns_injection', 'tcp_timeout', 'site_down'].includes(outcome) ? TIMEOUT : null;

@@ -20,7 +20,7 @@ export interface World {
   readonly networks: readonly Network[];
   readonly urls: readonly string[];
   /** The chance that a session visits each URL. Default: 1. */
-  readonly urlShare?: number;
+  readonly urlShare?: number | ((url: string, network: Network) => number);
   /** The share of probes that send a `probe_id`. Default: 0.5. */
   readonly idShare?: number;
   /** Default: three releases. */
@@ -54,16 +54,21 @@ function probesOf({ probe_cc, probe_asn, probes }: Network, world: World, random
 
 /** Every visit of the world, hour by hour. */
 export function* visitsOf(world: World, random: Random): Generator<Visit> {
-  const networks = world.networks.map((network) => ({ ...network, probes: probesOf(network, world, random) }));
+  const { urlShare = 1 } = world;
+  const networks = world.networks.map((network) => ({
+    ...network,
+    probes: probesOf(network, world, random),
+    shares: world.urls.map((url) => (typeof urlShare === 'number' ? urlShare : urlShare(url, network))),
+  }));
   const latestStart = HOUR - SECONDS_PER_VISIT * (world.urls.length + 1);
   for (const hour of stepsOf(world.range, HOUR)) {
-    for (const { probes, sessionsPerHour, peakHour = 18 } of networks) {
+    for (const { probes, sessionsPerHour, peakHour = 18, shares } of networks) {
       const rhythm = 1 + DAILY_SWING * Math.cos(((hour / HOUR - peakHour) / 12) * Math.PI);
       for (let left = random.poisson(sessionsPerHour * rhythm); left > 0; left--) {
         const probe = random.pick(probes);
         const sessionStart = hour + random.between(0, latestStart);
         for (const [index, url] of world.urls.entries()) {
-          if (!random.chance(world.urlShare ?? 1)) continue;
+          if (!random.chance(shares[index] ?? 0)) continue;
           const time = sessionStart + index * SECONDS_PER_VISIT;
           const visit = world.influences.reduce<Visit | undefined>(
             (changed, influence) => changed && influence(changed, random),

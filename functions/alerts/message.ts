@@ -1,6 +1,6 @@
 import type { Config } from '../platform/config-schema.js';
 import type { OwedAlert } from '../queries/events-alerts.js';
-import type { EventFacts } from '../queries/events-identity.js';
+import { type EventFacts, parseEvent } from '../queries/events-identity.js';
 import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
 
 /** What a destination is told, in plain text. Each service escapes it in its own way. */
@@ -32,7 +32,7 @@ function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): M
 }
 
 export function messageFor({ alert_id, entry, event_id, event: json, detail }: OwedAlert, config: Config): Message {
-  const event = JSON.parse(json) as EventFacts;
+  const event = parseEvent(json);
   const facts = [
     `Event ${event_id}`,
     `country ${event.probe_cc}`,

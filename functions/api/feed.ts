@@ -1,3 +1,4 @@
+import { PAGING_KINDS } from '../../rules/event-kinds.js';
 import { html } from 'hono/html';
 import { countryName } from '../platform/countries.js';
 import { toIso } from '../platform/time.js';
@@ -18,7 +19,7 @@ function prefixOf({ mark, status }: Event): string {
 export async function atomFeed({ db, url }: Call, probe_cc: string | undefined): Promise<string> {
   const events = await listEvents(db, {
     countries: probe_cc ? [probe_cc] : [],
-    kinds: ['blocking', 'shutdown'],
+    kinds: PAGING_KINDS,
     limit: ENTRIES,
   });
   // prettier-ignore

@@ -19,7 +19,11 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'alert_log', piece: 'toYYYYMM(logged_at)' },
   { table: 'event_marks' },
   { table: 'folded_events', piece: 'toYYYYMM(started_at)' },
-  ...['episodes', 'changepoints', 'cusums'].map((name) => ({ table: `event_detector_${name}`, piece: 'toDate(day)' })),
+  { table: 'folded_blocks', piece: 'toYYYYMM(started_at)' },
+  ...['blocks', 'episodes', 'changepoints', 'cusums'].map((name) => ({
+    table: `event_detector_${name}`,
+    piece: 'toDate(day)',
+  })),
   { table: 'analysis_history', piece: 'toDate(measurement_start_time)', digest: 'sum(row_version)' },
   // Imported rows have no measurements behind them.
   { table: 'analysis_web_measurement', piece: 'toDate(measurement_start_time)', where: IMPORTED },

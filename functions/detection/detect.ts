@@ -1,16 +1,13 @@
-import { type DetectedDay, detectedDays, windowOf } from '../ledger/detected-days.js';
-import { runStep, spanOf } from '../ledger/steps.js';
-import { sql } from '../platform/assets.js';
+import { Calendar, SHUTDOWNS, windowOf } from '../ledger/calendar.js';
+import { votedHours } from '../ledger/voted-hours.js';
+import { groupBy, setOf } from '../platform/collections.js';
+import { takeVersion } from '../platform/database/database.js';
 import { isTransient, TransientError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
-import { DAY, type Seconds, type TimeRange, toIso } from '../platform/time.js';
-import { type Candidate, candidatesOf, scanSite } from './candidates.js';
-import { sumOf } from './collections.js';
-import { changepointsOf, type CusumRow, cusumOf } from './ooni-rows.js';
-import { packHours } from './packing.js';
-import { rangeOf, readSites } from './read-votes.js';
-import { findShutdowns } from './shutdowns.js';
-import { examine } from './surroundings.js';
+import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import type { Work } from './blocks/find.js';
+import { plan } from './plan.js';
+import { recordFailure, runDay } from './run-day.js';
 
 export interface Detected {
   readonly days: number;
@@ -20,114 +17,94 @@ export interface Detected {
   readonly remaining: number;
 }
 
-/** Days within this span share one read of their windows. At OONI's volume it fits a Lambda's time several times. */
-const BATCH_SPAN = 10 * DAY;
-const SECONDS_FOR_A_RETRY = 400;
-/** Candidates hold votes, so they are examined and let go in lots. */
-const CANDIDATES_AT_ONCE = 20_000;
-
-async function writeDays(services: Services, days: readonly Seconds[], row_version: number): Promise<number> {
-  const { db, signal } = services;
-  await packHours(services, rangeOf(days));
-  const reports = await findShutdowns(db, days);
-  const cusums: CusumRow[] = [];
-  let candidates: Candidate[] = [];
-  for await (const { probe_cc, family, votes, days: wanted } of readSites(db, days)) {
-    signal.throwIfAborted();
-    for (const day of wanted) {
-      const { from, to } = windowOf(day);
-      const scanned = scanSite(
-        probe_cc,
-        votes.filter(({ time }) => time >= from && time < to),
-      );
-      candidates.push(...candidatesOf(scanned, day, family));
-      cusums.push(...scanned.flatMap((series) => cusumOf(series, day)));
-    }
-    if (candidates.length < CANDIDATES_AT_ONCE) continue;
-    reports.push(...(await examine(db, candidates)));
-    candidates = [];
-  }
-  reports.push(...(await examine(db, candidates)));
-
-  const tables = {
-    event_detector_episodes: reports.map(({ row }) => row),
-    event_detector_changepoints: reports.flatMap(changepointsOf),
-    event_detector_cusums: cusums,
-  };
-  for (const [table, rows] of Object.entries(tables)) {
-    await db.insert(
-      table,
-      rows.map((row) => ({ ...row, row_version })),
-    );
-    await db.command(sql('detection/supersede', { table }), { days, ...spanOf(days) });
-  }
-  return tables.event_detector_changepoints.length;
+export interface Lot {
+  readonly range: TimeRange;
+  /** Or only `SHUTDOWNS`. */
+  readonly countries: readonly string[];
+  /** Whether days that failed with their present inputs get another try. */
+  readonly retry: boolean;
 }
 
-/** Detects some days together. If that fails for good, it tries each alone, so that one bad day holds up no other. */
-async function detectDays(
-  services: Services,
-  days: readonly Seconds[],
-): Promise<{ changepoints: number; failed: number }> {
-  const { db, signal, logger } = services;
+const SECONDS_FOR_A_DAY = 180;
+/**
+ * Behind more stale days than this, the newest go first. What they find anew is declared at their start, too long ago to
+ * page, and they are detected again once the days before them are.
+ */
+const BACKLOG_DAYS = 40;
+const NEWEST_DAYS = 7;
+
+/** A statement that is too much for the server will be so again, unlike a lost connection. */
+function isTooMuch(error: unknown): boolean {
+  const { type, message } = error as { type?: string; message?: string };
+  return type === 'TIMEOUT_EXCEEDED' || type === 'MEMORY_LIMIT_EXCEEDED' || message === 'Timeout error.';
+}
+
+/** If a day of several countries fails, each half is tried by itself, so that one bad country holds up no other. */
+async function runOrSplit(services: Services, work: Work, version: number): Promise<number> {
   try {
-    const changepoints = await runStep({
-      db,
-      step: 'detect',
-      async digests() {
-        const present = await detectedDays(db, spanOf(days));
-        return new Map(present.filter(({ day }) => days.includes(day)).map(({ day, digest }) => [day, digest]));
-      },
-      work: ({ version }) =>
-        writeDays(services, days, version).catch((error: unknown) => {
-          // A day that was only interrupted has not failed.
-          throw signal.aborted ? new TransientError('Detection was interrupted', { cause: error }) : error;
-        }),
-    });
-    return { changepoints, failed: 0 };
+    return await runDay(work, version);
   } catch (error) {
-    if (isTransient(error)) throw error;
-    logger.error('Detection failed', { days: days.map(toIso), error });
-    if (days.length === 1) return { changepoints: 0, failed: 1 };
-    const each = [];
-    for (const day of days) each.push(await detectDays(services, [day]));
-    return { changepoints: sumOf(each, (one) => one.changepoints), failed: sumOf(each, (one) => one.failed) };
+    if (services.signal.aborted) throw new TransientError('Detection was interrupted', { cause: error });
+    if (isTransient(error) && !isTooMuch(error)) throw error;
+    const { countries, day } = work;
+    services.logger.error('Detection failed', { countries, day, error });
+    if (countries.length === 1) return recordFailure(work, version, error).then(() => 0);
+    const half = countries.length >> 1;
+    const first = await runOrSplit(services, { ...work, countries: countries.slice(0, half) }, version);
+    return first + (await runOrSplit(services, { ...work, countries: countries.slice(half) }, version));
   }
 }
 
-/** The days in one state, newest first, in runs that can share a read. */
-function batchesOf(days: readonly DetectedDay[], wanted: DetectedDay['state']): Seconds[][] {
-  const batches: Seconds[][] = [];
-  for (const { day } of days.filter(({ state }) => state === wanted)) {
-    const last = batches.at(-1);
-    if (last && day > (last[0] ?? day) - BATCH_SPAN) last.push(day);
-    else batches.push([day]);
+/** Tier 4 for one lot: its stale days in order, each written as it is finished, for as long as there is time. */
+export async function detectLot(
+  services: Services,
+  { range, countries, retry }: Lot,
+): Promise<{ days: Seconds[]; changepoints: number }> {
+  const { db } = services;
+  let version = await takeVersion(db);
+  const calendar = await Calendar.read(db, range, countries);
+  const hours = await votedHours(db, {
+    from: windowOf(startOfDay(range.from)).from,
+    to: Math.ceil(range.to / DAY) * DAY,
+  });
+  const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
+  const units = calendar.units().filter(({ probe_cc }) => countries.includes(probe_cc));
+  // With time to spare, a day whose window is not all cast would be detected twice, the first time on part of its data.
+  const isReady = (day: Seconds): boolean =>
+    !uncast.some((each) => each >= windowOf(day).from && each < day - NEWEST_DAYS * DAY);
+  const days = [...groupBy(units, ({ day }) => day)].filter(([day]) => isReady(day));
+  const backlog = days.filter(([, own]) => own.some((unit) => calendar.stateOf(unit) === 'stale'));
+  const isBehind = backlog.length > BACKLOG_DAYS && services.secondsLeft() < Infinity;
+  const newest = isBehind ? days.filter(([day]) => day <= services.now()).slice(-NEWEST_DAYS) : [];
+  const done = new Set<Seconds>();
+  let changepoints = 0;
+  for (const [day, own] of [...newest, ...days]) {
+    const wanted = own.filter(
+      (unit) => calendar.stateOf(unit) === 'stale' || (retry && calendar.stateOf(unit) === 'failed'),
+    );
+    if (wanted.length === 0) continue;
+    if (done.size > 0 && services.secondsLeft() < SECONDS_FOR_A_DAY) break;
+    if (done.has(day)) version = await takeVersion(db);
+    const work = { db, calendar, day, countries: wanted.map(({ probe_cc }) => probe_cc) };
+    changepoints += await runOrSplit(services, work, version);
+    done.add(day);
+    services.progress({ stage: 'detect', advance: 1 });
   }
-  return batches;
+  return { days: [...done], changepoints };
 }
 
-/** One round of tier 4: the newest stale days of the range. The last round also gives failed days another try. */
+/** One round of tiers 3 and 4 in one process, as the workflow does it over several. */
 export async function detect(services: Services, range: TimeRange): Promise<Detected> {
-  const known = await detectedDays(services.db, range);
-  const [fresh = [], ...later] = batchesOf(known, 'stale');
-  const failed = batchesOf(known, 'failed');
-  const remaining = later.flat().length;
-  const result = { days: 0, changepoints: 0, failed: failed.flat().length, remaining };
-  async function attempt(days: readonly Seconds[]): Promise<void> {
-    const outcome = await detectDays(services, days);
-    result.days += days.length - outcome.failed;
-    result.changepoints += outcome.changepoints;
-    result.failed += outcome.failed;
+  const { lots, shutdowns, remaining: due } = await plan(services, { range, retry: true });
+  if (due === 0) return { days: 0, changepoints: 0, failed: 0, remaining: 0 };
+  services.progress({ stage: 'detect', advance: 0, total: due });
+  const days = new Set<Seconds>();
+  let changepoints = 0;
+  for (const countries of [...lots, ...(shutdowns ? [[SHUTDOWNS]] : [])]) {
+    const lot = await detectLot(services, { range, countries, retry: true });
+    for (const day of lot.days) days.add(day);
+    changepoints += lot.changepoints;
   }
-
-  if (fresh.length > 0) {
-    await attempt(fresh);
-    services.progress({ stage: 'detect', advance: fresh.length, total: fresh.length + remaining });
-  }
-  for (const days of failed) {
-    if (remaining > 0 || services.secondsLeft() < SECONDS_FOR_A_RETRY) break;
-    result.failed -= days.length;
-    await attempt(days);
-  }
-  return result;
+  const { failed, remaining } = await plan(services, { range, retry: false });
+  return { days: Math.max(0, days.size - failed), changepoints, failed, remaining };
 }

@@ -1,54 +1,36 @@
-import { DETECTION } from '../../rules/detection.js';
-import { PROBE_DEFECTS } from '../../rules/probe-defects.js';
-import { SERVICES } from '../../rules/targets.js';
-import { sql } from '../platform/assets.js';
+import { groupBy, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
-import { digestOf } from '../platform/digest.js';
-import { ALL_TIME, DAY, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
-import { readCoverage } from './coverage.js';
+import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import { Calendar, type UnitState, windowOf } from './calendar.js';
 import { ingestedHours } from './hours.js';
 import { readSteps } from './steps.js';
+import { votedHours } from './voted-hours.js';
 
 export interface DetectedDay {
   readonly day: Seconds;
-  /** `failed` means with the present inputs: new inputs make the day stale again. */
-  readonly state: 'done' | 'stale' | 'failed';
-  /** Of the present inputs. */
-  readonly digest: string;
-}
-
-const DETECTOR = digestOf([DETECTION, PROBE_DEFECTS, SERVICES]);
-
-/** The data from which a day is detected: the days that end with it. */
-export function windowOf(day: Seconds): TimeRange {
-  return { from: Math.max(0, day - (DETECTION.windowDays - 1) * DAY), to: day + DAY };
-}
-
-/** A digest for each day that holds any input of detection. */
-async function inputsByDay(db: Database, range: TimeRange): Promise<Map<Seconds, string>> {
-  const parts = new Map<Seconds, unknown[]>();
-  const add = (time: Seconds, part: unknown): void => {
-    if (!parts.get(startOfDay(time))?.push(part)) parts.set(startOfDay(time), [part]);
-  };
-  const steps = await db.query<{ day: Seconds; digest: string }>(sql('detection/day_inputs'), { ...range });
-  for (const { day, digest } of steps) add(day, digest);
-  for (const { hour, digest } of await ingestedHours(db, { starts: range })) add(hour, [hour, digest]);
-  for (const covered of await readCoverage(db, range)) add(covered.hour, covered);
-  return new Map([...parts].map(([day, inputs]) => [day, digestOf(inputs)]));
+  /** The worst of its countries. */
+  readonly state: UnitState;
 }
 
 /** Each day that the range overlaps and that has data, newest first, with the state of its detection. */
-export async function detectedDays(db: Database, range: TimeRange = ALL_TIME): Promise<DetectedDay[]> {
-  const days = { from: startOfDay(range.from), to: Math.ceil(range.to / DAY) * DAY };
-  const inputs = await inputsByDay(db, { from: windowOf(days.from).from, to: days.to });
-  const records = await readSteps(db, 'detect', days);
-  return [...new Set([...inputs.keys(), ...records.keys()])]
-    .filter((day) => day >= days.from)
-    .sort((a, b) => b - a)
+export async function detectedDays(
+  db: Database,
+  range: TimeRange = ALL_TIME,
+  countries?: readonly string[],
+): Promise<DetectedDay[]> {
+  const from = startOfDay(range.from);
+  const hours = await votedHours(db, { from: windowOf(from).from, to: Math.ceil(range.to / DAY) * DAY });
+  const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
+  const calendar = await Calendar.read(db, range, countries);
+  const wanted = calendar.units().filter(({ probe_cc }) => countries?.includes(probe_cc) ?? true);
+  const units = groupBy(wanted, ({ day }) => day);
+  return setOf([...units.keys(), ...hours.map(({ hour }) => startOfDay(hour))])
+    .filter((day) => day >= from)
+    .reverse()
     .map((day) => {
-      const digest = digestOf([DETECTOR, stepsOf(windowOf(day), DAY).map((each) => inputs.get(each) ?? '')]);
-      const record = records.get(day);
-      return { day, digest, state: record?.digest === digest && record.status !== 'started' ? record.status : 'stale' };
+      const states = (units.get(day) ?? []).map((unit) => calendar.stateOf(unit));
+      const isStale = states.includes('stale') || uncast.some((each) => each >= windowOf(day).from && each <= day);
+      return { day, state: isStale ? 'stale' : states.includes('failed') ? 'failed' : 'done' };
     });
 }
 

@@ -4,8 +4,8 @@ import { digestOf } from '../platform/digest.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 
-/** `score` and `quality` work on start hours and `detect` and `fold` on days. `survey` records what tier 2 holds for an hour. */
-export type Step = 'score' | 'quality' | 'survey' | 'detect' | 'fold';
+/** Steps on start hours. `survey` records what tier 2 holds, and `upgrade` the hour up to which the first release detected. */
+export type Step = 'score' | 'quality' | 'survey' | 'upgrade';
 
 /** A digest for each hour or day. */
 export type Digests = ReadonlyMap<Seconds, string>;

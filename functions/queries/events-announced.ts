@@ -1,8 +1,9 @@
-import { detectedDays, loadedIn, windowOf } from '../ledger/detected-days.js';
+import { SHUTDOWNS, windowOf } from '../ledger/calendar.js';
+import { detectedDays, loadedIn } from '../ledger/detected-days.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
-import type { EventFacts } from './events-identity.js';
+import { type EventFacts, parseEvent } from './events-identity.js';
 
 /** All that the alert log says of one event. */
 export interface Announcement {
@@ -37,8 +38,8 @@ export async function readAnnouncements(db: Database, probe_cc = ''): Promise<An
     const [, , event, , toldAt, loaded_hours, loaded_measurements] = alerts.at(-1) ?? alerts[0];
     return {
       event_id,
-      told: JSON.parse(event) as EventFacts,
-      history: alerts.map((alert) => JSON.parse(alert[2]) as EventFacts),
+      told: parseEvent(event),
+      history: alerts.map((alert) => parseEvent(alert[2])),
       toldAt,
       audience: [...new Set(alerts.flatMap((alert) => alert[3]))],
       loaded_hours,
@@ -65,6 +66,9 @@ export async function isSettled(db: Database, announcement: Announcement): Promi
   const { loaded_hours, loaded_measurements } = await loadedIn(db, basis);
   if (loaded_hours < announcement.loaded_hours) return false;
   if (loaded_measurements < announcement.loaded_measurements * COPIES_MARGIN) return false;
-  const days = await detectedDays(db, { from: fromIso(announcement.told.started_at), to: basis.to });
+  const { started_at, kind, probe_cc } = announcement.told;
+  const days = await detectedDays(db, { from: fromIso(started_at), to: basis.to }, [
+    kind === 'shutdown' ? SHUTDOWNS : probe_cc,
+  ]);
   return days.length > 0 && days.every(({ state }) => state === 'done');
 }

@@ -4,6 +4,14 @@ import { DAY, fromIso, type Seconds } from '../platform/time.js';
 /** An event as the data gives it. Times are ISO 8601. */
 export type EventFacts = Omit<FoldedEventsRow, 'digest' | 'row_version' | 'is_deleted'>;
 
+/** An event as an alert recorded it. The first release knew no blocks, and recorded nothing of them. */
+export function parseEvent(json: string): EventFacts {
+  const event = JSON.parse(json) as EventFacts;
+  const counts = { n_blocks: 0, n_intervals: 0, n_measurements: 0, n_failed: 0, n_before: 0, n_failed_before: 0 };
+  const seen = { last_blocked_at: event.last_detected_at, last_measured_at: event.last_detected_at };
+  return Object.assign({ ...counts, ...seen, freed_sites: [], inputs: [] }, event);
+}
+
 /** What is needed to recognise an event after late data has moved it, or merged it with another. */
 export type EventOutline = Pick<
   EventFacts,
@@ -11,7 +19,7 @@ export type EventOutline = Pick<
 >;
 
 /** Earlier data can show that a block is older than it seemed. It is still the same block. */
-const familyOf = (kind: string): string => (kind === 'standing' ? 'blocking' : kind);
+const sameAs = (kind: string): string => (kind === 'standing' ? 'blocking' : kind);
 const endOf = ({ ended_at }: EventOutline): Seconds => (ended_at === null ? Infinity : fromIso(ended_at));
 
 /** Whether an event is, in whole or in part, what was once described as `earlier`. */
@@ -21,7 +29,7 @@ export function isSameEvent(earlier: EventOutline, event: EventOutline): boolean
   const knownUntil = Math.min(endOf(earlier), fromIso(earlier.last_detected_at) + DAY);
   return (
     earlier.probe_cc === event.probe_cc &&
-    familyOf(earlier.kind) === familyOf(event.kind) &&
+    sameAs(earlier.kind) === sameAs(event.kind) &&
     (event.kind === 'shutdown' || event.sites.some((site) => earlier.sites.includes(site))) &&
     (event.asns.some((asn) => earlier.asns.includes(asn)) ||
       Math.abs(fromIso(event.started_at) - fromIso(earlier.started_at)) <= DAY) &&

@@ -1,3 +1,5 @@
+import { DETECTION } from '../../rules/detection.js';
+import { kindOfEvent } from '../../rules/event-kinds.js';
 import { describeMechanism } from '../../rules/mechanisms.js';
 import { countryName } from '../platform/countries.js';
 import type { EventFacts } from './events-identity.js';
@@ -16,8 +18,13 @@ export function readableTime(iso: string): string {
   return `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
 }
 
-function whatOf({ targets, sites }: EventFacts): string {
-  return shortList(targets.length <= 2 ? targets : sites);
+/** A few pages or hostnames are named as they are, and more by their sites. */
+function subjectsOf({ inputs, targets, sites }: EventFacts): readonly string[] {
+  return inputs.length > 0 ? inputs : targets.length <= 2 ? targets : sites;
+}
+
+function whatOf(event: EventFacts): string {
+  return shortList(subjectsOf(event));
 }
 
 function whereOf({ kind, is_national, asns, probe_cc }: EventFacts): string {
@@ -26,61 +33,64 @@ function whereOf({ kind, is_national, asns, probe_cc }: EventFacts): string {
   return `on ${networks} in ${countryName(probe_cc)}`;
 }
 
-const EXPLAINED: Partial<Record<string, { title: string; cause: string }>> = {
-  site_down: { title: 'Outage', cause: 'Other countries saw the same, so the fault is probably at the site' },
-  server_refusal: { title: 'Refusal', cause: 'The server itself turned these visitors away' },
-  probe_defect: { title: 'Probe defect', cause: 'Only one release of the probe saw it, so that is probably at fault' },
-  network_fault: { title: 'Network fault', cause: 'Other sites failed as often there, so it was not singled out' },
-  rule_change: {
-    title: 'Change of rules',
-    cause: 'It appeared with new rules or fingerprints, so it may be older; a rescore of earlier hours will tell',
-  },
-};
+const isThrottled = ({ mechanisms }: EventFacts): boolean =>
+  mechanisms.length > 0 && mechanisms.every((name) => name === 'throttle');
 
 /** A headline, like `twitter.com blocked in Uganda`. */
 export function titleOf(event: EventFacts): string {
   const country = countryName(event.probe_cc);
   if (event.kind === 'shutdown') return `Possible shutdown ${whereOf(event)}`;
-  const explained = EXPLAINED[event.kind];
-  return explained ? `${explained.title}: ${whatOf(event)} in ${country}` : `${whatOf(event)} blocked in ${country}`;
+  const { title } = kindOfEvent(event.kind);
+  return title
+    ? `${title}: ${whatOf(event)} in ${country}`
+    : `${whatOf(event)} ${isThrottled(event) ? 'throttled' : 'blocked'} in ${country}`;
 }
 
-function whenOf({ kind, started_at, ended_at }: EventFacts): string {
+function whenOf({ kind, started_at, ended_at }: EventFacts, until: string | null = ended_at): string {
   const start = `${kind === 'standing' ? 'at least ' : ''}${readableTime(started_at)}`;
-  return ended_at === null ? `since ${start}` : `from ${start} to ${readableTime(ended_at)}`;
+  if (until === null) return `since ${start}`;
+  return `from ${start} to ${until === ended_at ? '' : 'at least '}${readableTime(until)}`;
 }
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
+export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-/** What happened, where, when and how, in a sentence or two. */
-export function describeEvent(event: EventFacts): string {
-  const { kind, ended_at, mechanisms, status } = event;
-  const isPlural = (event.targets.length <= 2 ? event.targets : event.sites).length > 1;
+/** What happened, where, when and how, in a few sentences. */
+export function describeEvent(event: EventFacts & { readonly is_unmeasured?: boolean }): string {
+  const { kind, ended_at, mechanisms, status, n_intervals, freed_sites, is_unmeasured = false } = event;
+  const isPast = ended_at !== null || is_unmeasured;
+  const isPlural = subjectsOf(event).length > 1;
   const have = isPlural ? 'have' : 'has';
-  const place = `${whereOf(event)} ${whenOf(event)}`;
-  const how = mechanisms.length > 0 ? `, through ${shortList(mechanisms.map(describeMechanism))}` : '';
-  const explained = EXPLAINED[kind];
-  const degree = event.share_during < 0.7 ? 'partly ' : '';
-  const sentence =
+  const place = `${whereOf(event)} ${whenOf(event, is_unmeasured ? event.last_blocked_at : ended_at)}`;
+  const how =
+    mechanisms.length > 0 && !isThrottled(event) ? `, through ${shortList(mechanisms.map(describeMechanism))}` : '';
+  const { cause } = kindOfEvent(kind);
+  const degree = n_intervals > 1 ? 'repeatedly ' : event.share_during < DETECTION.events.clearCutShare ? 'partly ' : '';
+  const sentences = [
     kind === 'shutdown'
-      ? `Measurements ${ended_at ? 'all but stopped' : 'have all but stopped'} ${place}, while they went on elsewhere.`
-      : explained
-        ? `${whatOf(event)} ${ended_at ? '' : `${have} `}failed to load ${place}. ${explained.cause}.`
-        : `${whatOf(event)} ${ended_at ? (isPlural ? 'were' : 'was') : `${have} been`} ${degree}blocked ${place}${how}.`;
-  return status === 'retracted' ? `Retracted, as the data no longer supports it: ${sentence}` : sentence;
+      ? `Measurements ${isPast ? 'all but stopped' : 'have all but stopped'} ${place}, while they went on elsewhere.`
+      : cause
+        ? `${whatOf(event)} ${isPast ? '' : `${have} `}failed to load ${place}. ${cause}.`
+        : `${whatOf(event)} ${isPast ? (isPlural ? 'were' : 'was') : `${have} been`} ${degree}${isThrottled(event) ? 'throttled' : 'blocked'} ${place}${how}.`,
+    !ended_at &&
+      freed_sites.length > 0 &&
+      `${shortList(freed_sites)} ${freed_sites.length > 1 ? 'work' : 'works'} again.`,
+    is_unmeasured &&
+      `Nobody has measured it since ${readableTime(event.last_measured_at)}, so it is not known whether it goes on.`,
+  ];
+  return `${status === 'retracted' ? 'Retracted, as the data no longer supports it: ' : ''}${sentences.filter(Boolean).join(' ')}`;
 }
 
-/** How sure, and why. */
-export function describeEvidence({
-  kind,
-  confidence,
-  n_observers,
-  share_before,
-  share_during,
-  witnesses_before,
-}: EventFacts): string {
-  const before = witnesses_before.length > 0 ? `, against ${percent(share_before)} before` : '';
-  return kind === 'shutdown'
-    ? `Confidence is ${confidence}: ${percent(share_during)} of the usual sessions are missing, about ${n_observers} in all.`
-    : `Confidence is ${confidence}: ${n_observers} observers saw it, and ${percent(share_during)} of checks failed${before}.`;
+/** How sure, and why. Each share says what it is a share of. */
+export function describeEvidence(event: EventFacts): string {
+  const { kind, confidence, n_observers, share_before, share_during, n_failed, n_measurements, n_before } = event;
+  const start = `Confidence is ${confidence}:`;
+  if (kind === 'shutdown')
+    return `${start} ${percent(share_during)} of the usual sessions are missing, about ${n_observers} in all.`;
+  const seen = `${start} ${n_observers} ${n_observers === 1 ? 'observer' : 'observers'} saw it`;
+  // The first release recorded the share, but not what it was of.
+  if (event.n_blocks === 0) return `${seen}, and ${percent(share_during)} of checks failed.`;
+  const [failed, all] = [n_failed, n_measurements].map((count) => count.toLocaleString('en-US'));
+  const how = kind === 'server_refusal' ? 'were refused' : isThrottled(event) ? 'were slow' : 'failed';
+  const before = n_before > 0 ? `, against ${percent(share_before)} in the ${DETECTION.windowDays} days before` : '';
+  return `${seen}. While it lasted, ${failed} of ${all} measurements of the affected targets and networks ${how} (${percent(share_during)})${before}.`;
 }

@@ -1,5 +1,6 @@
+import { sitesOfService } from '../../rules/services.js';
 import { sql } from '../platform/assets.js';
-import type { Database } from '../platform/database/database.js';
+import type { Database, Params } from '../platform/database/database.js';
 import type { EventDetectorChangepointsRow } from '../platform/rows/detection.js';
 import { ALL_TIME, DAY, fromIso, type Seconds } from '../platform/time.js';
 import { type AlertEntry, readAlertLog } from './events-alerts.js';
@@ -11,6 +12,8 @@ export interface Event extends EventFacts {
   /** `confirmed`, `false`, or empty. */
   readonly mark: string;
   readonly mark_note: string;
+  /** It has not ended, and nobody has measured it in the last week of the data. */
+  readonly is_unmeasured: boolean;
 }
 
 /** A field that is left out, or an empty list, lets all through. */
@@ -20,7 +23,7 @@ export interface EventFilter {
   readonly kinds?: readonly string[];
   readonly statuses?: readonly string[];
   readonly categories?: readonly string[];
-  /** Targets or sites. */
+  /** A hostname or an app stands for its whole service, and a part like `signal/chat` for itself. */
   readonly targets?: readonly string[];
   readonly asns?: readonly number[];
   /** Only events that lasted into this range. */
@@ -35,10 +38,20 @@ const EVERYTHING = {
   ...{ ...ALL_TIME, limit: 2 ** 32 - 1, offset: 0 },
 };
 
+/** The sites, or parts of apps, that some names stand for. */
+export function namesFor(targets: readonly string[]): string[] {
+  return targets.flatMap((name) => (name.includes('/') ? name : sitesOfService(name)));
+}
+
+/** The parameters of the statements that list events and blocks. */
+export function paramsOf(filter: EventFilter): Params {
+  const given = Object.entries(filter).filter(([, value]) => value !== undefined);
+  return { ...EVERYTHING, ...Object.fromEntries(given), targets: namesFor(filter.targets ?? []) };
+}
+
 /** The latest onset first. */
 export function listEvents(db: Database, filter: EventFilter = {}): Promise<Event[]> {
-  const given = Object.entries(filter).filter(([, value]) => value !== undefined);
-  return db.query(sql('detection/events'), { ...EVERYTHING, ...Object.fromEntries(given) });
+  return db.query(sql('detection/events'), paramsOf(filter));
 }
 
 /** An event by its id, or by an id under which it was announced or marked before late data moved or merged it. */
@@ -53,7 +66,11 @@ export async function findEvent(db: Database, event_id: string): Promise<Event |
   const events = await listEvents(db, { countries: [earlier.probe_cc] });
   const live = events.filter(({ status }) => status !== 'retracted');
   // In the middle of a rebuild, the last word on it is better than none.
-  return successorOf(earlier, live) ?? successorOf(earlier, events) ?? (told && { ...told, mark: '', mark_note: '' });
+  return (
+    successorOf(earlier, live) ??
+    successorOf(earlier, events) ??
+    (told && { ...told, mark: '', mark_note: '', is_unmeasured: false })
+  );
 }
 
 export type Changepoint = Omit<EventDetectorChangepointsRow, 'day' | 'row_version' | 'is_deleted'>;

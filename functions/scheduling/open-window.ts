@@ -6,13 +6,13 @@ import { scopeState, type WindowRequest } from './request.js';
 import { ingestTotalsSchema, loopSchema } from './window-state.js';
 
 /**
- * An execution's history holds 25,000 events. A round of ingestion makes up to 1,800 (200 batches), and a round
- * of each of the four other loops makes 9, retries aside.
+ * An execution's history holds 25,000 events. A round of ingestion makes up to 1,800 (200 batches), one of
+ * detection about 100 (ten lots), and one of each of the three other loops 9, retries aside.
  */
 export const LIMITS = {
-  bounded: { ingest_rounds: 4, rounds: 6 },
-  long: { ingest_rounds: 4, rounds: 400 },
-  unlimited: { ingest_rounds: 1e9, rounds: 1e9 },
+  bounded: { ingest_rounds: 4, detect_rounds: 6, rounds: 6 },
+  long: { ingest_rounds: 4, detect_rounds: 60, rounds: 400 },
+  unlimited: { ingest_rounds: 1e9, detect_rounds: 1e9, rounds: 1e9 },
 };
 
 /** A bounded run leaves older days to the repair or to their backfill, so that no alert waits behind them. */

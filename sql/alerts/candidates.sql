@@ -1,8 +1,9 @@
--- The events that may need an alert: those with a recent change, and those of the countries that ever had one.
+-- The events that may need an alert: those with a recent change, and those of the sites that ever had one.
 SELECT * EXCEPT (digest, row_version, is_deleted)
 FROM folded_events FINAL
-WHERE kind IN ('blocking', 'shutdown', 'standing') AND (
-    greatest(last_detected_at, ifNull(end_detected_at, last_detected_at)) >= {since:DateTime}
-    OR probe_cc IN (SELECT probe_cc FROM alert_log WHERE event_id != '')
+WHERE kind IN {kinds:Array(String)} AND (
+    end_detected_at >= {since:DateTime} OR (kind IN {paging:Array(String)} AND last_detected_at >= {since:DateTime})
+    OR event_id IN {event_ids:Array(String)}
+    OR arrayExists(site -> (probe_cc, site) IN {places:Array(Tuple(String, String))}, if(empty(sites), [''], sites))
 )
 ORDER BY detected_at, event_id

@@ -1,3 +1,3 @@
 SELECT
     (SELECT toUInt32(max(unit)) FROM ledger_steps FINAL WHERE step = 'survey' AND digest != '' AND unit <= {now:DateTime}) AS newest_hour,
-    (SELECT count() FROM folded_events FINAL WHERE kind IN ('blocking', 'shutdown') AND status = 'ongoing') AS ongoing
+    (SELECT count() FROM folded_events FINAL WHERE kind IN {paging:Array(String)} AND status = 'ongoing') AS ongoing

@@ -1,9 +1,15 @@
--- The observers of each network in each hour.
+-- All the votes of some observers' hours on some networks: the named ones, and a few of each hour, picked by hash.
+WITH around AS (
+    SELECT probe_asn, hour, second, bitShiftRight(observer, 12) AS who, target, vote, layer, mechanism, resolver_asn
+    FROM votes FINAL
+    PREWHERE probe_cc = {probe_cc:String} AND probe_asn IN {asns:Array(UInt32)} AND hour >= {from:DateTime} AND hour < {to:DateTime}
+    WHERE NOT is_page AND vote IN ('ok', 'slow', 'blocked')
+)
 SELECT
-    probe_cc, probe_asn, groupArray(toUInt32(hour)) AS hours, groupArray(observers) AS counts,
-    groupArray(own_devices) AS devices, groupArray(is_named) AS named
-FROM hourly_sessions AS s FINAL
-ARRAY JOIN s.countries AS probe_cc, s.probe_asns AS probe_asn, s.counts AS observers, s.devices AS own_devices, s.named AS is_named
-WHERE hour >= {from:DateTime} AND hour < {to:DateTime}
-GROUP BY probe_cc, probe_asn
-ORDER BY probe_cc, probe_asn
+    probe_asn, who AS observer, toUInt32(hour) AS start, min(toUInt32(hour) + second) AS time, min(resolver_asn) AS resolver,
+    arraySort(groupArray((target, vote, layer, mechanism))) AS findings
+FROM around
+WHERE (who, toUInt32(hour)) IN {named:Array(Tuple(UInt64, UInt32))}
+    OR (who, hour) IN (SELECT DISTINCT who, hour FROM around ORDER BY hour, who LIMIT {each_hour:UInt8} BY hour)
+GROUP BY probe_asn, who, hour
+ORDER BY time, who, probe_asn

@@ -1,9 +1,5 @@
-WITH wanted AS (SELECT arrayJoin({keys:Array(Tuple(String, String, UInt32, UInt8, UInt32))}) AS key)
-SELECT (toString(probe_cc), toString(target), probe_asn, toUInt8(vote != 'ok'), toUInt32(measurement_start_time)) AS key, min(measurement_uid) AS uid
-FROM (/*{trusted}*/)
-WHERE (toDate(measurement_start_time), probe_cc, target) IN (SELECT toDate(toDateTime(key.5)), key.1, key.2 FROM wanted)
-    AND toUInt32(measurement_start_time) IN (SELECT key.5 FROM wanted)
-    AND vote != 'unknown' AND key IN wanted
-GROUP BY key
--- Conditions on the sort key are safe to apply before FINAL.
-SETTINGS optimize_move_to_prewhere_if_final = 1
+WITH wanted AS (SELECT arrayJoin({keys:Array(Tuple(String, String, UInt32, UInt32, String, UInt64))}) AS key)
+SELECT concatWithSeparator('/', toString(probe_cc), toString(probe_asn), toString(toUInt32(hour)), target, toString(bitShiftRight(observer, 12))) AS name, witness AS uid
+FROM votes FINAL
+PREWHERE (probe_cc, service_id, probe_asn, hour) IN (SELECT key.1, cityHash64(key.2), key.3, toDateTime(key.4, 'UTC') FROM wanted)
+WHERE NOT is_page AND (target, bitShiftRight(observer, 12)) IN (SELECT key.5, key.6 FROM wanted)

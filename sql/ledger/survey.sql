@@ -3,7 +3,7 @@ SELECT
     toUnixTimestamp(toStartOfHour(measurement_start_time)) AS hour,
     hex(sum(cityHash64(
         measurement_uid, measurement_start_time, target, probe_cc, probe_asn, resolver_asn, probe_id, session_id,
-        report_id, measurement_id,
+        report_id, measurement_id, input, address, ifNull(handshake_ms, 0), ifNull(fetch_ms, 0),
         arrival_time, software_version, toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class),
         top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id, verdict, mechanism,
         dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, failed_hostname, rule_set, fingerprints_snapshot,

@@ -1,1 +1,7 @@
-SELECT step, unit, left(error, 500) AS error FROM ledger_steps FINAL WHERE status = 'failed' ORDER BY unit DESC, step LIMIT {limit:UInt32}
+SELECT step, unit, left(cause, 500) AS error
+FROM (
+    SELECT toString(step) AS step, unit, error AS cause FROM ledger_steps AS s FINAL WHERE status = 'failed' AND s.step != 'detect'
+    UNION ALL
+    SELECT 'detect', day, concat(if(probe_cc = '', 'shutdowns', toString(probe_cc)), ': ', error) FROM ledger_days FINAL WHERE status = 'failed'
+)
+ORDER BY unit DESC, step, error LIMIT {limit:UInt32}

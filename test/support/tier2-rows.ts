@@ -16,7 +16,13 @@ export async function addVisits(services: Services, visits: Iterable<Visit>, col
 
 /** The rows of tiers 4 and 5, without their versions. */
 export async function detectionRows({ db }: Services) {
-  const tables = ['event_detector_episodes', 'event_detector_changepoints', 'event_detector_cusums', 'folded_events'];
+  const tables = [
+    'event_detector_blocks',
+    'folded_blocks',
+    'event_detector_changepoints',
+    'event_detector_cusums',
+    'folded_events',
+  ];
   const rows: Record<string, string[]> = {};
   for (const table of tables) {
     rows[table] = (await db.query(`SELECT * EXCEPT row_version FROM ${table} FINAL`))

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { countryCodes } from '../../functions/platform/countries.js';
-import { CENSORSHIP_KINDS } from '../../functions/queries/events-kinds.js';
+import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
 import { apiHref, type Events, get, parameter } from '../api.js';
 import { EventList } from '../parts/events.js';
 import { DateField, Filters, Pager, Select } from '../parts/forms.js';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { CENSORSHIP_KINDS } from '../../functions/queries/events-kinds.js';
+import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
 import type { Verdict } from '../../rules/verdicts.js';
 import { type Event, type Events, type Evidence, get, linkTo } from '../api.js';
 import { categoryName, KIND_WORDS, readableTime, VERDICT_WORDS } from '../words.js';

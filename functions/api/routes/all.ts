@@ -1,5 +1,6 @@
 import type { Route } from '../route.js';
 import { analysisCounts } from './analysis-counts.js';
+import { blocks } from './blocks.js';
 import { cells } from './cells.js';
 import { changepoints } from './changepoints.js';
 import { event, events, evidence } from './events.js';
@@ -22,6 +23,7 @@ export const ROUTES: readonly Route[] = [
   events,
   event,
   evidence,
+  blocks,
   cells,
   explanation,
   rules,

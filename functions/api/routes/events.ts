@@ -1,14 +1,14 @@
 import { z } from 'zod';
+import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
 import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { countryName } from '../../platform/countries.js';
 import type { Database } from '../../platform/database/database.js';
 import { alertsOfEvent, changepointsOfEvent, type Event, findEvent, listEvents } from '../../queries/events.js';
 import type { AlertEntry } from '../../queries/events-alerts.js';
-import { EVENT_KINDS, EVENT_STATUSES } from '../../queries/events-kinds.js';
 import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
 import { Conditions } from '../conditions.js';
-import { resultsOf, strings, time } from '../fields.js';
+import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
 import { defineRoute, NotFound } from '../route.js';
@@ -39,8 +39,15 @@ const eventSchema = z.object({
   ended_at: time.nullable(),
   confidence: string,
   n_observers: z.int(),
-  share_before: z.number(),
-  share_during: z.number(),
+  share_before: z.number().describe('n_failed_before over n_before'),
+  share_during: z.number().describe('n_failed over n_measurements'),
+  ...fields(z.int().describe('The sum over its blocks'), 'n_measurements n_failed n_before n_failed_before'),
+  n_blocks: z.int(),
+  n_intervals: z.int().describe('More than one if it recurs'),
+  ...fields(time, 'last_blocked_at last_measured_at'),
+  is_unmeasured: z.boolean().describe('Not ended, and not measured in the last week of the data'),
+  freed_sites: strings.describe('Those of its sites that work again'),
+  inputs: strings.describe('The blocked pages, if it is only of single pages'),
   witnesses_before: strings,
   witnesses_during: strings,
   witnesses_after: strings,
@@ -73,7 +80,7 @@ export const events = defineRoute({
     kind: many(z.enum(EVENT_KINDS)),
     status: many(z.enum(EVENT_STATUSES)),
     category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS'),
-    target: many(hostname).describe('A target or a site'),
+    target: many(hostname).describe('A hostname or an app, which stands for its whole service'),
     probe_asn: many(asn),
     ...range,
     ...paging,

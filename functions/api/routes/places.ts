@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
 import { categoriesOfApp, serviceOf } from '../../../rules/services.js';
 import { siteOf } from '../../../rules/targets.js';
 import { sql } from '../../platform/assets.js';
 import { hostnameIfUrl } from '../../platform/config-schema.js';
-import type { Database } from '../../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
+import { listBlocks } from '../../queries/blocks.js';
 import { listEvents } from '../../queries/events.js';
-import { CENSORSHIP_KINDS } from '../../queries/events-kinds.js';
 import { cellSchema, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
@@ -85,25 +85,6 @@ export const sites = defineRoute({
   },
 });
 
-async function categoriesOf(
-  db: Database,
-  probe_cc: string,
-  targets: readonly string[],
-): Promise<Map<string, string[]>> {
-  const domains = [...new Set(targets.flatMap((target) => [target, siteOf(target), `www.${siteOf(target)}`]))];
-  const rows = await db.query<{ domain: string; codes: string[] }>(sql('api/categories'), { probe_cc, domains });
-  const listed = new Map(rows.map(({ domain, codes }) => [domain, codes]));
-  return new Map(
-    targets.map((target) => [
-      target,
-      listed.get(target) ??
-        listed.get(siteOf(target)) ??
-        listed.get(`www.${siteOf(target)}`) ??
-        categoriesOfApp(target),
-    ]),
-  );
-}
-
 export const blockedNow = defineRoute({
   path: '/api/v1/countries/{probe_cc}/blocked',
   summary:
@@ -120,15 +101,12 @@ export const blockedNow = defineRoute({
     }),
   ),
   async run({ probe_cc }, call) {
-    const ongoing = await listEvents(call.db, {
-      countries: [probe_cc],
-      statuses: ['ongoing'],
-      kinds: ['blocking', 'standing'],
-    });
-    const upheld = ongoing.filter(({ mark }) => mark !== 'false');
-    const eventOf = new Map(
-      upheld.flatMap((event) => event.targets.map((target) => [target, event] as const)).slice(0, MOST_BLOCKED_TARGETS),
-    );
+    const filter = { countries: [probe_cc], statuses: ['ongoing'], kinds: CENSORSHIP_KINDS };
+    const [events, blocks] = await Promise.all([listEvents(call.db, filter), listBlocks(call.db, filter)]);
+    const upheld = new Set(events.filter(({ mark }) => mark !== 'false').map(({ event_id }) => event_id));
+    // The earliest block of each target comes last, and stays.
+    const named = blocks.filter(({ event_id, target }) => target !== '' && upheld.has(event_id));
+    const eventOf = new Map([...new Map(named.map((block) => [block.target, block]))].slice(0, MOST_BLOCKED_TARGETS));
     const days = await latestDays(call, 2, new Conditions().equal({ probe_cc }));
     if (!days || eventOf.size === 0) return { results: [] };
     const where = new Conditions().during(days).equal({ probe_cc, target: [...eventOf.keys()] });
@@ -147,14 +125,11 @@ export const blockedNow = defineRoute({
       limit: MOST_BLOCKED_CELLS,
       offset: 0,
     } as const;
-    const [cells, categories] = await Promise.all([
-      readCells(call.db, query),
-      categoriesOf(call.db, probe_cc, [...eventOf.keys()]),
-    ]);
-    const results = [...eventOf].map(([target, { event_id, started_at }]) => ({
+    const cells = await readCells(call.db, query);
+    const results = [...eventOf].map(([target, { event_id, started_at, categories }]) => ({
       target,
       site: siteOf(target),
-      categories: categories.get(target) ?? [],
+      categories,
       event_id,
       started_at,
       networks: cells.filter((cell) => cell.target === target).map(({ rule_sets, snapshots, ...cell }) => cell),

@@ -120,6 +120,16 @@ export interface FoldedEventsRow<Time = string> {
   digest: string;
   row_version: number;
   is_deleted: number;
+  n_blocks: number;
+  n_intervals: number;
+  n_measurements: number;
+  n_failed: number;
+  n_before: number;
+  n_failed_before: number;
+  last_blocked_at: Time;
+  last_measured_at: Time;
+  freed_sites: string[];
+  inputs: string[];
 }
 
 export interface EventMarksRow<Time = string> {

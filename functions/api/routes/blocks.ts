@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { BLOCK_STATUSES, EVENT_KINDS } from '../../../rules/event-kinds.js';
+import { listBlocks } from '../../queries/blocks.js';
+import { findEvent } from '../../queries/events.js';
+import { fields, resultsOf, strings, time } from '../fields.js';
+import { metadataSchema, readPage } from '../paging.js';
+import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
+import { defineRoute } from '../route.js';
+
+const string = z.string();
+
+export const blockSchema = z.object({
+  ...fields(string, 'block_id event_id'),
+  kind: string.describe(EVENT_KINDS.join(', ')),
+  status: z.enum(BLOCK_STATUSES).describe('unmeasured: not ended, and not measured in the last week of the data'),
+  probe_cc: string,
+  probe_asn: z.int(),
+  ...fields(string, 'target site service'),
+  input: string.describe('The URL if only that page is blocked, else empty'),
+  categories: strings,
+  started_at: time,
+  has_onset: z.boolean().describe('False if it was blocked when first seen'),
+  ended_at: time.nullable().describe('Null until access is seen again'),
+  ...fields(z.array(time), 'interval_starts interval_ends'),
+  ...fields(time, 'detected_at last_detected_at last_blocked_at last_measured_at'),
+  end_detected_at: time.nullable(),
+  mechanism: string,
+  layers: strings,
+  n_measurements: z.int().describe('Judgments from started_at to ended_at'),
+  n_blocked: z.int().describe('Of those, the ones that are blocked, likely_blocked or impaired'),
+  n_failed: z.int().describe('As n_blocked; but the slow ones if it is throttled, and the refused ones in a refusal'),
+  n_observers: z.int().describe('Distinct observers of those failures'),
+  ...fields(z.int().describe('In the 30 days before started_at'), 'n_before n_failed_before'),
+  ...fields(string, 'witness_before witness_during witness_after'),
+});
+
+export const blocks = defineRoute({
+  path: '/api/v1/blocks',
+  summary:
+    'Blocks: one target on one network each, the latest onset first. A range selects those that overlap it; the default is all time',
+  input: z.object({
+    probe_cc: many(country),
+    probe_asn: many(asn),
+    target: many(hostname).describe('A hostname or an app, which stands for its whole service'),
+    category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS'),
+    mechanism: many(text),
+    kind: many(z.enum(EVENT_KINDS)),
+    status: many(z.enum(BLOCK_STATUSES)),
+    event_id: text.optional().describe('Its id, or one under which it was announced'),
+    ...range,
+    ...paging,
+  }),
+  reply: resultsOf(blockSchema).extend({ metadata: metadataSchema }),
+  async run(input, { db, url }) {
+    const { event_id } = input;
+    const filter = {
+      countries: input.probe_cc,
+      asns: input.probe_asn,
+      targets: input.target,
+      categories: input.category,
+      mechanisms: input.mechanism,
+      kinds: input.kind,
+      statuses: input.status,
+      event_ids: event_id ? [(await findEvent(db, event_id))?.event_id ?? event_id] : [],
+      from: input.since,
+      to: input.until,
+    };
+    return readPage(input, url, (window) => listBlocks(db, { ...filter, ...window }));
+  },
+});

@@ -1,0 +1,28 @@
+import { windowOf } from '../../ledger/calendar.js';
+import { sql } from '../../platform/assets.js';
+import type { Database } from '../../platform/database/database.js';
+import type { Seconds } from '../../platform/time.js';
+import { serviceKeys } from '../votes/read.js';
+import type { Block } from './block.js';
+
+const OF_SERVICES = `NOT is_shutdown AND (probe_cc, toString(cityHash64(service))) IN {keys:Array(Tuple(String, String))}
+  AND probe_cc IN {countries:Array(String)}`;
+
+function read<How extends string>(db: Database, where: string, day: Seconds, params = {}): Promise<Block<How>[]> {
+  const checkpoint = sql('detection/checkpoint', { columns: '*', where });
+  return db.query(sql('detection/read_blocks', { checkpoint }), { ...params, day, window: windowOf(day).from });
+}
+
+/** The blocks of some services of each country, as they stood at the start of a day. */
+export function readBlocks(
+  db: Database,
+  wanted: ReadonlyMap<string, readonly string[]>,
+  day: Seconds,
+): Promise<Block[]> {
+  return read(db, OF_SERVICES, day, { keys: serviceKeys(wanted), countries: [...wanted.keys()] });
+}
+
+/** The same for the shutdowns of all countries. */
+export function readShutdowns(db: Database, day: Seconds): Promise<Block<'silent'>[]> {
+  return read(db, 'is_shutdown', day);
+}

@@ -1,0 +1,103 @@
+import { entryOf, groupBy } from '../../platform/collections.js';
+import type { Seconds } from '../../platform/time.js';
+import { type Reading, readingsOf } from '../changepoints/baseline.js';
+import type { Changepoint } from '../changepoints/ooni-rows.js';
+import type { Surroundings } from '../explanations/surroundings.js';
+import type { Screened } from '../votes/screen.js';
+import { type Failure, placeOf, type Series, type Vote } from '../votes/vote.js';
+import { type Block, isOpen, lastsAt, latestEnd, latestStart, reaches } from './block.js';
+
+export interface DayInputs {
+  readonly probe_cc: string;
+  readonly series: readonly Series[];
+  /** The checkpoint, for the services of those series. */
+  readonly blocks: readonly Block[];
+  readonly screened: Screened;
+  /** The evidence that a change needs in this country. */
+  readonly threshold: number;
+  readonly surroundings: Surroundings;
+}
+
+/** The votes and blocks of one country while a day is replayed. Nothing of it shows a vote from `until` on. */
+export class CountryDay {
+  /** The end of the hour that is being judged. */
+  until: Seconds = 0;
+  readonly changed = new Set<Block>();
+  readonly changepoints: Changepoint[] = [];
+  private readonly blocksByService: Map<string, Block[]>;
+  private readonly seriesByService: Map<string, Series[]>;
+  private readonly seriesByPlace: Map<string, Series[]>;
+  private readonly weighed = new Map<Series, Map<Failure, Reading[]>>();
+
+  constructor(readonly inputs: DayInputs) {
+    this.blocksByService = groupBy(inputs.blocks, ({ service }) => service);
+    this.seriesByService = groupBy(inputs.series, ({ service }) => service);
+    this.seriesByPlace = groupBy(inputs.series, placeOf);
+  }
+
+  get blocks(): Block[] {
+    return [...this.blocksByService.values()].flat().filter(({ is_withdrawn }) => !is_withdrawn);
+  }
+
+  blocksOf(service: string): Block[] {
+    return (this.blocksByService.get(service) ?? []).filter(({ is_withdrawn }) => !is_withdrawn);
+  }
+
+  /** The blocks on the target and network of a series. */
+  blocksAt({ service, target, probe_asn }: Pick<Series, 'service' | 'target' | 'probe_asn'>): Block[] {
+    return this.blocksOf(service).filter((block) => block.target === target && block.probe_asn === probe_asn);
+  }
+
+  seriesOf(service: string): readonly Series[] {
+    return this.seriesByService.get(service) ?? [];
+  }
+
+  /** The series of a target on a network: the whole of it, and any pages. */
+  seriesAt(place: Pick<Series, 'target' | 'probe_asn'>): readonly Series[] {
+    return this.seriesByPlace.get(placeOf(place)) ?? [];
+  }
+
+  seriesUnder(block: Block): Series | undefined {
+    return this.seriesAt(block).find(({ input }) => input === block.input);
+  }
+
+  /** The votes that a block has reached since its latest onset. */
+  votesUnder(block: Block): Vote[] {
+    const from = latestStart(block);
+    const votes = this.seriesUnder(block)?.votes ?? [];
+    return votes.filter((vote) => vote.time >= from && vote.time < this.until && reaches(block, vote));
+  }
+
+  /** The readings of a series that lie in no block, but for the blocks that are set aside. */
+  readings(series: Series, failure: Failure, setAside: readonly Block[] = []): Reading[] {
+    const weigh = (): Reading[] => {
+      const blocks = this.blocksAt(series).filter((block) => block.failure === failure && !setAside.includes(block));
+      return readingsOf(series, failure, (vote) =>
+        blocks.some((block) => lastsAt(block, vote.time) && reaches(block, vote)),
+      );
+    };
+    const known = entryOf(this.weighed, series, () => new Map<Failure, Reading[]>());
+    const all = setAside.length > 0 ? weigh() : entryOf(known, failure, weigh);
+    return all.slice(0, all.findLastIndex(({ vote }) => vote.time < this.until) + 1);
+  }
+
+  /** Those of them that can be part of a new change: since the last block there ended. */
+  freshReadings(series: Series, failure: Failure): Reading[] {
+    const ended = this.blocksAt(series).filter((block) => block.failure === failure && !isOpen(block));
+    const since = Math.max(0, ...ended.map(latestEnd));
+    return this.readings(series, failure).filter(({ vote }) => vote.time >= since);
+  }
+
+  add(block: Block): void {
+    // The same onset may have been withdrawn earlier, and is then the same block.
+    const blocks = entryOf(this.blocksByService, block.service, () => []);
+    for (const earlier of this.changed) if (earlier.block_id === block.block_id) this.changed.delete(earlier);
+    blocks.push(block);
+    this.update(block, {});
+  }
+
+  update(block: Block, changes: Partial<Block>): void {
+    this.changed.add(Object.assign(block, changes));
+    for (const series of this.seriesAt(block)) this.weighed.delete(series);
+  }
+}

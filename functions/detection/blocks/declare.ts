@@ -1,0 +1,137 @@
+import { DETECTION } from '../../../rules/detection.js';
+import type { EventKind } from '../../../rules/event-kinds.js';
+import { serviceOf } from '../../../rules/services.js';
+import { entryOf, groupBy } from '../../platform/collections.js';
+import { HOUR } from '../../platform/time.js';
+import { isIndependent } from '../changepoints/independence.js';
+import { inOrder } from '../changepoints/pools.js';
+import { eventOfBlock } from '../events/assign.js';
+import {
+  explainByNetwork,
+  explainEach,
+  isTooEarly,
+  type NetworkInquiry,
+  type Suspect,
+} from '../explanations/explain.js';
+import type { Failure, Series } from '../votes/vote.js';
+import { type Block, isOpen, latestStart } from './block.js';
+import type { CountryDay } from './country-day.js';
+import { admit, type Member, memberOf, type Ties } from './members.js';
+import { isEscalation, openBlocks } from './open.js';
+import { findSuspicions, type Suspicion } from './suspicions.js';
+
+export function inquiryOf(day: CountryDay, suspects: readonly Suspect[], failure: Failure): NetworkInquiry {
+  const { surroundings, threshold } = day.inputs;
+  const isKnownBlock = (target: string, probe_asn: number): boolean =>
+    day
+      .blocksAt({ service: serviceOf(target), target, probe_asn })
+      .some((block) => isOpen(block) && block.kind !== 'network_fault');
+  return { suspects, failure, hasOnset: true, until: day.until, surroundings, threshold, isKnownBlock };
+}
+
+/** The series among these that have lately failed outside any block. */
+function candidatesIn(day: CountryDay, series: readonly Series[], failure: Failure): Member[] {
+  const since = day.until - DETECTION.members.joinHours * HOUR;
+  return series
+    .filter(({ votes }) => votes.some(({ vote, time }) => vote === failure && time >= since && time < day.until))
+    .flatMap((each) => memberOf(day, each, failure) ?? []);
+}
+
+function tiesOf(places: readonly Pick<Block, 'probe_asn' | 'symptom'>[]): Ties['networks'] {
+  const networks = new Map<number, Set<string>>();
+  for (const { probe_asn, symptom } of places) entryOf(networks, probe_asn, () => new Set()).add(symptom);
+  return networks;
+}
+
+function membersOf(day: CountryDay, suspicion: Suspicion, failure: Failure): Member[] {
+  const failed = suspicion.readings.filter((reading) => reading.failed);
+  const places = failed.map(({ series, vote }) => ({ probe_asn: series.probe_asn, symptom: vote.symptom }));
+  // One failure on a network of a pool may be chance, so it gives that network no standing.
+  const repeated = [...groupBy(places, ({ probe_asn, symptom }) => `${probe_asn}/${symptom}`).values()].filter(
+    ({ length }) => length > 1 || suspicion.address !== undefined,
+  );
+  return admit(day, candidatesIn(day, day.inputs.series, failure), {
+    failure,
+    stage: 'declared',
+    onset: failed[0]?.vote.time ?? day.until,
+    services: new Set(suspicion.namesServices ? failed.map(({ series }) => series.service) : []),
+    networks: tiesOf(repeated.flat()),
+    addresses: new Set(suspicion.address ? [suspicion.address] : []),
+  });
+}
+
+/** Opens blocks for a suspicion, as what they are or as what explains them. It says whether it opened any. */
+async function examine(day: CountryDay, suspicion: Suspicion, failure: Failure): Promise<boolean> {
+  const failing = new Set(suspicion.readings.filter(({ failed }) => failed).map(({ series }) => series));
+  const history = inOrder([...failing].flatMap((series) => day.readings(series, failure)));
+  if (!isIndependent(suspicion, history, day.until)) return false;
+  const members = membersOf(day, suspicion, failure);
+  if (!members.some(({ series }) => [...failing].some(({ service }) => service === series.service))) return false;
+  const inquiry = inquiryOf(day, members, failure);
+  const elsewhere = await explainEach(inquiry);
+  const explained = elsewhere.size > 0 ? elsewhere : await explainByNetwork(inquiry);
+  if (explained.size === 0 && isTooEarly(inquiry)) return false;
+  const kindOf = ({ series }: Member): EventKind => explained.get(series.service)?.kind ?? 'blocking';
+  for (const [kind, suspects] of groupBy(members, kindOf)) {
+    // What is left once some are explained elsewhere must make a suspicion of its own.
+    if (kind !== 'blocking' || elsewhere.size === 0)
+      openBlocks(day, { suspects, kind, failure, evidence: suspicion.evidence });
+  }
+  return true;
+}
+
+/** Declares the changes that the failures of the hour complete. `failing` gives the series that still have one in no block. */
+export async function declare(day: CountryDay, failing: () => Series[], failure: Failure): Promise<void> {
+  const tried = new Set<string>();
+  for (let suspicions = findSuspicions(day, failing(), failure); suspicions.length > 0;) {
+    const suspicion = suspicions.shift();
+    // A series is examined again only if new blocks have taken some of its votes.
+    const key = `${suspicion?.name}/${suspicion?.readings.length}`;
+    if (!suspicion || tried.has(key)) continue;
+    tried.add(key);
+    if (await examine(day, suspicion, failure)) suspicions = findSuspicions(day, failing(), failure);
+  }
+}
+
+/** Lets series that fail join the recent events that they are tied to, on less evidence than a change of their own needs. */
+export async function join(day: CountryDay, failing: () => Series[], failure: Failure): Promise<void> {
+  const events = groupBy(
+    day.blocks.filter((block) => block.has_onset && block.failure === failure && block.kind !== 'standing'),
+    ({ event_id }) => event_id,
+  );
+  for (const blocks of events.values()) {
+    const open = blocks.filter(isOpen);
+    const isRecent = blocks.some(
+      ({ last_detected_at }) => day.until - last_detected_at <= DETECTION.members.joinHours * HOUR,
+    );
+    if (open.length === 0 || !isRecent) continue;
+    const addresses = [...groupBy(blocks, ({ address }) => address)]
+      .filter(([address, own]) => address !== '' && new Set(own.map(({ service }) => service)).size > 1)
+      .map(([address]) => address);
+    const candidates = candidatesIn(day, failing(), failure).filter((member) => !isEscalation(day, member));
+    const members = admit(day, candidates, {
+      failure,
+      stage: 'later',
+      onset: Math.min(...open.map(latestStart)),
+      services: new Set(blocks.map(({ service }) => service)),
+      networks: tiesOf(blocks),
+      addresses: new Set(addresses),
+    });
+    const [{ kind }] = blocks;
+    const isOfEvent = ({ series }: Member): boolean => blocks.some(({ service }) => service === series.service);
+    // A site that is new to a block must not be down everywhere, and one that is new to an outage must be.
+    const explained = await explainEach(
+      inquiryOf(
+        day,
+        members.filter((member) => !isOfEvent(member)),
+        failure,
+      ),
+    );
+    const expected = kind === 'blocking' || kind === 'network_fault' ? undefined : kind;
+    const suspects = members.filter(
+      (member) => isOfEvent(member) || explained.get(member.series.service)?.kind === expected,
+    );
+    const evidence = Math.max(0, ...suspects.map((member) => member.evidence));
+    openBlocks(day, { suspects, kind, failure, evidence, event: eventOfBlock(blocks[0]) });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Calendar } from '../../ledger/calendar.js';
+import { groupBy } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import type { Seconds } from '../../platform/time.js';
+import { thresholdFor } from '../changepoints/rise.js';
+import { Surroundings } from '../explanations/surroundings.js';
+import type { Outcome } from '../outcome.js';
+import { readSeries } from '../votes/read.js';
+import { screen } from '../votes/screen.js';
+import { readBlocks } from './checkpoint.js';
+import { CountryDay } from './country-day.js';
+import { replayDay } from './replay.js';
+
+export interface Work {
+  readonly db: Database;
+  readonly calendar: Calendar;
+  readonly countries: readonly string[];
+  readonly day: Seconds;
+}
+
+/** Replays one day of some countries on top of their checkpoints. They share the reads, and nothing else. */
+export async function findBlocks({ db, calendar, countries, day }: Work): Promise<Outcome[]> {
+  const found = await screen(db, countries, day);
+  if (found.size === 0) return [];
+  const wanted = new Map([...found].map(([probe_cc, { service_ids }]) => [probe_cc, service_ids]));
+  const [series, stored] = await Promise.all([readSeries(db, wanted, day), readBlocks(db, wanted, day)]);
+  const checkpoints = groupBy(stored, ({ probe_cc }) => probe_cc);
+  const outcomes: Outcome[] = [];
+  for (const [probe_cc, screened] of found) {
+    const before = checkpoints.get(probe_cc) ?? [];
+    const surroundings = new Surroundings(db, { probe_cc, day });
+    const country = new CountryDay({
+      probe_cc,
+      screened,
+      surroundings,
+      series: series.get(probe_cc) ?? [],
+      blocks: before.map((block) => ({ ...block })),
+      threshold: thresholdFor(calendar.votesIn({ probe_cc, day })),
+    });
+    await replayDay(country, day);
+    const known = new Set(before.map(({ block_id }) => block_id));
+    const changed = [...country.changed].filter(({ block_id, is_withdrawn }) => !is_withdrawn || known.has(block_id));
+    outcomes.push({ probe_cc, before, changed, changepoints: country.changepoints, ...surroundings.compared });
+  }
+  return outcomes;
+}

@@ -1,0 +1,114 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { groupBy, setOf } from '../../platform/collections.js';
+import { digestOf } from '../../platform/digest.js';
+import { HOUR, type Seconds } from '../../platform/time.js';
+import { endBetween } from '../changepoints/dates.js';
+import { type Fall, findFall, isDeclared } from '../changepoints/fall.js';
+import { eventOfBlock } from '../events/assign.js';
+import { isClear, type Vote } from '../votes/vote.js';
+import { type Block, isOpen, latestEnd, latestStart, reaches } from './block.js';
+import type { CountryDay } from './country-day.js';
+import { sparedPages } from './members.js';
+import { withdraw } from './open.js';
+
+const { lifting } = DETECTION.fall;
+const { reachVotes } = DETECTION.dates;
+
+/** A resolver that has only failed since a block in DNS began never had access to lose. It is part of that block. */
+function widen(day: CountryDay, block: Block): void {
+  if (block.resolvers.length === 0) return;
+  const others = day
+    .votesUnder({ ...block, resolvers: [] })
+    .filter((vote) => !day.blocksAt(block).some((each) => isOpen(each) && reaches(each, vote)));
+  const reached = [...groupBy(others, ({ resolver_asn }) => resolver_asn)]
+    .filter(([, votes]) => !votes.some((vote) => isClear(vote, block.failure)))
+    .filter(([, votes]) => votes.filter(({ vote }) => vote === block.failure).length >= reachVotes);
+  if (reached.length > 0) day.update(block, { resolvers: setOf([...block.resolvers, ...reached.map(([asn]) => asn)]) });
+}
+
+/** Good votes on pages that never failed are no end, if the pages that did still fail: the block is of those alone. */
+function narrow(day: CountryDay, block: Block): boolean {
+  if (block.input !== '' || block.resolvers.length > 0 || block.starts.length > 1) return false;
+  const since = latestStart(block);
+  if (sparedPages(day, block, block.failure, since) < reachVotes) return false;
+  const failing = day
+    .seriesAt(block)
+    .filter(({ input }) => input !== '')
+    .map(({ input }) => ({ input, votes: day.votesUnder({ ...block, input }) }))
+    .filter(({ votes }) => votes.some(({ vote }) => vote === block.failure));
+  // Only HTTP sees the page, and the scheme, which picks the port. Many pages that failed lower down are the host.
+  const isOfPages = block.layers.includes('http') || failing.length === 1;
+  if (!isOfPages || failing.some(({ votes }) => votes.at(-1)?.vote !== block.failure)) return false;
+  for (const { input } of failing) day.add({ ...block, input, block_id: digestOf([block.block_id, input]) });
+  if (failing.length > 0) withdraw(day, block);
+  return failing.length > 0;
+}
+
+/** What some blocks' series have shown since a time. */
+function votesSince(day: CountryDay, blocks: readonly Block[], time: Seconds): { good: number; failed: number } {
+  const tally = { good: 0, failed: 0 };
+  for (const block of blocks) {
+    for (const vote of day.votesUnder(block).filter((each) => each.time > time)) {
+      if (isClear(vote, block.failure)) tally.good++;
+      else if (vote.vote === block.failure && vote.symptom === block.symptom) tally.failed++;
+    }
+  }
+  return tally;
+}
+
+/** Whether the blocks beside one, of its service or of its whole event, have worked since it last failed. */
+function isLiftedBeside(day: CountryDay, block: Block, siblings: readonly Block[], lastFailure: Seconds): boolean {
+  return [siblings.filter(({ service }) => service === block.service), siblings].some((blocks) => {
+    const { good, failed } = votesSince(day, blocks, lastFailure);
+    return good >= lifting.votes && failed <= lifting.share * (good + failed);
+  });
+}
+
+function wasChance(day: CountryDay, block: Block, siblings: readonly Block[], { failures, good }: Fall): boolean {
+  // An old block's failures may have left the window, and what it showed then stands.
+  if (latestStart(block) < day.until - (DETECTION.windowDays - 1) * 24 * HOUR) return false;
+  if (!block.has_onset && block.starts.length === 1 && siblings.every(({ has_onset }) => !has_onset)) {
+    const all = votesSince(day, siblings, 0).failed + failures.length;
+    if (all < DETECTION.standing.votesToEnd) return true;
+  }
+  if (failures.length > DETECTION.members.chanceFailures) return false;
+  const open = siblings.filter(isOpen);
+  const { good: working, failed } = votesSince(day, open, good[0]?.time ?? day.until);
+  return failed > DETECTION.members.chanceFailures && failed > working;
+}
+
+/** Standing blocks of several sites that are freed together are one piece of news. */
+function joinLifting(day: CountryDay, block: Block): void {
+  const own = day.blocksOf(block.service).filter(({ event_id }) => event_id === block.event_id);
+  if (block.kind !== 'standing' || own.some(isOpen)) return;
+  const events = groupBy(
+    day.blocks.filter(({ kind, event_id }) => kind === 'standing' && event_id !== block.event_id),
+    ({ event_id }) => event_id,
+  );
+  const isTogether = (blocks: readonly Block[]): boolean =>
+    Math.abs(Math.max(...blocks.map(latestEnd)) - latestEnd(block)) <= DETECTION.events.sameNetworkHours * HOUR;
+  const [other] = [...events.values()].find(isTogether) ?? [];
+  if (other) for (const each of own) day.update(each, eventOfBlock(other));
+}
+
+function close(day: CountryDay, block: Block, { evidence, threshold, failures }: Fall, vote: Vote): void {
+  const end = endBetween(failures.at(-1)?.time ?? Math.max(latestStart(block), vote.time - HOUR), vote.time);
+  day.update(block, { ends: [...block.ends, end], end_detected_at: day.until });
+  const votes = day.seriesUnder(block)?.votes ?? [];
+  day.changepoints.push({ block, direction: -1, until: day.until, evidence, threshold, vote, votes });
+  joinLifting(day, block);
+}
+
+/** Brings an open block up to date with its own votes: how far it reaches, and whether it has ended. */
+export function follow(day: CountryDay, block: Block): void {
+  widen(day, block);
+  if (narrow(day, block)) return;
+  const fall = findFall(day.votesUnder(block), block);
+  const [firstGood] = fall?.good ?? [];
+  if (!fall || !firstGood || fall.evidence < lifting.evidence) return;
+  const around = block.kind === 'standing' ? day.blocksOf(block.service) : day.blocks;
+  const siblings = around.filter((other) => other !== block && other.event_id === block.event_id);
+  if (!isDeclared(fall) && !isLiftedBeside(day, block, siblings, fall.failures.at(-1)?.time ?? 0)) return;
+  if (wasChance(day, block, siblings, fall)) withdraw(day, block);
+  else close(day, block, fall, firstGood);
+}

@@ -1,0 +1,139 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { groupBy } from '../../platform/collections.js';
+import { HOUR, type Seconds } from '../../platform/time.js';
+import { failuresOf, type Reading } from '../changepoints/baseline.js';
+import { commonestSymptom, fromOnset } from '../changepoints/dates.js';
+import { sourceOf } from '../changepoints/independence.js';
+import { inOrder } from '../changepoints/pools.js';
+import { findRise } from '../changepoints/rise.js';
+import type { Suspect } from '../explanations/explain.js';
+import { countObservers, type Failure, isClear, placeOf, type Series } from '../votes/vote.js';
+import type { CountryDay } from './country-day.js';
+
+const MEMBERS = DETECTION.members;
+const { ownOnsetFailures, reachVotes } = DETECTION.dates;
+
+/** A series that fails at present, by its own votes. */
+export interface Member extends Suspect {
+  readonly symptom: string;
+  readonly evidence: number;
+}
+
+/** What a change is known to be about, and since when. */
+export interface Ties {
+  readonly failure: Failure;
+  readonly onset: Seconds;
+  readonly stage: 'declared' | 'later';
+  readonly services: Set<string>;
+  /** The symptoms on each of its networks. */
+  readonly networks: Map<number, Set<string>>;
+  readonly addresses: ReadonlySet<string>;
+}
+
+function timeOf(readings: readonly Reading[]): Seconds {
+  return readings[0]?.vote.time ?? Infinity;
+}
+
+function startingAt(member: Member, time: Seconds): Member {
+  const first = member.during.findIndex(({ failed, vote }) => failed && vote.time >= time);
+  const cut = first < 0 ? member.during.length : first;
+  return { ...member, before: [...member.before, ...member.during.slice(0, cut)], during: member.during.slice(cut) };
+}
+
+/** A site whose usual pace is just under the bar crosses it without having changed. */
+function hasSlowed({ before, during }: Suspect): boolean {
+  const median = (readings: readonly Reading[]): number =>
+    readings.map(({ vote }) => vote.took_ms).sort((a, b) => a - b)[readings.length >> 1] ?? Infinity;
+  const timed = before.filter(({ vote }) => vote.took_ms > 0);
+  return median(during.filter(({ failed }) => failed)) >= DETECTION.rise.slowdown * median(timed);
+}
+
+/** The run with which a series ends, dated by the failures of its own symptom. */
+export function memberOf(day: CountryDay, series: Series, failure: Failure): Member | undefined {
+  const { evidence, readings } = findRise(day.freshReadings(series, failure));
+  const symptom = commonestSymptom(failuresOf(readings));
+  const from = timeOf(fromOnset(readings.filter(({ failed, vote }) => !failed || vote.symptom === symptom)));
+  const before = day.readings(series, failure).filter(({ vote }) => vote.time < from);
+  const member = { series, symptom, evidence, before, during: readings.filter(({ vote }) => vote.time >= from) };
+  return evidence > 0 && (failure !== 'slow' || hasSlowed(member)) ? member : undefined;
+}
+
+/** The evidence that a series needs to be part of a change. */
+function barFor({ series, symptom, before, during }: Member, ties: Ties): number {
+  const failures = failuresOf(during);
+  const symptoms = ties.networks.get(series.probe_asn);
+  const isSameSite = ties.services.has(series.service);
+  const isSameAddress = symptoms !== undefined && failures.some(({ address }) => ties.addresses.has(address));
+  const lateness =
+    MEMBERS.lateness * Math.log(1 + before.filter(({ failed, vote }) => !failed && vote.time > ties.onset).length);
+  const extra = lateness + (symptoms && !symptoms.has(symptom) ? MEMBERS.otherSymptom : 0);
+  if (timeOf(during) < ties.onset - MEMBERS.earlyHours * HOUR && ties.stage === 'later') return Infinity;
+  if ((isSameSite && symptoms) || isSameAddress) return MEMBERS.known + extra;
+  if (isSameSite) return MEMBERS.sameSite[ties.stage] + extra;
+  // One probe with a filter of its own must not ride in on somebody else's block.
+  const isContradicted =
+    failures.length < during.length && new Set(failures.map((vote) => sourceOf(vote, false))).size === 1;
+  if (!symptoms || countObservers(failures) < 2 || isContradicted) return Infinity;
+  return MEMBERS.otherSite[ties.stage] + extra;
+}
+
+/** The pages of a target that have worked on a network ever since a time. */
+export function sparedPages(
+  day: CountryDay,
+  place: Pick<Series, 'target' | 'probe_asn'>,
+  failure: Failure,
+  since: Seconds,
+): number {
+  return day
+    .seriesAt(place)
+    .filter(({ input }) => input !== '')
+    .map(({ votes }) => votes.filter(({ time }) => time >= since && time < day.until))
+    .filter((votes) => !votes.some(({ vote }) => vote === failure))
+    .reduce((sum, votes) => sum + votes.filter((vote) => isClear(vote, failure)).length, 0);
+}
+
+/** Of each target on each network: its pages if others of them work, or else the whole of it. */
+function wholeOrPages(day: CountryDay, members: readonly Member[], failure: Failure): Member[] {
+  return [...groupBy(members, ({ series }) => placeOf(series)).values()].flatMap((own) => {
+    const pages = own.filter(({ series }) => series.input !== '');
+    const whole = own.filter(({ series }) => series.input === '');
+    // A lookup knows nothing of pages.
+    if (own.every(({ symptom }) => symptom.startsWith('dns'))) return whole;
+    const since = Math.min(...pages.map(({ during }) => timeOf(during)));
+    return pages.length > 0 && sparedPages(day, own[0].series, failure, since) >= reachVotes ? pages : whole;
+  });
+}
+
+/** A lone failure just before a change is chance more often than an earlier onset. */
+function trimmed(members: readonly Member[], onset: Seconds): Member[] {
+  return members
+    .map((member) => {
+      const early = failuresOf(member.during).filter(({ time }) => time < onset);
+      return early.length < ownOnsetFailures ? startingAt(member, onset) : member;
+    })
+    .filter(({ during }) => during.length > 0);
+}
+
+/** Those of the candidates that belong to a change. Each that does widens its ties for the others. */
+export function admit(day: CountryDay, candidates: readonly Member[], ties: Ties): Member[] {
+  const admitted = new Set<Member>();
+  for (let size = -1; size < admitted.size;) {
+    size = admitted.size;
+    for (const member of candidates) {
+      if (admitted.has(member) || member.evidence < barFor(member, ties)) continue;
+      admitted.add(member);
+      const { service, probe_asn } = member.series;
+      ties.services.add(service);
+      if (!ties.networks.has(probe_asn)) ties.networks.set(probe_asn, new Set([member.symptom]));
+    }
+  }
+  const members = wholeOrPages(day, [...admitted], ties.failure);
+  if (ties.stage === 'later') return trimmed(members, ties.onset);
+  // The good votes of each, since the first of them failed, show when they all had.
+  const first = Math.min(...members.map(({ during }) => timeOf(during)));
+  const pooled = members.flatMap(({ before, during }) => [
+    ...before.filter(({ failed, vote }) => !failed && vote.time > first),
+    ...during,
+  ]);
+  return trimmed(members, timeOf(fromOnset(inOrder(pooled))));
+}

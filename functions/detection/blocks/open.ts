@@ -1,0 +1,136 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { CENSORSHIP_KINDS, type EventKind } from '../../../rules/event-kinds.js';
+import { groupBy, setOf } from '../../platform/collections.js';
+import { digestOf } from '../../platform/digest.js';
+import { DAY, HOUR, type Seconds, startOfHour } from '../../platform/time.js';
+import { failuresOf } from '../changepoints/baseline.js';
+import { commonestSymptom, onsetBetween } from '../changepoints/dates.js';
+import { eventFor, eventOfBlock, type EventOfBlock, newEvent } from '../events/assign.js';
+import type { Suspect } from '../explanations/explain.js';
+import type { Failure, Vote } from '../votes/vote.js';
+import { BLANK, type Block, isOpen, latestEnd, latestStart } from './block.js';
+import type { CountryDay } from './country-day.js';
+
+const { dnsShare, layerShare } = DETECTION.dates;
+const { stageDays, escalationHours } = DETECTION.events;
+
+export interface Opening {
+  readonly suspects: readonly Suspect[];
+  readonly kind: EventKind;
+  readonly failure: Failure;
+  readonly evidence: number;
+  /** Default: true. */
+  readonly hasOnset?: boolean;
+  /** Default: the one that they belong with. */
+  readonly event?: EventOfBlock;
+}
+
+/** How some failures came about. A stray timeout names no layer. */
+function methodOf(failures: readonly Vote[]): Pick<Block, 'symptom' | 'layers' | 'resolvers' | 'address'> {
+  const symptom = commonestSymptom(failures);
+  const own = failures.filter((vote) => vote.symptom === symptom);
+  const lookups = failures.filter(({ layer }) => layer === 'dns');
+  const isDns = lookups.length >= dnsShare * failures.length;
+  const layers = [...groupBy(own, ({ layer }) => layer)].filter(([, votes]) => votes.length >= layerShare * own.length);
+  return {
+    symptom,
+    layers: setOf(layers.map(([layer]) => layer)).filter(Boolean),
+    resolvers: isDns ? setOf(lookups.map(({ resolver_asn }) => resolver_asn)) : [],
+    address: isDns ? '' : (own.at(-1)?.address ?? ''),
+  };
+}
+
+const firstFailure = ({ during }: Suspect): Seconds => during.find(({ failed }) => failed)?.vote.time ?? 0;
+const lastGood = ({ before }: Suspect): Seconds | undefined => before.findLast(({ failed }) => !failed)?.vote.time;
+
+/** The block that has ended on this series within days, and is now back. */
+function recurring(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): Block | undefined {
+  const isAlike = (other: string): boolean =>
+    other === kind || [kind, other].every((each) => CENSORSHIP_KINDS.includes(each));
+  return day
+    .blocksAt(suspect.series)
+    .filter((block) => block.input === suspect.series.input && block.failure === failure && !isOpen(block))
+    .find((block) => isAlike(block.kind) && firstFailure(suspect) - latestEnd(block) <= stageDays * DAY);
+}
+
+function reopen(day: CountryDay, block: Block, start: Seconds, failures: readonly Vote[]): void {
+  const { starts, ends, resolvers } = block;
+  const now = methodOf(failures);
+  day.update(block, {
+    ...(start > latestEnd(block) ? { starts: [...starts, start] } : { ends: ends.slice(0, -1) }),
+    symptom: now.symptom,
+    layers: setOf([...block.layers, ...now.layers]),
+    resolvers: resolvers.length > 0 && now.resolvers.length > 0 ? setOf([...resolvers, ...now.resolvers]) : [],
+    last_detected_at: day.until,
+    end_detected_at: null,
+  });
+}
+
+/** A new method that takes away what an older block had left is news of its own. */
+export function isEscalation(day: CountryDay, suspect: Suspect): boolean {
+  const since = firstFailure(suspect) - escalationHours * HOUR;
+  return day.blocksAt(suspect.series).some((block) => isOpen(block) && latestStart(block) < since);
+}
+
+/** Opens a block on each suspect's series, or the one again that it has just had. */
+export function openBlocks(day: CountryDay, opening: Opening): void {
+  const { suspects, kind, failure, evidence, hasOnset = true } = opening;
+  if (suspects.length === 0) return;
+  const { probe_cc, threshold } = day.inputs;
+  const ordered = suspects.toSorted((a, b) => firstFailure(a) - firstFailure(b));
+  const first = Math.min(...ordered.map(firstFailure));
+  const goodBefore = Math.max(
+    0,
+    ...ordered.flatMap(
+      ({ before }) => before.findLast(({ failed, vote }) => !failed && vote.time < first)?.vote.time ?? 0,
+    ),
+  );
+  const started_at = hasOnset ? onsetBetween(goodBefore, first) : startOfHour(first);
+  const onset = { probe_cc, kind, places: ordered.map(({ series }) => series), started_at, last_good_at: goodBefore };
+  const returned = ordered.map((suspect) => recurring(day, suspect, opening));
+  const earlier = returned.find((block) => block?.kind === kind);
+  const isOwnEvent = !hasOnset || ordered.every((suspect) => isEscalation(day, suspect));
+  const event =
+    opening.event ?? (earlier ? eventOfBlock(earlier) : isOwnEvent ? newEvent(onset) : eventFor(onset, day.blocks));
+
+  for (const [index, suspect] of ordered.entries()) {
+    const { service, target, input, probe_asn } = suspect.series;
+    const failures = failuresOf(suspect.during);
+    const own = firstFailure(suspect);
+    // A gap before its first failure is no reason to date it before the event.
+    const floor = Math.min(startOfHour(own), opening.event?.event_started_at ?? started_at);
+    const start = Math.max(floor, onsetBetween(hasOnset ? lastGood(suspect) : undefined, own));
+    const block: Block = returned[index] ?? {
+      ...BLANK,
+      ...{ probe_cc, service, target, input, probe_asn, kind, failure, evidence, ...event, ...methodOf(failures) },
+      block_id: digestOf([probe_cc, target, input, probe_asn, failure, start, failures[0]?.layer]),
+      has_onset: hasOnset,
+      starts: [start],
+      ends: [],
+      detected_at: day.until,
+      last_detected_at: day.until,
+    };
+    if (returned[index]) reopen(day, block, start, failures);
+    else day.add(block);
+    if (!hasOnset) continue;
+    const [vote] = failures;
+    day.changepoints.push({
+      block,
+      direction: 1,
+      until: day.until,
+      evidence,
+      threshold,
+      vote,
+      votes: suspect.series.votes,
+    });
+  }
+}
+
+/** Takes back the latest interval of a block, and with its only one the block. */
+export function withdraw(day: CountryDay, block: Block): void {
+  const { starts } = block;
+  day.update(block, {
+    end_detected_at: day.until,
+    ...(starts.length > 1 ? { starts: starts.slice(0, -1) } : { is_withdrawn: true }),
+  });
+}

@@ -1,0 +1,105 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { groupBy } from '../../platform/collections.js';
+import { HOUR, type Seconds } from '../../platform/time.js';
+import { shareOf, tallyOf } from '../changepoints/baseline.js';
+import { oneEach } from '../changepoints/pools.js';
+import { eventFor } from '../events/assign.js';
+import { failsAlike } from '../explanations/case.js';
+import { explainByNetwork, explainEach, type Explanation, isUpAbroad, type Suspect } from '../explanations/explain.js';
+import { endOfHour } from '../votes/vote.js';
+import { type Block, isOpen, latestEnd, latestStart, reaches } from './block.js';
+import type { CountryDay } from './country-day.js';
+import { inquiryOf } from './declare.js';
+import { openBlocks, withdraw } from './open.js';
+
+const { holdHours, reviewHours, lookSpacing, caseHours } = DETECTION.explanations;
+
+type Reviewed = Suspect & { readonly block: Block };
+
+/** A block as the suspect that it was, with each failure weighed against the past before its onset. */
+function suspectOf(day: CountryDay, block: Block): Reviewed[] {
+  const series = day.seriesUnder(block);
+  const readings = series ? day.readings(series, block.failure, [block]) : [];
+  const inside = readings.filter(
+    ({ vote }) => vote.time >= latestStart(block) && vote.time < latestEnd(block) && reaches(block, vote),
+  );
+  const first = inside.find(({ failed }) => failed);
+  if (!series || !first) return [];
+  const rate = Math.max(first.rate, DETECTION.baseline.usualNoise);
+  const during = inside
+    .slice(inside.indexOf(first))
+    .map((reading) => ({ ...reading, rate: Math.min(reading.rate, rate) }));
+  return [{ block, series, during, before: readings.filter(({ vote }) => vote.time < first.vote.time) }];
+}
+
+/** Looks come with new votes, hourly at first and then ever more rarely. */
+function isDue(day: CountryDay, blocks: readonly Block[], since: Seconds): boolean {
+  const hours = blocks
+    .flatMap((block) => day.votesUnder(block).slice(-2 * DETECTION.rise.failuresPerHour))
+    .map(({ time }) => endOfHour(time));
+  const step = (time: Seconds): number => Math.floor(Math.log(1 + (time - since) / HOUR) / Math.log(lookSpacing));
+  const previous = hours.reduce((latest, hour) => (hour < day.until ? Math.max(latest, hour) : latest), since);
+  return hours.includes(day.until) && step(day.until) > step(previous);
+}
+
+async function explainAll(
+  day: CountryDay,
+  suspects: readonly [Reviewed, ...Reviewed[]],
+): Promise<Map<string, Explanation>> {
+  const { failure } = suspects[0].block;
+  const elsewhere = await explainEach(inquiryOf(day, suspects, failure));
+  const left = suspects.filter(({ series }) => !elsewhere.has(series.service));
+  return new Map([...elsewhere, ...(left.length > 0 ? await explainByNetwork(inquiryOf(day, left, failure)) : [])]);
+}
+
+/** A clear explanation that comes soon enough takes a block out of its event, which retracts what was said of it. */
+function demote(day: CountryDay, suspects: readonly Reviewed[], explained: ReadonlyMap<string, Explanation>): void {
+  for (const { block } of suspects) {
+    const explanation = explained.get(block.service);
+    if (!explanation || explanation.support !== 'finding' || explanation.kind === block.kind || block.starts.length > 1)
+      continue;
+    const started_at = latestStart(block);
+    const onset = { ...block, kind: explanation.kind, places: [block], started_at, last_good_at: started_at };
+    day.update(block, { kind: explanation.kind, ...eventFor(onset, day.blocks) });
+  }
+}
+
+/** What nothing explains any more, and still fails, is a block from this hour on. */
+function promote(day: CountryDay, unexplained: readonly Reviewed[]): void {
+  const lately = (suspects: readonly Reviewed[]): ReturnType<typeof tallyOf> =>
+    tallyOf(
+      oneEach(suspects.flatMap(({ during }) => during).filter(({ vote }) => vote.time >= day.until - caseHours * HOUR)),
+    );
+  const failing = [...groupBy(unexplained, ({ series }) => series.service).values()]
+    .filter((own) => own.some(({ during }) => during.at(-1)?.failed))
+    // An outage that has lasted for days no longer looks like a change abroad, so it must be seen to be over there.
+    .filter((own) => own[0].block.kind !== 'site_down' || isUpAbroad(inquiryOf(day, own, own[0].block.failure)))
+    .flat();
+  const tally = lately(failing);
+  const evidence = failsAlike(tally, shareOf(tally));
+  if (!failing[0] || evidence < day.inputs.threshold - DETECTION.rise.setDiscount) return;
+  for (const { block } of failing) withdraw(day, block);
+  openBlocks(day, { suspects: failing, kind: 'blocking', failure: failing[0].block.failure, evidence });
+}
+
+/** Explains again each event that is still held or under review, and no other. */
+export async function review(day: CountryDay): Promise<void> {
+  const reviewed = day.blocks.filter(
+    ({ has_onset, failure, kind }) => has_onset && failure !== 'refused' && kind !== 'standing',
+  );
+  for (const all of groupBy(reviewed, ({ event_id, failure }) => `${event_id}/${failure}`).values()) {
+    const isHeld = all[0].kind !== 'blocking';
+    const blocks = isHeld ? all.filter(isOpen) : all;
+    const since = Math.min(...blocks.map((block) => (isHeld ? block.last_detected_at : block.detected_at)));
+    if (day.until - since > (isHeld ? holdHours : reviewHours) * HOUR || !isDue(day, blocks, since)) continue;
+    const [first, ...others] = blocks.flatMap((block) => suspectOf(day, block));
+    if (!first) continue;
+    const explained = await explainAll(day, [first, ...others]);
+    demote(day, [first, ...others], explained);
+    if (isHeld)
+      promote(
+        day,
+        [first, ...others].filter(({ series }) => !explained.has(series.service)),
+      );
+  }
+}

@@ -1,0 +1,92 @@
+import { TupleParam } from '@clickhouse/client';
+import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
+import { sql } from '../../platform/assets.js';
+import { setOf } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import { HOUR, type Seconds, startOfHour, toIso } from '../../platform/time.js';
+import type { Block } from '../blocks/block.js';
+import { endOfHour, type Vote } from '../votes/vote.js';
+
+// The table of OONI's detector, which names a signal for each layer, and two for DNS.
+
+/** A declared start or end of a block. */
+export interface Changepoint {
+  readonly block: Block<string>;
+  readonly direction: 1 | -1;
+  /** The end of the hour in which it was declared. */
+  readonly until: Seconds;
+  readonly evidence: number;
+  readonly threshold: number;
+  /** The first after the change, and all of its series. A shutdown has none. */
+  readonly vote?: Vote;
+  readonly votes: readonly Vote[];
+}
+
+export const SIGNALS = ['dns_isp_blocked', 'dns_other_blocked', 'tcp_blocked', 'tls_blocked', 'http_blocked'] as const;
+
+function signalOf({ layer, probe_asn, resolver_asn }: Pick<Vote, 'layer' | 'probe_asn' | 'resolver_asn'>): string {
+  if (layer !== 'dns') return `${layer}_blocked`;
+  return resolver_asn === probe_asn ? 'dns_isp_blocked' : 'dns_other_blocked';
+}
+
+function signalsOf({ failure, layers, resolvers, probe_asn }: Block<string>): string[] {
+  if (failure !== 'blocked') return [failure === 'slow' ? 'throttle' : 'shutdown'];
+  const asns = resolvers.length > 0 ? resolvers : [probe_asn];
+  return setOf(layers.flatMap((layer) => asns.map((resolver_asn) => signalOf({ layer, probe_asn, resolver_asn }))));
+}
+
+/** The columns that describe the votes of the hour in which a change was declared. */
+function hourColumns({ votes, until }: Changepoint): object {
+  const all = votes.filter(({ time, vote }) => endOfHour(time) === until && vote !== 'unknown' && vote !== 'down');
+  const isp = all.filter(({ probe_asn, resolver_asn }) => probe_asn === resolver_asn).length;
+  const shares = SIGNALS.map((signal) => {
+    const among = signal === 'dns_isp_blocked' ? isp : signal === 'dns_other_blocked' ? all.length - isp : all.length;
+    return [signal, among === 0 ? null : all.filter((vote) => signalOf(vote) === signal).length / among];
+  });
+  return {
+    count: all.length,
+    count_isp_resolver: isp,
+    count_other_resolver: all.length - isp,
+    ...Object.fromEntries(shares),
+  };
+}
+
+async function readWitnesses(db: Database, changes: readonly Changepoint[]): Promise<(change: Changepoint) => string> {
+  const keyOf = ({ block, vote }: Changepoint): (string | number)[] => [
+    block.probe_cc,
+    block.service,
+    block.probe_asn,
+    startOfHour(vote?.time ?? 0),
+    block.target,
+    vote?.observer ?? 0,
+  ];
+  const keys = changes.filter(({ vote }) => vote).map((change) => new TupleParam(keyOf(change)));
+  const rows =
+    keys.length > 0 ? await db.query<{ name: string; uid: string }>(sql('detection/witnesses'), { keys }) : [];
+  const uids = new Map(rows.map(({ name, uid }) => [name, uid]));
+  return (change) => uids.get(keyOf(change).toSpliced(1, 1).join('/')) ?? '';
+}
+
+/** Rows of `event_detector_changepoints`. What is explained otherwise, or did not hold up within the day, has none. */
+export async function changepointRows(db: Database, all: readonly Changepoint[]): Promise<object[]> {
+  const changes = all.filter(({ block }) => CENSORSHIP_KINDS.includes(block.kind) && !block.is_withdrawn);
+  const witnessOf = await readWitnesses(db, changes);
+  return changes.flatMap((change) => {
+    const { block, direction, until, evidence, threshold } = change;
+    const times = (direction > 0 ? block.starts : block.ends).filter((time) => time <= until);
+    const row = {
+      ...hourColumns(change),
+      ...{ probe_cc: block.probe_cc, probe_asn: block.probe_asn, domain: block.target, scope: 'network' },
+      // OONI's column is a DateTime64, in which a number would mean milliseconds.
+      ts: toIso(until - HOUR),
+      changed_at: times.at(-1) ?? until,
+      change_dir: direction,
+      current_state: direction > 0 ? 'ok' : 'blk',
+      s_pos: direction > 0 ? evidence : 0,
+      s_neg: direction > 0 ? 0 : evidence,
+      h: threshold,
+      witness: witnessOf(change),
+    };
+    return signalsOf(block).map((block_type) => ({ ...row, block_type }));
+  });
+}

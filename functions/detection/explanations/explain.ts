@@ -1,0 +1,139 @@
+import { DETECTION } from '../../../rules/detection.js';
+import type { EventKind } from '../../../rules/event-kinds.js';
+import { groupBy, setOf } from '../../platform/collections.js';
+import { HOUR, type Seconds, startOfHour } from '../../platform/time.js';
+import { failuresOf, type Reading, shareOf, tallyOf } from '../changepoints/baseline.js';
+import { inOrder } from '../changepoints/pools.js';
+import type { Failure, Series } from '../votes/vote.js';
+import type { Case, Support } from './case.js';
+import { evidenceBeyondLoss, evidenceOfSet, isAllThatIsTested, isForged, nothingWorks } from './network-fault.js';
+import { probeDefect } from './probe-defect.js';
+import { resolverFault } from './resolver-fault.js';
+import { ruleChange } from './rule-change.js';
+import { awaitsAbroad, siteDown, worksAbroad } from './site-down.js';
+import type { Surroundings } from './surroundings.js';
+
+const { caseHours, network: NETWORK } = DETECTION.explanations;
+
+/** The hypotheses that need only the case and other countries. Of two that are as well supported, the first wins. */
+const HYPOTHESES: readonly (readonly [EventKind, (facts: Case) => Support])[] = [
+  ['rule_change', ruleChange],
+  ['probe_defect', probeDefect],
+  ['site_down', siteDown],
+  ['resolver_fault', resolverFault],
+];
+
+export interface Explanation {
+  readonly kind: EventKind;
+  readonly support: NonNullable<Support>;
+}
+
+/** One series that fails, with its readings on either side of its onset. */
+export interface Suspect {
+  readonly series: Series;
+  readonly before: readonly Reading[];
+  readonly during: readonly Reading[];
+}
+
+export interface Inquiry {
+  readonly suspects: readonly Suspect[];
+  readonly failure: Failure;
+  readonly hasOnset: boolean;
+  readonly until: Seconds;
+  readonly surroundings: Surroundings;
+}
+
+function caseOf({ failure, hasOnset, until, surroundings }: Inquiry, suspects: readonly Suspect[]): Case {
+  const all = inOrder(suspects.flatMap(({ during }) => during));
+  const latest = all.filter(({ vote }) => vote.time >= until - caseHours * HOUR);
+  const during = latest.some(({ failed }) => failed) ? latest : all;
+  const failures = failuresOf(during);
+  const onset = failures[0]?.time ?? until;
+  const from = startOfHour(onset);
+  const abroad = surroundings.abroad(setOf(suspects.map(({ series }) => series.target)), failure);
+  const hours = new Set(failures.flatMap(({ time }) => [-HOUR, 0, HOUR].map((shift) => startOfHour(time) + shift)));
+  // What worked abroad in the first hour may have done so before the onset.
+  const early = (onset - from) / HOUR;
+  const meanwhile = abroad
+    .filter(({ hour }) => hour >= from && hour < until && hours.has(hour))
+    .map((row) => (row.hour > from ? row : { ...row, ok: Math.max(0, row.ok - early * (row.ok + row.failed)) }));
+  const before = suspects.flatMap((suspect) => suspect.before);
+  return {
+    failure,
+    hasOnset,
+    before,
+    during,
+    failures,
+    share: shareOf(tallyOf(during)),
+    from,
+    until,
+    abroad,
+    meanwhile,
+  };
+}
+
+function bestHypothesis(facts: Case): Explanation | undefined {
+  const supported = HYPOTHESES.flatMap(([kind, test]) => {
+    const support = test(facts);
+    return support ? { kind, support } : [];
+  });
+  return supported.find(({ support }) => support === 'finding') ?? supported[0];
+}
+
+/**
+ * What else than the network explains each service; one that is left out is unexplained. A thinly measured service says
+ * little by itself, so it shares the explanation of them all, unless it has clearly worked abroad.
+ */
+export async function explainEach(inquiry: Inquiry): Promise<Map<string, Explanation>> {
+  const { suspects, surroundings, failure } = inquiry;
+  const services = groupBy(suspects, ({ series }) => series.service);
+  if (failure === 'refused') {
+    return new Map([...services.keys()].map((service) => [service, { kind: 'server_refusal', support: 'finding' }]));
+  }
+  await surroundings.lookAbroad(suspects.map(({ series }) => series.target));
+  const isSet = inquiry.hasOnset && services.size > 1;
+  const shared = isSet ? bestHypothesis(caseOf(inquiry, suspects)) : undefined;
+  const explained = new Map<string, Explanation>();
+  for (const [service, own] of services) {
+    const facts = caseOf(inquiry, own);
+    const alone = bestHypothesis(facts);
+    const inherited = shared?.kind === 'site_down' && worksAbroad(facts) ? undefined : shared;
+    // Among many thin services some look like one release's by chance, so a set's doubts are of the whole.
+    const explanation = !isSet || alone?.support === 'finding' || alone?.kind === 'site_down' ? alone : undefined;
+    const chosen = explanation ?? inherited;
+    if (chosen) explained.set(service, chosen);
+  }
+  return explained;
+}
+
+/** Whether some suspects' targets have been seen to work in other countries lately. */
+export function isUpAbroad(inquiry: Inquiry): boolean {
+  return worksAbroad(caseOf(inquiry, inquiry.suspects));
+}
+
+export function isTooEarly(inquiry: Inquiry): boolean {
+  return inquiry.failure !== 'refused' && awaitsAbroad(caseOf(inquiry, inquiry.suspects));
+}
+
+export interface NetworkInquiry extends Inquiry {
+  readonly threshold: number;
+  isKnownBlock(target: string, probe_asn: number): boolean;
+}
+
+/** The services that merely share the losses of their networks. */
+export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<string, Explanation>> {
+  const { suspects, surroundings, threshold, isKnownBlock } = inquiry;
+  const facts = caseOf(inquiry, suspects);
+  const sessions = await surroundings.sessions(facts, isKnownBlock);
+  const services = groupBy(facts.during, ({ series }) => series.service);
+  const all = (support: Explanation['support']): Map<string, Explanation> =>
+    new Map([...services.keys()].map((service) => [service, { kind: 'network_fault', support }]));
+  if (nothingWorks(sessions)) return all('finding');
+  if (isAllThatIsTested(sessions) || isForged(facts.during) || evidenceOfSet(sessions) >= NETWORK.repeatEvidence)
+    return new Map();
+  const lost = all('doubt');
+  for (const [service, readings] of services) {
+    if (evidenceBeyondLoss(service, readings, sessions) >= threshold - NETWORK.allowance) lost.delete(service);
+  }
+  return lost;
+}

@@ -1,0 +1,34 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { greatest, groupBy } from '../../platform/collections.js';
+import { failuresOf, shareOf, tallyOf, total } from '../changepoints/baseline.js';
+import { countObservers } from '../votes/vote.js';
+import { type Case, failsAlike, type Support } from './case.js';
+
+const { othersFail, othersWork, failsAbroad, othersWorkAbroad, trustedAfter, ...RELEASE } =
+  DETECTION.explanations.release;
+
+/** Hypothesis: the failures are those of one release of the probe, and the others work. */
+export function probeDefect({ before, during, abroad, meanwhile, until }: Case): Support {
+  const releases = groupBy(during, ({ vote }) => vote.software_version);
+  const [release, own] = greatest(releases, ([, readings]) => tallyOf(readings).failed) ?? [];
+  if (!release || !own) return undefined;
+  const share = shareOf(tallyOf(own));
+  const failsMostly = share >= RELEASE.share;
+  const others = during.filter(({ vote }) => vote.software_version !== release);
+  const failed = countObservers(failuresOf(others));
+  const othersHere = failsAlike({ failed, ok: countObservers(others.map(({ vote }) => vote)) - failed }, share);
+  if (othersHere >= othersFail.surely) return undefined;
+  if (othersHere <= othersWork.surely && failsMostly) return 'finding';
+
+  const sameAbroad = failsAlike(total(meanwhile.filter((row) => row.software_version === release)), share);
+  const othersAbroad = failsAlike(total(meanwhile.filter((row) => row.software_version !== release)), share);
+  if (sameAbroad >= failsAbroad.surely && othersAbroad <= othersWorkAbroad.surely) return 'finding';
+  if (sameAbroad >= failsAbroad.probably && othersAbroad < othersWorkAbroad.probably) return 'doubt';
+  if (othersHere >= othersFail.probably) return undefined;
+  if (othersHere <= othersWork.probably && failsMostly) return 'doubt';
+
+  const worked =
+    tallyOf(before.filter(({ vote }) => vote.software_version === release)).ok +
+    total(abroad.filter((row) => row.software_version === release && row.hour < until)).ok;
+  return worked < trustedAfter && before.length > 0 ? 'doubt' : undefined;
+}

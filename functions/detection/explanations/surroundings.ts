@@ -1,0 +1,106 @@
+import { TupleParam } from '@clickhouse/client';
+import { DETECTION } from '../../../rules/detection.js';
+import { serviceOf } from '../../../rules/services.js';
+import { comparedOn, type Unit } from '../../ledger/calendar.js';
+import { sql } from '../../platform/assets.js';
+import { groupBy, setOf, sumOf } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import { type Seconds, startOfHour } from '../../platform/time.js';
+import { type Failure, isClear, sessionOf, symptomOf, type Vote } from '../votes/vote.js';
+import type { Abroad, Case } from './case.js';
+import type { Session } from './network-fault.js';
+
+const { failingSessions, sessionsPerHour } = DETECTION.explanations.network;
+
+interface AbroadRow extends Omit<Abroad, 'hour'> {
+  readonly target: string;
+  readonly start: Seconds;
+  readonly slow: number;
+  readonly content_sum: number;
+}
+
+interface SessionRow {
+  readonly probe_asn: number;
+  readonly observer: number;
+  readonly time: Seconds;
+  readonly resolver: number;
+  readonly findings: readonly [target: string, vote: Vote['vote'], layer: string, mechanism: string][];
+}
+
+/** Reads what lies around the cases of one country's day, and remembers what it was compared with. */
+export class Surroundings {
+  private readonly targets = new Map<string, AbroadRow[]>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly unit: Unit,
+  ) {}
+
+  get compared(): { compared: string[]; compared_digest: number } {
+    return {
+      compared: setOf(this.targets.keys()),
+      compared_digest: sumOf(this.targets.values(), (rows) => sumOf(rows, ({ content_sum }) => content_sum)),
+    };
+  }
+
+  async lookAbroad(targets: readonly string[]): Promise<void> {
+    const missing = setOf(targets).filter((target) => !this.targets.has(target));
+    if (missing.length === 0) return;
+    const rows = await this.db.query<AbroadRow>(sql('detection/abroad'), {
+      ...comparedOn(this.unit.day),
+      probe_cc: this.unit.probe_cc,
+      targets: missing,
+      services: setOf(missing.map(serviceOf)),
+    });
+    const found = groupBy(rows, ({ target }) => target);
+    for (const target of missing) this.targets.set(target, found.get(target) ?? []);
+  }
+
+  /** What `lookAbroad` found of these targets. */
+  abroad(targets: readonly string[], failure: Failure): Abroad[] {
+    return targets
+      .flatMap((target) => this.targets.get(target) ?? [])
+      .map(({ start, probe_cc, software_version, ok, slow, failed }) => ({
+        hour: start,
+        probe_cc,
+        software_version,
+        ...(failure === 'slow' ? { ok, failed: slow } : { ok: ok + slow, failed }),
+      }))
+      .filter(({ ok, failed }) => ok + failed > 0);
+  }
+
+  /** The sessions beside a case, on its networks and, if it is in DNS, its resolvers. */
+  async sessions(
+    { during, failures, failure, from, until }: Case,
+    isKnownBlock: (target: string, probe_asn: number) => boolean,
+  ): Promise<Session[]> {
+    const named = [...groupBy(failures, sessionOf).values()].slice(-failingSessions);
+    const rows = await this.db.query<SessionRow>(sql('detection/sessions'), {
+      probe_cc: this.unit.probe_cc,
+      asns: setOf(failures.map(({ probe_asn }) => probe_asn)),
+      from,
+      to: until,
+      named: named.map(([{ observer, time }]) => new TupleParam([observer, startOfHour(time)])),
+      each_hour: sessionsPerHour,
+    });
+    const members = new Set(during.map(({ series }) => series.service));
+    const symptoms = new Set(failures.map(({ symptom }) => symptom));
+    const isDns = failures.every(({ layer }) => layer === 'dns');
+    const resolvers = new Set(failures.map(({ resolver_asn }) => resolver_asn));
+    const onset = failures[0]?.time ?? from;
+    return rows
+      .filter((row) => !isDns || resolvers.has(row.resolver))
+      .filter((row) => row.time >= onset || named.some(([vote]) => sessionOf(vote) === sessionOf(row)))
+      .map((row) => ({
+        key: sessionOf(row),
+        observer: row.observer,
+        findings: row.findings.flatMap(([target, vote, layer, mechanism]) => {
+          const service = serviceOf(target);
+          const isMember = members.has(service);
+          const failed = vote === failure && (failure !== 'blocked' || symptoms.has(symptomOf(layer, mechanism)));
+          const counts = failed ? isMember || !isKnownBlock(target, row.probe_asn) : isClear({ vote }, failure);
+          return counts ? { service, failed, isMember } : [];
+        }),
+      }));
+  }
+}

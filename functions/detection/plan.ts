@@ -1,0 +1,66 @@
+import { Calendar, SHUTDOWNS, type Unit, windowOf } from '../ledger/calendar.js';
+import { chunksOf, groupBy } from '../platform/collections.js';
+import type { Services } from '../platform/services.js';
+import { DAY, startOfDay, type TimeRange } from '../platform/time.js';
+import { castVotes } from './votes/cast.js';
+
+/** A lot shares its statements. These bound its memory, by the votes in its windows, and what one failure takes along. */
+const LOT = { weight: 12_000_000, count: 60 };
+
+export interface PlanRequest {
+  readonly range: TimeRange;
+  /** Whether units that failed with their present inputs get another try. */
+  readonly retry: boolean;
+  /** Countries that get a lot of their own, and those that are left out. Default: none. */
+  readonly alone?: readonly string[];
+  readonly without?: readonly string[];
+}
+
+export interface Plan {
+  readonly lots: readonly (readonly string[])[];
+  readonly shutdowns: boolean;
+  /** Days, whatever the number of countries that are stale or have failed on each. */
+  readonly remaining: number;
+  readonly failed: number;
+}
+
+const countDays = (units: readonly Unit[]): number => new Set(units.map(({ day }) => day)).size;
+
+/** Brings tier 3 up to date, and deals the countries that have a stale day into lots. */
+export async function plan(services: Services, { range, retry, alone = [], without = [] }: PlanRequest): Promise<Plan> {
+  const { db } = services;
+  const whole = { from: windowOf(startOfDay(range.from)).from, to: Math.ceil(range.to / DAY) * DAY };
+  const uncast = await castVotes(services, whole);
+  const calendar = await Calendar.read(db, range);
+  await db.insert(
+    'ledger_days',
+    calendar.confirmed.map((record) => ({ ...record, step: 'detect' })),
+  );
+  // The newest hours are cast first, so the days whose window is whole need not wait for the rest.
+  const newestUncast = uncast[0] ?? -Infinity;
+  const states = groupBy(calendar.units(), (unit) =>
+    without.includes(unit.probe_cc) && calendar.stateOf(unit) !== 'done' ? 'failed' : calendar.stateOf(unit),
+  );
+  const [stale = [], failed = []] = [states.get('stale'), states.get('failed')];
+  const ready = [...stale, ...(retry ? failed : [])].filter(({ day }) => windowOf(day).from > newestUncast);
+  const countries = [...groupBy(ready, ({ probe_cc }) => probe_cc)]
+    .filter(([probe_cc]) => probe_cc !== SHUTDOWNS && !without.includes(probe_cc))
+    .map(([probe_cc, units]) => ({ probe_cc, weight: Math.max(...units.map((unit) => calendar.votesIn(unit))) }))
+    .sort((a, b) => b.weight - a.weight);
+  const hasFailed = new Set(failed.map(({ probe_cc }) => probe_cc));
+  const apart = groupBy(countries, ({ probe_cc }) => alone.includes(probe_cc) || hasFailed.has(probe_cc));
+  const lots = [
+    ...chunksOf(apart.get(false) ?? [], LOT, ({ weight }) => weight),
+    ...chunksOf(apart.get(true) ?? [], { count: 1 }),
+  ];
+  return {
+    lots: lots.map((lot) => lot.map(({ probe_cc }) => probe_cc)),
+    shutdowns: ready.some(({ probe_cc }) => probe_cc === SHUTDOWNS) && !without.includes(SHUTDOWNS),
+    remaining: countDays([
+      ...stale,
+      ...(retry ? failed : []),
+      ...uncast.map((hour) => ({ probe_cc: '', day: startOfDay(hour) })),
+    ]),
+    failed: retry ? 0 : countDays(failed),
+  };
+}

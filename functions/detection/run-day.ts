@@ -1,0 +1,81 @@
+import { type DayRecord, SHUTDOWNS } from '../ledger/calendar.js';
+import { sql } from '../platform/assets.js';
+import { messageOf } from '../platform/errors.js';
+import { findBlocks, type Work } from './blocks/find.js';
+import { changepointRows } from './changepoints/ooni-rows.js';
+import { digestsOf, type Outcome } from './outcome.js';
+import { findShutdowns } from './shutdowns/find.js';
+
+/** Each table of tier 4, with the SQL that says which unit a row belongs to. */
+const TABLES = {
+  event_detector_blocks: `if(failure = 'silent', '', toString(probe_cc))`,
+  event_detector_changepoints: `if(block_type = 'shutdown', '', toString(probe_cc))`,
+};
+
+const NOTHING = {
+  error: '',
+  n_blocks: 0,
+  output: 0,
+  open_change: 0,
+  compared: [],
+  compared_digest: 0,
+  world_digest: 0,
+};
+
+/** Records an attempt on each country's day. What is not given stays as the last attempt left it, as its rows do. */
+export async function record(
+  { db, calendar, countries, day }: Work,
+  fields: (probe_cc: string) => Partial<DayRecord> & Pick<DayRecord, 'status' | 'row_version'>,
+): Promise<void> {
+  const records = countries.map((probe_cc): DayRecord => {
+    const unit = { probe_cc, day };
+    return {
+      ...NOTHING,
+      ...calendar.recordOf(unit),
+      ...unit,
+      digest: calendar.digestOf(unit),
+      error: '',
+      ...fields(probe_cc),
+    };
+  });
+  await db.insert(
+    'ledger_days',
+    records.map((each) => ({ ...each, step: 'detect' })),
+  );
+  for (const each of records) calendar.record(each);
+}
+
+export function recordFailure(work: Work, row_version: number, error: unknown): Promise<void> {
+  return record(work, () => ({ status: 'failed', error: messageOf(error), row_version }));
+}
+
+/** Detects one day of some countries, or of the shutdowns, and writes it. It returns the number of changepoints. */
+export async function runDay(work: Work, row_version: number): Promise<number> {
+  const { db, calendar, countries, day } = work;
+  const outcomes = await (countries.includes(SHUTDOWNS) ? findShutdowns : findBlocks)(work);
+  const hadRows = countries.some((probe_cc) => {
+    const last = calendar.recordOf({ probe_cc, day });
+    return last?.status !== 'done' || last.n_blocks > 0;
+  });
+  const mayHaveRows = outcomes.some(({ changed }) => changed.length > 0);
+  if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));
+  let changepoints = 0;
+  for (const outcome of outcomes) {
+    const rows = await changepointRows(db, outcome.changepoints);
+    const stamped = (row: object): object => ({ ...row, day, row_version });
+    await db.insert('event_detector_blocks', outcome.changed.map(stamped));
+    await db.insert('event_detector_changepoints', rows.map(stamped));
+    changepoints += rows.length;
+  }
+  for (const [table, unit] of Object.entries(hadRows || mayHaveRows ? TABLES : {})) {
+    await db.command(sql('detection/bury_days', { table, unit }), { countries, day });
+  }
+  const outcomeOf = new Map(outcomes.map((outcome): [string, Outcome] => [outcome.probe_cc, outcome]));
+  await record(work, (probe_cc) => {
+    const outcome = outcomeOf.get(probe_cc);
+    const { compared = [], compared_digest = 0 } = outcome ?? {};
+    const world = { compared: [...compared], compared_digest, world_digest: calendar.worldDigest(day) };
+    return { ...NOTHING, ...(outcome && digestsOf(outcome)), ...world, status: 'done', row_version };
+  });
+  return changepoints;
+}

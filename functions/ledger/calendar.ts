@@ -1,0 +1,159 @@
+import { DETECTION } from '../../rules/detection.js';
+import { serviceOf } from '../../rules/services.js';
+import { sql } from '../platform/assets.js';
+import { entryOf, groupBy, setOf, sumOf } from '../platform/collections.js';
+import type { Database } from '../platform/database/database.js';
+import { digestOf, numberOf } from '../platform/digest.js';
+import type { LedgerDaysRow } from '../platform/rows/blocks.js';
+import { DAY, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
+import { readCoverage } from './coverage.js';
+
+/** In place of a country: the shutdowns of all, which are found by comparing them. */
+export const SHUTDOWNS = '';
+
+/** What detection works on at a time. */
+export interface Unit {
+  readonly probe_cc: string;
+  readonly day: Seconds;
+}
+
+export type DayRecord = Omit<LedgerDaysRow<Seconds>, 'step' | 'sequence'>;
+
+/** `failed` means with the present inputs: new inputs make the unit stale again. */
+export type UnitState = 'done' | 'stale' | 'failed';
+
+const DETECTOR = digestOf(DETECTION);
+const { caseHours, abroad } = DETECTION.explanations;
+
+/** The data from which a day is detected: the days that end with it. */
+export function windowOf(day: Seconds): TimeRange {
+  return { from: Math.max(0, day - (DETECTION.windowDays - 1) * DAY), to: day + DAY };
+}
+
+/** The days in which a day's explanations may look at other countries. */
+export function comparedOn(day: Seconds): TimeRange {
+  return { from: Math.max(0, day - caseHours * HOUR - abroad.days * DAY), to: day + DAY };
+}
+
+interface Day {
+  n_votes: number;
+  /** A digest of its votes. */
+  content: number;
+  record?: DayRecord;
+}
+
+/**
+ * The inputs and the recorded results of each country's days. A day's inputs are the votes and the results of its
+ * window, and the blocks that were open before it. So late data runs on past the window only if it changed one of those.
+ */
+export class Calendar {
+  private readonly countries = new Map<string, Map<Seconds, Day>>();
+  private readonly world = new Map<Seconds, number>();
+  private openBefore = new Map<string, number>();
+  /** Units that were judged by comparison with votes that have changed since. */
+  private readonly outdated = new Set<DayRecord>();
+  /** Units whose comparisons were checked, and still hold. */
+  readonly confirmed: DayRecord[] = [];
+
+  private constructor(private readonly range: TimeRange) {}
+
+  /** For the days that the range overlaps. Comparisons are checked only for the countries in `only`, if it is given. */
+  static async read(db: Database, range: TimeRange, only?: readonly string[]): Promise<Calendar> {
+    const calendar = new Calendar({ from: startOfDay(range.from), to: Math.ceil(range.to / DAY) * DAY });
+    const wide = { from: windowOf(calendar.range.from).from, to: calendar.range.to };
+    const [votes, records, open, coverage] = await Promise.all([
+      db.query<Unit & { n_rows: number; content: number }>(sql('detection/day_votes'), wide),
+      db.query<DayRecord>(sql('detection/days'), wide),
+      db.query<{ probe_cc: string; digest: number }>(sql('detection/open_blocks_digest'), wide),
+      !only || only.includes(SHUTDOWNS) ? readCoverage(db, wide) : [],
+    ]);
+    for (const { n_rows, content, ...unit } of votes) {
+      Object.assign(calendar.at(unit), { n_votes: n_rows, content });
+      if (unit.probe_cc !== SHUTDOWNS) calendar.world.set(unit.day, (calendar.world.get(unit.day) ?? 0) + content);
+    }
+    for (const [day, hours] of groupBy(coverage, ({ hour }) => startOfDay(hour))) {
+      calendar.at({ probe_cc: SHUTDOWNS, day }).content += numberOf(hours);
+    }
+    for (const record of records) calendar.record(record);
+    calendar.openBefore = new Map(open.map(({ probe_cc, digest }) => [probe_cc, digest]));
+    await calendar.checkComparisons(
+      db,
+      records.filter(({ probe_cc, day }) => day >= calendar.range.from && (only?.includes(probe_cc) ?? true)),
+    );
+    return calendar;
+  }
+
+  private at({ probe_cc, day }: Unit): Day {
+    const days = entryOf(this.countries, probe_cc, () => new Map<Seconds, Day>());
+    return entryOf(days, day, () => ({ n_votes: 0, content: 0 }));
+  }
+
+  private async checkComparisons(db: Database, records: readonly DayRecord[]): Promise<void> {
+    const doubtful = records.filter(
+      ({ compared, world_digest, day }) => compared.length > 0 && world_digest !== this.worldDigest(day),
+    );
+    if (doubtful.length === 0) return;
+    const targets = setOf(doubtful.flatMap(({ compared }) => compared));
+    const days = setOf(doubtful.map(({ day }) => day));
+    const rows = await db.query<Unit & { target: string; content_sum: number }>(sql('detection/compared'), {
+      targets,
+      services: setOf(targets.map(serviceOf)),
+      from: comparedOn(days[0] ?? 0).from,
+      to: comparedOn(days.at(-1) ?? 0).to,
+    });
+    const ofTarget = groupBy(rows, ({ target }) => target);
+    for (const record of doubtful) {
+      const { from, to } = comparedOn(record.day);
+      const digest = sumOf(record.compared, (target) =>
+        sumOf(ofTarget.get(target) ?? [], ({ probe_cc, day, content_sum }) =>
+          probe_cc !== record.probe_cc && day >= from && day < to ? content_sum : 0,
+        ),
+      );
+      if (digest !== record.compared_digest) this.outdated.add(record);
+      else this.confirmed.push({ ...record, world_digest: this.worldDigest(record.day) });
+    }
+  }
+
+  /** Takes note of a result, which is an input of the days after it. */
+  record(record: DayRecord): void {
+    this.at(record).record = record;
+  }
+
+  recordOf({ probe_cc, day }: Unit): DayRecord | undefined {
+    return this.countries.get(probe_cc)?.get(day)?.record;
+  }
+
+  /** Every unit of the range, oldest first. */
+  units(): Unit[] {
+    return [...this.countries]
+      .flatMap(([probe_cc, days]) => [...days.keys()].map((day) => ({ probe_cc, day })))
+      .filter(({ day }) => day >= this.range.from)
+      .sort((a, b) => a.day - b.day || (a.probe_cc < b.probe_cc ? -1 : 1));
+  }
+
+  votesIn({ probe_cc, day }: Unit, range = windowOf(day)): number {
+    const days = this.countries.get(probe_cc);
+    return sumOf(stepsOf(range, DAY), (each) => days?.get(each)?.n_votes ?? 0);
+  }
+
+  worldDigest(day: Seconds): number {
+    return sumOf(stepsOf(comparedOn(day), DAY), (each) => this.world.get(each) ?? 0);
+  }
+
+  digestOf({ probe_cc, day }: Unit): string {
+    const { from } = windowOf(day);
+    let [votes, results, open] = [0, 0, this.openBefore.get(probe_cc) ?? 0];
+    for (const [each, { content, record }] of this.countries.get(probe_cc) ?? []) {
+      if (each >= from && each <= day) votes += content;
+      if (each >= from && each < day) results += record?.output ?? 0;
+      if (each < day) open += record?.open_change ?? 0;
+    }
+    return [DETECTOR, votes, results, open].join('/');
+  }
+
+  stateOf(unit: Unit): UnitState {
+    const record = this.recordOf(unit);
+    if (!record || record.status === 'started' || this.outdated.has(record)) return 'stale';
+    return record.digest === this.digestOf(unit) ? record.status : 'stale';
+  }
+}

@@ -1,0 +1,28 @@
+import { DETECTION } from '../../rules/detection.js';
+import { PROBE_DEFECTS } from '../../rules/probe-defects.js';
+import { APP_SERVICES } from '../../rules/services.js';
+import { SERVICES } from '../../rules/targets.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import { digestOf } from '../platform/digest.js';
+import type { Seconds, TimeRange } from '../platform/time.js';
+
+const METHOD = digestOf([DETECTION.version, DETECTION.votes, PROBE_DEFECTS, SERVICES, APP_SERVICES]);
+
+export interface VotedHour {
+  readonly hour: Seconds;
+  /** Of the present inputs. */
+  readonly digest: string;
+  readonly isStale: boolean;
+}
+
+/** Each hour of the range that holds anything, newest first, and whether its votes must be cast again. */
+export async function votedHours(db: Database, range: TimeRange): Promise<VotedHour[]> {
+  const rows = await db.query<{ hour: Seconds; inputs: string; recorded: string }>(sql('detection/vote_inputs'), {
+    ...range,
+  });
+  return rows.map(({ hour, inputs, recorded }) => {
+    const digest = `${METHOD}-${inputs}`;
+    return { hour, digest, isStale: digest !== recorded };
+  });
+}

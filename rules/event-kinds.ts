@@ -1,0 +1,58 @@
+export interface KindOfEvent {
+  /** Which of its changes page. What pages at all is censorship. */
+  readonly pages: 'onset and end' | 'end' | 'never';
+  /** For what is no censorship: its name in a headline, and why it is thought to be something else. */
+  readonly title?: string;
+  readonly cause?: string;
+}
+
+/** Every kind of event. Lists, filters, sentences and alerts all read this table. */
+export const KINDS = {
+  blocking: { pages: 'onset and end' },
+  shutdown: { pages: 'onset and end' },
+  standing: { pages: 'end' },
+  site_down: {
+    pages: 'never',
+    title: 'Outage',
+    cause: 'Other countries saw the same, so the fault is probably at the site',
+  },
+  server_refusal: { pages: 'never', title: 'Refusal', cause: 'The server itself turned these visitors away' },
+  probe_defect: {
+    pages: 'never',
+    title: 'Probe defect',
+    cause: 'Only one release of the probe saw it, so that is probably at fault',
+  },
+  network_fault: {
+    pages: 'never',
+    title: 'Network fault',
+    cause: 'Other sites failed as often there, so it was not singled out',
+  },
+  resolver_fault: {
+    pages: 'never',
+    title: 'Outside resolver',
+    cause: "Only the users of one outside DNS resolver saw it, while the network's own resolver worked",
+  },
+  rule_change: {
+    pages: 'never',
+    title: 'Change of rules',
+    cause: 'It appeared with new rules or fingerprints, so it may be older; a rescore of earlier hours will tell',
+  },
+} as const satisfies Record<string, KindOfEvent>;
+
+export type EventKind = keyof typeof KINDS;
+
+export const EVENT_KINDS = Object.keys(KINDS) as [EventKind, ...EventKind[]];
+
+/** A kind that a later release stored pages nobody here. */
+export function kindOfEvent(kind: string): KindOfEvent {
+  return Object.hasOwn(KINDS, kind) ? KINDS[kind as EventKind] : { pages: 'never', title: kind };
+}
+
+/** The kinds that nothing but censorship explains. */
+export const CENSORSHIP_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].pages !== 'never');
+
+/** The kinds whose onset is announced. */
+export const PAGING_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].pages === 'onset and end');
+
+export const EVENT_STATUSES = ['ongoing', 'ended', 'retracted'] as const;
+export const BLOCK_STATUSES = ['ongoing', 'unmeasured', 'ended'] as const;

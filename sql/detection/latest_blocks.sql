@@ -1,0 +1,7 @@
+SELECT * FROM (
+    SELECT * EXCEPT (row_version, is_deleted) FROM event_detector_blocks FINAL
+    WHERE block_id IN {ids:Array(String)}
+    ORDER BY day DESC
+    LIMIT 1 BY block_id
+)
+WHERE NOT is_withdrawn

@@ -1,0 +1,17 @@
+-- What one attempt wrote for each hour.
+SELECT
+    toUInt32(hour) AS start, sumIf(n_rows, probe_cc != '') AS n_votes, sumIf(n_rows, probe_cc = '') AS n_sources,
+    sumIf(content, probe_cc = '') AS sources_digest, groupArrayIf(probe_cc, probe_cc != '') AS countries,
+    groupArrayIf(n_rows, probe_cc != '') AS counts, groupArrayIf(content, probe_cc != '') AS digests
+FROM (
+    SELECT hour, toString(v.probe_cc) AS probe_cc, count() AS n_rows, sum(v.content) % 4294967296 AS content
+    FROM votes AS v FINAL
+    PREWHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}
+    GROUP BY hour, probe_cc
+    UNION ALL
+    SELECT hour, '', count(), sum(cityHash64(hour, probe_cc, probe_asn, source, n_observers)) % 4294967296
+    FROM source_hours FINAL
+    PREWHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}
+    GROUP BY hour
+)
+GROUP BY hour

@@ -1,0 +1,5 @@
+-- Hours with imported or restored rows that nobody has surveyed. They are history all the same.
+SELECT DISTINCT toUInt32(toStartOfHour(measurement_start_time)) AS hour
+FROM analysis_web_measurement
+WHERE row_version = 0 AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
+    AND hour NOT IN (SELECT toUInt32(unit) FROM ledger_steps WHERE step = 'survey')

@@ -1,0 +1,29 @@
+-- For each hour: a digest of its reads, judgments and exclusions, and the one under which its votes were last cast.
+-- Versions count too, so that an hour that was cast while it was being rewritten is cast again, whatever came of it.
+SELECT toUInt32(start) AS hour, hex(sum(part)) AS inputs, max(cast_under) AS recorded
+FROM (
+    SELECT unit AS start, cityHash64(s.digest, row_version) AS part, '' AS cast_under FROM ledger_steps AS s FINAL
+    WHERE step = 'survey' AND unit >= {from:DateTime} AND unit < {to:DateTime}
+    UNION ALL
+    SELECT start_hour, cityHash64(toString(uid), row_version), '' FROM faulty_measurements FINAL
+    WHERE is_excluded AND start_hour >= {from:DateTime} AND start_hour < {to:DateTime}
+    UNION ALL
+    SELECT start_hour, sum(cityHash64(source_id, h.digest)), '' FROM ledger_hours AS h FINAL
+    WHERE start_hour >= {from:DateTime} AND start_hour < {to:DateTime} GROUP BY start_hour
+    UNION ALL
+    -- A week that holds fewer rows than were written has lost some, or was emptied.
+    SELECT hour, 0, if(toMonday(hour) IN (
+        SELECT week FROM (
+            SELECT toMonday(hour) AS week, toInt64(sum(n_votes)) AS votes_due, toInt64(sum(n_sources)) AS sources_due
+            FROM ledger_votes FINAL GROUP BY week
+            UNION ALL
+            SELECT _partition_value.1, -count(), 0 FROM votes GROUP BY _partition_value
+            UNION ALL
+            SELECT toMonday(hour) AS week, 0, -count() FROM source_hours GROUP BY week
+        )
+        GROUP BY week HAVING sum(votes_due) > 0 OR sum(sources_due) > 0
+    ), '', v.digest)
+    FROM ledger_votes AS v FINAL WHERE hour >= {from:DateTime} AND hour < {to:DateTime}
+)
+GROUP BY start
+ORDER BY start DESC
