@@ -180,7 +180,7 @@ beforeAll(async () => {
         .map(([name, path]) => ({ ...readJson(path), measurement_uid: name })),
     );
   }
-  await runTier1(services, [folder]);
+  await runTier1(services, hasRealData ? [folder, join(realData, 'archive/jsonl')] : [folder]);
   await score.run({ scope: {} }, services);
 }, 120_000);
 
@@ -267,6 +267,14 @@ describe.skipIf(!hasRealData)('measurements from the field', () => {
         { verdict: expect.stringMatching(`^(${right_verdicts})$`), mechanism: expect.stringMatching(`^${layer}`) },
       ]);
     }
+  });
+
+  it.each([
+    ['01202009215ac7d74f5a96e5d98466020157e88e', 'likely_blocked dns.refused'],
+    ['0120200921932f00384d53b0ea78dfd2b08b9d0a', 'likely_blocked dns.refused'],
+    ['0120200921f098005bb27001ad3c26ffaa3765e1', 'down dns.nxdomain'],
+  ])("puts ooniprobe 2's failed lookup in %s on DNS", async (uid, verdict) => {
+    expect(await verdictsOf(uid)).toContain(verdict);
   });
 
   // Model-labelled from each file's raw keys: the verdicts of its targets, or whether it saw tampering.
