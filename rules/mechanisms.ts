@@ -26,7 +26,7 @@ export const MECHANISMS = {
   'tls.quic': 'QUIC handshakes that fail',
   'tunnel.bootstrap': 'a tunnel that cannot be set up',
   'tunnel.unusable': 'a fetch through the tunnel that fails',
-  'http.captive_portal': "a gateway's sign-in page",
+  'http.captive_portal': "what looks like a gateway's sign-in page",
   'http.blockpage': 'a blockpage',
   'http.blockpage.foreign': "another country's blockpage",
   'http.redirect': 'a redirect that does not lead to the site',

@@ -42,7 +42,7 @@ export const HTTP_RULES: readonly Rule[] = [
   {
     id: 'captive_portal',
     description:
-      "A gateway's sign-in page answered, or one redirected this session while the test helper was out of reach.",
+      "A gateway's sign-in page answered; or the test helper was out of reach, and a stranger's page answered or a gateway redirected this session.",
     when: 'saw_captive_portal',
     weights: [0.5, 0.5, 0],
     mechanism: 'http.captive_portal',
@@ -111,8 +111,8 @@ export const HTTP_RULES: readonly Rule[] = [
   {
     id: 'forged_redirect',
     description:
-      "A redirect in the clear, without the site's headers, led to another party's small page that is not the control's.",
-    when: `is_diverted AND is_unlike_but_for_length AND status < 500 AND status != 429
+      "A redirect in the clear, without the site's headers, led to another party's page that is not the control's.",
+    when: `is_notice AND status < 500 AND status != 429
       AND NOT (page_is_false_positive OR ctrl_page_is_parked OR (is_from_cdn AND status >= 400))`,
     weights: [0.7, 0.05, 0.25],
     mechanism: 'http.redirect',
@@ -141,7 +141,7 @@ export const HTTP_RULES: readonly Rule[] = [
   {
     id: 'content_matches_ctrl',
     description: "The page has the control's status, and its title or about its length.",
-    when: 'is_page AND is_ctrl_page',
+    when: 'is_page AND if(is_diverted, is_surely_ctrl_page, is_ctrl_page)',
     weights: [0, 0, 1],
   },
   {
@@ -172,8 +172,15 @@ export const HTTP_RULES: readonly Rule[] = [
   {
     id: 'unverified_redirect',
     description: "A redirect in the clear led to another party's page, and no control shows that the site lives there.",
-    when: 'is_page AND is_diverted AND NOT is_ctrl_page',
+    when: 'is_page AND is_diverted AND NOT is_surely_ctrl_page',
     weights: [0.4, 0.1, 0.5],
+  },
+  {
+    id: 'unverified_page',
+    description:
+      "A small page in the clear, with no control, and with neither the site's name in its title nor headers of its own. A gateway may have sent it.",
+    when: "is_anonymous_page AND ctrl_http = 'absent'",
+    weights: [0.3, 0.2, 0.5],
   },
   {
     id: 'response_received',

@@ -42,30 +42,44 @@ SELECT
     ctrl_page.1 BETWEEN 200 AND 299 AS ctrl_was_served,
     ctrl_page.6 AS ctrl_page_is_parked,
     ctrl_page.3 AS ctrl_words,
-    arrayCount(word -> has(ctrl_words, word), words) AS n_shared_words,
-    n_shared_words * 2 > length(words) + length(ctrl_words) - n_shared_words AS has_ctrl_title,
+    -- A notice may quote the site's name, so its words make two titles alike only if they are the same.
+    arrayMap(word -> xxHash32(word), tokens(input_host)) AS name_words,
+    arrayDistinct(arrayFilter(word -> NOT has(name_words, word), arrayConcat(words, ctrl_words))) AS other_words,
+    (notEmpty(words) AND words = ctrl_words)
+        OR arrayCount(word -> has(words, word) AND has(ctrl_words, word), other_words) * 2 > length(other_words) AS has_ctrl_title,
     -- Of a truncated body only a lower bound is known.
     if(is_truncated, ctrl_page.2 > 0.7 * body_length, least(body_length, ctrl_page.2) >= 0.7 * greatest(body_length, ctrl_page.2)) AS has_ctrl_length,
     ctrl_page.5 AS ctrl_headers,
+    cityHash64(server) = ctrl_page.4 AS has_ctrl_software,
     (notEmpty(ctrl_headers) AND arrayCount(name -> has(ctrl_headers, name), telling_headers) * 2 >= length(ctrl_headers))
-        OR (status >= 400 AND server != '' AND cityHash64(server) = ctrl_page.4) AS is_ctrl_server,
+        OR (status >= 400 AND server != '' AND has_ctrl_software) AS is_ctrl_server,
     is_page AND status = ctrl_status AND (has_ctrl_title OR (has_ctrl_length AND (empty(words) OR empty(ctrl_words)))) AS is_ctrl_page,
-    server != '' AND cityHash64(server) = ctrl_page.4 AND header_set = ctrl_page.7 AS has_ctrl_headers,
-    -- Any page may happen to be as long as the control's, so only this outweighs a fingerprint.
+    server != '' AND has_ctrl_software AND header_set = ctrl_page.7 AS has_ctrl_headers,
+    -- Any page may happen to be as long as the control's, or to share a header, so only this outweighs a fingerprint.
     is_page AND status = ctrl_status
-        AND (has_ctrl_title OR (has_ctrl_length AND (is_ctrl_server OR (has_ctrl_headers AND empty(ctrl_words))))) AS is_surely_ctrl_page,
+        AND (has_ctrl_title OR (has_ctrl_length AND has_ctrl_software AND (is_ctrl_server OR (has_ctrl_headers AND empty(ctrl_words))))) AS is_surely_ctrl_page,
     has_ctrl_title OR is_ctrl_server OR (has_ctrl_length AND has_ctrl_headers) AS resembles_ctrl,
+    -- A CDN sends the same headers for all its customers.
+    resembles_ctrl AND (has_ctrl_title OR has_ctrl_length OR NOT is_from_cdn) AS is_ctrl_site,
+    has_ctrl_length AND server != '' AND has_ctrl_software AS may_be_translation,
     is_page AND ctrl_was_served AND NOT (has_ctrl_title OR has_ctrl_length OR is_ctrl_server OR is_truncated)
         AND body_length < /*{largest_blockpage}*/
-        AND (notEmpty(ctrl_words) OR status != ctrl_status OR cityHash64(server) != ctrl_page.4 OR empty(headers)) AS is_unlike_ctrl,
+        AND (notEmpty(ctrl_words) OR status != ctrl_status OR NOT has_ctrl_software OR empty(headers)) AS is_unlike_ctrl,
     is_unlike_ctrl OR (
-        is_page AND ctrl_was_served AND notEmpty(ctrl_words) AND NOT (resembles_ctrl OR is_truncated) AND body_length < /*{largest_blockpage}*/
+        is_page AND ctrl_was_served AND NOT (resembles_ctrl OR is_truncated) AND body_length < /*{largest_blockpage}*/
+        AND (notEmpty(ctrl_words) OR (notEmpty(words) AND NOT has_ctrl_software))
     ) AS is_unlike_but_for_length,
+    is_page AND ctrl_was_served AND notEmpty(ctrl_words) AND NOT (has_ctrl_title OR has_ctrl_length OR is_truncated) AS has_other_content,
     is_redirect AND NOT is_https AND location_host != '' AND NOT is_ctrl_server
         AND firstSignificantSubdomain(location_host) != firstSignificantSubdomain(host) AS leaves_in_clear,
+    -- A web server dates or signs its replies. A device that injects one often does neither.
+    leaves_in_clear AND server = '' AND NOT has(headers, 'date') AS is_bare_redirect,
+    is_page AND NOT is_https AND body_length < /*{largest_blockpage}*/ AND empty(telling_headers)
+        AND NOT has(words, xxHash32(firstSignificantSubdomain(input_host))) AS is_anonymous_page,
+    own_vote != 0 AS reached_helper,
     is_page AND match(if(is_hop, concat(title, ' ', lower(cutQueryString(url))), title), /*{portal_words}*/) AS has_portal_words,
     -- A gateway that holds the probe back keeps it from the test helper too.
-    is_website AND own_vote = 0 AND (session_met_gateway OR match(location_host, /*{private_hosts}*/)) AS may_be_behind_gateway,
+    is_website AND NOT reached_helper AND (session_met_gateway OR match(location_host, /*{private_hosts}*/)) AS may_be_behind_gateway,
     match(server, /*{cdn_servers}*/) OR hasAny(headers, /*{cdn_headers}*/) AS is_from_cdn,
     is_page AND status >= 202 AND (
         hasAny(headers, /*{challenge_headers}*/)

@@ -14,8 +14,12 @@ SELECT
         AND (status = 451 OR (status = 403 AND ctrl_was_served)) AS is_refusal,
     is_unlike_ctrl AND NOT is_authentic AS page_differs,
     is_unlike_but_for_length AND NOT is_authentic AS page_differs_but_for_length,
+    is_diverted AND if(saw_bare_redirect, is_unlike_but_for_length OR has_other_content, is_unlike_but_for_length AND NOT may_be_translation) AS is_notice,
     status = 511 OR (
         has_portal_words AND NOT is_authentic AND NOT is_surely_ctrl_page AND (is_diverted OR is_unlike_but_for_length OR NOT ctrl_was_served)
+    ) OR (
+        -- In any language, a gateway's page is not the one that others' controls got, and the helper is out of reach.
+        NOT reached_helper AND (page_differs OR is_notice) AND status < 400 AND NOT page_has_blocking_words AND NOT page_is_false_positive
     ) AS is_portal_page,
     status > 0 AND NOT ends_on_ctrl_page AND NOT is_challenge AND NOT (is_refusal AND is_authentic)
         AND (NOT is_https OR is_unlike_ctrl OR (is_diverted AND body_length < /*{largest_blockpage}*/)) AS page_may_be_forged,

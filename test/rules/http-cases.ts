@@ -94,8 +94,8 @@ export const HTTP_CASES: Case[] = [
     name: 'vague words need a control',
     ...plain(otherPage(['vague'])),
     control: [],
-    rules: 'http.response_received',
-    says: 'ok',
+    rules: 'http.unverified_page',
+    says: 'insufficient',
   },
   {
     name: "a CDN's challenge in the clear",

@@ -29,6 +29,9 @@ const NOTICE = 'https://notice.operator.test/';
 const SAME_LENGTH = { http_response_body_length: 5000 };
 const UNTITLED = { ...OTHER_PAGE, ...SAME_LENGTH, http_title: null };
 const NGINX = { http_response_header_server: 'nginx', http_response_header_names: ['etag', 'server'] };
+const CDN = { http_response_header_server: 'cloudflare', http_response_header_names: ['cf-ray', 'server'] };
+const LARGE = { http_response_body_length: 200_000 };
+const UNVERIFIED = { rules: 'http.unverified_redirect', says: 'insufficient' };
 const SIGN_IN = { http_title: 'Sign in to the network' };
 const BLOCKPAGE = { rules: 'http.country_consistent_blockpage', says: 'blocked http.blockpage' };
 const FORGED = { rules: 'http.forged_redirect', says: 'likely_blocked http.redirect' };
@@ -55,6 +58,17 @@ export const PAGE_CASES: Case[] = [
     says: 'ok',
   },
   {
+    name: "a blockpage of the page's length that shares a header with it, from other software",
+    ...plain(
+      page(
+        { ...NGINX, http_title: 'Notice', http_response_header_names: ['x-cache'], http_fingerprints: ['local'] },
+        'http',
+      ),
+    ),
+    control: [ctrlPage({ http_response_header_names: ['x-cache'] })],
+    ...BLOCKPAGE,
+  },
+  {
     name: "length does not cancel a product's fingerprint",
     ...plain(page({ ...UNTITLED, http_fingerprints: ['product'] }, 'http')),
     rules: 'http.known_blockpage',
@@ -79,18 +93,44 @@ export const PAGE_CASES: Case[] = [
   { name: "to a notice of the page's length", ...sentTo(NOTICE, SAME_LENGTH), ...FORGED },
   { name: 'to a notice with status 451', ...sentTo(NOTICE, { http_response_status_code: 451 }), ...FORGED },
   { name: 'to a private address, with the helper in reach', ...sentTo('http://10.1.1.1/'), ...FORGED },
+  { name: 'to a large notice', ...sentTo(NOTICE, LARGE), ...FORGED },
   {
-    name: 'to a large page',
-    ...sentTo(NOTICE, { http_response_body_length: 200_000 }),
-    rules: 'http.unverified_redirect',
-    says: 'insufficient',
+    name: "to a notice of the page's length, where the page has no title",
+    ...sentTo(NOTICE, { ...SAME_LENGTH, ...NGINX }),
+    control: [ctrlPage({ http_title: null })],
+    ...FORGED,
   },
   {
-    name: 'to a notice, with no control',
-    ...sentTo(NOTICE),
-    control: [],
-    rules: 'http.unverified_redirect',
-    says: 'insufficient',
+    name: "to a notice that has the site's name in its title",
+    ...sentTo(NOTICE, { http_title: `${HOST} is blocked` }),
+    control: [ctrlPage({ http_title: HOST })],
+    ...FORGED,
+  },
+  { name: "to a notice on the site's CDN", ...sentTo(NOTICE, CDN), control: [ctrlPage(CDN)], ...FORGED },
+  {
+    name: "a web server's redirect to a large page",
+    ...plain(redirect(NOTICE, NGINX), landing(NOTICE, LARGE)),
+    ...UNVERIFIED,
+  },
+  {
+    name: "a web server's redirect to what may be the page in another language",
+    ...plain(redirect(NOTICE, NGINX), landing(NOTICE, { ...SAME_LENGTH, http_response_header_server: 'nginx' })),
+    control: [ctrlPage(NGINX)],
+    ...UNVERIFIED,
+  },
+  { name: 'a redirect to a notice, with no control', ...sentTo(NOTICE), control: [], ...UNVERIFIED },
+  {
+    name: "a new name that has the site's headers, and sends on to its restriction page",
+    ...plain(
+      redirect(NOTICE),
+      landing(NOTICE, {
+        http_response_status_code: 302,
+        http_response_header_location: '/restricted',
+        http_response_header_names: ['x-news-id'],
+      }),
+      landing(`${NOTICE}restricted`, { redirect_depth: 2 }),
+    ),
+    ...OWN,
   },
   { name: "the site's redirect to its own restriction page", ...sentTo(`https://${HOST}/restricted`), ...OWN },
   { name: 'to its name in another country', ...sentTo('https://www.news.co.uk/'), ...OWN },
@@ -135,6 +175,27 @@ export const PAGE_CASES: Case[] = [
     ...plain(page({ ...OTHER_PAGE, ...SIGN_IN }, 'http')),
     control: [],
     ...PORTAL,
+  },
+  {
+    name: "one in another language, beside others' controls",
+    ...sentTo('https://gateway.hotel.test/', { http_title: 'Bienvenido' }),
+    control: [],
+    beside: [plain(page({}, 'http'))],
+    ...PORTAL,
+  },
+  {
+    name: 'one in another language that answers in place of the site, with no control',
+    ...plain(page({ ...OTHER_PAGE, http_title: 'Bienvenido' }, 'http')),
+    control: [],
+    rules: 'http.unverified_page',
+    says: 'insufficient',
+  },
+  {
+    name: "a page with the site's name needs no control",
+    ...plain(page({ ...OTHER_PAGE, http_title: 'The Daily News' }, 'http')),
+    control: [],
+    rules: 'http.response_received',
+    says: 'ok',
   },
   { name: 'status 511', ...plain(page({ ...OTHER_PAGE, http_response_status_code: 511 }, 'http')), ...PORTAL },
   {

@@ -10,6 +10,10 @@ const TIMED_OUT =
 const ABORTED =
   /aborted by the software|на вашем хост-компьютере|softwaregesteuert|abandonnée par un logiciel|anulad[ao].*software|interrotta dal software|przerwane przez oprogramowanie|yazılım tarafından|软件中止|軟體所中止|ソウ?フ?トウェアによって中止|소프트웨어/i;
 
+/** WSAECONNRESET. */
+const RESET =
+  /принудительно разорвал|vom remotehost geschlossen|fermée par l.hôte distant|forzado la interrupción|forçado o cancelamento|interrotta forzatamente|gwałtownie zamknięte|zorla kapatıldı|强迫关闭|強制關閉|強制的に切断|강제로 끊겼/i;
+
 const ON_CONNECT: Phrases = [
   ['generic_timeout_error', TIMED_OUT],
   [
@@ -37,6 +41,8 @@ const CALLS: readonly (readonly [call: RegExp, phrases: Phrases])[] = [
   [/\bconnectex: /, ON_CONNECT],
   // On UDP the same error stands for an ICMP message.
   [/^(?!.*\budp[46]? ).*\bwsa(?:recv|send): /s, ON_TRANSFER],
+  // Some libraries drop the name of the call.
+  [/^(?!.*\budp[46]? )/s, [['connection_reset', RESET]]],
 ];
 
 /** The usual name of a failure in Windows' words, if it is one and can be told. */

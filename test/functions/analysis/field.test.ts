@@ -103,6 +103,17 @@ const MADE: Record<string, [raw: object, verdicts: string]> = {
     measurement('torsf', { bootstrap_time: 0, failure: TIMEOUT }),
     'torsf/bootstrap likely_blocked tunnel.bootstrap',
   ],
+  timed_psiphon: [
+    measurement('psiphon', { bootstrap_time: 60, failure: TIMEOUT }),
+    'psiphon/tunnel likely_blocked tunnel.bootstrap',
+  ],
+  reset_in_russian: [
+    web('reset.example', {
+      ...reached('reset.example'),
+      http_experiment_failure: 'unknown_failure: Удаленный хост принудительно разорвал существующее подключение.',
+    }),
+    'reset.example likely_blocked http.error',
+  ],
   no_tor: [
     measurement('vanilla_tor', { success: false, failure: 'unknown_failure: exec: "tor": executable file not found' }),
     'vanilla_tor/bootstrap insufficient',
