@@ -56,3 +56,12 @@ export const PAGING_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KIND
 
 export const EVENT_STATUSES = ['ongoing', 'ended', 'retracted'] as const;
 export const BLOCK_STATUSES = ['ongoing', 'unmeasured', 'ended'] as const;
+
+/** Whether an event is known to be going on: not ended, measured lately, and not marked false. */
+export function isGoingOn(event: {
+  readonly status: string;
+  readonly is_unmeasured: boolean;
+  readonly mark: string;
+}): boolean {
+  return event.status === 'ongoing' && !event.is_unmeasured && event.mark !== 'false';
+}

@@ -1,6 +1,7 @@
 import type { ReplyOf } from '../functions/api/route.js';
 import type { cells } from '../functions/api/routes/cells.js';
-import type { event, events, evidence } from '../functions/api/routes/events.js';
+import type { event, events } from '../functions/api/routes/events.js';
+import type { evidence } from '../functions/api/routes/evidence.js';
 import type { analysis } from '../functions/api/routes/lists.js';
 import type { hours, status } from '../functions/api/routes/operations.js';
 import type { blockedNow, countries, extent, sites } from '../functions/api/routes/places.js';

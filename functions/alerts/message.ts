@@ -2,6 +2,7 @@ import type { Config } from '../platform/config-schema.js';
 import type { OwedAlert } from '../queries/events-alerts.js';
 import { type EventFacts, parseEvent } from '../queries/events-identity.js';
 import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
+import { explorerUrl } from '../queries/links.js';
 
 /** What a destination is told, in plain text. Each service escapes it in its own way. */
 export interface Message {
@@ -17,7 +18,6 @@ const PREFIXES: Partial<Record<string, string>> = { revised: 'Update: ', ended: 
 
 function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): Message['links'] {
   const dashboard = dashboard_url?.replace(/\/+$/, '');
-  const measurements = dashboard ? `${dashboard}/measurements` : 'https://explorer.ooni.org/m';
   const witnesses = {
     'Measurement before': event.witnesses_before,
     'Measurement during': event.witnesses_during,
@@ -25,9 +25,10 @@ function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): M
   };
   return [
     ...(dashboard ? [{ label: 'Event and evidence', url: `${dashboard}/events/${encodeURIComponent(event_id)}` }] : []),
-    ...Object.entries(witnesses).flatMap(([label, [uid]]) =>
-      uid ? { label, url: `${measurements}/${encodeURIComponent(uid)}` } : [],
-    ),
+    ...Object.entries(witnesses).flatMap(([label, [uid]]) => {
+      const url = uid && (dashboard ? `${dashboard}/measurements/${encodeURIComponent(uid)}` : explorerUrl(uid));
+      return url ? { label, url } : [];
+    }),
   ];
 }
 

@@ -7,15 +7,15 @@ import { packageVersion } from '../platform/assets.js';
 import type { Config } from '../platform/config-schema.js';
 import type { Settings } from '../platform/database/engine.js';
 import { isTransient } from '../platform/errors.js';
-import { runChecks } from '../queries/health/checks.js';
+import { type CheckResult, runChecks } from '../queries/health/checks.js';
 import { PROMETHEUS_CONTENT_TYPE, prometheusText } from '../queries/health/prometheus.js';
 import { atomFeed } from './feed.js';
-import { CACHE, mountRoute, parametersOf } from './mount.js';
+import { CACHE, mountRoute, NO_STORE, parametersOf } from './mount.js';
 import { openApiOf } from './openapi.js';
 import { mountPages, readPageFile } from './pages.js';
 import { country } from './parameters.js';
 import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
-import { type ApiServices, BadParameter, NotFound, Refusal } from './route.js';
+import { type ApiServices, BadParameter, NotFound, Refusal, type RouteServices } from './route.js';
 import { ROUTES } from './routes/all.js';
 
 /** The settings of the API's own connection. At level 2, `readonly` refuses every write and still takes settings. */
@@ -33,7 +33,6 @@ const CONTENT_POLICY = {
   formAction: SELF,
 };
 const TOO_COSTLY = ['TIMEOUT_EXCEEDED', 'TOO_SLOW', 'MEMORY_LIMIT_EXCEEDED'];
-const NO_STORE = { 'cache-control': 'no-store' };
 
 export function problemOf(parameter: string, msg: string, type = 'value_error'): object {
   return { loc: ['query', parameter], msg, type };
@@ -61,7 +60,17 @@ function replyToError(error: Error & { type?: string }, c: Context, { logger }: 
   );
 }
 
-function mountMonitoring(app: Hono, services: ApiServices): void {
+/** The checks scan a week of data, so however often they are asked for, they run once a minute. */
+function recentChecks(services: ApiServices): RouteServices['checks'] {
+  let last: { minute: number; results: Promise<CheckResult[]> } | undefined;
+  return () => {
+    const minute = Math.floor(services.now() / 60);
+    if (last?.minute !== minute) last = { minute, results: runChecks(services) };
+    return last.results;
+  };
+}
+
+function mountMonitoring(app: Hono, services: RouteServices): void {
   const version = { version: packageVersion(), build_label: 'oonipipe' };
   app.get('/version', (c) => c.json(version));
   app.get('/health', async (c) => {
@@ -76,17 +85,17 @@ function mountMonitoring(app: Hono, services: ApiServices): void {
     );
   });
   if (!services.config.telemetry.prometheus) return;
-  // The checks scan a week of data, so however often it is asked, they run once a minute.
-  let scrape: { minute: number; text: Promise<string> } | undefined;
-  app.get('/metrics', async (c) => {
-    const minute = Math.floor(services.now() / 60);
-    if (scrape?.minute !== minute) scrape = { minute, text: runChecks(services).then(prometheusText) };
-    return c.body(await scrape.text, 200, { ...NO_STORE, 'content-type': PROMETHEUS_CONTENT_TYPE });
-  });
+  app.get('/metrics', async (c) =>
+    c.body(await prometheusText(await services.checks()), 200, {
+      ...NO_STORE,
+      'content-type': PROMETHEUS_CONTENT_TYPE,
+    }),
+  );
 }
 
 /** The API and the dashboard, for Lambda and for `oonipipe serve`. Its database must have `readOnlySettings`. */
-export function createApp(services: ApiServices): Hono {
+export function createApp(given: ApiServices): Hono {
+  const services = { ...given, checks: recentChecks(given) };
   const app = new Hono({ strict: false });
   app.use(
     secureHeaders({

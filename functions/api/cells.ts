@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { cellVerdict, INTERFERENCE, type Tally, type Verdict, VERDICTS } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
+import { greatest, groupBy, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import type { Conditions } from './conditions.js';
 import { time } from './fields.js';
@@ -19,6 +20,8 @@ export const cellSchema = z.object({
   verdict: z.enum(VERDICTS),
   mechanism: z.string(),
   witness: z.string().describe('The uid of a measurement with that verdict and mechanism'),
+  commonest_failure: z.string().describe('The commonest mechanism of those that were blocked or down, however few'),
+  example: z.string().describe('The uid of a measurement with that failure, or of any if none failed'),
   n_measurements: z.int(),
   n_conclusive: z.int(),
   n_blocked: z.int().describe('Blocked, likely blocked or impaired: the sum of the next four'),
@@ -57,6 +60,18 @@ function layerOf({ mechanism }: Tally): string {
   return ['dns', 'tcp', 'tls'].includes(first) ? first : first === 'ip' ? 'tcp' : 'http';
 }
 
+function commonestFailure(tallies: readonly Tally[]): Pick<Cell, 'commonest_failure' | 'example'> {
+  const failed = tallies.filter(
+    ({ verdict, mechanism }) => mechanism !== '' && verdict !== 'ok' && verdict !== 'insufficient',
+  );
+  const [commonest_failure = '', [example = tallies.at(-1)] = []] =
+    greatest(
+      groupBy(failed, ({ mechanism }) => mechanism),
+      ([, own]) => sumOf(own, ({ count }) => count),
+    ) ?? [];
+  return { commonest_failure, example: example?.witness ?? '' };
+}
+
 function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Group): Cell & Provenance {
   // The database keeps rule sets apart, for the citation.
   const merged = new Map<string, Tally>();
@@ -73,6 +88,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Grou
     ...keys,
     ...('probe_asn' in keys && { probe_as_org_name: network }),
     ...cellVerdict(tallies),
+    ...commonestFailure(tallies),
     n_blocked_dns: blockedAt('dns'),
     n_blocked_tcp: blockedAt('tcp'),
     n_blocked_tls: blockedAt('tls'),

@@ -4,10 +4,11 @@ import { toCsv } from './csv.js';
 import { hasRows } from './openapi.js';
 import { output } from './parameters.js';
 import type { Queue } from './queue.js';
-import type { ApiServices, Route } from './route.js';
+import type { Route, RouteServices } from './route.js';
 
 /** Data changes hourly, so a few minutes in any cache cost little and spare the database. */
 export const CACHE = { 'cache-control': 'public, max-age=300' };
+export const NO_STORE = { 'cache-control': 'no-store' };
 
 function isList(schema: z.core.$ZodType): boolean {
   return schema instanceof z.ZodArray || (schema instanceof z.ZodDefault && isList(schema.unwrap()));
@@ -23,14 +24,14 @@ export function parametersOf<Schema extends z.ZodObject>(schema: Schema, c: Cont
   return schema.parse(Object.fromEntries(entries));
 }
 
-export function mountRoute(app: Hono, route: Route, services: ApiServices, queue: Queue): void {
+export function mountRoute(app: Hono, route: Route, services: RouteServices, queue: Queue): void {
   app.get(route.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
     const { format, download, cite } = hasRows(route) ? parametersOf(output, c) : output.parse({});
     const input = parametersOf(route.input, c);
     const reply = await queue(c.req.raw.signal, (db) => route.run(input, { ...services, db, url: new URL(c.req.url) }));
     const name = route.path.replace('/api/v1/', '').replace(/\W+/g, '-');
     const headers = {
-      ...CACHE,
+      ...(route.isLive ? NO_STORE : CACHE),
       ...(download && { 'content-disposition': `attachment; filename="${name}.${format.toLowerCase()}"` }),
     };
     if (format === 'JSON')

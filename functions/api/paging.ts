@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 export const metadataSchema = z.object({
-  count: z.int().describe('Always -1: counting would cost a second query'),
+  count: z.int().describe('-1 unless it was asked for, since counting costs a second query'),
   pages: z.int().describe('Always -1'),
   current_page: z.int(),
   limit: z.int(),

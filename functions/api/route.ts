@@ -1,10 +1,21 @@
 import type { z } from 'zod';
 import type { Services } from '../platform/services.js';
+import type { CheckResult } from '../queries/health/checks.js';
 
 export type ApiServices = Pick<Services, 'config' | 'db' | 'logger' | 'now'>;
 
-export interface Call extends ApiServices {
+export interface RouteServices extends ApiServices {
+  /** The health checks, as they were at most a minute ago. */
+  checks(): Promise<CheckResult[]>;
+}
+
+export interface Call extends RouteServices {
   readonly url: URL;
+}
+
+/** Where the pages are. Behind a proxy or a domain of its own, a request does not show that. */
+export function siteUrl({ config, url }: Call): string {
+  return config.alerts.dashboard_url?.replace(/\/+$/, '') ?? url.origin;
 }
 
 export interface Route<Input extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
@@ -15,6 +26,8 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Reply extends z.
   readonly input: Input;
   /** One that has `results`, or a `result`, can also be had as CSV. */
   readonly reply: Reply;
+  /** No cache may keep its reply. Default: false. */
+  readonly isLive?: boolean;
   run(input: z.output<Input>, call: Call): Promise<DeepReadonly<z.output<Reply>>>;
 }
 

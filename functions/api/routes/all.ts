@@ -3,15 +3,17 @@ import { analysisCounts } from './analysis-counts.js';
 import { blocks } from './blocks.js';
 import { cells } from './cells.js';
 import { changepoints } from './changepoints.js';
-import { event, events, evidence } from './events.js';
+import { event, events } from './events.js';
+import { evidence } from './evidence.js';
 import { aggregation } from './fastpath/aggregation.js';
 import { measurements } from './fastpath/list.js';
 import { measurementMeta, rawMeasurement } from './fastpath/one.js';
 import { explanation, rules } from './judgments.js';
 import { analysis, observations } from './lists.js';
 import { controlCounts, observationCounts } from './observation-counts.js';
-import { hours, status } from './operations.js';
+import { health, hours, status } from './operations.js';
 import { blockedNow, countries, extent, sites } from './places.js';
+import { series } from './series.js';
 
 /** The routes of OONI's v5 API, with its parameters and reply shapes. */
 const OONI_ROUTES = [observations, analysis, observationCounts, controlCounts, analysisCounts, changepoints];
@@ -25,6 +27,7 @@ export const ROUTES: readonly Route[] = [
   evidence,
   blocks,
   cells,
+  series,
   explanation,
   rules,
   countries,
@@ -33,6 +36,7 @@ export const ROUTES: readonly Route[] = [
   extent,
   status,
   hours,
+  health,
   ...OONI_ROUTES,
   ...FASTPATH_ROUTES,
 ];

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { CELL_KEYS, cellSchema, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
+import { MOST_TARGETS, requireEvent } from '../event-filter.js';
 import { resultsOf } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, GRAINS, hostname, keyOf, many, paging, range, rangeFrom, text, toggle } from '../parameters.js';
 import { defineRoute } from '../route.js';
 import { ofService, SITE_FILTER } from '../site-filter.js';
-import { MOST_TARGETS, requireEvent } from './events.js';
 
 export const cells = defineRoute({
   path: '/api/v1/cells',

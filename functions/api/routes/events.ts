@@ -1,20 +1,13 @@
 import { z } from 'zod';
 import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
-import { VERDICTS } from '../../../rules/verdicts.js';
-import { sql } from '../../platform/assets.js';
 import { countryName } from '../../platform/countries.js';
-import type { Database } from '../../platform/database/database.js';
-import { alertsOfEvent, changepointsOfEvent, type Event, findEvent, listEvents } from '../../queries/events.js';
-import type { AlertEntry } from '../../queries/events-alerts.js';
+import { type Event, listEvents } from '../../queries/events.js';
 import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
-import { Conditions } from '../conditions.js';
+import { requireEvent } from '../event-filter.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
-import { defineRoute, NotFound } from '../route.js';
-
-/** Of an event's targets, as many as fit in a query parameter. */
-export const MOST_TARGETS = 2000;
+import { defineRoute } from '../route.js';
 
 const string = z.string();
 
@@ -66,12 +59,6 @@ function described(event: Event): z.output<typeof eventSchema> {
   return Object.fromEntries(eventSchema.keyof().options.map((name) => [name, all[name]])) as typeof all;
 }
 
-export async function requireEvent(db: Database, event_id: string): Promise<Event> {
-  const event = await findEvent(db, event_id);
-  if (!event) throw new NotFound('No event has, or was announced under, this id');
-  return event;
-}
-
 export const events = defineRoute({
   path: '/api/v1/events',
   summary: 'Events, the latest onset first. A range selects those that lasted into it; the default is all time',
@@ -108,92 +95,4 @@ export const event = defineRoute({
   input: z.object({ event_id: text }),
   reply: eventSchema,
   run: async ({ event_id }, { db }) => described(await requireEvent(db, event_id)),
-});
-
-const witnessSchema = z.object({
-  phase: z.enum(['before', 'during', 'after']),
-  measurement_uid: string,
-  measurement_start_time: time,
-  target: string,
-  probe_asn: z.int(),
-  verdict: z.enum(VERDICTS),
-  mechanism: string,
-});
-
-export const alertSchema = z.object({
-  logged_at: time,
-  entry: string,
-  event_id: string,
-  destinations: strings,
-  detail: string,
-});
-
-/** What an operator typed as the reason for a pause, and what a destination answered, are not for the public. */
-export function publicAlert({
-  logged_at,
-  entry,
-  event_id,
-  destinations,
-  detail,
-}: AlertEntry): z.output<typeof alertSchema> {
-  return { logged_at, entry, event_id, destinations, detail: entry === 'revised' ? detail : '' };
-}
-
-async function witnessesOf(db: Database, found: Event): Promise<z.output<typeof witnessSchema>[]> {
-  const phases = new Map(
-    witnessSchema.shape.phase.options.flatMap((phase) =>
-      found[`witnesses_${phase}`].map((uid) => [uid, phase] as const),
-    ),
-  );
-  if (phases.size === 0) return [];
-  const where = new Conditions()
-    .equal({ probe_cc: found.probe_cc, target: found.targets.slice(0, MOST_TARGETS) })
-    .judged([...phases.keys()]);
-  const rows = await db.query<Omit<z.output<typeof witnessSchema>, 'phase'>>(
-    sql('api/witnesses', { where: String(where) }),
-    where.params,
-  );
-  return rows.map((row) => ({ phase: phases.get(row.measurement_uid) ?? 'during', ...row }));
-}
-
-export const evidence = defineRoute({
-  path: '/api/v1/events/{event_id}/evidence',
-  summary: "An event's witness measurements, changepoints and alerts. Its timeline is /api/v1/cells with event_id",
-  input: z.object({ event_id: text }),
-  reply: z.object({
-    witnesses: z.array(witnessSchema),
-    changepoints: z.array(
-      z.object({
-        domain: string,
-        probe_asn: z.int(),
-        block_type: string,
-        change_dir: z.int().nullable(),
-        changed_at: time,
-        ts: time,
-        witness: string,
-      }),
-    ),
-    alerts: z.array(alertSchema),
-  }),
-  async run({ event_id }, { db }) {
-    const found = await requireEvent(db, event_id);
-    const [witnesses, changes, alerts] = await Promise.all([
-      witnessesOf(db, found),
-      changepointsOfEvent(db, found),
-      alertsOfEvent(db, found),
-    ]);
-    return {
-      witnesses,
-      changepoints: changes.map(({ domain, probe_asn, block_type, change_dir, changed_at, ts, witness }) => ({
-        domain,
-        probe_asn,
-        block_type,
-        change_dir,
-        changed_at,
-        ts,
-        witness,
-      })),
-      alerts: alerts.map(publicAlert),
-    };
-  },
 });

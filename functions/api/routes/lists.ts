@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
+import { ofBlocks, ofEvent, PHASES, requireEvent } from '../event-filter.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, type Page, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
-import { type Call, defineRoute } from '../route.js';
+import { asn, country, hostname, many, paging, range, text, toggle } from '../parameters.js';
+import { BadParameter, type Call, defineRoute } from '../route.js';
 import { ofService, SITE_FILTER } from '../site-filter.js';
 
 // A reply has the fields of its schema and no others, so a probe's id or session cannot reach one.
@@ -61,7 +62,7 @@ const judgment = z.object({
   mechanism: string,
   ...fields(
     string,
-    `network_type probe_as_org_name resolver_as_cc domain input test_name ooni_outcome rule_set fingerprints_snapshot
+    `network_type probe_as_org_name resolver_as_cc domain input test_name software_version ooni_outcome rule_set fingerprints_snapshot
     top_dns_rule_id top_tcp_rule_id top_tls_rule_id top_http_rule_id`,
   ),
   ...fields(string.nullable(), 'top_probe_analysis top_dns_failure top_tcp_failure top_tls_failure top_http_failure'),
@@ -88,6 +89,7 @@ const listInput = z.object({
     .pipe(z.enum(['DESC', 'ASC']))
     .default('DESC')
     .describe('DESC or ASC'),
+  count: toggle.default(false).describe('Also count all that match, in metadata.count'),
   ...paging,
 });
 
@@ -104,7 +106,7 @@ function selected([name, schema]: [string, z.ZodType]): string {
   return schema.safeParse(true).success ? `CAST(t.${name}, 'Nullable(Bool)') AS ${name}` : name;
 }
 
-function list<Row extends z.ZodObject>(
+async function list<Row extends z.ZodObject>(
   { table, row, where, tieBreak }: Listing<Row>,
   input: z.output<typeof listInput>,
   { db, url }: Call,
@@ -118,7 +120,11 @@ function list<Row extends z.ZodObject>(
     where: String(where),
     order: [...keys].map((key) => `${key} ${order}`).join(', '),
   });
-  return readPage(input, url, (window) => db.query(statement, { ...where.params, ...window }));
+  const [page, [counted]] = await Promise.all([
+    readPage<z.output<Row>>(input, url, (window) => db.query(statement, { ...where.params, ...window })),
+    input.count ? db.query<{ n: number }>(sql('api/count', { table, where: String(where) }), where.params) : [],
+  ]);
+  return counted ? { ...page, metadata: { ...page.metadata, count: counted.n } } : page;
 }
 
 export const observations = defineRoute({
@@ -146,22 +152,45 @@ export const observations = defineRoute({
 
 export const analysis = defineRoute({
   path: '/api/v1/analysis',
-  summary: 'The judgment of each measurement. The default range is 30 days, or all time with a uid',
+  summary: 'The judgment of each measurement. The default range is 30 days, or all time with a uid or a phase',
   input: listInput.extend({
     domain: hostname.optional(),
     target: many(hostname),
     site: hostname.optional().describe(SITE_FILTER),
     verdict: many(z.enum(VERDICTS)),
+    mechanism: many(text),
+    software_version: text.optional(),
+    resolver_asn: asn.optional(),
+    event_id: text.optional().describe('Any target of this event, in any country'),
+    phase: z
+      .enum(PHASES)
+      .optional()
+      .describe('With event_id: only what its blocks count, while they lasted or in the 30 days before'),
     rule_id: text.optional().describe('The top rule of any layer'),
   }),
   reply: resultsOf(judgment).extend({ metadata: metadataSchema }),
-  run(input, call) {
-    const { measurement_uid, domain, target, site, verdict, rule_id } = input;
+  async run(input, call) {
+    const {
+      measurement_uid,
+      domain,
+      target,
+      site,
+      verdict,
+      mechanism,
+      software_version,
+      resolver_asn,
+      rule_id,
+      event_id,
+      phase,
+    } = input;
+    if (phase && !event_id) throw new BadParameter('phase', 'needs an event_id');
     const where = new Conditions()
-      .within(input, { now: call.now(), days: 30, isNamed: measurement_uid !== undefined })
+      .within(input, { now: call.now(), days: 30, isNamed: Boolean(measurement_uid ?? phase) })
       .judged(measurement_uid ? [measurement_uid] : [])
-      .equal({ domain, target, verdict });
+      .equal({ domain, target, verdict, mechanism, software_version, resolver_asn });
     ofService(where, site);
+    const event = event_id && (await requireEvent(call.db, event_id));
+    if (event) await (phase ? ofBlocks(call.db, where, event, phase) : ofEvent(where, event));
     if (rule_id)
       where.add(
         `has([top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id], ${where.bind(rule_id, 'String')})`,

@@ -13,16 +13,21 @@ import {
   type TimeRange,
   toIso,
 } from '../../platform/time.js';
+import { badObjects } from '../../queries/bad-objects.js';
 import { deliveryState, readAlertLog } from '../../queries/events-alerts.js';
+import { CHECKS } from '../../queries/health/checks.js';
 import { referenceStatus } from '../../queries/reference-status.js';
+import { readTallies } from '../../queries/tallies.js';
 import { citationOf } from '../citation.js';
 import { resultsOf, time } from '../fields.js';
+import { latestDays } from '../latest-days.js';
 import { type Bounds, range, rangeFrom } from '../parameters.js';
-import { BadParameter, defineRoute } from '../route.js';
-import { alertSchema, publicAlert } from './events.js';
+import { BadParameter, type Call, defineRoute } from '../route.js';
+import { alertSchema, publicAlert } from './evidence.js';
 
 const MAX_DAYS = 92;
 const LATEST = 30;
+const MOST_BAD_OBJECTS = 100;
 
 const state = z.enum(['done', 'stale', 'failed']).nullable().describe('Null where there is nothing to do');
 
@@ -32,6 +37,46 @@ function periodOf(bounds: Bounds, now: Seconds): TimeRange {
   return { from: startOfHour(from), to };
 }
 
+async function newestHour(call: Call): Promise<Seconds | undefined> {
+  // Two days, since the newest may hold nothing but measurements from clocks that are ahead.
+  const days = await latestDays(call, 2);
+  const params = { from: days?.from, now: Math.floor(call.now()) };
+  return days && (await call.db.query<{ hour: Seconds }>(sql('api/newest_hour'), params))[0]?.hour;
+}
+
+export const health = defineRoute({
+  path: '/api/v1/status/health',
+  summary: 'The newest hour of data and its age, and the checks of `oonipipe health` as they were at most a minute ago',
+  input: z.object({}),
+  reply: z.object({
+    now: time,
+    newest_hour: time.nullable().describe('The start of the last hour with a judgment'),
+    checks: z.array(
+      z.object({
+        name: z.string(),
+        ok: z.boolean(),
+        severity: z.string(),
+        description: z.string().describe('What it means when it fails'),
+        value: z.number().nullable(),
+        unit: z.string(),
+      }),
+    ),
+  }),
+  isLive: true,
+  async run(_, call) {
+    const [newest, results] = await Promise.all([newestHour(call), call.checks()]);
+    return {
+      now: toIso(call.now()),
+      newest_hour: newest === undefined ? null : toIso(newest),
+      // A check's detail may quote a source's URL, or the database's error.
+      checks: results.map(({ name, ok, severity, value, unit }) => ({
+        ...{ name, ok, severity, value, unit },
+        description: CHECKS.find((check) => check.name === name)?.description ?? '',
+      })),
+    };
+  },
+});
+
 export const hours = defineRoute({
   path: '/api/v1/status/hours',
   summary:
@@ -40,9 +85,12 @@ export const hours = defineRoute({
   reply: resultsOf(z.object({ hour: time, ingest: state, score: state, detect: state })).extend({
     citation: z.string(),
   }),
-  async run(bounds, { db, now }) {
+  isLive: true,
+  async run(bounds, call) {
+    const { db, now } = call;
     const period = periodOf(bounds, now());
-    const [arrivals, scored, days] = await Promise.all([
+    const [newest, arrivals, scored, days] = await Promise.all([
+      newestHour(call),
       db.query<{ hour: Seconds; state: z.output<typeof state> }>(sql('api/ingest_states'), { ...period }),
       scoredHours(db, { starts: period }),
       detectedDays(db, period),
@@ -57,8 +105,10 @@ export const hours = defineRoute({
       results: stepsOf(period, HOUR).map((hour) => ({
         hour: toIso(hour),
         ingest: ingest.get(hour) ?? null,
-        score: score.get(hour) ?? null,
-        detect: detect.get(startOfDay(hour)) ?? null,
+        // A probe with a wrong clock can fill an hour that has not come.
+        score: (hour <= now() && score.get(hour)) || null,
+        // Detection works by days, and its day is done as far as there is data.
+        detect: (hour <= (newest ?? -1) && detect.get(startOfDay(hour))) || null,
       })),
     };
   },
@@ -73,6 +123,10 @@ const revisionSchema = z.object({
   n_rows: z.int(),
 });
 
+/** Folders, buckets and servers are the operator's own business. */
+const withoutPaths = (text: string): string =>
+  text.replace(/[^\s'"]*\//g, '').replace(/\b[\w.-]+:\d{2,5}\b/g, 'the server');
+
 export const status = defineRoute({
   path: '/api/v1/status',
   summary: 'The state of the pipeline: rejected input in a range of arrival, reference data and deliveries',
@@ -80,6 +134,10 @@ export const status = defineRoute({
   reply: z.object({
     rule_set: z.string(),
     rejects: z.array(rejectSchema).describe('By cause, each with one example'),
+    bad_objects: z
+      .array(z.object({ name: z.string(), status: z.string(), cause: z.string() }))
+      .describe(`Up to ${MOST_BAD_OBJECTS} that are damaged or could not be read, of any time`),
+    unsupported_tests: z.record(z.string(), z.int()).describe('Entries that were counted and not judged, of any time'),
     reference: z.array(
       z.object({
         set: z.string(),
@@ -92,17 +150,27 @@ export const status = defineRoute({
     delivery: z.object({ paused: z.boolean(), destinations: z.int(), undelivered: z.int() }),
     alerts: z.array(alertSchema),
   }),
+  isLive: true,
   async run(bounds, { db, now, config }) {
-    const [rejects, reference, revisions, { paused, destinations, undelivered }, alerts] = await Promise.all([
-      db.query<z.output<typeof rejectSchema>>(sql('api/rejects'), { ...periodOf(bounds, now()) }),
-      referenceStatus(db),
-      db.query<z.output<typeof revisionSchema>>(sql('api/revisions')),
-      deliveryState(db, config),
-      readAlertLog(db, { limit: LATEST }),
-    ]);
+    const [bad, unsupported_tests, rejects, reference, revisions, { paused, destinations, undelivered }, alerts] =
+      await Promise.all([
+        badObjects(db, { limit: MOST_BAD_OBJECTS }),
+        readTallies(db, 'unsupported_tests', { since: 0 }),
+        db.query<z.output<typeof rejectSchema>>(sql('api/rejects'), { ...periodOf(bounds, now()) }),
+        referenceStatus(db),
+        db.query<z.output<typeof revisionSchema>>(sql('api/revisions')),
+        deliveryState(db, config),
+        readAlertLog(db, { limit: LATEST }),
+      ]);
     return {
       rule_set: ruleSetOf().id,
       rejects,
+      bad_objects: bad.map(({ object_key, status, error }) => ({
+        name: object_key.split('/').at(-1) ?? '',
+        status,
+        cause: withoutPaths(error),
+      })),
+      unsupported_tests,
       // A source's URL, which an error may quote too, can hold a token.
       reference: reference.map(({ set, snapshot_id, confirmed_at, last_outcome }) => ({
         set,

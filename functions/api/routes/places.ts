@@ -1,46 +1,47 @@
 import { z } from 'zod';
-import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
-import { categoriesOfApp, serviceOf } from '../../../rules/services.js';
+import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
+import { serviceOf } from '../../../rules/services.js';
 import { siteOf } from '../../../rules/targets.js';
 import { sql } from '../../platform/assets.js';
 import { hostnameIfUrl } from '../../platform/config-schema.js';
-import { DAY, fromIso, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
+import { fromIso, type Seconds, toIso } from '../../platform/time.js';
 import { listBlocks } from '../../queries/blocks.js';
 import { listEvents } from '../../queries/events.js';
 import { cellSchema, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
+import { latestDays } from '../latest-days.js';
 import { country, hostname } from '../parameters.js';
-import { type Call, defineRoute } from '../route.js';
+import { defineRoute } from '../route.js';
 import { ofService } from '../site-filter.js';
 
 const MOST_SITES = 50;
 const MOST_BLOCKED_TARGETS = 1000;
 const MOST_BLOCKED_CELLS = 10_000;
 
-/** The days that end with the newest data, so that a database of history shows as much as a live one. */
-async function latestDays({ db, now }: Call, days: number, where = new Conditions()): Promise<TimeRange | undefined> {
-  const [newest] = await db.query<{ day: Seconds }>(sql('api/newest_day', { where: String(where) }), {
-    ...where.params,
-    before: startOfDay(now()) + DAY,
-  });
-  return newest && { from: Math.max(0, newest.day - (days - 1) * DAY), to: newest.day + DAY };
-}
-
 export const extent = defineRoute({
   path: '/api/v1/extent',
-  summary: 'The days with judgments among the last 30 that end with the newest. Both ends are null if there is none',
+  summary: 'The days with judgments among the last 30 that end with the newest. All is null if there is none',
   input: z.object({ probe_cc: country.optional(), site: hostname.optional() }),
-  reply: z.object({ since: time.nullable(), until: time.nullable() }),
+  reply: z.object({
+    since: time.nullable(),
+    until: time.nullable(),
+    oldest: time.nullable().describe('The first day with judgments, however long ago'),
+  }),
+  isLive: true,
   async run({ probe_cc, site }, call) {
-    const where = ofService(new Conditions().equal({ probe_cc }), site);
-    const days = await latestDays(call, 30, where);
-    if (!days) return { since: null, until: null };
-    const [first] = await call.db.query<{ day: Seconds }>(
-      sql('api/oldest_day', { where: String(where.during(days)) }),
-      where.params,
-    );
-    return { since: toIso(first?.day ?? days.from), until: toIso(days.to) };
+    const filtered = (): Conditions => ofService(new Conditions().equal({ probe_cc }), site);
+    const days = await latestDays(call, 30, filtered());
+    if (!days) return { since: null, until: null, oldest: null };
+    const firstDay = async (where: Conditions): Promise<string> => {
+      const [first] = await call.db.query<{ day: Seconds }>(
+        sql('api/oldest_day', { where: String(where) }),
+        where.params,
+      );
+      return toIso(first?.day ?? days.from);
+    };
+    const [since, oldest] = await Promise.all([firstDay(filtered().during(days)), firstDay(filtered())]);
+    return { since, until: toIso(days.to), oldest };
   },
 });
 
@@ -51,7 +52,9 @@ export const countries = defineRoute({
   summary:
     'The countries with judgments in the 30 days that end with the newest, and those with an ongoing block or shutdown',
   input: z.object({}),
-  reply: resultsOf(countryRow.extend({ n_ongoing_events: z.int() })),
+  reply: resultsOf(
+    countryRow.extend({ n_ongoing_events: z.int().describe('Without those marked false, or not measured for a week') }),
+  ).extend({ since: time.nullable(), until: time.nullable() }),
   async run(_, call) {
     const days = await latestDays(call, 30);
     const counts = days ? await call.db.query<z.output<typeof countryRow>>(sql('api/countries'), { ...days }) : [];
@@ -60,9 +63,9 @@ export const countries = defineRoute({
     const results = codes.map((probe_cc) => ({
       probe_cc,
       n_measurements: counts.find((row) => row.probe_cc === probe_cc)?.n_measurements ?? 0,
-      n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc && event.mark !== 'false').length,
+      n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc && isGoingOn(event)).length,
     }));
-    return { results };
+    return { results, since: days ? toIso(days.from) : null, until: days ? toIso(days.to) : null };
   },
 });
 
@@ -73,7 +76,9 @@ export const sites = defineRoute({
   input: z.object({ q: hostname.default('').describe('Part of a name, or a URL') }),
   reply: resultsOf(z.object({ site: z.string(), targets: strings })),
   async run({ q }, { db }) {
-    const name = hostnameIfUrl(q).replace(/^www\./, '');
+    const name = hostnameIfUrl(q)
+      .replace(/^www\.|\.+$/g, '')
+      .replace(/\s+/g, '_');
     const known = ofService(new Conditions(), name);
     const found = await db.query<{ target: string }>(sql('api/targets', { known: String(known) }), {
       ...known.params,

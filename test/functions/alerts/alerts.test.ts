@@ -47,7 +47,8 @@ test('an event is announced, revised and ended once each, whatever the runs; the
   expect(slack.posts[0]!.body).toMatch(
     /has been blocked on AS64496 and AS64497 in XA since 2026-03-09 09:00 UTC, through .*Confidence is high: 12 observers/,
   );
-  expect(slack.posts[0]!.body).toContain('<https://explorer.ooni.org/m/20260309');
+  // Explorer has no page for a uid that is made up.
+  expect(slack.posts[0]!.body).not.toContain('explorer.ooni.org');
 
   const wider = recovery.map((visit): Visit =>
     visit.url.includes('weather') ? visit : { ...visit, outcome: 'tls_reset' },

@@ -27,20 +27,20 @@ for (const table of ['obs_web', 'obs_web_ctrl', 'analysis_web_measurement', 'eve
   await services.db.command(`INSERT INTO ${table} SELECT * FROM ${table}`);
 }
 
-describe.each(ROUTES)('$path', ({ path, reply }) => {
+describe.each(ROUTES)('$path', ({ path, reply, isLive }) => {
   const filled = path
     .replace('{event_id}', event.event_id)
     .replace('{measurement_uid}', hostileUid)
     .replace('{probe_cc}', 'xa');
   const url = `${filled}?since=2026-03-08&limit=2000${path.endsWith('ctrl') ? '&hostname=news.example' : ''}${/meta|raw/.test(path) ? `&full=true&measurement_uid=${hostileUid}` : ''}`;
 
-  it('answers as its schema says, is cacheable, and holds no id of a probe or a session', async () => {
+  it('answers as its schema says, is cacheable unless it is live, and holds no id of a probe or a session', async () => {
     const response = await request(url);
     const text = await response.text();
     expect(response.status, text).toBe(200);
     expect(reply.safeParse(JSON.parse(text)).error?.issues.slice(0, 3)).toBeUndefined();
     expect(JSON.parse(text).results).not.toEqual([]);
-    expect(response.headers.get('cache-control')).toBe('public, max-age=300');
+    expect(response.headers.get('cache-control')).toBe(isLive ? 'no-store' : 'public, max-age=300');
     const secrets = await services.db.query<any>(
       'SELECT DISTINCT arrayJoin([toString(probe_id), session_id]) AS id FROM measurements',
     );
@@ -160,7 +160,7 @@ describe('aggregates count exactly while parts are unmerged', () => {
 
   it('cells of a site across countries, which come from the copy in target order', async () => {
     const query = 'cells?site=news.example&group_by=probe_cc';
-    const exact = (await rows(query)).map((cell) => ({ ...cell, witness: '' }));
+    const exact = (await rows(query)).map((cell) => ({ ...cell, witness: '', example: '' }));
     expect([exact.length, await rows(`${query}&witness=false`)]).toEqual([8, exact]);
   });
 

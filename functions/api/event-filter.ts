@@ -1,0 +1,46 @@
+import { DETECTION } from '../../rules/detection.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import { ALL_TIME, DAY, fromIso, type TimeRange } from '../platform/time.js';
+import { listBlocks } from '../queries/blocks.js';
+import { type Event, findEvent } from '../queries/events.js';
+import type { Conditions } from './conditions.js';
+import { NotFound } from './route.js';
+
+/** Of an event's targets, as many as fit in a query parameter. */
+export const MOST_TARGETS = 2000;
+
+/** The two periods of which a block has counts. */
+export const PHASES = ['before', 'during'] as const;
+export type Phase = (typeof PHASES)[number];
+
+const BEFORE = DETECTION.windowDays * DAY;
+
+export async function requireEvent(db: Database, event_id: string): Promise<Event> {
+  const event = await findEvent(db, event_id);
+  if (!event) throw new NotFound('No event has, or was announced under, this id');
+  return event;
+}
+
+/** Keeps the event's targets, or its single pages, anywhere and at any time. A shutdown has none, and keeps all. */
+export function ofEvent(where: Conditions, { targets, inputs }: Event): Conditions {
+  return where.equal({ target: targets.slice(0, MOST_TARGETS), input: inputs.slice(0, MOST_TARGETS) });
+}
+
+/** Keeps the rows of tier 2 that the event's blocks count: each block's own target, network and dates. */
+export async function ofBlocks(db: Database, where: Conditions, event: Event, phase: Phase): Promise<Conditions> {
+  const { event_id, probe_cc } = event;
+  const onset = fromIso(event.started_at);
+  // An event may have ended while one of its blocks has not.
+  const ends = (await listBlocks(db, { event_ids: [event_id] })).map(({ started_at, ended_at }) =>
+    phase === 'before' ? fromIso(started_at) : ended_at === null ? ALL_TIME.to : fromIso(ended_at),
+  );
+  const range: TimeRange = {
+    from: phase === 'before' ? Math.max(0, onset - BEFORE) : onset,
+    to: ends.reduce((a, b) => Math.max(a, b), onset),
+  };
+  where.equal({ probe_cc }).during(range);
+  const [from, to] =
+    phase === 'before' ? [`onset - ${where.bind(BEFORE, 'UInt32')}`, 'onset'] : ['onset', 'ifNull(end, 4294967295)'];
+  return where.add(sql('api/of_blocks', { where: String(where), event_id: where.bind(event_id, 'String'), from, to }));
+}

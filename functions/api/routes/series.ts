@@ -1,0 +1,153 @@
+import { z } from 'zod';
+import { serviceOf } from '../../../rules/services.js';
+import { setOf } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import { DAY, fromIso, HOUR, type TimeRange, toIso } from '../../platform/time.js';
+import type { Event } from '../../queries/events.js';
+import { href } from '../../queries/links.js';
+import { type Cell, cellSchema, type Provenance, readCells } from '../cells.js';
+import { citationOf } from '../citation.js';
+import { Conditions } from '../conditions.js';
+import { MOST_TARGETS, ofEvent, requireEvent } from '../event-filter.js';
+import { resultsOf, strings, time } from '../fields.js';
+import { byGravity, NOBODY, type Observers, readObservers, stateOf, STATES } from '../observers.js';
+import {
+  asn,
+  country,
+  hostname,
+  keyOf,
+  MAX_GROUPS,
+  range,
+  rangeFrom,
+  text,
+  toggle,
+  withinLimit,
+} from '../parameters.js';
+import { defineRoute, siteUrl } from '../route.js';
+import { ofService, SITE_FILTER } from '../site-filter.js';
+
+const STEPS = { hour: HOUR, six_hours: 6 * HOUR, day: DAY, week: 7 * DAY };
+const MOST_ROWS = 100;
+
+const input = z.object({
+  by: z.enum(['target', 'probe_cc', 'probe_asn']).default('target').describe('What each row of the chart is'),
+  time_grain: keyOf(STEPS).default('day').describe('Weeks begin on Sunday. The first and last are cut to the range'),
+  top: z.coerce.number().int().min(1).max(MOST_ROWS).default(30).describe('How many rows: the most affected'),
+  probe_cc: country.optional(),
+  probe_asn: asn.optional(),
+  target: hostname.optional(),
+  site: hostname.optional().describe(SITE_FILTER),
+  event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
+  witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
+  ...range,
+});
+type Input = z.output<typeof input>;
+
+const pointSchema = z.object({
+  event_id: z.string().optional(),
+  site: z.string().optional(),
+  ...cellSchema.pick({ target: true, probe_cc: true, probe_asn: true, probe_as_org_name: true }).shape,
+  since: time,
+  until: time,
+  state: z.enum(STATES).describe('The verdict by observers, without what detection explained otherwise'),
+  explained_by: strings.describe('Kinds of event, marked_false, or excluded'),
+  n_observers: z.int(),
+  n_observers_blocked: z
+    .int()
+    .describe('Those that found it blocked at least half the time, with no other explanation'),
+  ...cellSchema.pick({ n_measurements: true, n_conclusive: true, n_blocked: true, n_down: true, n_ok: true }).shape,
+  ...cellSchema.pick({ n_blocked_dns: true, n_blocked_tcp: true, n_blocked_tls: true, n_blocked_http: true }).shape,
+  commonest_failure: cellSchema.shape.commonest_failure,
+  witness: cellSchema.shape.example,
+  url: z.string().describe('The page that lists its measurements'),
+});
+
+interface Scope {
+  readonly input: Input;
+  readonly period: TimeRange;
+  readonly event: Event | undefined;
+}
+
+interface Counted {
+  readonly cell: Cell & Provenance;
+  readonly seen: Observers;
+}
+
+/** Tier 2's counts beside tier 3's observers: of every row in all, or of these rows in each period. */
+async function count(db: Database, { input, period, event }: Scope, rows?: readonly Cell[]): Promise<Counted[]> {
+  const { by, probe_cc, probe_asn, target, site } = input;
+  const keys = rows?.flatMap((row) => row[by] ?? []);
+  const filtered = (): Conditions => {
+    const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target });
+    ofService(where.equal({ [by]: keys }).add(`toString(${by}) != ''`), site);
+    return event ? ofEvent(where, event) : where;
+  };
+  const named = [by === 'target' ? rows?.flatMap((row) => row.target ?? []) : [], [target ?? site ?? []].flat()];
+  const targets = [...named, event?.targets.slice(0, MOST_TARGETS)].find((names) => names?.length) ?? [];
+  const votes = filtered();
+  if (!event?.inputs.length) votes.add('NOT is_page');
+  if (targets.length > 0)
+    votes.add(
+      `service_id IN (SELECT cityHash64(arrayJoin(${votes.bind(setOf(targets.map(serviceOf)), 'Array(String)')})))`,
+    );
+  const grain = rows ? input.time_grain : 'all';
+  const isByTarget = named[1]?.length !== 0 || Boolean(event?.targets.length);
+  const [cells, observers] = await Promise.all([
+    readCells(db, {
+      ...{ where: filtered(), keys: [by], grain, orderBy: 'n_measurements', witness: input.witness },
+      ...{ isByTarget: isByTarget && !event?.inputs.length, limit: MAX_GROUPS + 1, offset: 0 },
+    }),
+    readObservers(db, { where: votes, range: period, key: by, grain }),
+  ]);
+  const seen = new Map(observers.map((each) => [`${each.ts} ${each.key}`, each]));
+  return withinLimit(cells).map((cell) => ({
+    cell,
+    seen: seen.get(`${cell.ts ? fromIso(cell.ts) : 0} ${cell[by]}`) ?? NOBODY,
+  }));
+}
+
+function pointOf(
+  { cell, seen }: Counted,
+  { input, period, event }: Scope,
+  origin: string,
+): z.output<typeof pointSchema> {
+  const { target = input.target, probe_cc = input.probe_cc, probe_asn = input.probe_asn, ts } = cell;
+  const filter = { event_id: event?.event_id, site: input.site, target, probe_cc, probe_asn };
+  const since = toIso(ts ? Math.max(period.from, fromIso(ts)) : period.from);
+  const until = toIso(ts ? Math.min(period.to, fromIso(ts) + STEPS[input.time_grain]) : period.to);
+  const url = href(`${origin}/measurements`, { ...filter, since, until });
+  const point = { ...cell, ...seen, ...filter, since, until, state: stateOf(seen, cell), witness: cell.example, url };
+  const given = pointSchema.keyof().options.filter((name) => point[name] !== undefined);
+  return Object.fromEntries(given.map((name) => [name, point[name]])) as z.output<typeof pointSchema>;
+}
+
+export const series = defineRoute({
+  path: '/api/v1/series',
+  summary:
+    'A chart: the most affected targets, countries or networks over time, with counts and a verdict by observers. The default range is 7 days',
+  input,
+  reply: resultsOf(pointSchema).extend({
+    totals: z.array(pointSchema).describe('Each row over the whole range, the most affected first'),
+    n_rows: z.int().describe('How many rows there would be without top'),
+    citation: z.string(),
+  }),
+  async run(input, call) {
+    const { db, now } = call;
+    const event = input.event_id ? await requireEvent(db, input.event_id) : undefined;
+    const scope = { input, event, period: rangeFrom(input, { now: now(), days: 7 }) };
+    const all = await count(db, scope);
+    const isOwn = ({ cell }: Counted): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
+    const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || byGravity(a.seen, b.seen)).slice(0, input.top);
+    const rows = totals.map(({ cell }) => cell);
+    const rank = ({ cell }: Counted): number => rows.findIndex((row) => row[input.by] === cell[input.by]);
+    const points = rows.length > 0 ? await count(db, scope, rows) : [];
+    return {
+      citation: citationOf(scope.period, rows),
+      n_rows: all.length,
+      totals: totals.map((each) => pointOf(each, scope, siteUrl(call))),
+      results: points
+        .sort((a, b) => rank(a) - rank(b) || fromIso(a.cell.ts ?? '') - fromIso(b.cell.ts ?? ''))
+        .map((each) => pointOf(each, scope, siteUrl(call))),
+    };
+  },
+});

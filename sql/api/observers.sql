@@ -1,0 +1,46 @@
+-- What observers found, each with one voice that is split among its votes. A failure counts as blocking unless it
+-- lies in a block that is explained otherwise, or was set aside.
+SELECT
+    key, ts, count() AS n_observers,
+    countIf(blocked * 2 >= votes) AS n_observers_blocked,
+    countIf(blocked > 0) AS n_affected,
+    countIf(declared > 0) AS n_declared,
+    avg(blocked / votes) AS blocked_share, avg(slowed / votes) AS slowed_share, avg(explained / votes) AS explained_share,
+    avg(down / votes) AS down_share, avg(refused / votes) AS refused_share,
+    arraySort(groupUniqArrayArray(causes)) AS explained_by
+FROM (
+    SELECT
+        key, ts, count() AS votes, countIf(finding = 'blocked') AS blocked, countIf(finding = 'blocked' AND is_declared) AS declared,
+        countIf(finding = 'slow' AND is_declared) AS slowed, countIf(finding = 'explained') AS explained,
+        countIf(finding = 'down') AS down, countIf(finding = 'refused') AS refused,
+        groupUniqArrayIf(cause, finding = 'explained') AS causes
+    FROM (
+        WITH arrayMap(span -> span.3, arrayFilter(
+            span -> span.1 <= toUInt32(hour) AND toUInt32(hour) < span.2 AND (span.4 = '' OR input = '' OR span.4 = input), spans
+        )) AS kinds
+        SELECT
+            key, ts, observer,
+            hasAny(kinds, {censorship:Array(String)}) AS is_declared,
+            if(vote = 'excluded', 'excluded', arrayFirst(kind -> kind != 'server_refusal', kinds)) AS cause,
+            if(vote = 'excluded' OR (vote = 'blocked' AND cause != '' AND NOT is_declared), 'explained', toString(vote)) AS finding
+        FROM (
+            WITH hour + second AS measurement_start_time
+            SELECT toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, hour, input, observer, vote
+            FROM votes FINAL
+            WHERE /*{where}*/ AND vote != 'unknown' AND (vote != 'excluded' OR n_blocked > 0)
+        ) AS v
+        LEFT JOIN (
+            SELECT
+                probe_cc, probe_asn, cityHash64(target) AS target_id,
+                arraySort(groupArray((
+                    toUInt32(started_at), ifNull(toUInt32(ended_at), 4294967295),
+                    if(event_id IN (SELECT event_id FROM events WHERE mark = 'false'), 'marked_false', toString(kind)), input
+                ))) AS spans
+            FROM blocks
+            WHERE started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})
+            GROUP BY probe_cc, probe_asn, target_id
+        ) AS b USING (probe_cc, probe_asn, target_id)
+    )
+    GROUP BY key, ts, observer
+)
+GROUP BY key, ts
