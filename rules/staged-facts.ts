@@ -47,6 +47,7 @@ const STAGED = {
     'is_from_cdn',
     'is_surely_ctrl_page',
     'is_ctrl_site',
+    'errs_with_ctrl_software',
     'may_be_translation',
     'has_other_content',
     'is_bare_redirect',

@@ -51,8 +51,9 @@ SELECT
     if(is_truncated, ctrl_page.2 > 0.7 * body_length, least(body_length, ctrl_page.2) >= 0.7 * greatest(body_length, ctrl_page.2)) AS has_ctrl_length,
     ctrl_page.5 AS ctrl_headers,
     cityHash64(server) = ctrl_page.4 AS has_ctrl_software,
-    (notEmpty(ctrl_headers) AND arrayCount(name -> has(ctrl_headers, name), telling_headers) * 2 >= length(ctrl_headers))
-        OR (status >= 400 AND server != '' AND has_ctrl_software) AS is_ctrl_server,
+    notEmpty(ctrl_headers) AND arrayCount(name -> has(ctrl_headers, name), telling_headers) * 2 >= length(ctrl_headers) AS has_ctrl_marks,
+    status >= 400 AND server != '' AND has_ctrl_software AS errs_with_ctrl_software,
+    has_ctrl_marks OR errs_with_ctrl_software AS is_ctrl_server,
     is_page AND status = ctrl_status AND (has_ctrl_title OR (has_ctrl_length AND (empty(words) OR empty(ctrl_words)))) AS is_ctrl_page,
     server != '' AND has_ctrl_software AND header_set = ctrl_page.7 AS has_ctrl_headers,
     -- Any page may happen to be as long as the control's, or to share a header, so only this outweighs a fingerprint.
@@ -60,7 +61,7 @@ SELECT
         AND (has_ctrl_title OR (has_ctrl_length AND has_ctrl_software AND (is_ctrl_server OR (has_ctrl_headers AND empty(ctrl_words))))) AS is_surely_ctrl_page,
     has_ctrl_title OR is_ctrl_server OR (has_ctrl_length AND has_ctrl_headers) AS resembles_ctrl,
     -- A CDN sends the same headers for all its customers.
-    resembles_ctrl AND (has_ctrl_title OR has_ctrl_length OR NOT is_from_cdn) AS is_ctrl_site,
+    has_ctrl_title OR (has_ctrl_length AND (has_ctrl_marks OR has_ctrl_headers)) OR (has_ctrl_marks AND NOT is_from_cdn) AS is_ctrl_site,
     has_ctrl_length AND server != '' AND has_ctrl_software AS may_be_translation,
     is_page AND ctrl_was_served AND NOT (has_ctrl_title OR has_ctrl_length OR is_ctrl_server OR is_truncated)
         AND body_length < /*{largest_blockpage}*/

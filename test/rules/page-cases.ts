@@ -93,6 +93,19 @@ export const PAGE_CASES: Case[] = [
   { name: "to a notice of the page's length", ...sentTo(NOTICE, SAME_LENGTH), ...FORGED },
   { name: 'to a notice with status 451', ...sentTo(NOTICE, { http_response_status_code: 451 }), ...FORGED },
   { name: 'to a private address, with the helper in reach', ...sentTo('http://10.1.1.1/'), ...FORGED },
+  {
+    name: "to a notice with status 403, from the site's kind of server",
+    ...sentTo(NOTICE, { ...NGINX, http_response_status_code: 403 }),
+    control: [ctrlPage(NGINX)],
+    ...FORGED,
+  },
+  {
+    name: "a web server's redirect to a new name that refuses the probe",
+    ...plain(redirect(NOTICE, NGINX), landing(NOTICE, { ...NGINX, http_response_status_code: 403 })),
+    control: [ctrlPage(NGINX)],
+    rules: 'http.server_refusal',
+    says: 'down http.server_refusal',
+  },
   { name: 'to a large notice', ...sentTo(NOTICE, LARGE), ...FORGED },
   {
     name: "to a notice of the page's length, where the page has no title",

@@ -81,6 +81,6 @@ export function failureOf(value: unknown): string | null {
   const failure = failureText(value);
   if (failure === null) return null;
   if (!/^(unknown_failure|ssl_error)/.test(failure))
-    return RENAMED.get(failure) ?? WRAPPED.exec(failure)?.[1] ?? failure;
+    return RENAMED.get(failure) ?? WRAPPED.exec(failure)?.[1] ?? windowsFailureOf(failure) ?? failure;
   return FRAGMENTS.find(([fragment]) => failure.includes(fragment))?.[1] ?? windowsFailureOf(failure) ?? failure;
 }

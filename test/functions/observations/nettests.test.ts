@@ -132,6 +132,7 @@ describe('enrichment', () => {
     ['unknown_failure: wsasend: Программа на вашем хост-компьютере разорвала подключение.', 'connection_aborted'],
     ['unknown_failure: connectex: 由于目标计算机积极拒绝，无法连接。', 'connection_refused'],
     ['unknown_failure: read udp [scrubbed]: wsarecv: x', 'unknown_failure: read udp [scrubbed]: wsarecv: x'],
+    ['read tcp [scrubbed]: wsarecv: Удаленный хост', 'connection_reset'],
     ['Get http://192.88.99.7:80/x: eof_error', 'eof_error'],
     ['connection_refused_error', 'connection_refused'],
     ['unknown_failure: new', 'unknown_failure: new'],
