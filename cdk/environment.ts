@@ -22,7 +22,9 @@ export function environmentOf(config: Config, sections: readonly Section[]): Rec
 }
 
 function webhooksOf({ alerts }: Config): string[] {
-  return [alerts, ...alerts.subscriptions].flatMap(({ slack_webhook_url }) => slack_webhook_url ?? []);
+  return [alerts, ...alerts.subscriptions].flatMap((each) =>
+    [each.slack_webhook_url, each.webhook_secret, each.webhook_url].flatMap((value) => value ?? []),
+  );
 }
 
 /** The names or ARNs of the secrets that a function must read. */
@@ -46,6 +48,8 @@ export function refusePlainSecrets(config: Config): void {
       throw new UsageError(`${name} holds a password. ${advice}`);
   }
   if (webhooksOf(config).some((webhook) => !webhook.startsWith(SECRET_PREFIX))) {
-    throw new UsageError(`A slack_webhook_url is a credential. ${advice}`);
+    throw new UsageError(
+      `A slack_webhook_url is a credential, and so are a webhook_url and its webhook_secret. ${advice}`,
+    );
   }
 }

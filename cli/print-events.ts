@@ -44,11 +44,12 @@ function endOf({ status, ended_at, last_blocked_at, interval_starts: { length } 
 export function printBlocks(blocks: readonly Block[]): void {
   if (blocks.length === 0) return note('No blocks.');
   printTable(
-    ['Where', 'What', 'Kind', 'Mechanism', 'Started (UTC)', 'Ended', 'Failed', 'Observers'],
+    ['Block', 'Where', 'What', 'Kind', 'Mechanism', 'Started (UTC)', 'Ended', 'Failed', 'Observers'],
     blocks.map((block) => [
+      block.block_id,
       `${block.probe_cc} AS${block.probe_asn}`,
       block.input || block.target,
-      block.kind,
+      block.mark ? `${block.kind}, marked ${block.mark}` : block.kind,
       block.mechanism,
       `${block.has_onset ? '' : 'by '}${hourOf(block.started_at)}`,
       endOf(block),

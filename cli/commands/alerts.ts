@@ -57,7 +57,9 @@ async function sendTests(services: Services): Promise<void> {
   const destinations = destinationsOf(services.config);
   if (destinations.length === 0) {
     throw new UsageError(
-      'No destination is configured. Set ALERTS_SLACK_WEBHOOK_URL or ALERTS_SNS_TOPIC_ARN, or [alerts] in the file',
+      services.config.alerts.log_only
+        ? 'alerts.log_only is set, so nothing is sent'
+        : 'No destination is configured. Set ALERTS_SLACK_WEBHOOK_URL or ALERTS_SNS_TOPIC_ARN, or [alerts] in the file',
     );
   }
   const courier = new Courier(services);

@@ -1,12 +1,13 @@
-import { Argument, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { Database } from '../../functions/platform/database/database.js';
 import { type Event, findEvent, listEvents, markEvent } from '../../functions/queries/events.js';
 import { EVENT_STATUSES } from '../../rules/event-kinds.js';
 import { addFilterOptions, type FilterFlags, filterOf } from '../event-filter.js';
+import { addMarkCommand } from '../mark.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption, refuseUnknownSubcommand } from '../options.js';
 import { printEvent, printEvents } from '../print-events.js';
-import { print, printJson } from '../terminal.js';
+import { printJson } from '../terminal.js';
 
 async function requireEvent(db: Database, id: string): Promise<Event> {
   const event = await findEvent(db, id.trim());
@@ -35,17 +36,13 @@ export function define(command: Command): void {
       }),
     );
 
-  command
-    .command('mark')
-    .description('record that an event is confirmed or false; the mark survives any rebuild')
-    .argument('<id>', 'its id, or one under which it was announced')
-    .addArgument(new Argument('<mark>', 'none takes a mark back').choices(['confirmed', 'false', 'none']))
-    .option('--note <text>', 'why', '')
-    .action((id: string, mark: string, flags: { note: string }) =>
-      withServices(command, async ({ db }) => {
-        const event = await requireEvent(db, id);
-        await markEvent(db, event, { mark: mark === 'none' ? '' : mark, note: flags.note });
-        print(`${event.event_id} is ${mark === 'none' ? 'no longer marked' : `marked ${mark}`}`);
-      }),
-    );
+  addMarkCommand(command, {
+    noun: 'an event',
+    id: 'its id, or one under which it was announced',
+    async record(db, id, word) {
+      const event = await requireEvent(db, id);
+      await markEvent(db, event, word);
+      return event.event_id;
+    },
+  });
 }

@@ -6,6 +6,7 @@ import type { Message } from './message.js';
 import { type Outcome, SEND_TIMEOUT_SECONDS } from './outcome.js';
 import { sendToSlack } from './slack.js';
 import { sendToSns } from './sns.js';
+import { sendToWebhook } from './webhook.js';
 
 const ATTEMPTS = 3;
 /** Slack allows a webhook one message a second. */
@@ -13,6 +14,11 @@ const SLACK_GAP_SECONDS = 1;
 /** A longer wait is left to a later run. */
 const LONGEST_WAIT_SECONDS = 30;
 const LONGEST_RETRY_AFTER_SECONDS = 3600;
+
+function sendOnce({ service, address, secret = '' }: Destination, message: Message): Promise<Outcome> {
+  if (service === 'webhook') return sendToWebhook(address, secret, message);
+  return (service === 'slack' ? sendToSlack : sendToSns)(address, message);
+}
 
 /** Sends the messages of one run, at the pace that each address allows, and logs every attempt. */
 export class Courier {
@@ -31,7 +37,7 @@ export class Courier {
     for (let attempt = 1; ; attempt++) {
       const early = (this.freeAt.get(address) ?? 0) - performance.now();
       if (early > 0) await sleep(Math.ceil(early), undefined, { signal: this.services.signal });
-      const outcome = await (service === 'slack' ? sendToSlack : sendToSns)(address, message);
+      const outcome = await sendOnce(destination, message);
       const isUnavailable = outcome.status === 'unavailable';
       const asked = Math.min((isUnavailable && outcome.retryAfter) || 0, LONGEST_RETRY_AFTER_SECONDS);
       const wait = Math.max(asked, isUnavailable ? attempt : service === 'slack' ? SLACK_GAP_SECONDS : 0);

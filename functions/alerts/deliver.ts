@@ -42,14 +42,16 @@ export async function sendNotice(
 }
 
 async function heartbeatLines({ db, now }: Services): Promise<string[]> {
-  const pulse = await queryOne<{ newest_hour: Seconds; ongoing: number }>(db, sql('alerts/pulse'), {
+  const pulse = await queryOne<{ newest_hour: Seconds; ongoing: number; unmeasured: number }>(db, sql('alerts/pulse'), {
     paging: PAGING_KINDS,
     now: Math.floor(now()),
   });
   const data = pulse.newest_hour
     ? `The newest data is of ${readableTime(toIso(pulse.newest_hour))}.`
     : 'There is no data yet.';
-  return [`Nothing new to report, and delivery works. ${data} Ongoing events: ${pulse.ongoing}.`];
+  const unknown =
+    pulse.unmeasured > 0 ? ` Not measured for a week, and so not known to go on: ${pulse.unmeasured}.` : '';
+  return [`Nothing new to report, and delivery works. ${data} Ongoing events: ${pulse.ongoing}.${unknown}`];
 }
 
 /** Tells each destination that has heard nothing for a while that the silence is not a fault. */

@@ -1,6 +1,7 @@
 import type { Config } from '../platform/config-schema.js';
 import type { OwedAlert } from '../queries/events-alerts.js';
 import { type EventFacts, parseEvent } from '../queries/events-identity.js';
+import type { Marks } from '../queries/events-parts.js';
 import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
 import { explorerUrl } from '../queries/links.js';
 
@@ -14,7 +15,12 @@ export interface Message {
   readonly event?: EventFacts;
 }
 
-const PREFIXES: Partial<Record<string, string>> = { revised: 'Update: ', ended: 'Ended: ', retracted: 'Retracted: ' };
+const PREFIXES: Partial<Record<string, string>> = {
+  revised: 'Update: ',
+  ended: 'Ended: ',
+  retracted: 'Retracted: ',
+  corrected: 'Correction: ',
+};
 
 function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): Message['links'] {
   const dashboard = dashboard_url?.replace(/\/+$/, '');
@@ -33,7 +39,8 @@ function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): M
 }
 
 export function messageFor({ alert_id, entry, event_id, event: json, detail }: OwedAlert, config: Config): Message {
-  const event = parseEvent(json);
+  const event: EventFacts & Partial<Marks> = parseEvent(json);
+  const isFalse = event.mark === 'false';
   const facts = [
     `Event ${event_id}`,
     `country ${event.probe_cc}`,
@@ -50,11 +57,11 @@ export function messageFor({ alert_id, entry, event_id, event: json, detail }: O
     alert_id,
     entry,
     event,
-    title: `${PREFIXES[entry] ?? ''}${titleOf(event)}`,
+    title: `${isFalse ? 'Correction, false report: ' : (PREFIXES[entry] ?? '')}${titleOf(event)}`,
     lines: [
       detail,
-      describeEvent(event),
-      entry === 'retracted' ? '' : describeEvidence(event),
+      `${isFalse ? 'The report was: ' : ''}${describeEvent(event)}`,
+      entry === 'retracted' || isFalse ? '' : describeEvidence(event),
       facts.filter(Boolean).join(' · '),
     ].filter(Boolean),
     links: linksOf(event, event_id, config.alerts.dashboard_url),

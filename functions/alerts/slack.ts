@@ -1,6 +1,6 @@
-import { reveal } from '../platform/secrets.js';
 import type { Message } from './message.js';
-import { type Outcome, SEND_TIMEOUT_SECONDS } from './outcome.js';
+import type { Outcome } from './outcome.js';
+import { post } from './post.js';
 
 /** Slack's limit for the text of a section. */
 const SECTION_CHARACTERS = 3000;
@@ -39,36 +39,6 @@ export function slackPayload({ alert_id, title, lines, links }: Message): object
   };
 }
 
-/** `Retry-After` is seconds or a date. A date is on the receiver's clock, which may differ from ours. */
-function secondsToStayAway(headers: Headers): number | undefined {
-  const asked = headers.get('retry-after') ?? '';
-  const now = Date.parse(headers.get('date') ?? '') || Date.now();
-  const seconds = Number.isNaN(Number(asked)) ? (Date.parse(asked) - now) / 1000 : Number(asked);
-  return seconds > 0 ? seconds : undefined;
-}
-
-export async function sendToSlack(address: string, message: Message): Promise<Outcome> {
-  try {
-    const response = await fetch(await reveal(address), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', 'idempotency-key': `"${message.alert_id}"` },
-      body: JSON.stringify(slackPayload(message)),
-      // Slack redirects an unknown webhook to its home page, which would look like success.
-      redirect: 'manual',
-      signal: AbortSignal.timeout(SEND_TIMEOUT_SECONDS * 1000),
-    });
-    const body = await response.text().catch(() => '');
-    if (response.ok) return { status: 'sent' };
-    // Slack names its errors in one word. Any other body may quote the URL.
-    const detail = `HTTP ${response.status} ${/^[a-z_]{1,60}$/.test(body) ? body : ''}`.trim();
-    if (response.status === 429 || response.status >= 500) {
-      return { status: 'unavailable', detail, retryAfter: secondsToStayAway(response.headers) };
-    }
-    return { status: response.status === 400 ? 'rejected' : 'refused', detail };
-  } catch (error) {
-    // The error's own message may quote the URL too.
-    const { name, cause } = error as Error & { cause?: { code?: string } };
-    const doubt = name === 'TimeoutError' ? '. It may have arrived, and will then arrive twice' : '';
-    return { status: 'unavailable', detail: `No answer: ${cause?.code ?? name}${doubt}` };
-  }
+export function sendToSlack(address: string, message: Message): Promise<Outcome> {
+  return post(address, { alert_id: message.alert_id, body: JSON.stringify(slackPayload(message)) });
 }

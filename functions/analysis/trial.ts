@@ -40,9 +40,8 @@ export async function copyTierTwo({ live, scratch }: TrialDatabases, range: Time
      WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}`,
     { ...range },
   );
-  await live.command(
-    `INSERT INTO ${await tableIn(scratch, 'faulty_measurements')} SELECT * FROM faulty_measurements FINAL`,
-  );
+  for (const table of ['faulty_measurements', 'exclusions'])
+    await live.command(`INSERT INTO ${await tableIn(scratch, table)} SELECT * FROM ${table} FINAL`);
   await surveyHours(scratch, range);
 }
 

@@ -9,11 +9,10 @@ import type { Settings } from '../platform/database/engine.js';
 import { isTransient } from '../platform/errors.js';
 import { type CheckResult, runChecks } from '../queries/health/checks.js';
 import { PROMETHEUS_CONTENT_TYPE, prometheusText } from '../queries/health/prometheus.js';
-import { atomFeed } from './feed.js';
-import { CACHE, mountRoute, NO_STORE, parametersOf } from './mount.js';
+import { mountFeed } from './feed.js';
+import { CACHE, IGNORED_HEADER, mountRoute, NO_STORE } from './mount.js';
 import { openApiOf } from './openapi.js';
 import { mountPages, readPageFile } from './pages.js';
-import { country } from './parameters.js';
 import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
 import { type ApiServices, BadParameter, NotFound, Refusal, type RouteServices } from './route.js';
 import { ROUTES } from './routes/all.js';
@@ -104,17 +103,11 @@ export function createApp(given: ApiServices): Hono {
       crossOriginResourcePolicy: false,
     }),
   );
-  app.use(cors({ allowMethods: ['GET', 'HEAD'] }), compress());
+  app.use(cors({ allowMethods: ['GET', 'HEAD'], exposeHeaders: [IGNORED_HEADER] }), compress());
   const queue = requestQueue(services.db, services.config);
   for (const route of ROUTES) mountRoute(app, route, services, queue);
   app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
-  app.get('/api/v1/feed.atom', async (c) => {
-    const { probe_cc } = parametersOf(z.object({ probe_cc: country.optional() }), c);
-    const feed = await queue(c.req.raw.signal, (db) =>
-      atomFeed({ ...services, db, url: new URL(c.req.url) }, probe_cc),
-    );
-    return c.body(feed, 200, { ...CACHE, 'content-type': 'application/atom+xml; charset=utf-8' });
-  });
+  mountFeed(app, services, queue);
   mountMonitoring(app, services);
   mountPages(app);
   app.notFound(async (c) =>

@@ -1,47 +1,145 @@
-import { PAGING_KINDS } from '../../rules/event-kinds.js';
+import type { Hono } from 'hono';
 import { html } from 'hono/html';
+import type { z } from 'zod';
+import { PAGING_KINDS } from '../../rules/event-kinds.js';
+import { sql } from '../platform/assets.js';
+import { greatest, setOf } from '../platform/collections.js';
 import { countryName } from '../platform/countries.js';
-import { toIso } from '../platform/time.js';
-import { type Event, listEvents } from '../queries/events.js';
-import { describeEvent, describeEvidence, titleOf } from '../queries/events-sentence.js';
-import type { Call } from './route.js';
+import type { Database } from '../platform/database/database.js';
+import { DAY, fromIso, type Seconds } from '../platform/time.js';
+import { type Event, type EventFilter, listEvents } from '../queries/events.js';
+import { readAnnouncements } from '../queries/events-announced.js';
+import { type EventOutline, isSameEvent } from '../queries/events-identity.js';
+import { describeMarks, partsOf } from '../queries/events-parts.js';
+import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
+import { FEED_PATH, href } from '../queries/links.js';
+import { CACHE, noteIgnored, parametersOf } from './mount.js';
+import type { Queue } from './queue.js';
+import { type Call, type RouteServices, siteUrl } from './route.js';
+import { eventFilters, filterOf } from './routes/events.js';
 
 const ENTRIES = 50;
+/** Of the events with the latest onsets, this many compete for the entries by when they last changed. */
+const CONTENDERS = 1000;
+const UNMEASURED_AFTER = 7 * DAY;
 
-const updatedAt = (event: Event): string => event.end_detected_at ?? event.last_detected_at;
+type Filters = z.output<typeof eventFilters>;
 
-function prefixOf({ mark, status }: Event): string {
-  if (mark === 'false') return '[marked false] ';
-  return status === 'ongoing' ? '' : `[${status}] `;
+interface Entry {
+  readonly id: string;
+  readonly event: Event;
+  readonly updated: Seconds;
 }
 
-/** The latest blocks and shutdowns of a country, or of all, as Atom. The template escapes every value. */
-export async function atomFeed({ db, url }: Call, probe_cc: string | undefined): Promise<string> {
-  const events = await listEvents(db, {
-    countries: probe_cc ? [probe_cc] : [],
-    kinds: PAGING_KINDS,
-    limit: ENTRIES,
+/** With a service, category or network, each event speaks of that alone, and ends when that does. */
+async function narrowed(db: Database, events: readonly Event[], filter: EventFilter): Promise<Event[]> {
+  const { targets = [], categories = [], asns = [] } = filter;
+  if (targets.length + categories.length + asns.length === 0) return [...events];
+  const parts = await partsOf(db, events, { targets, categories, asns });
+  // One that was retracted has no blocks.
+  return events.map((event) => parts.find(({ event_id }) => event_id === event.event_id) ?? event);
+}
+
+async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
+  const filter = { ...filterOf(filters), kinds: filters.kind.length > 0 ? filters.kind : PAGING_KINDS };
+  const [events, marks, announcements] = await Promise.all([
+    listEvents(db, { ...filter, statuses: [], limit: CONTENDERS }).then((all) => narrowed(db, all, filter)),
+    db.query<EventOutline & { marked_at: string }>('SELECT * FROM event_marks'),
+    readAnnouncements(db, filters.probe_cc.length === 1 ? filters.probe_cc[0] : ''),
+  ]);
+  const changedAt = (event: Event): Seconds => {
+    const marked = marks.filter((mark) => isSameEvent(mark, event)).map(({ marked_at }) => marked_at);
+    const times = [event.last_detected_at, event.end_detected_at, event.marked_at, ...marked];
+    const lapsed = event.is_unmeasured ? fromIso(event.last_measured_at) + UNMEASURED_AFTER : 0;
+    return Math.max(lapsed, ...times.map((time) => (time ? fromIso(time) : 0)));
+  };
+  const latest = events
+    .filter(({ status }) => filters.status.length === 0 || filters.status.some((wanted) => wanted === status))
+    .map((event) => ({ event, changed: changedAt(event) }))
+    .sort((a, b) => b.changed - a.changed)
+    .slice(0, ENTRIES);
+  const rows = await db.query<{ event_id: string; written_at: Seconds }>(sql('api/feed_times'), {
+    event_ids: latest.map(({ event }) => event.event_id),
   });
+  const written = new Map(rows.map(({ event_id, written_at }) => [event_id, written_at]));
+  const taken = new Set(latest.map(({ event }) => event.event_id));
+  // Late data changes an event's id, and a reader would show it as new. It keeps the one under which it was announced.
+  const idOf = (event: Event): string => {
+    if (announcements.some(({ event_id }) => event_id === event.event_id)) return event.event_id;
+    const first = announcements.find(({ event_id, told }) => !taken.has(event_id) && isSameEvent(told, event));
+    if (first) taken.add(first.event_id);
+    return first?.event_id ?? event.event_id;
+  };
+  return latest.map(({ event, changed }) => ({
+    id: idOf(event),
+    event,
+    updated: Math.max(changed, written.get(event.event_id) ?? 0),
+  }));
+}
+
+function prefixOf({ mark, status, is_unmeasured, corrections = [] }: Event): string {
+  if (mark === 'false') return '[marked false] ';
+  const state = is_unmeasured ? 'not measured lately' : status === 'ongoing' ? '' : status;
+  return [state, corrections.length > 0 ? 'corrected' : ''].map((word) => word && `[${word}] `).join('');
+}
+
+/** The same filters give the same name, in any order. That of all events, or of one country, is as it always was. */
+function nameOf(filters: Filters): string {
+  const sorted = Object.entries(filters).map(([name, values]) => [name, setOf([values ?? []].flat())]);
+  const query = href('', Object.fromEntries(sorted)).slice(1);
+  return query.replace(/^probe_cc=(\w\w)$/, '$1') || 'all';
+}
+
+function headingOf({ probe_cc, target, category, probe_asn }: Filters): string {
+  const phrases = {
+    of: [...target, ...category],
+    on: probe_asn.map((asn) => `AS${asn}`),
+    in: probe_cc.map(countryName),
+  };
+  const given = Object.entries(phrases).filter(([, names]) => names.length > 0);
+  return ['Internet censorship events', ...given.map(([word, names]) => `${word} ${shortList(names)}`)].join(' ');
+}
+
+const instant = (time: Seconds): string => new Date(time * 1000).toISOString();
+
+/** The events that changed last, as Atom. The template escapes every value. */
+async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]): Promise<string> {
+  const site = siteUrl(call);
+  const entries = await readEntries(call.db, filters);
+  const summaryOf = (event: Event): string =>
+    [describeMarks(event), describeEvent(event), describeEvidence(event)].filter(Boolean).join(' ');
   // prettier-ignore
-  const entries = events.map((event) => html`
+  const items = entries.map(({ id, event, updated }) => html`
   <entry>
-    <id>urn:oonipipe:event:${event.event_id}</id>
+    <id>urn:oonipipe:event:${id}</id>
     <title type="text">${prefixOf(event)}${titleOf(event)}</title>
-    <link href="${url.origin}/events/${encodeURIComponent(event.event_id)}"/>
+    <link href="${site}/events/${encodeURIComponent(event.event_id)}"/>
     <published>${event.detected_at}</published>
-    <updated>${updatedAt(event)}</updated>
-    <summary type="text">${describeEvent(event)} ${describeEvidence(event)}</summary>
+    <updated>${instant(updated)}</updated>
+    <summary type="text">${summaryOf(event)}</summary>
   </entry>`);
+  // prettier-ignore
+  const notice = ignored.length > 0 ? html`
+  <subtitle type="text">Ignored parameters: ${ignored.join(', ')}</subtitle>` : '';
   // prettier-ignore
   const feed = await html`<?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <id>urn:oonipipe:feed:${probe_cc ?? 'all'}</id>
-  <title type="text">Internet censorship events${probe_cc ? ` in ${countryName(probe_cc)}` : ''}</title>
-  <link rel="self" href="${url.href}"/>
+  <id>urn:oonipipe:feed:${nameOf(filters)}</id>
+  <title type="text">${headingOf(filters)}</title>${notice}
+  <link rel="self" href="${site}${FEED_PATH}${call.url.search}"/>
   <author><name>oonipipe, from OONI measurements</name></author>
-  <updated>${events.map(updatedAt).sort().at(-1) ?? toIso(0)}</updated>${entries}
+  <updated>${instant(greatest(entries, ({ updated }) => updated)?.updated ?? 0)}</updated>${items}
 </feed>
 `;
   // XML has no way at all to write these.
   return feed.toString().replace(/(?!\n)[\p{Cc}\ufffe\uffff]/gu, '\ufffd');
+}
+
+export function mountFeed(app: Hono, services: RouteServices, queue: Queue): void {
+  app.get(FEED_PATH, async (c) => {
+    const [filters, ignored] = [parametersOf(eventFilters, c), noteIgnored(c, eventFilters)];
+    const url = new URL(c.req.url);
+    const feed = await queue(c.req.raw.signal, (db) => atomFeed({ ...services, db, url }, filters, ignored));
+    return c.body(feed, 200, { ...CACHE, 'content-type': 'application/atom+xml; charset=utf-8' });
+  });
 }

@@ -47,7 +47,8 @@ export function openApiOf(routes: readonly Route[], version: string): object {
     info: {
       title: 'oonipipe',
       version,
-      description: 'Observations, judgments and events derived from OONI measurements.',
+      description:
+        'Observations, judgments and events derived from OONI measurements. A parameter that a route does not know is ignored, and named in the header X-Ignored-Parameters and in the field ignored_parameters of the reply.',
     },
     paths: Object.fromEntries(routes.map((route) => [route.path, { get: operationOf(route) }])),
   };

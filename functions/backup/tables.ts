@@ -18,6 +18,8 @@ const IMPORTED = `row_version = 0 AND toDate(measurement_start_time) IN (
 export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'alert_log', piece: 'toYYYYMM(logged_at)' },
   { table: 'event_marks' },
+  { table: 'block_marks' },
+  { table: 'exclusions' },
   { table: 'folded_events', piece: 'toYYYYMM(started_at)' },
   { table: 'folded_blocks', piece: 'toYYYYMM(started_at)' },
   ...['blocks', 'episodes', 'changepoints', 'cusums'].map((name) => ({

@@ -39,20 +39,40 @@ export function hostnameIfUrl(name: string): string {
 /** A hostname, a site or an app's part. A URL stands for its hostname. */
 export const targetSchema = text.toLowerCase().transform(hostnameIfUrl);
 
+/** The services that deliver alerts, each with the setting that holds its address. */
+export const ADDRESS_SETTINGS = { slack: 'slack_webhook_url', sns: 'sns_topic_arn', webhook: 'webhook_url' } as const;
+
+/** A shorter key could be guessed from one signed message. */
+export const SHORTEST_SIGNING_KEY = 24;
+const signingKey = text.refine(
+  (value) => value.startsWith(SECRET_PREFIX) || value.length >= SHORTEST_SIGNING_KEY,
+  `must have at least ${SHORTEST_SIGNING_KEY} characters, or be ${SECRET_PREFIX}NAME`,
+);
+const UNSIGNED = 'a webhook_url needs a webhook_secret, with which its messages are signed';
+const isSigned = (each: { webhook_url?: string; webhook_secret?: string }): boolean =>
+  !each.webhook_url || each.webhook_secret !== undefined;
+
 const subscription = z
   .strictObject({
     name: text,
     slack_webhook_url: secretUrl.optional(),
     sns_topic_arn: text.optional(),
+    webhook_url: secretUrl.optional(),
+    webhook_secret: signingKey.optional(),
     countries: list(countrySchema).default([]),
     categories: list(text.toUpperCase()).default([]),
     targets: list(targetSchema).default([]),
+    standing: toggle.optional(),
   })
-  .refine((each) => each.slack_webhook_url ?? each.sns_topic_arn, 'needs a slack_webhook_url or an sns_topic_arn');
+  .refine(
+    (each) => Object.values(ADDRESS_SETTINGS).some((setting) => each[setting]),
+    'needs a slack_webhook_url or an sns_topic_arn, or a webhook_url',
+  )
+  .refine(isSigned, UNSIGNED);
 
 /** The alert log knows a destination only by its name and service, so two that share both would get each other's alerts. */
 const subscriptions = list(subscription).superRefine((all, context) => {
-  for (const service of ['slack_webhook_url', 'sns_topic_arn'] as const) {
+  for (const service of Object.values(ADDRESS_SETTINGS)) {
     const names = all.filter((each) => each[service]).map(({ name }) => name);
     const twin = names.find((name, index) => names.indexOf(name) !== index);
     if (twin) context.addIssue({ code: 'custom', message: `two are called "${twin}". Give each a name of its own` });
@@ -101,6 +121,8 @@ export const sections = {
   alerts: z.strictObject({
     slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),
     sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack makes one if unset'),
+    webhook_url: secretUrl.optional().describe('A URL that gets every alert as signed JSON'),
+    webhook_secret: signingKey.optional().describe('The key with which those messages are signed'),
     subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
     dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
     log_only: toggle.default(false).describe('Shadow mode: alerts go to the alert log, and no message is sent'),
@@ -145,7 +167,7 @@ export const configSchema = z.strictObject({
   clickhouse: sections.clickhouse.prefault({}),
   archive: sections.archive.prefault({}),
   reference: sections.reference.prefault({}),
-  alerts: sections.alerts.prefault({}),
+  alerts: sections.alerts.refine(isSigned, UNSIGNED).prefault({}),
   api: sections.api.prefault({}),
   backup: sections.backup.prefault({}),
   telemetry: sections.telemetry.prefault({}),

@@ -2,12 +2,17 @@ import type { BLOCK_STATUSES } from '../../rules/event-kinds.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
-import { type EventFilter, paramsOf } from './events.js';
+import { type EventFilter, paramsOf } from './events-filter.js';
 
 /** A row of the view `blocks`: one target on one network, from its onset to its end. Times are ISO 8601. */
 export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'row_version' | 'is_deleted'> {
   /** `unmeasured` if it has not ended and nobody has measured it in the last week of the data. */
   readonly status: (typeof BLOCK_STATUSES)[number];
+  /** An operator's word on it, or else on its event: `confirmed`, `false`, or empty. */
+  readonly mark: string;
+  readonly mark_note: string;
+  /** When a mark of its own was last made or taken back. */
+  readonly marked_at: string | null;
 }
 
 export interface BlockFilter extends EventFilter {
@@ -17,4 +22,20 @@ export interface BlockFilter extends EventFilter {
 /** The latest onset first. A range selects those that overlap it. */
 export function listBlocks(db: Database, filter: BlockFilter = {}): Promise<Block[]> {
   return db.query(sql('detection/blocks'), { ...paramsOf(filter), mechanisms: filter.mechanisms ?? [] });
+}
+
+export async function findBlock(db: Database, block_id: string): Promise<Block | undefined> {
+  const [block] = await db.query<Block>('SELECT * FROM blocks WHERE block_id = {block_id:String}', { block_id });
+  return block;
+}
+
+/** Records an operator's word on one block. An empty mark takes an earlier one back. */
+export async function markBlock(
+  db: Database,
+  { block_id, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at }: Block,
+  { mark, note }: { mark: string; note: string },
+): Promise<void> {
+  await db.insert('block_marks', [
+    { block_id, mark, note, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at },
+  ]);
 }

@@ -1,5 +1,5 @@
 import { sql } from '../platform/assets.js';
-import type { Config } from '../platform/config-schema.js';
+import { ADDRESS_SETTINGS, type Config } from '../platform/config-schema.js';
 import type { Database } from '../platform/database/database.js';
 import type { AlertLogRow } from '../platform/rows/alerts.js';
 import type { Seconds } from '../platform/time.js';
@@ -16,24 +16,31 @@ export async function readAlertLog(
 
 /** Somewhere that alerts go. Only its name is ever stored or logged. */
 export interface Destination {
-  /** `slack` or `sns`, and for a subscription like `slack:newsroom`. */
+  /** That of its service, and for a subscription like `slack:newsroom`. */
   readonly name: string;
-  readonly service: 'slack' | 'sns';
+  readonly service: keyof typeof ADDRESS_SETTINGS;
   /** A webhook's URL, the name of a secret that holds one, or a topic's ARN. */
   readonly address: string;
+  /** What a plain webhook's messages are signed with, or the name of a secret that holds it. */
+  readonly secret?: string;
   readonly countries: readonly string[];
   readonly categories: readonly string[];
   readonly targets: readonly string[];
+  readonly standing: boolean;
 }
 
+/** In shadow mode there is none, so nothing is sent or owed. */
 export function destinationsOf({ alerts }: Config): Destination[] {
-  const everything = { ...alerts, name: '', countries: [], categories: [], targets: [] };
-  return [everything, ...alerts.subscriptions].flatMap(({ name, countries, categories, targets, ...addresses }) =>
-    (['slack', 'sns'] as const).flatMap((service) => {
-      const address = service === 'slack' ? addresses.slack_webhook_url : addresses.sns_topic_arn;
-      return address
-        ? { name: name ? `${service}:${name}` : service, service, address, countries, categories, targets }
-        : [];
+  const everything = { ...alerts, name: '', countries: [], categories: [], targets: [], standing: false };
+  const services = Object.keys(ADDRESS_SETTINGS) as Destination['service'][];
+  return (alerts.log_only ? [] : [everything, ...alerts.subscriptions]).flatMap((each) =>
+    services.flatMap((service) => {
+      const { name: subscription, countries, categories, targets, standing = false } = each;
+      const address = each[ADDRESS_SETTINGS[service]];
+      if (!address) return [];
+      const name = subscription ? `${service}:${subscription}` : service;
+      const secret = service === 'webhook' ? each.webhook_secret : undefined;
+      return { name, service, address, secret, countries, categories, targets, standing };
     }),
   );
 }

@@ -4,13 +4,18 @@ import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { type EventFacts, parseEvent } from './events-identity.js';
+import type { Event, Marks } from './events-parts.js';
 
 /** All that the alert log says of one event. */
 export interface Announcement {
   /** As first announced. The event may have another id by now. */
   readonly event_id: string;
+  /** Empty for the whole event; else whose part of it this is. */
+  readonly watch: string;
   /** The event as the last alert described it. */
   readonly told: EventFacts;
+  /** What that alert knew to be marked false. */
+  readonly marks: Marks;
   readonly history: readonly EventFacts[];
   readonly toldAt: Seconds;
   /** Every destination that has been owed an alert of it. */
@@ -29,23 +34,37 @@ type Alert = [
   measurements: number,
 ];
 
-/** Oldest first; of one country, or of all. */
-export async function readAnnouncements(db: Database, probe_cc = ''): Promise<Announcement[]> {
-  const rows = await db.query<{ event_id: string; alerts: [Alert, ...Alert[]] }>(sql('alerts/announcements'), {
-    probe_cc,
-  });
-  return rows.map(({ event_id, alerts }) => {
+/** The facts of the data, apart from what operators and the passing of time added. */
+function parseAlert(json: string): { told: EventFacts; marks: Marks } {
+  const event: EventFacts & Partial<Event> = parseEvent(json);
+  const { mark = '', mark_note = '', corrections, marked_at, is_unmeasured, ...told } = event;
+  return { told, marks: { mark, mark_note, corrections } };
+}
+
+/** Whole events and the parts of them that subscriptions follow, oldest first; of one country, or of all. */
+export async function readWatched(db: Database, probe_cc = ''): Promise<Announcement[]> {
+  const rows = await db.query<{ event_id: string; watch: string; alerts: [Alert, ...Alert[]] }>(
+    sql('alerts/announcements'),
+    { probe_cc },
+  );
+  return rows.map(({ event_id, watch, alerts }) => {
     const [, , event, , toldAt, loaded_hours, loaded_measurements] = alerts.at(-1) ?? alerts[0];
     return {
       event_id,
-      told: parseEvent(event),
-      history: alerts.map((alert) => parseEvent(alert[2])),
+      watch,
+      ...parseAlert(event),
+      history: alerts.map((alert) => parseAlert(alert[2]).told),
       toldAt,
       audience: [...new Set(alerts.flatMap((alert) => alert[3]))],
       loaded_hours,
       loaded_measurements,
     };
   });
+}
+
+/** The same, of whole events only. */
+export async function readAnnouncements(db: Database, probe_cc = ''): Promise<Announcement[]> {
+  return (await readWatched(db, probe_cc)).filter(({ watch }) => watch === '');
 }
 
 /** The hours on which an event rests: from the window of its onset to the last day on which it changed. */

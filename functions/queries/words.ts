@@ -7,3 +7,9 @@ export function placeOf(address: string | null, port: number | null): string {
 export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
+
+/** What an exclusion covers, like `release 5.2.0 in IT`. */
+export function excludedName(exclusion: { subject: string; value: string; probe_cc: string }): string {
+  const { subject, value, probe_cc } = exclusion;
+  return `${subject === 'probe' ? 'one probe' : `${subject} ${value}`}${probe_cc && ` in ${probe_cc}`}`;
+}

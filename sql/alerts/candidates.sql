@@ -1,8 +1,10 @@
 -- The events that may need an alert: those with a recent change, and those of the sites that ever had one.
-SELECT * EXCEPT (digest, row_version, is_deleted)
-FROM folded_events FINAL
+SELECT *
+FROM events
 WHERE kind IN {kinds:Array(String)} AND (
     end_detected_at >= {since:DateTime} OR (kind IN {paging:Array(String)} AND last_detected_at >= {since:DateTime})
+    OR (kind = 'standing' AND last_blocked_at >= {since:DateTime} AND {with_standing:Bool})
+    OR event_id IN (SELECT event_id FROM folded_blocks WHERE end_detected_at >= {since:DateTime})
     OR event_id IN {event_ids:Array(String)}
     OR arrayExists(site -> (probe_cc, site) IN {places:Array(Tuple(String, String))}, if(empty(sites), [''], sites))
 )

@@ -2,7 +2,7 @@
 SELECT alert_id, entry, event_id, event, detail, toUInt32(logged_at) AS time, destination
 FROM alert_log FINAL
 ARRAY JOIN destinations AS destination
-WHERE entry IN ('announced', 'revised', 'ended', 'retracted') AND destination IN {destinations:Array(String)}
+WHERE entry IN ('announced', 'revised', 'ended', 'retracted', 'corrected') AND destination IN {destinations:Array(String)}
     AND (alert_id, destination) NOT IN (SELECT alert_id, destinations[1] FROM alert_log WHERE entry = 'sent')
 ORDER BY sequence
 LIMIT 1 BY alert_id, destination

@@ -1,3 +1,5 @@
 SELECT
     (SELECT toUInt32(max(unit)) FROM ledger_steps FINAL WHERE step = 'survey' AND digest != '' AND unit <= {now:DateTime}) AS newest_hour,
-    (SELECT count() FROM folded_events FINAL WHERE kind IN {paging:Array(String)} AND status = 'ongoing') AS ongoing
+    countIf(NOT is_unmeasured) AS ongoing, countIf(is_unmeasured) AS unmeasured
+FROM events
+WHERE kind IN {paging:Array(String)} AND status = 'ongoing' AND mark != 'false'

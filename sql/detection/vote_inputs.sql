@@ -8,6 +8,11 @@ FROM (
     SELECT start_hour, cityHash64(toString(uid), row_version), '' FROM faulty_measurements FINAL
     WHERE is_excluded AND start_hour >= {from:DateTime} AND start_hour < {to:DateTime}
     UNION ALL
+    SELECT unit, cityHash64(exclusion_id, e.row_version), ''
+    FROM (SELECT DISTINCT unit FROM ledger_steps WHERE step = 'survey' AND unit >= {from:DateTime} AND unit < {to:DateTime}) AS hours
+    CROSS JOIN (SELECT exclusion_id, since, until, row_version FROM exclusions FINAL WHERE withdrawn_at IS NULL) AS e
+    WHERE unit + 3600 > since AND unit < until
+    UNION ALL
     SELECT start_hour, sum(cityHash64(source_id, h.digest)), '' FROM ledger_hours AS h FINAL
     WHERE start_hour >= {from:DateTime} AND start_hour < {to:DateTime} GROUP BY start_hour
     UNION ALL

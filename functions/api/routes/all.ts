@@ -5,6 +5,7 @@ import { cells } from './cells.js';
 import { changepoints } from './changepoints.js';
 import { event, events } from './events.js';
 import { evidence } from './evidence.js';
+import { exclusions } from './exclusions.js';
 import { aggregation } from './fastpath/aggregation.js';
 import { measurements } from './fastpath/list.js';
 import { measurementMeta, rawMeasurement } from './fastpath/one.js';
@@ -37,6 +38,7 @@ export const ROUTES: readonly Route[] = [
   status,
   hours,
   health,
+  exclusions,
   ...OONI_ROUTES,
   ...FASTPATH_ROUTES,
 ];

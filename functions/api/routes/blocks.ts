@@ -32,6 +32,9 @@ export const blockSchema = z.object({
   n_observers: z.int().describe('Distinct observers of those failures'),
   ...fields(z.int().describe('In the 30 days before started_at'), 'n_before n_failed_before'),
   ...fields(string, 'witness_before witness_during witness_after'),
+  mark: string.describe("An operator's word on it, or else on its event: confirmed, false, or empty"),
+  mark_note: string,
+  marked_at: time.nullable().describe('When a mark of its own was last made or taken back'),
 });
 
 export const blocks = defineRoute({

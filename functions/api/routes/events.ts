@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
 import { countryName } from '../../platform/countries.js';
-import { type Event, listEvents } from '../../queries/events.js';
+import { type Event, type EventFilter, listEvents } from '../../queries/events.js';
+import { describeMarks } from '../../queries/events-parts.js';
 import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
 import { requireEvent } from '../event-filter.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
@@ -46,6 +47,7 @@ const eventSchema = z.object({
   witnesses_after: strings,
   mark: string.describe("An operator's word: confirmed, false, or empty"),
   mark_note: string,
+  correction: string.describe('What operators have found to be false. A false block is in no other field'),
 });
 
 function described(event: Event): z.output<typeof eventSchema> {
@@ -54,39 +56,44 @@ function described(event: Event): z.output<typeof eventSchema> {
     sentence: describeEvent(event),
     evidence: describeEvidence(event),
     country: countryName(event.probe_cc),
+    correction: describeMarks(event),
   };
   const all: z.output<typeof eventSchema> = { ...event, ...words };
   return Object.fromEntries(eventSchema.keyof().options.map((name) => [name, all[name]])) as typeof all;
 }
 
+/** The list and the feed share these. */
+export const eventFilters = z.object({
+  probe_cc: many(country),
+  kind: many(z.enum(EVENT_KINDS)),
+  status: many(z.enum(EVENT_STATUSES)),
+  category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS'),
+  target: many(hostname).describe('A hostname or an app, which stands for its whole service'),
+  probe_asn: many(asn),
+  ...range,
+});
+
+export function filterOf(input: z.output<typeof eventFilters>): EventFilter {
+  const { probe_cc, kind, status, category, target, probe_asn, since, until } = input;
+  return {
+    countries: probe_cc,
+    kinds: kind,
+    statuses: status,
+    categories: category,
+    targets: target,
+    asns: probe_asn,
+    from: since,
+    to: until,
+  };
+}
+
 export const events = defineRoute({
   path: '/api/v1/events',
   summary: 'Events, the latest onset first. A range selects those that lasted into it; the default is all time',
-  input: z.object({
-    probe_cc: many(country),
-    kind: many(z.enum(EVENT_KINDS)),
-    status: many(z.enum(EVENT_STATUSES)),
-    category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS'),
-    target: many(hostname).describe('A hostname or an app, which stands for its whole service'),
-    probe_asn: many(asn),
-    ...range,
-    ...paging,
-  }),
+  input: eventFilters.extend(paging),
   reply: resultsOf(eventSchema).extend({ metadata: metadataSchema }),
-  run(input, { db, url }) {
-    const { probe_cc, kind, status, category, target, probe_asn, since, until } = input;
-    const filter = {
-      countries: probe_cc,
-      kinds: kind,
-      statuses: status,
-      categories: category,
-      targets: target,
-      asns: probe_asn,
-      from: since,
-      to: until,
-    };
-    return readPage(input, url, async (window) => (await listEvents(db, { ...filter, ...window })).map(described));
-  },
+  run: (input, { db, url }) =>
+    readPage(input, url, async (window) => (await listEvents(db, { ...filterOf(input), ...window })).map(described)),
 });
 
 export const event = defineRoute({

@@ -39,7 +39,13 @@ export function publicAlert({
   destinations,
   detail,
 }: AlertEntry): z.output<typeof alertSchema> {
-  return { logged_at, entry, event_id, destinations, detail: entry === 'revised' ? detail : '' };
+  return {
+    logged_at,
+    entry,
+    event_id,
+    destinations,
+    detail: entry === 'revised' || entry === 'corrected' ? detail : '',
+  };
 }
 
 async function witnessesOf(db: Database, found: Event): Promise<z.output<typeof witnessSchema>[]> {

@@ -9,13 +9,17 @@ import { chunksOf } from '../../platform/collections.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
 import type { Services } from '../../platform/services.js';
-import { HOUR, type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
+import { ALL_TIME, HOUR, type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
+import { setAsideSql } from '../../queries/exclusions.js';
 
 /** These bound the memory of one statement: rows of tier 2, and hours. */
 const AT_ONCE = { weight: 450_000, count: 1500 };
 /** Up to this many hours fit in one statement at any volume, so their sizes are not asked for. */
 const FEW_HOURS = 4;
 const SECONDS_FOR_A_BATCH = 120;
+
+/** Other exclusions still count as signs of life: a network that is set aside for a day would look shut down. */
+const NO_SOURCE = `(subject = 'probe' OR (since = ${ALL_TIME.from} AND until = ${ALL_TIME.to}))`;
 
 const { slowHandshakeMs, slowFetchMs, slowFactor, cutOffTargets, promptSeconds } = DETECTION.votes;
 const PARAMETERS = {
@@ -39,9 +43,12 @@ async function castBatch(db: Database, batch: readonly VotedHour[], version: num
     'ledger_votes',
     hours.map((hour) => ({ hour, row_version: version })),
   );
-  const excluded = sql('detection/excluded', { defects: probeDefectSql() });
+  const excluded = sql('detection/excluded', {
+    defects: probeDefectSql(),
+    set_aside: setAsideSql('analysis_web_measurement'),
+  });
   const { written = 0 } = await db.execute(sql('detection/cast_votes', { service: serviceSql(), excluded }), params);
-  await db.command(sql('detection/count_sources'), params);
+  await db.command(sql('detection/count_sources', { set_aside: setAsideSql('measurements', NO_SOURCE) }), params);
   for (const table of ['votes', 'source_hours']) await db.command(sql('detection/bury_hours', { table }), params);
 
   const allWritten = 'votes WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND row_version >= {version:UInt64}';

@@ -1,4 +1,4 @@
-import { type Config, SECRET_PREFIX } from '../../platform/config-schema.js';
+import { type Config, SECRET_PREFIX, SHORTEST_SIGNING_KEY } from '../../platform/config-schema.js';
 import { s3Client } from '../../platform/object-store/s3.js';
 import { reveal } from '../../platform/secrets.js';
 import { destinationsOf } from '../../queries/events-alerts.js';
@@ -9,7 +9,9 @@ const TIMEOUT_MS = 10_000;
 const inTime = (): AbortSignal => AbortSignal.timeout(TIMEOUT_MS);
 
 export function examineSecrets(config: Config): Promise<Finding[]> {
+  const keys = destinationsOf(config).map(({ secret }) => secret);
   const settings = [
+    ...keys,
     config.clickhouse.url,
     config.api.clickhouse_url,
     ...destinationsOf(config).map(({ address }) => address),
@@ -20,6 +22,11 @@ export function examineSecrets(config: Config): Promise<Finding[]> {
     secrets.map((secret) =>
       examine(`secret ${secret.slice(SECRET_PREFIX.length)}`, advice, async () => {
         const value = await reveal(secret);
+        if (keys.includes(secret)) {
+          return value.length >= SHORTEST_SIGNING_KEY
+            ? ok('It holds a key')
+            : failed(`A key to sign with needs at least ${SHORTEST_SIGNING_KEY} characters`);
+        }
         const isUrl = /^https?:\/\//i.test(value) && URL.canParse(value);
         return isUrl
           ? ok('It holds a URL')
@@ -71,6 +78,12 @@ async function tryTopic(TopicArn: string): Promise<Result> {
   }
 }
 
+/** A receiver may act on any post, so this only asks whether a server is there. */
+async function tryReceiver(address: string): Promise<Result> {
+  await fetch(await reveal(address), { method: 'HEAD', redirect: 'manual', signal: inTime() });
+  return ok('Its server answers. Try the signature with `oonipipe alerts test`');
+}
+
 /** Sends no message. */
 export async function examineDestinations(config: Config): Promise<Finding[]> {
   if (config.alerts.log_only) return [{ check: 'destinations', ...ok('alerts.log_only is set, so nothing is sent') }];
@@ -82,7 +95,7 @@ export async function examineDestinations(config: Config): Promise<Finding[]> {
   return Promise.all(
     destinations.map(({ name, service, address }) =>
       examine(`destination ${name}`, 'Check its address, and the route to it', () =>
-        (service === 'slack' ? tryWebhook : tryTopic)(address),
+        ({ slack: tryWebhook, sns: tryTopic, webhook: tryReceiver })[service](address),
       ),
     ),
   );

@@ -13,4 +13,5 @@ export interface AlertLogRow<Time = string> {
   loaded_hours: number;
   loaded_measurements: number;
   sequence: number;
+  watch: string;
 }

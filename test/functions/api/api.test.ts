@@ -6,6 +6,7 @@ import { toCsv } from '../../../functions/api/csv.js';
 import { ROUTES } from '../../../functions/api/routes/all.js';
 import { countryName } from '../../../functions/platform/countries.js';
 import { markEvent } from '../../../functions/queries/events.js';
+import { exclude } from '../../../functions/queries/exclusions.js';
 import { HOSTILE, publishedWorld } from '../../support/published.js';
 
 const { app, services, readOnly, measurements, hostileUid } = await publishedWorld();
@@ -20,6 +21,8 @@ async function get(path: string) {
 }
 const rows = async (path: string) => (await get(path)).results as any[];
 const [event] = await rows('events?probe_cc=XA');
+
+await exclude(services.db, { subject: 'network', value: '1', range: { from: 0, to: 1 }, reason: 'A trial' }, 1);
 
 // Every row is there twice from here on, in parts that are kept from merging.
 for (const table of ['obs_web', 'obs_web_ctrl', 'analysis_web_measurement', 'event_detector_changepoints']) {

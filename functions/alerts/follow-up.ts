@@ -1,0 +1,163 @@
+import { describeMechanism } from '../../rules/mechanisms.js';
+import { groupBy, setOf } from '../platform/collections.js';
+import type { Services } from '../platform/services.js';
+import { DAY, fromIso, HOUR } from '../platform/time.js';
+import { type Block, listBlocks } from '../queries/blocks.js';
+import { type Announcement, isSettled } from '../queries/events-announced.js';
+import { describeMarks, type Event } from '../queries/events-parts.js';
+import { shortList } from '../queries/events-sentence.js';
+import type { Watch } from './watches.js';
+
+/** A block is found piece by piece over its first hours, and so is its end. Those pieces make one revision. */
+const REVISION_GAP = 6 * HOUR;
+/** Whoever watches one service knows that it is blocked, and need not hear of each network found in this first span. */
+const FINDING_SPAN = DAY;
+/** A block that has come back before is called ended once it has stayed away for longer than a weekend. */
+const QUIET = 84 * HOUR;
+
+export interface Change {
+  readonly entry: 'announced' | 'revised' | 'ended' | 'retracted' | 'corrected';
+  readonly event: Event;
+  readonly detail?: string;
+  readonly earlier?: Announcement;
+  /** It is logged, so that the record is whole, but is too old to page. */
+  readonly isSilent?: boolean;
+}
+
+export interface Moment {
+  readonly services: Services;
+  readonly watch: Watch;
+  /** Whether something that the data of this time declared, with any wait added, is recent enough to page. */
+  isNews(time: string | null, wait?: number): boolean;
+}
+
+/** What operators have marked false, or no longer do, since the last alert. Empty if nothing. */
+function correctionOf({ marks }: Announcement, event: Event): string {
+  if (event.mark === 'false') return marks.mark === 'false' ? '' : describeMarks(event);
+  if (marks.mark === 'false') return `The correction is withdrawn: the report stands. ${describeMarks(event)}`.trim();
+  const [before = [], now = []] = [marks.corrections, event.corrections];
+  const added = now.filter(({ block }) => !before.some((each) => each.block === block));
+  // A false block that late data has removed is not restored.
+  const restored = before.filter(
+    ({ block }) =>
+      !now.some((each) => each.block === block) &&
+      (event.kind === 'shutdown' || event.targets.some((target) => block.includes(target))) &&
+      event.asns.some((asn) => block.endsWith(` AS${asn}`)),
+  );
+  return [
+    describeMarks({ ...event, corrections: added }),
+    restored.length > 0 ? `The report of ${shortList(restored.map(({ block }) => block))} stands after all.` : '',
+  ]
+    .join(' ')
+    .trim();
+}
+
+/** The mechanisms of blocks that were declared since, on a target and network that another method had half closed. */
+function addedMethods({ told }: Announcement, blocks: readonly Block[]): string[] {
+  const places = groupBy(blocks, ({ target, input, probe_asn }) => `${probe_asn} ${target} ${input}`);
+  return [...places.values()].flatMap((own) =>
+    own
+      .filter(({ status, detected_at }) => status === 'ongoing' && detected_at > told.last_detected_at)
+      .filter((block) => own.some((old) => old.started_at < block.started_at && old.mechanism !== block.mechanism))
+      .map(({ mechanism }) => mechanism),
+  );
+}
+
+/** How an event has grown beyond all that was said of it. Empty if not by enough to tell. */
+function growthOf({ watch }: Moment, earlier: Announcement, event: Event, blocks: readonly Block[]): string[] {
+  const { history } = earlier;
+  const sites = event.sites.filter((site) => !history.some((told) => told.sites.includes(site)));
+  const networks = Math.max(...history.map(({ asns }) => asns.length));
+  const hasSpread =
+    event.asns.length >= 2 * networks || (event.is_national && !history.some((told) => told.is_national));
+  // More networks bring more layers with them, and say so themselves.
+  const layers = event.layers.filter(
+    (layer) => event.asns.length <= networks && !history.some((told) => told.layers.includes(layer)),
+  );
+  const methods = setOf([
+    ...addedMethods(earlier, blocks),
+    ...event.mechanisms.filter((name) => layers.some((layer) => name.startsWith(layer))),
+  ]);
+  const isStillFinding =
+    watch.filter.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= FINDING_SPAN;
+  return [
+    methods.length > 0 ? `It now also works through ${shortList(methods.map(describeMechanism))}.` : '',
+    sites.length > 0 && !isStillFinding ? `It now also affects ${shortList(sites)}.` : '',
+    hasSpread && !isStillFinding ? `It is now seen on ${event.asns.length} networks.` : '',
+  ];
+}
+
+/** The sites that were freed while the others stayed blocked for hours more. */
+function liftingOf({ isNews }: Moment, freed: readonly string[], event: Event, blocks: readonly Block[]): string {
+  const sites = freed.filter((site) => {
+    const ended = blocks.filter((block) => block.site === site && block.ended_at !== null);
+    return (
+      ended.some(({ end_detected_at }) => isNews(end_detected_at)) &&
+      ended.every(({ ended_at }) => fromIso(ended_at ?? '') + REVISION_GAP <= fromIso(event.last_blocked_at))
+    );
+  });
+  return sites.length > 0 ? `It is lifted for ${shortList(sites)}, and goes on for the rest.` : '';
+}
+
+/** What is worth a revision of an event that goes on. */
+async function revisionOf(moment: Moment, earlier: Announcement, event: Event): Promise<string> {
+  const { services, watch, isNews } = moment;
+  if (event.status !== 'ongoing' || services.now() - earlier.toldAt < REVISION_GAP) return '';
+  const hasGrown = isNews(event.last_detected_at);
+  // The sites of a block that recurs come and go.
+  const freed = event.freed_sites.filter(
+    (site) => event.n_intervals <= 1 && !earlier.history.some((told) => told.freed_sites.includes(site)),
+  );
+  if (!hasGrown && !(freed.length > 0 && isNews(event.last_blocked_at))) return '';
+  const all = await listBlocks(services.db, {
+    ...watch.filter,
+    countries: [event.probe_cc],
+    event_ids: [event.event_id],
+  });
+  const blocks = all.filter(({ mark }) => mark !== 'false');
+  return [...(hasGrown ? growthOf(moment, earlier, event, blocks) : []), liftingOf(moment, freed, event, blocks)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The next alert on something that was announced, if it has changed enough. */
+export async function followUp(moment: Moment, earlier: Announcement, event: Event): Promise<Change | undefined> {
+  const { services, isNews } = moment;
+  const { told } = earlier;
+  const revised = (detail: string, isSilent = false): Change => ({
+    entry: 'revised',
+    event,
+    earlier,
+    detail,
+    isSilent,
+  });
+  // The first release found events in another way. Not finding one again is no news of the world.
+  const isSilent = told.n_blocks === 0;
+  if (event.status === 'retracted') {
+    if (told.status === 'retracted' || earlier.marks.mark === 'false') return undefined;
+    return { entry: 'retracted', event, earlier, isSilent };
+  }
+  const correction = correctionOf(earlier, event);
+  if (correction) return { entry: 'corrected', event, earlier, detail: correction };
+  if (event.mark === 'false') return undefined;
+  if (told.status === 'retracted') return revised('Further data supports it after all.', isSilent);
+  const wasCalledRecurring = earlier.history.some(({ n_intervals }) => n_intervals > 1);
+  const hasReturned = told.status === 'ended' && event.last_detected_at > (told.end_detected_at ?? '');
+  // A rebuild passes through this state, and through that of a standing block below, on its way.
+  if (told.status === 'ended' && (event.status === 'ongoing' || (hasReturned && !wasCalledRecurring))) {
+    if (!(await isSettled(services.db, earlier))) return undefined;
+    const isOld = !isNews(told.end_detected_at) && !isNews(event.last_detected_at);
+    if (event.n_intervals <= 1) return revised('It has resumed, or had not ended.', isOld);
+    return revised('It is recurring. Its next end is announced once it has stayed away for some days.', isOld);
+  }
+  if (event.status === 'ended' && (told.status === 'ongoing' || hasReturned)) {
+    const wait = event.n_intervals > 1 ? QUIET : 0;
+    if (wait > 0 && services.now() < fromIso(event.ended_at ?? '') + wait) return undefined;
+    return { entry: 'ended', event, earlier, isSilent: !isNews(event.end_detected_at, wait) };
+  }
+  if (told.kind === 'blocking' && event.kind === 'standing') {
+    return (await isSettled(services.db, earlier)) ? revised('Earlier data shows that it is not new.') : undefined;
+  }
+  const revision = await revisionOf(moment, earlier, event);
+  return revision ? revised(revision) : undefined;
+}

@@ -1,0 +1,56 @@
+import { serviceOf } from '../../rules/services.js';
+import { setOf } from '../platform/collections.js';
+import type { Database } from '../platform/database/database.js';
+import type { Destination } from '../queries/events-alerts.js';
+import { namesFor } from '../queries/events-filter.js';
+import { type Event, partsOf } from '../queries/events-parts.js';
+
+/**
+ * One view of the events, with its own record in the alert log. That of a service holds only the blocks of that
+ * service, so it begins and ends with them, whatever the rest of their event does.
+ */
+export interface Watch {
+  /** Empty for whole events, which are logged even with no destination. */
+  readonly name: string;
+  readonly destinations: readonly Destination[];
+  readonly filter: Pick<Destination, 'countries' | 'categories' | 'targets'>;
+  /** Whether a standing block is announced. Its end always is. */
+  readonly standing: boolean;
+}
+
+const wantsWholeEvents = ({ categories, targets, standing }: Destination): boolean =>
+  categories.length + targets.length === 0 && !standing;
+
+/** That of whole events comes first. */
+export function watchesOf(destinations: readonly Destination[]): Watch[] {
+  const own = destinations
+    .filter((each) => !wantsWholeEvents(each))
+    .flatMap((destination) => {
+      const { name, countries, categories, targets, standing } = destination;
+      const services = setOf(targets.map((target) => (target.includes('/') ? target : serviceOf(target))));
+      return (services.length > 0 ? services : ['']).map((service) => ({
+        name: `${name} ${service}`.trim(),
+        destinations: [destination],
+        filter: { countries, categories, targets: service ? [service] : [] },
+        standing,
+      }));
+    });
+  const filter = { countries: [], categories: [], targets: [] };
+  return [{ name: '', destinations: destinations.filter(wantsWholeEvents), filter, standing: false }, ...own];
+}
+
+export const allows = (wanted: readonly string[], values: readonly string[]): boolean =>
+  wanted.length === 0 || wanted.some((each) => values.includes(each));
+
+/** Some events as a watch sees them. */
+export async function seenBy(db: Database, { filter }: Watch, events: readonly Event[]): Promise<Event[]> {
+  const { countries, categories, targets } = filter;
+  const inCountries = events.filter(({ probe_cc }) => allows(countries, [probe_cc]));
+  if (categories.length + targets.length === 0) return inCountries;
+  const names = namesFor(targets);
+  // An event no longer names its false blocks, but those who watch them must hear of that.
+  const mayHold = (event: Event): boolean =>
+    event.marked_at !== undefined ||
+    (allows(categories, event.categories) && allows(names, [...event.targets, ...event.sites]));
+  return partsOf(db, inCountries.filter(mayHold), { categories, targets });
+}

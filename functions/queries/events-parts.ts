@@ -1,0 +1,94 @@
+import { sql } from '../platform/assets.js';
+import { groupBy, setOf } from '../platform/collections.js';
+import type { Database } from '../platform/database/database.js';
+import { type Block, type BlockFilter, listBlocks } from './blocks.js';
+import type { EventFacts } from './events-identity.js';
+import { shortList } from './events-sentence.js';
+import { eventOf } from './events-summary.js';
+
+/** A block that was marked false. */
+export interface Correction {
+  /** Like `twitter.com on AS64496`. It holds when late data moves the block. */
+  readonly block: string;
+  readonly note: string;
+}
+
+export interface Marks {
+  /** `confirmed`, `false`, or empty. */
+  readonly mark: string;
+  readonly mark_note: string;
+  /** The blocks that it no longer names or counts. */
+  readonly corrections?: readonly Correction[];
+}
+
+/** A row of the view `events`, less its false blocks. Times are ISO 8601. */
+export interface Event extends EventFacts, Marks {
+  /** It has not ended, and nobody has measured it in the last week of the data. */
+  readonly is_unmeasured: boolean;
+  /** When one of its blocks was last marked. */
+  readonly marked_at?: string;
+}
+
+type Blocks = readonly [Block, ...Block[]];
+
+const isFalse = ({ mark }: Block): boolean => mark === 'false';
+
+/** What some of its blocks say of an event. False ones are left out; if all are false, so is the part. */
+function partOf(event: Event, blocks: Blocks): Event {
+  const [first, ...others] = blocks.filter((block) => !isFalse(block));
+  const counted: Blocks = first ? [first, ...others] : blocks;
+  const facts = eventOf(counted);
+  const corrections = blocks.filter(isFalse).map(({ input, target, probe_asn, mark_note }) => ({
+    block: `${input || target || 'the shutdown'} on AS${probe_asn}`,
+    note: mark_note,
+  }));
+  return {
+    ...facts,
+    ...(event.kind === 'shutdown' && { is_national: event.is_national }),
+    ...(first
+      ? { mark: event.mark, mark_note: event.mark_note, corrections }
+      : { mark: 'false', mark_note: setOf(corrections.flatMap(({ note }) => note || [])).join('; ') }),
+    is_unmeasured: facts.status === 'ongoing' && counted.every(({ status }) => status !== 'ongoing'),
+    marked_at: setOf(blocks.flatMap(({ marked_at }) => marked_at ?? [])).at(-1),
+  };
+}
+
+/** Each of these events as its blocks that pass a filter describe it. One with no such block is left out. */
+export async function partsOf(db: Database, events: readonly Event[], filter: BlockFilter = {}): Promise<Event[]> {
+  if (events.length === 0) return [];
+  const blocks = await listBlocks(db, {
+    ...filter,
+    countries: setOf(events.map(({ probe_cc }) => probe_cc)),
+    event_ids: events.map(({ event_id }) => event_id),
+  });
+  const ofEvent = groupBy(blocks, ({ event_id }) => event_id);
+  return events.flatMap((event) => {
+    const own = ofEvent.get(event.event_id);
+    return own ? partOf(event, own) : [];
+  });
+}
+
+/** Rows of the view `events`, of which those with a marked block are summed up again. */
+export async function corrected(db: Database, events: readonly Event[]): Promise<Event[]> {
+  if (events.length === 0) return [];
+  const marked = await db.query<{ event_id: string }>(sql('queries/events_with_marked_blocks'));
+  const ids = new Set(marked.map(({ event_id }) => event_id));
+  const parts = await partsOf(
+    db,
+    events.filter(({ event_id }) => ids.has(event_id)),
+  );
+  return events.map((event) => parts.find(({ event_id }) => event_id === event.event_id) ?? event);
+}
+
+const withNote = (note: string): string => (note ? `: ${note.replace(/[.\s]+$/, '')}.` : '.');
+
+/** What operators have found to be false, in sentences. Empty if nothing. */
+export function describeMarks({ mark, mark_note, corrections = [] }: Marks): string {
+  if (mark === 'false') return `An operator has found this report to be false${withNote(mark_note)}`;
+  return [...groupBy(corrections, ({ note }) => note)]
+    .map(([note, own]) => {
+      const names = shortList(setOf(own.map(({ block }) => block)), 10);
+      return `An operator has found the report of ${names} to be false${withNote(note)}`;
+    })
+    .join(' ');
+}
