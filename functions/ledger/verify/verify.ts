@@ -1,13 +1,14 @@
 import { sql } from '../../platform/assets.js';
 import type { Services } from '../../platform/services.js';
 import { DAY, type Seconds, toIso } from '../../platform/time.js';
-import type { LedgerCheck, Loss, Read } from './check.js';
+import type { Findings, LedgerCheck, Loss, Read } from './check.js';
+import { checkBlocks, checkFold, checkVotes } from './detection.js';
 import { checkJudgments } from './judgments.js';
 import { checkObservations } from './observations.js';
 import { type DetachedParts, detachedParts, recordRepair } from './repairs.js';
 
-/** One for each tier, from the lowest. */
-const CHECKS: readonly LedgerCheck[] = [checkObservations, checkJudgments];
+/** One for each of the large tiers, from the lowest. */
+const CHECKS: readonly LedgerCheck[] = [checkObservations, checkJudgments, checkVotes];
 
 /** No day is begun with less time than this left. */
 const SECONDS_FOR_A_DAY = 120;
@@ -55,6 +56,10 @@ export async function verify(
   const checkedHours = new Set<Seconds>();
   let objects = 0;
   let stopped_at: string | undefined;
+  async function note(findings: Findings): Promise<void> {
+    if (repair && findings.losses.length > 0) await findings.makeStale();
+    found.push(findings.losses);
+  }
 
   for (const { day } of days.slice(0, newestDays)) {
     if (secondsLeft && secondsLeft() < SECONDS_FOR_A_DAY) {
@@ -66,12 +71,10 @@ export async function verify(
     const hours = [...new Set(reads.flatMap((read) => read.start_hours))].filter((hour) => !checkedHours.has(hour));
     for (const hour of hours) checkedHours.add(hour);
     objects += reads.length;
-    for (const check of CHECKS) {
-      const findings = await check(db, { arrivals, reads, hours });
-      if (repair && findings.losses.length > 0) await findings.makeStale();
-      found.push(findings.losses);
-    }
+    for (const check of CHECKS) await note(await check(db, { arrivals, reads, hours }));
   }
+  // Tiers 4 and 5 are small, and an old row of theirs may be a block that still lasts, so all of them is checked.
+  for (const check of [checkBlocks, checkFold]) await note(await check(db));
 
   const isShown = ({ missing }: Loss): boolean => Object.keys(missing).length > 0;
   const [losses, doubts] = [found.flat().filter(isShown), found.flat().filter((loss) => !isShown(loss))];
