@@ -1,14 +1,22 @@
 import type { ReplyOf } from '../functions/api/route.js';
+import type { blocks } from '../functions/api/routes/blocks.js';
 import type { cells } from '../functions/api/routes/cells.js';
 import type { event, events } from '../functions/api/routes/events.js';
 import type { evidence } from '../functions/api/routes/evidence.js';
 import type { analysis } from '../functions/api/routes/lists.js';
-import type { hours, status } from '../functions/api/routes/operations.js';
+import type { health, hours, status } from '../functions/api/routes/operations.js';
 import type { blockedNow, countries, extent, sites } from '../functions/api/routes/places.js';
+import type { series } from '../functions/api/routes/series.js';
+import { href, type Query } from '../functions/queries/links.js';
+import { siteOf } from '../rules/targets.js';
 
 // Only types come from the server's code, so the dashboard cannot drift from the API unnoticed.
 export type Cells = ReplyOf<typeof cells>;
 export type Cell = Cells['results'][number];
+export type SeriesReply = ReplyOf<typeof series>;
+export type Point = SeriesReply['results'][number];
+export type Blocks = ReplyOf<typeof blocks>;
+export type Health = ReplyOf<typeof health>;
 export type Event = ReplyOf<typeof event>;
 export type Events = ReplyOf<typeof events>;
 export type Evidence = ReplyOf<typeof evidence>;
@@ -20,17 +28,13 @@ export type Countries = ReplyOf<typeof countries>;
 export type Extent = ReplyOf<typeof extent>;
 export type Sites = ReplyOf<typeof sites>;
 
-type Value = string | number | boolean | null | undefined;
-export type Query = Readonly<Record<string, Value | readonly Value[]>>;
+export { href, type Query };
 
-export function href(path: string, query: Query = {}): string {
-  const pairs = Object.entries(query).flatMap(([name, values]) =>
-    [values].flat().flatMap((value) => (value == null || value === '' ? [] : [[name, String(value)]])),
-  );
-  return pairs.length > 0 ? `${path}?${new URLSearchParams(pairs)}` : path;
-}
+export const linkTo = (section: string, name: string, query?: Query): string =>
+  href(`/${section}/${encodeURIComponent(name)}`, query);
 
-export const linkTo = (section: string, name: string): string => `/${section}/${encodeURIComponent(name)}`;
+/** The page of a target's site. Give the country, if there is one. */
+export const siteLink = (target: string, query: Query): string => linkTo('sites', siteOf(target), query);
 
 export function apiHref(path: string, query?: Query): string {
   return href(`/api/v1/${path}`, query);
@@ -39,6 +43,27 @@ export function apiHref(path: string, query?: Query): string {
 /** A parameter of this page's address, which holds all of a view's state. */
 export function parameter(name: string): string | undefined {
   return new URLSearchParams(location.search).get(name) || undefined;
+}
+
+/** Those of these parameters that the address has, each as a list: it may repeat, or hold values between commas. */
+export function parameters(...names: readonly string[]): Readonly<Record<string, readonly string[]>> {
+  const valuesOf = (name: string): string[] =>
+    new URLSearchParams(location.search)
+      .getAll(name)
+      .flatMap((value) => value.split(','))
+      .filter(Boolean);
+  return Object.fromEntries(
+    names.map((name) => [name, valuesOf(name)] as const).filter(([, values]) => values.length > 0),
+  );
+}
+
+/** This page's address with some parameters changed. An empty one is taken out. */
+export function withParameters(changes: Query): string {
+  const present = new URLSearchParams(location.search);
+  return href(location.pathname, {
+    ...Object.fromEntries([...present.keys()].map((name) => [name, present.getAll(name)])),
+    ...changes,
+  });
 }
 
 export class ApiError extends Error {

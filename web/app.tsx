@@ -1,4 +1,6 @@
 import { type JSX, render } from 'preact';
+import { linkTo, parameter, withParameters } from './api.js';
+import { countryCodeOf } from './countries.js';
 import { ApiDocs } from './pages/api-docs.js';
 import { CountryList, CountryPage } from './pages/country.js';
 import { EventPage } from './pages/event.js';
@@ -7,12 +9,15 @@ import { MeasurementPage } from './pages/measurement.js';
 import { MeasurementList } from './pages/measurements.js';
 import { OperationsPage } from './pages/operations.js';
 import { SitePage, SiteSearch } from './pages/site.js';
+import { Glossary } from './parts/glossary.js';
 import { Empty, Heading } from './parts/layout.js';
+import { keepPlace } from './place.js';
 
 const NAVIGATION = {
   '': 'Events',
   countries: 'Countries',
   sites: 'Sites and apps',
+  measurements: 'Measurements',
   operations: 'Operations',
   docs: 'API',
 };
@@ -28,7 +33,7 @@ function decoded(segment: string): string {
 function pageOf(section: string, name: string): JSX.Element {
   if (section === '') return <EventsPage />;
   if (section === 'events') return name ? <EventPage id={name} /> : <EventsPage />;
-  if (section === 'countries') return name ? <CountryPage probe_cc={name.toUpperCase()} /> : <CountryList />;
+  if (section === 'countries') return name ? <CountryPage probe_cc={name} /> : <CountryList />;
   if (section === 'sites') return name ? <SitePage name={name.toLowerCase()} /> : <SiteSearch />;
   if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;
   if (section === 'operations') return <OperationsPage />;
@@ -41,6 +46,19 @@ function pageOf(section: string, name: string): JSX.Element {
       </Empty>
     </>
   );
+}
+
+/** Puts a country's code in the address, in place of a name or an alias. */
+function nameCountryByCode(): void {
+  const [, section, name] = location.pathname.split('/').map(decoded);
+  if (section === 'countries' && name)
+    history.replaceState(null, '', linkTo(section, countryCodeOf(name)) + location.search);
+  if (parameter('probe_cc'))
+    history.replaceState(
+      null,
+      '',
+      withParameters({ probe_cc: new URLSearchParams(location.search).getAll('probe_cc').map(countryCodeOf) }),
+    );
 }
 
 function App(): JSX.Element {
@@ -68,10 +86,13 @@ function App(): JSX.Element {
       <main id="main">{pageOf(section, name)}</main>
       <footer>
         Measurements by <a href="https://ooni.org/">OONI</a> and its volunteers. Categories from Citizen Lab’s test
-        lists. Judgments are made by rules, and can be wrong: read the witnesses before you publish. Times are UTC.
+        lists. Judgments are made by rules, and can be wrong: read the measurements before you publish. Times are UTC.
+        <Glossary />
       </footer>
     </>
   );
 }
 
+nameCountryByCode();
+keepPlace();
 render(<App />, document.getElementById('app') ?? document.body);

@@ -1,6 +1,6 @@
 import { type Extent, get, parameter, type Query } from './api.js';
 
-const HOUR = 3_600_000;
+export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
 
 const STEPS = { hour: HOUR, six_hours: 6 * HOUR, day: DAY, week: 7 * DAY };
@@ -13,50 +13,90 @@ export interface Span {
   readonly to: number;
 }
 
-/** A span in whole steps of a grain that the API knows. */
+/** A span, and the grain of the API in which it is drawn. */
 export interface Period extends Span {
   readonly grain: string;
   readonly step: number;
 }
 
 export const iso = (time: number): string => `${new Date(time).toISOString().slice(0, 19)}Z`;
+export const dayOf = (time: number): string => iso(time).slice(0, 10);
 
-/** The finest grain that cuts the span into at most this many columns. */
+/** The finest grain that cuts the span into about this many columns at most. */
 export function periodOf({ from, to }: Span, columns: number): Period {
   const [grain, step] = Object.entries(STEPS).find(([, size]) => (to - from) / size <= columns) ?? ['week', STEPS.week];
-  const floor = (time: number): number => Math.floor((time - SUNDAY) / step) * step + SUNDAY;
-  return { from: floor(from), to: floor(to - 1) + step, grain, step };
+  return { from, to, grain, step };
 }
 
-export function startsOf({ from, to, step }: Period): number[] {
-  return Array.from({ length: (to - from) / step }, (_, index) => from + index * step);
+/** The first and the last are cut to the span, so that no chart counts what lies outside it. */
+export function columnsOf({ from, to, step }: Period): Span[] {
+  const first = Math.floor((from - SUNDAY) / step) * step + SUNDAY;
+  return Array.from({ length: Math.ceil((to - first) / step) }, (_, index) => ({
+    from: Math.max(from, first + index * step),
+    to: Math.min(to, first + (index + 1) * step),
+  }));
 }
 
-export function bounds({ from, to }: Span): Query {
-  return { since: iso(from), until: iso(to) };
+export function wholeDays({ from, to }: Span): Span {
+  return { from: Math.floor(from / DAY) * DAY, to: Math.ceil(to / DAY) * DAY };
 }
 
-function timeParameter(name: string): number | undefined {
-  const text = parameter(name);
-  if (text === undefined) return undefined;
-  const time = Date.parse(/T[\d:.]+$/.test(text) ? `${text}Z` : text);
-  if (!/^\d{4}-/.test(text) || Number.isNaN(time))
-    throw new Error(`${name} in the address must be a date like 2026-01-18`);
-  return time;
+/** A date if the time is a midnight, which makes for shorter addresses. */
+const shortIso = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : time % DAY === 0 ? dayOf(time) : iso(time);
+
+export function bounds({ from, to }: Partial<Span>): Query {
+  return { since: shortIso(from), until: shortIso(to) };
+}
+
+export function spanOf({ since, until }: { readonly since: string; readonly until: string }): Span {
+  return { from: Date.parse(since), to: Date.parse(until) };
+}
+
+/** Like `2026-01-18 to 2026-01-20`, both included, or with times if it is not of whole days. */
+export function spanText({ from, to }: Span): string {
+  const [first, last] = [dayOf(from), dayOf(to - 1)];
+  if (from % DAY === 0 && to % DAY === 0) return first === last ? first : `${first} to ${last}`;
+  const clock = (time: number): string => iso(time).slice(11, 16);
+  return `${first} ${clock(from)} to ${first === dayOf(to) ? '' : `${dayOf(to)} `}${clock(to)} UTC`;
+}
+
+const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d)(:\d\d(?::\d\d)?)?(?:\.\d+)?(Z|[+ -]\d\d:\d\d)?)?$/;
+
+/** NaN if it is no time. */
+function readTime(text: string): number {
+  const [, day = '', hour = '00', rest = ':00', zone = 'Z'] = TIME.exec(text) ?? [];
+  const midnight = Date.parse(day);
+  // Date.parse turns 30 February into a day of March. An unescaped plus sign arrives as a space.
+  return midnight >= 0 && dayOf(midnight) === day ? Date.parse(`${day}T${hour}${rest}${zone.replace(' ', '+')}`) : NaN;
+}
+
+/** The ends that the page's address gives, each NaN if it is no time. The same day at both means that day. */
+export function writtenEnds(): Partial<Span> {
+  const [from, to] = [parameter('since'), parameter('until')].map((text) => (text ? readTime(text) : undefined));
+  return { from, to: to !== undefined && to === from && to % DAY === 0 ? to + DAY : to };
+}
+
+/** As `writtenEnds`, but a fault in them is an error. */
+export function chosenEnds(): Partial<Span> {
+  const { from, to } = writtenEnds();
+  for (const [name, time] of Object.entries({ since: from, until: to }))
+    if (Number.isNaN(time)) throw new Error(`“${parameter(name)}” is not a date. Write it like 2026-01-18`);
+  if (from !== undefined && to !== undefined && from >= to)
+    throw new Error('The start of the range must be before its end');
+  return { from, to };
 }
 
 /** The span in the page's address. An end that it leaves out comes from the fallback. */
 export function chosenSpan(fallback: Span): Span {
-  const [since, until] = [timeParameter('since'), timeParameter('until')];
+  const { from: since, to: until } = chosenEnds();
   const length = fallback.to - fallback.from;
-  const from = since ?? (until !== undefined && until <= fallback.from ? until - length : fallback.from);
-  const to = until ?? (from >= fallback.to ? from + length : fallback.to);
-  if (from >= to) throw new Error('The start of the range must be before its end');
-  return { from, to };
+  const from = since ?? (until !== undefined && until <= fallback.from ? Math.max(0, until - length) : fallback.from);
+  return { from, to: until ?? (from >= fallback.to ? from + length : fallback.to) };
 }
 
 /** The newest days with data for a country, a site or anything; undefined if there is none. */
 export async function latestSpan(filter: Query = {}): Promise<Span | undefined> {
   const { since, until } = await get<Extent>('extent', filter);
-  return since && until ? { from: Date.parse(since), to: Date.parse(until) } : undefined;
+  return since && until ? spanOf({ since, until }) : undefined;
 }

@@ -1,8 +1,9 @@
+import { describeMechanism } from '../rules/mechanisms.js';
 import type { Verdict } from '../rules/verdicts.js';
 
 export { countryName } from '../functions/platform/countries.js';
 export { clipped, placeOf } from '../functions/queries/words.js';
-export { readableTime } from '../functions/queries/events-sentence.js';
+export { readableTime, shortList } from '../functions/queries/events-sentence.js';
 
 export const VERDICT_WORDS: Readonly<Record<Verdict, string>> = {
   blocked: 'Blocked',
@@ -21,8 +22,17 @@ export const KIND_WORDS: Readonly<Record<string, string>> = {
   server_refusal: 'Server refusal',
   probe_defect: 'Probe defect',
   network_fault: 'Network fault',
+  resolver_fault: 'Outside resolver',
   rule_change: 'Change of rules',
 };
+
+const OTHER_CAUSES: Readonly<Record<string, string>> = { marked_false: 'Marked false', excluded: 'Data set aside' };
+
+/** Why failures do not count as blocking. */
+export const causeName = (cause: string): string => KIND_WORDS[cause] ?? OTHER_CAUSES[cause] ?? cause;
+
+export const mechanismName = (mechanism: string): string =>
+  describeMechanism(mechanism).replace(/^./, (first) => first.toUpperCase());
 
 /** The categories of Citizen Lab's test lists. */
 export const CATEGORY_WORDS: Readonly<Record<string, string>> = {
@@ -61,6 +71,7 @@ export const CATEGORY_WORDS: Readonly<Record<string, string>> = {
 
 export const categoryName = (code: string): string => CATEGORY_WORDS[code] ?? code;
 export const number = (value: number): string => value.toLocaleString('en-US');
+export const counted = (n: number, noun: string): string => `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
 export const percent = (part: number, whole: number): string =>
   whole === 0 ? '–' : `${Math.round((100 * part) / whole)}%`;
 

@@ -1,13 +1,21 @@
 import { z } from 'zod';
 
+type Words<Text extends string, Found = never> = Text extends `${infer First} ${infer Rest}`
+  ? Words<Rest, Found | Word<First>>
+  : Found | Word<Text>;
+type Word<Text> = Text extends `${infer Name}\n` ? Name : Exclude<Text, ''>;
+
 /** The same schema under each of these space-separated names. */
-export function fields<Schema extends z.ZodType>(schema: Schema, names: string): Record<string, Schema> {
+export function fields<Schema extends z.ZodType, Names extends string>(
+  schema: Schema,
+  names: Names,
+): Record<Words<Names>, Schema> {
   return Object.fromEntries(
     names
       .trim()
       .split(/\s+/)
       .map((name) => [name, schema]),
-  );
+  ) as Record<Words<Names>, Schema>;
 }
 
 export const time = z.iso.datetime();

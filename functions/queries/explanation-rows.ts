@@ -36,6 +36,7 @@ const ENDPOINT = [
   'tcp_success',
   'tcp_failure',
   'tls_server_name',
+  'tls_outer_server_name',
   'tls_is_certificate_valid',
   'tls_failure',
   'tls_end_entity_certificate_issuer_common_name',
@@ -68,6 +69,8 @@ const CONTROL = [
   'http_title',
 ] as const;
 
+const VANTAGE = ['probe_as_org_name', 'resolver_asn', 'resolver_as_org_name', 'probe_analysis'] as const;
+
 const EARLIER = [
   'target',
   'verdict',
@@ -80,6 +83,9 @@ const EARLIER = [
 export type MeasurementFacts = Pick<MeasurementsRow, (typeof FACTS)[number]>;
 export type Endpoint = Pick<ObsWebRow, (typeof ENDPOINT)[number]>;
 export type ControlRow = Pick<ObsWebCtrlRow, (typeof CONTROL)[number]>;
+/** From where it was measured, and the probe's own verdict. */
+export type Vantage = Pick<ObsWebRow, (typeof VANTAGE)[number]>;
+export type MatchedFingerprint = { readonly name: string; readonly scope: string };
 export type SnapshotUsed = Pick<ReferenceSnapshotsRow, 'reference_set' | 'snapshot_id' | 'revision' | 'valid_from'>;
 
 export interface EarlierVerdict extends Pick<AnalysisHistoryRow, (typeof EARLIER)[number]> {
@@ -111,10 +117,19 @@ export interface MeasurementRows {
   readonly control: ControlRow[];
   readonly hour_control: HourControlRow[];
   readonly snapshots: SnapshotUsed[];
+  readonly vantage: Vantage | null;
+  readonly fingerprints: MatchedFingerprint[];
 }
 
 const OF_MEASUREMENT = `measurement_start_time >= toDateTime({second:UInt32})
   AND measurement_start_time < toDateTime({second:UInt32} + 1) AND measurement_id = {measurement_id:String}`;
+
+/** An imported measurement has no observations. */
+function vantageOf([row]: readonly AnalysisWebMeasurementRow[]): Vantage | null {
+  if (!row) return null;
+  const { probe_as_org_name, resolver_asn, top_probe_analysis } = row;
+  return { probe_as_org_name, resolver_asn, resolver_as_org_name: '', probe_analysis: top_probe_analysis };
+}
 
 /** All that tiers 1 and 2 hold of one measurement. */
 export async function readRows(
@@ -124,7 +139,7 @@ export async function readRows(
   const select = <Row>(table: string, columns: readonly string[], order: string): Promise<Row[]> =>
     db.query(`SELECT ${columns.join(', ')} FROM ${table} FINAL WHERE ${OF_MEASUREMENT} ORDER BY ${order}`, place);
   const scoredAt = 'if(row_version = 0, NULL, toDateTime(intDiv(row_version, 1000000))) AS scored_at';
-  const [[measured], [support], [middlebox], judged, history, endpoints, control] = await Promise.all([
+  const [[measured], [support], [middlebox], judged, history, endpoints, control, [observed]] = await Promise.all([
     select<MeasurementFacts>('measurements', FACTS, 'measurement_uid'),
     select<Pick<MeasurementsRow, 'is_supported'>>('measurements', ['is_supported'], 'measurement_uid'),
     select<MiddleboxRow>('obs_http_middlebox', MIDDLEBOX_COLUMNS, 'measurement_uid'),
@@ -132,12 +147,16 @@ export async function readRows(
     select<EarlierVerdict>('analysis_history', [...EARLIER, scoredAt], 'row_version DESC'),
     select<Endpoint>('obs_web', ENDPOINT, 'observation_idx'),
     select<ControlRow>('obs_web_ctrl', CONTROL, 'observation_idx'),
+    select<Vantage>('obs_web', VANTAGE, 'probe_analysis, observation_idx LIMIT 1'),
   ]);
   const hostnames = [...new Set(endpoints.flatMap(({ hostname }) => hostname ?? []))].slice(0, 100);
-  const [facts, hour_control, snapshots] = await Promise.all([
+  const ids = judged.map((row) => row.fingerprints_snapshot);
+  const names = endpoints.flatMap(({ http_fingerprints }) => http_fingerprints);
+  const [facts, hour_control, snapshots, fingerprints] = await Promise.all([
     measured ?? select<MeasurementFacts>('analysis_web_measurement', FACTS, 'target').then(([row]) => row),
     db.query<HourControlRow>(sql('analysis/hour_control'), { hour: startOfHour(place.second), hostnames }),
-    db.query<SnapshotUsed>(sql('analysis/snapshots_used'), { ids: judged.map((row) => row.fingerprints_snapshot) }),
+    db.query<SnapshotUsed>(sql('analysis/snapshots_used'), { ids }),
+    names.length > 0 ? db.query<MatchedFingerprint>(sql('queries/fingerprint_scopes'), { ids, names }) : [],
   ]);
   return {
     facts,
@@ -149,5 +168,7 @@ export async function readRows(
     control,
     hour_control,
     snapshots,
+    vantage: observed ?? vantageOf(judged),
+    fingerprints,
   };
 }

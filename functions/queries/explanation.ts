@@ -13,9 +13,11 @@ import {
   type EarlierVerdict,
   type Endpoint,
   type HourControlRow,
+  type MatchedFingerprint,
   type MeasurementFacts,
   readRows,
   type SnapshotUsed,
+  type Vantage,
 } from './explanation-rows.js';
 import { reasonOf, remarkOn } from './explanation-words.js';
 
@@ -91,6 +93,9 @@ export interface Explanation extends MeasurementFacts {
   /** What all test helpers saw of the same hostnames in its hour. */
   readonly hour_control: readonly HourControlRow[];
   readonly snapshots: readonly SnapshotUsed[];
+  readonly vantage: Vantage | null;
+  /** Those that matched its pages. Only some scopes are of blockpages. */
+  readonly fingerprints: readonly MatchedFingerprint[];
 }
 
 function firedRules(registry: readonly RuleListing[], layer: Layer, ids: readonly string[]): FiredRule[] {

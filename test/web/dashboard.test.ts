@@ -53,8 +53,8 @@ it('leads by keyboard from the event list to a witness measurement', async () =>
   expect(await page.locator('.events li').count()).toBe(1);
 
   await follow('news.example blocked in XA');
-  expect(await text()).toMatch(/blocked on AS64496 and AS64497[^]*Onset[^]*AS64496 .* 48 measurements[^]*announced/);
-  await follow(/^2026-03-08 21:0/);
+  expect(await text()).toMatch(/blocked on AS64496 and AS64497[^]*Onset[^]*AS64496 .*0 of 30 .*18 of 18[^]*announced/);
+  await follow('during');
   expect(await text()).toMatch(
     /Blocked news\.example[^]*10\.10\.34\.36:443[^]*handshake done[^]*country_consistent_blockpage[^]*Fingerprints: demo\.dns/,
   );
@@ -66,10 +66,10 @@ it('leads from a square of a heatmap to its measurements, and tells no data from
   expect([await chart.locator('rect[fill]').count(), await chart.locator('circle').count()]).toEqual([3 * 8, 3 * 16]);
   const square = chart.locator('rect[fill]').nth(7);
   await square.hover();
-  await page.getByText('12 of 12 blocked').waitFor();
+  await page.getByText('12 measurements: 12 failed').waitFor();
   await Promise.all([page.waitForEvent('load'), page.mouse.down().then(() => page.mouse.up())]);
   await settled();
-  expect(await page.locator('tbody tr', { hasText: /news\.example.*blocked/i }).count()).toBe(12);
+  expect(await page.locator('tbody tr', { hasText: /blocked.*news\.example/i }).count()).toBe(12);
 });
 
 it('finds a site by search', async () => {
@@ -82,7 +82,7 @@ it('finds a site by search', async () => {
 it('shows the control beside the probe on a phone, with no scrolling', async () => {
   await page.setViewportSize({ width: 380, height: 700 });
   await open(`/events/${await eventOf('XA')}`);
-  await follow(/^2026-03-08 21:0/);
+  await follow('during');
   const table = page.getByRole('group', { name: 'Endpoints' });
   expect(await table.evaluate((node) => node.scrollWidth - node.clientWidth)).toBe(0);
 });
@@ -90,12 +90,12 @@ it('shows the control beside the probe on a phone, with no scrolling', async () 
 it('downloads a chart as SVG and CSV, each with its citation', async () => {
   await open(`/events/${await eventOf('XA')}`);
   for (const [format, content] of [
-    ['SVG', /^<svg[^]*Blocked at DNS/],
-    ['CSV', /^"?# Source.*\nprobe_asn,ts,/],
+    ['SVG', /^<svg[^]*Failed at DNS/],
+    ['CSV', /^"?# Source.*\nevent_id,probe_cc,probe_asn,/],
   ] as const) {
     const [download] = await Promise.all([
       page.waitForEvent('download'),
-      page.getByText(`Download ${format}`).first().click(),
+      page.locator('figure').getByText(`Download ${format}`).first().click(),
     ]);
     const file = readFileSync(await download.path(), 'utf8');
     expect(file).toMatch(content);
@@ -108,7 +108,7 @@ it('downloads a chart as SVG and CSV, each with its citation', async () => {
 describe.each<[string, string, string[]]>([
   ['events', '/?kind=all', [HOSTILE.hostname]],
   ['no events', '/events?probe_cc=IT', ['No event matches']],
-  ['a bad filter', '/?since=soon', ['since: "soon" is not a time']],
+  ['a bad filter', '/?since=soon', ['“soon” is not a date']],
   ['an event', `/events/${await eventOf('XB')}`, [HOSTILE.hostname, 'AS64500 =HY']],
   ['an unknown event', '/events/none', ['Not found']],
   ['countries', '/countries', ['XB']],

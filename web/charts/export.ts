@@ -60,10 +60,7 @@ export function standaloneSvg(chart: Element, { title, legend, citation }: Frami
 export function saveSvg(name: string, svg: string): void {
   const link = Object.assign(document.createElement('a'), {
     href: URL.createObjectURL(new Blob([svg], { type: 'image/svg+xml' })),
-    download: `${name
-      .toLowerCase()
-      .replace(/[^a-z0-9]+/g, '-')
-      .slice(0, 80)}.svg`,
+    download: `${name}.svg`,
   });
   link.click();
   URL.revokeObjectURL(link.href);

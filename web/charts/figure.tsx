@@ -1,6 +1,8 @@
 import type { Plot } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import type { Query } from '../api.js';
+import { CsvLink } from '../parts/downloads.js';
 import { Table, type TableProps } from '../parts/table.js';
 import { type Framing, saveSvg, standaloneSvg } from './export.js';
 
@@ -11,7 +13,10 @@ export type Drawing = (SVGSVGElement | HTMLElement) & Plot;
 
 interface FigureProps extends Framing {
   /** The API call that gave the numbers. */
-  readonly source: string;
+  readonly source: { readonly path: string; readonly query: Query };
+  /** Of its downloads, without the ending. */
+  readonly name: string;
+  readonly tableTitle?: string;
   /** The same in words and links, for the keyboard and for screen readers. */
   readonly table: Omit<TableProps, 'label'>;
   draw(width: number): Drawing;
@@ -22,16 +27,16 @@ function mount(holder: HTMLElement, chart: Drawing, title: string): void {
   for (const group of chart.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
   chart.setAttribute('role', 'img');
   chart.setAttribute('aria-label', `${title}. The table below has the numbers.`);
-  chart.addEventListener('click', (click) => {
-    // On a touch screen a tap shows the numbers; the table has the links.
+  // Plot keeps what is under the pointer, or the finger, as the chart's value.
+  chart.addEventListener('click', () => {
     const { href } = (chart.value ?? {}) as { href?: string };
-    if (href && (click as PointerEvent).pointerType !== 'touch') location.assign(href);
+    if (href) location.assign(href);
   });
   holder.replaceChildren(chart);
 }
 
 /** A chart with its legend, citation, downloads and table. */
-export function Figure({ source, table, draw, ...framing }: FigureProps): JSX.Element {
+export function Figure({ source, name, table, tableTitle = 'As a table', draw, ...framing }: FigureProps): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
   const { title, legend, citation } = framing;
   useEffect(() => {
@@ -55,7 +60,7 @@ export function Figure({ source, table, draw, ...framing }: FigureProps): JSX.El
       </ul>
       <div class="chart" ref={holder} />
       <details>
-        <summary>As a table</summary>
+        <summary>{tableTitle}</summary>
         <Table label={title} {...table} />
       </details>
       <figcaption>
@@ -63,13 +68,11 @@ export function Figure({ source, table, draw, ...framing }: FigureProps): JSX.El
         <span class="downloads">
           <button
             aria-label={`Download SVG: ${title}`}
-            onClick={() => saveSvg(title, standaloneSvg(draw(EXPORT_WIDTH), framing))}
+            onClick={() => saveSvg(name, standaloneSvg(draw(EXPORT_WIDTH), framing))}
           >
             Download SVG
           </button>
-          <a aria-label={`Download CSV: ${title}`} href={`${source}&format=CSV&download=true&cite=true`}>
-            Download CSV
-          </a>
+          <CsvLink {...source} name={name} label={title} />
         </span>
       </figcaption>
     </figure>

@@ -1,15 +1,18 @@
-import { axisY, dot, plot, pointer, rect, tip } from '@observablehq/plot';
-import type { Period } from '../period.js';
-import { clipped } from '../words.js';
+import { dot, plot, pointer, rect, text, tip } from '@observablehq/plot';
+import type { Span } from '../period.js';
 import type { Drawing } from './figure.js';
+import { fitted, widthOf } from './labels.js';
 import { FONT, INK, STATES, type Swatch } from './palette.js';
 import { changeMarks, type Change, timeScale } from './time-axis.js';
 
-const ROW_HEIGHT = 26;
+const SQUARE_HEIGHT = 26;
+const LABEL_HEIGHT = 18;
+const WIDEST_LABEL = 230;
+/** Below this, a label stands above its row, which then has the whole width. */
+const PHONE_WIDTH = 600;
 
-export interface Square {
+export interface Square extends Span {
   readonly row: number;
-  readonly time: number;
   readonly state: Swatch;
   readonly title: string;
   readonly href?: string;
@@ -17,44 +20,42 @@ export interface Square {
 
 export interface Grid {
   readonly labels: readonly string[];
-  readonly period: Period;
+  readonly span: Span;
   readonly squares: readonly Square[];
   readonly changes?: readonly Change[];
 }
 
 /** Rows over time. Where nothing was measured there is no colour, only a dot. */
-export function drawGrid({ labels, period, squares, changes = [] }: Grid, width: number): Drawing {
-  const letters = Math.min(width < 600 ? 14 : 30, Math.max(...labels.map(({ length }) => length)));
-  const marginLeft = 14 + letters * 7;
+export function drawGrid({ labels, span, squares, changes = [] }: Grid, width: number): Drawing {
+  const isPhone = width < PHONE_WIDTH;
+  const room = isPhone ? width - 32 : Math.min(WIDEST_LABEL, Math.max(...labels.map((label) => widthOf(label))));
+  const above = isPhone ? LABEL_HEIGHT : 0;
+  const marginLeft = isPhone ? 14 : Math.ceil(room) + 12;
   const marginTop = changes.length > 0 ? 24 : 4;
-  const squareWidth = ((width - marginLeft) * period.step) / (period.to - period.from);
-  const middle = { x: ({ time }: Square) => time + period.step / 2, y: ({ row }: Square) => row + 0.5 };
-  const gap = squareWidth > 5 ? 0.5 : 0;
+  const middleOf = (row: number): number => row + (above + SQUARE_HEIGHT / 2) / (above + SQUARE_HEIGHT);
+  const middle = { x: ({ from, to }: Square) => (from + to) / 2, y: ({ row }: Square) => middleOf(row) };
+  const gap = ((width - marginLeft) * labels.length) / squares.length > 5 ? 0.5 : 0;
   return plot({
     width,
-    height: labels.length * ROW_HEIGHT + marginTop + 38,
+    height: labels.length * (above + SQUARE_HEIGHT) + marginTop + 38,
     marginLeft,
     marginTop,
-    marginRight: 24,
+    marginRight: 18,
     marginBottom: 38,
     style: { fontFamily: FONT, fontSize: '12px', color: INK },
-    x: timeScale(period, width - marginLeft),
-    y: { domain: [labels.length, 0] },
+    x: timeScale(span, width - marginLeft),
+    y: { domain: [labels.length, 0], axis: null },
     color: { type: 'identity' },
     marks: [
-      axisY(
-        labels.map((_, row) => row + 0.5),
-        { tickSize: 0, label: null, tickFormat: (y: number) => clipped(labels[y - 0.5] ?? '', letters) },
-      ),
       rect(
         squares.filter(({ state }) => state !== STATES.none),
         {
-          x1: 'time',
-          x2: ({ time }: Square) => time + period.step,
+          x1: 'from',
+          x2: 'to',
           y1: 'row',
           y2: ({ row }: Square) => row + 1,
           fill: ({ state }: Square) => state.color,
-          insetTop: 2,
+          insetTop: 2 + above,
           insetBottom: 2,
           insetLeft: gap,
           insetRight: gap,
@@ -64,7 +65,15 @@ export function drawGrid({ labels, period, squares, changes = [] }: Grid, width:
         squares.filter(({ state }) => state === STATES.none),
         { ...middle, r: 0.8, fill: '#8a95a1' },
       ),
-      ...changeMarks(changes, period),
+      ...changeMarks(changes, span),
+      text(labels, {
+        text: (label: string) => fitted(label, room),
+        y: (_, row) => middleOf(row),
+        frameAnchor: 'left',
+        ...(isPhone
+          ? { dy: -(SQUARE_HEIGHT + above) / 2 + 3, stroke: 'white', fill: INK }
+          : { textAnchor: 'end', dx: -8 }),
+      }),
       tip([...squares], pointer({ ...middle, title: 'title', lineWidth: 30 })),
     ],
   });

@@ -1,35 +1,37 @@
 import type { JSX } from 'preact';
-import { iso, periodOf, startsOf } from '../period.js';
-import { readableTime } from '../words.js';
+import { href } from '../api.js';
+import { columnsOf, periodOf, spanText } from '../period.js';
 import type { Drawing } from './figure.js';
 import { drawGrid, type Square } from './grid.js';
-import { stateOf, STATES } from './palette.js';
-import { sampleText, type Series } from './series.js';
+import { STATES } from './palette.js';
+import { filterOf, type Series, tipOf } from './series.js';
 import { type ChartProps, SeriesChart } from './series-chart.js';
 
 const COLUMNS = 62;
 
-/** The verdict of each target, network or country in each period. */
+/** The verdict of the observers of each target, network or country in each period. */
 export function Heatmap(props: ChartProps): JSX.Element {
   const period = periodOf(props.span, COLUMNS);
-  const squaresOf = ({ label, cells, link }: Series, row: number): Square[] =>
-    startsOf(period).map((time) => ({
-      row,
-      time,
-      state: stateOf(cells.get(time)),
-      title: `${label}\n${readableTime(iso(time))}\n${sampleText(cells.get(time))}`,
-      href: cells.has(time) ? link({ from: time, to: time + period.step }) : undefined,
-    }));
+  function squaresOf({ label, points }: Series, row: number): Square[] {
+    const byStart = new Map(points.map((point) => [Date.parse(point.since), point]));
+    return columnsOf(period).map((column) => {
+      const point = byStart.get(column.from);
+      if (!point)
+        return { ...column, row, state: STATES.none, title: `${label}\n${spanText(column)}\nNo measurements` };
+      const link = href('/measurements', filterOf(point));
+      return { ...column, row, state: STATES[point.state], title: tipOf(label, point), href: link };
+    });
+  }
   function draw(series: readonly Series[], width: number): Drawing {
     const labels = series.map(({ label }) => label);
-    return drawGrid({ labels, period, squares: series.flatMap(squaresOf), changes: props.changes }, width);
+    return drawGrid({ labels, span: period, squares: series.flatMap(squaresOf), changes: props.changes }, width);
   }
   return (
     <SeriesChart
       {...props}
       period={period}
       legend={Object.values(STATES)}
-      note={(hasMore) => hasMore && `The ${props.top} with the most blocked measurements.`}
+      guide="Each observer, a volunteer’s device, counts once however much it measured. Select a square to list its measurements."
       draw={draw}
     />
   );

@@ -1,5 +1,3 @@
-import type { Cell } from '../api.js';
-
 export interface Swatch {
   readonly label: string;
   readonly color: string;
@@ -14,28 +12,21 @@ export const STATES = {
   blocked: { label: 'Blocked', color: '#6e2400' },
   likely: { label: 'Likely blocked', color: '#d55e00' },
   partly: { label: 'Partly or slowed', color: '#f5c15c' },
-  down: { label: 'Down', color: '#6b7785' },
+  explained: { label: 'Failed for another reason', color: '#5fb89c' },
+  refused: { label: 'Refused by the site', color: '#2f3a45' },
+  down: { label: 'Down', color: '#8a95a1' },
   ok: { label: 'OK', color: '#9fd0ee' },
   unclear: { label: 'Too few to judge', color: '#dcdfe2' },
   none: { label: 'No data', color: '#ffffff' },
 } satisfies Record<string, Swatch>;
 
 export const OUTCOMES = {
-  n_blocked_dns: { label: 'Blocked at DNS', color: '#a33a00' },
+  n_blocked_dns: { label: 'Failed at DNS', color: '#a33a00' },
   n_blocked_tcp: { label: 'at TCP', color: '#e69f00' },
   n_blocked_tls: { label: 'at TLS', color: '#b5568e' },
   n_blocked_http: { label: 'at HTTP', color: '#16202a' },
-  n_down: { label: 'Down', color: '#8a95a1' },
+  n_explained: STATES.explained,
+  n_down: { label: 'Down or refused', color: '#8a95a1' },
   n_ok: { label: 'OK', color: '#9fd0ee' },
   n_unclear: { label: 'Inconclusive', color: '#dcdfe2' },
 } satisfies Record<string, Swatch>;
-
-/** Where most get through, a block is partial if at least a fifth do not, and more than one. */
-export function stateOf(cell: Cell | undefined): Swatch {
-  if (!cell) return STATES.none;
-  if (cell.verdict === 'insufficient') return STATES.unclear;
-  if (cell.verdict === 'blocked') return STATES.blocked;
-  if (cell.verdict === 'likely_blocked') return STATES.likely;
-  if (cell.verdict === 'impaired') return STATES.partly;
-  return cell.n_blocked > 1 && cell.n_blocked >= cell.n_conclusive / 5 ? STATES.partly : STATES[cell.verdict];
-}

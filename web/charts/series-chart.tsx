@@ -1,12 +1,23 @@
-import type { ComponentChildren, JSX } from 'preact';
-import { Empty } from '../parts/layout.js';
+import type { JSX } from 'preact';
+import { Count, FAILED } from '../parts/counts.js';
+import { fileName } from '../parts/downloads.js';
 import { Loaded } from '../parts/loaded.js';
+import { NothingHere } from '../parts/ranged.js';
 import type { TableProps } from '../parts/table.js';
-import type { Period, Span } from '../period.js';
-import { number } from '../words.js';
+import { dayOf, type Period, type Span, spanText } from '../period.js';
+import { mechanismName, number } from '../words.js';
 import { type Drawing, Figure } from './figure.js';
 import type { Swatch } from './palette.js';
-import { KEY_WORDS, loadSeries, sampleText, type Series, type SeriesQuery } from './series.js';
+import {
+  filterOf,
+  KEY_WORDS,
+  loadSeries,
+  observersText,
+  pageOf,
+  type Series,
+  type SeriesQuery,
+  stateText,
+} from './series.js';
 import type { Change } from './time-axis.js';
 
 export interface ChartProps extends Omit<SeriesQuery, 'period'> {
@@ -18,37 +29,56 @@ export interface ChartProps extends Omit<SeriesQuery, 'period'> {
 interface SeriesChartProps extends ChartProps {
   readonly period: Period;
   readonly legend: readonly Swatch[];
-  /** What to say above the chart, given whether series were left out. */
-  note(hasMore: boolean): ComponentChildren;
+  /** How to read it. */
+  readonly guide: string;
   draw(series: readonly Series[], width: number): Drawing;
 }
 
-function seriesTable(series: readonly Series[], { by, span }: ChartProps): Omit<TableProps, 'label'> {
+function seriesTable(series: readonly Series[], { by }: ChartProps): Omit<TableProps, 'label'> {
   return {
-    head: [KEY_WORDS[by], 'Measurements', 'Result', 'Commonest failure'],
-    rows: series.map(({ label, total, link }) => [
-      <a href={link(span)}>{label}</a>,
-      number(total.n_measurements),
-      sampleText(total),
-      total.mechanism,
-    ]),
+    head: [KEY_WORDS[by], 'By observers', 'Measurements', 'Failed', 'Down or refused', 'OK', 'Commonest failure'],
+    rows: series.map(({ label, total }) => {
+      const [of, page] = [filterOf(total), pageOf(by, total)];
+      return [
+        page ? <a href={page}>{label}</a> : label,
+        <>
+          {stateText(total)}
+          <div class="note">{observersText(total)}</div>
+        </>,
+        <Count n={total.n_measurements} of={of} />,
+        <Count n={total.n_blocked} of={{ ...of, ...FAILED }} />,
+        <Count n={total.n_down} of={{ ...of, verdict: 'down' }} />,
+        <Count n={total.n_ok} of={{ ...of, verdict: 'ok' }} />,
+        mechanismName(total.commonest_failure),
+      ];
+    }),
   };
 }
 
 /** Loads the series of a chart and frames its drawing. */
 export function SeriesChart(props: SeriesChartProps): JSX.Element {
-  const { title, legend, note, draw } = props;
+  const { title, legend, guide, draw, filter, span, by } = props;
+  const name = fileName(
+    Object.values(filter),
+    `by ${KEY_WORDS[by].toLowerCase()}`,
+    dayOf(span.from),
+    dayOf(span.to - 1),
+  );
   return (
     <Loaded load={() => loadSeries(props)}>
-      {({ series, hasMore, source, citation }) =>
+      {({ series, n_rows, query, citation }) =>
         series.length === 0 ? (
-          <Empty>Nothing was measured in this range.</Empty>
+          <NothingHere of={filter}>Nothing was measured in this range.</NothingHere>
         ) : (
           <>
-            {note(hasMore) && <p class="note">{note(hasMore)}</p>}
+            <p class="note">
+              {guide} {n_rows > series.length && `These are the ${series.length} most affected of ${number(n_rows)}.`}
+            </p>
             <Figure
-              {...{ source, citation, title, legend }}
+              {...{ citation, title, legend, name }}
+              source={{ path: 'series', query }}
               table={seriesTable(series, props)}
+              tableTitle={`As a table, for all of ${spanText(span)}`}
               draw={(width) => draw(series, width)}
             />
           </>

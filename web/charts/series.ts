@@ -1,6 +1,7 @@
-import { apiHref, type Cell, type Cells, fetchJson, get, href, type Query } from '../api.js';
-import { bounds, type Period, type Span } from '../period.js';
-import { countryName, networkName, number, percent } from '../words.js';
+import { get, linkTo, type Point, type Query, type SeriesReply, siteLink } from '../api.js';
+import { bounds, type Period, spanOf, spanText } from '../period.js';
+import { causeName, counted, countryName, networkName, number } from '../words.js';
+import { STATES } from './palette.js';
 
 export type Key = 'target' | 'probe_cc' | 'probe_asn';
 
@@ -8,57 +9,77 @@ export const KEY_WORDS: Readonly<Record<Key, string>> = { target: 'Target', prob
 
 export interface SeriesQuery {
   readonly by: Key;
-  /** Parameters of the cells route. */
+  /** Parameters of the series route. */
   readonly filter: Query;
   readonly period: Period;
-  /** How many rows to show: those with the most blocked measurements. */
+  /** How many rows to show: the most affected. */
   readonly top: number;
 }
 
 export interface Series {
   readonly label: string;
   /** Over the whole period. */
-  readonly total: Cell;
-  readonly cells: ReadonlyMap<number, Cell>;
-  /** The page of its measurements in a span. */
-  link(span: Span): string;
+  readonly total: Point;
+  readonly points: readonly Point[];
 }
 
-export interface SeriesSet {
+export interface SeriesSet extends Pick<SeriesReply, 'n_rows' | 'citation'> {
   readonly series: readonly Series[];
-  readonly hasMore: boolean;
-  readonly source: string;
-  readonly citation: string;
+  readonly query: Query;
 }
 
-function labelOf(by: Key, { target = '', probe_cc = '', probe_asn, probe_as_org_name }: Cell): string {
+function labelOf(by: Key, { target = '', probe_cc = '', probe_asn, probe_as_org_name }: Point): string {
   if (by === 'target') return target;
   return by === 'probe_cc' ? countryName(probe_cc) : networkName(probe_asn, probe_as_org_name);
 }
 
-/** Picks the rows first and then reads only those over time, which keeps both calls small. */
 export async function loadSeries({ by, filter, period, top }: SeriesQuery): Promise<SeriesSet> {
-  const common = { ...filter, ...bounds(period), group_by: by, witness: false };
-  const totals = await get<Cells>('cells', { ...common, time_grain: 'all', order_by: 'n_blocked', limit: top });
-  const source = apiHref('cells', {
-    ...common,
-    [by]: totals.results.map((total) => total[by]),
-    time_grain: period.grain,
-    limit: 10_000,
-  });
-  const { results, citation } = totals.results.length > 0 ? await fetchJson<Cells>(source) : totals;
-  const series = totals.results.map((total): Series => ({
+  const query = { ...filter, ...bounds(period), by, top, time_grain: period.grain };
+  const { totals, results, n_rows, citation } = await get<SeriesReply>('series', { ...query, witness: false });
+  const series = totals.map((total) => ({
     label: labelOf(by, total),
     total,
-    cells: new Map(results.filter((cell) => cell[by] === total[by]).map((cell) => [Date.parse(cell.ts ?? ''), cell])),
-    link: (span) => href('/measurements', { ...filter, [by]: total[by], ...bounds(span) }),
+    points: results.filter((point) => point[by] === total[by]),
   }));
-  return { series, hasMore: totals.metadata.next_url !== null, source, citation };
+  return { series, n_rows, citation, query };
 }
 
-export function sampleText(cell: Cell | undefined): string {
-  if (!cell) return 'No measurements';
-  const { n_blocked, n_conclusive, n_measurements } = cell;
-  const unclear = n_measurements > n_conclusive ? `, and ${number(n_measurements - n_conclusive)} inconclusive` : '';
-  return `${number(n_blocked)} of ${number(n_conclusive)} blocked (${percent(n_blocked, n_conclusive)})${unclear}`;
+/** The filters under which the list of measurements has those of a point. */
+export function filterOf({ url }: Point): Query {
+  return Object.fromEntries(new URL(url).searchParams);
+}
+
+/** The page of a row's target or country, in the same range. A network has none. */
+export function pageOf(by: Key, total: Point): string | undefined {
+  const { site, target = site, probe_cc = '' } = total;
+  const range = bounds(spanOf(total));
+  if (by === 'probe_asn') return undefined;
+  return target ? siteLink(target, { probe_cc, ...range }) : linkTo('countries', probe_cc, range);
+}
+
+export function stateText({ state, explained_by }: Point): string {
+  return state === 'explained'
+    ? `Explained: ${explained_by.map(causeName).join(', ').toLowerCase()}`
+    : STATES[state].label;
+}
+
+export function observersText({ n_observers, n_observers_blocked: blocked }: Point): string {
+  const all = counted(n_observers, 'observer');
+  return blocked > 0 ? `${number(blocked)} of ${all} mostly failed` : all;
+}
+
+/** Every outcome is named, so that a site that was down does not read like one that worked. */
+export function tipOf(label: string, point: Point): string {
+  const { n_measurements, n_conclusive, n_blocked, n_down, n_ok, commonest_failure } = point;
+  const outcomes = {
+    failed: n_blocked,
+    'down or refused': n_down,
+    OK: n_ok,
+    inconclusive: n_measurements - n_conclusive,
+  };
+  const parts = Object.entries(outcomes).flatMap(([name, n]) => (n > 0 ? `${number(n)} ${name}` : []));
+  const counts = `${counted(n_measurements, 'measurement')}: ${parts.join(', ')}`;
+  return [label, spanText(spanOf(point)), `${stateText(point)}; ${observersText(point)}`, counts, commonest_failure]
+    .join('\n')
+    .trim();
 }

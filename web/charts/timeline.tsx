@@ -1,15 +1,17 @@
 import { axisY, gridY, plot, pointerX, rectY, ruleY, text, tip } from '@observablehq/plot';
 import type { JSX } from 'preact';
-import { iso, type Period, periodOf } from '../period.js';
-import { clipped, number, readableTime } from '../words.js';
+import { href, type Point } from '../api.js';
+import { type Period, periodOf, spanOf } from '../period.js';
+import { number } from '../words.js';
 import type { Drawing } from './figure.js';
+import { fitted } from './labels.js';
 import { FONT, INK, OUTCOMES } from './palette.js';
-import { sampleText, type Series } from './series.js';
+import { filterOf, type Series, tipOf } from './series.js';
 import { type ChartProps, SeriesChart } from './series-chart.js';
 import { type Change, changeMarks, timeScale } from './time-axis.js';
 
 const COLUMNS = 170;
-const PANEL_HEIGHT = 104;
+const PANEL_HEIGHT = 88;
 
 interface Timelines {
   readonly series: readonly Series[];
@@ -17,34 +19,44 @@ interface Timelines {
   readonly changes: readonly Change[];
 }
 
+/** Failures that are explained otherwise have a colour of their own, in place of their layers'. */
+function partsOf(point: Point): Record<keyof typeof OUTCOMES, number> {
+  const parts = { ...point, n_explained: 0, n_unclear: point.n_measurements - point.n_conclusive };
+  if (!point.is_explained) return parts;
+  return {
+    ...parts,
+    n_explained: point.n_blocked,
+    n_blocked_dns: 0,
+    n_blocked_tcp: 0,
+    n_blocked_tls: 0,
+    n_blocked_http: 0,
+  };
+}
+
 function drawTimelines({ series, period, changes }: Timelines, width: number): Drawing {
-  const columns = series.flatMap(({ label, cells, link }, panel) =>
-    [...cells].map(([time, cell]) => ({
-      panel,
-      time,
-      end: time + period.step,
-      middle: time + period.step / 2,
-      counts: { ...cell, n_unclear: cell.n_measurements - cell.n_conclusive },
-      height: cell.n_measurements,
-      title: `${label}\n${readableTime(iso(time))}\n${sampleText(cell)}${cell.mechanism && `\n${cell.mechanism}`}`,
-      href: link({ from: time, to: time + period.step }),
-    })),
+  const columns = series.flatMap(({ label, points }, panel) =>
+    points.map((point) => {
+      const { from, to } = spanOf(point);
+      return {
+        ...{ panel, from, to, middle: (from + to) / 2, counts: partsOf(point), height: point.n_measurements },
+        title: tipOf(label, point),
+        href: href('/measurements', filterOf(point)),
+      };
+    }),
   );
   const outcomes = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
   const bars = columns
     .flatMap((column) => outcomes.map((name) => ({ ...column, n: column.counts[name], color: OUTCOMES[name].color })))
     .filter(({ n }) => n > 0);
   const tallest = Math.max(...columns.map(({ height }) => height));
-  const labels = series.map(({ label, total }, panel) => ({
-    panel,
-    label: `${clipped(label, Math.max(12, (width - 230) / 7.5))} · ${number(total.n_measurements)} measurements`,
-  }));
+  const marginLeft = 16 + 7 * number(tallest).length;
+  const labels = series.map(({ label }, panel) => ({ panel, label: fitted(label, width - marginLeft - 24, 600) }));
   const gap = (width * period.step) / (period.to - period.from) > 5 ? 0.5 : 0;
   const ticks = [...new Set([Math.ceil(tallest / 2), tallest])];
   return plot({
     width,
     height: series.length * PANEL_HEIGHT + 62,
-    marginLeft: 16 + 7 * number(tallest).length,
+    marginLeft,
     marginTop: 24,
     marginRight: 24,
     marginBottom: 38,
@@ -56,7 +68,7 @@ function drawTimelines({ series, period, changes }: Timelines, width: number): D
     marks: [
       gridY(ticks),
       axisY(ticks, { tickSize: 0, label: null, tickFormat: number }),
-      rectY(bars, { fy: 'panel', x1: 'time', x2: 'end', y: 'n', fill: 'color', insetLeft: gap, insetRight: gap }),
+      rectY(bars, { fy: 'panel', x1: 'from', x2: 'to', y: 'n', fill: 'color', insetLeft: gap, insetRight: gap }),
       ruleY([0], { stroke: '#8a95a1' }),
       ...changeMarks(changes, period, { fy: () => 0 }),
       text(labels, {
@@ -74,7 +86,7 @@ function drawTimelines({ series, period, changes }: Timelines, width: number): D
   });
 }
 
-/** A panel for each series. A bar's height is its sample size, and its colours the layers at which it was blocked. */
+/** A panel for each series. A bar's height is its sample size, and its colours the layers at which it failed. */
 export function Timeline(props: ChartProps): JSX.Element {
   const period = periodOf(props.span, COLUMNS);
   const length = period.grain === 'six_hours' ? 'six hours' : `one ${period.grain}`;
@@ -84,7 +96,7 @@ export function Timeline(props: ChartProps): JSX.Element {
       {...props}
       period={period}
       legend={Object.values(OUTCOMES)}
-      note={(hasMore) => (hasMore ? `${guide} These are the ${props.top} most affected.` : guide)}
+      guide={guide}
       draw={(series, width) => drawTimelines({ series, period, changes: props.changes ?? [] }, width)}
     />
   );

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { fetchJson, href } from '../api.js';
+import { fetchJson, href, type Query } from '../api.js';
+import { exampleOf, loadSamples, type Samples } from '../examples.js';
 import { Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Table } from '../parts/table.js';
@@ -23,7 +24,7 @@ interface Operation {
     readonly schema: Schema;
   }[];
   readonly responses: {
-    readonly 200: { readonly content: { readonly 'application/json': { readonly schema: Schema } } };
+    readonly 200: { readonly content: { readonly 'application/json'?: { readonly schema: Schema } } };
   };
 }
 
@@ -43,29 +44,34 @@ function fieldRows({ properties = {}, items }: Schema, prefix = ''): string[][] 
   ]);
 }
 
-function RouteDocs({
-  path,
-  operation: { summary, parameters, responses },
-}: {
+function addressOf(path: string, values: Query): string {
+  const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(values[name])));
+  return href(filled, Object.fromEntries(Object.entries(values).filter(([name]) => !path.includes(`{${name}}`))));
+}
+
+interface RouteProps {
   readonly path: string;
   readonly operation: Operation;
-}): JSX.Element {
+  readonly samples: Samples;
+}
+
+function RouteDocs({ path, operation: { summary, parameters, responses }, samples }: RouteProps): JSX.Element {
   function send(submit: SubmitEvent): void {
     submit.preventDefault();
     const form = new FormData(submit.currentTarget as HTMLFormElement);
-    const query = parameters.filter((each) => each.in === 'query').map(({ name }) => [name, String(form.get(name))]);
-    location.assign(
-      href(
-        path.replace(/\{(\w+)\}/, (_, name: string) => encodeURIComponent(String(form.get(name)))),
-        Object.fromEntries(query),
-      ),
-    );
+    const values = parameters.map(({ name, schema }) => {
+      const text = String(form.get(name));
+      return [name, schema.type === 'array' ? text.split(',').map((value) => value.trim()) : text];
+    });
+    location.assign(addressOf(path, Object.fromEntries(values)));
   }
+  const example = addressOf(path, exampleOf(parameters, samples));
   const rows = parameters.map(({ name, required, schema }) => [
     <code>{name}</code>,
     <input name={name} aria-label={name} required={required} placeholder={String(schema.default ?? '')} />,
     <>
       {typeOf(schema)}
+      {schema.type === 'array' && ', here between commas'}
       {required && ', required'}
       <div class="note">{schema.description}</div>
     </>,
@@ -75,6 +81,12 @@ function RouteDocs({
       <summary>
         <code>GET {path}</code> <span class="note">{summary}</span>
       </summary>
+      <p class="example">
+        Example:{' '}
+        <a href={example}>
+          <code>{example}</code>
+        </a>
+      </p>
       <form onSubmit={send}>
         <Table
           label={`Parameters of ${path}`}
@@ -87,7 +99,7 @@ function RouteDocs({
       <Table
         label={`Reply of ${path}`}
         head={['Field of the reply', 'Type', 'Meaning']}
-        rows={fieldRows(responses[200].content['application/json'].schema)}
+        rows={fieldRows(responses[200].content['application/json']?.schema ?? {})}
       />
     </details>
   );
@@ -100,11 +112,18 @@ export function ApiDocs(): JSX.Element {
         <p class="lede">Read-only, with no key. It includes the six routes of OONI’s v5 API.</p>
         <p>
           This page is drawn from <a href="/openapi.json">the OpenAPI description</a>. Events are also an{' '}
-          <a href="/api/v1/feed.atom">Atom feed</a>, which takes <code>probe_cc</code>.
+          <a href="/api/v1/feed.atom">Atom feed</a>, which takes the filters of <code>events</code>. To give a list,
+          repeat its parameter. The examples use this server’s data.
         </p>
       </Heading>
-      <Loaded load={() => fetchJson<{ paths: Record<string, { get: Operation }> }>('/openapi.json')}>
-        {({ paths }) => Object.entries(paths).map(([path, { get }]) => <RouteDocs path={path} operation={get} />)}
+      <Loaded
+        load={() =>
+          Promise.all([fetchJson<{ paths: Record<string, { get: Operation }> }>('/openapi.json'), loadSamples()])
+        }
+      >
+        {([{ paths }, samples]) =>
+          Object.entries(paths).map(([path, { get }]) => <RouteDocs path={path} operation={get} samples={samples} />)
+        }
       </Loaded>
     </>
   );

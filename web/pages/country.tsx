@@ -1,19 +1,20 @@
 import type { JSX } from 'preact';
 import { apiHref, type BlockedNow, type Cell, type Countries, get, href, linkTo } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
-import { stateOf } from '../charts/palette.js';
+import { STATES } from '../charts/palette.js';
+import { Count } from '../parts/counts.js';
 import { RecentEvents } from '../parts/events.js';
-import { Filters } from '../parts/forms.js';
 import { Empty, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { Ranged, UnlessEmpty } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
-import { chosenSpan, latestSpan, type Span } from '../period.js';
+import { latestSpan, spanOf, spanText } from '../period.js';
 import { categoryName, countryName, networkName, number, readableTime } from '../words.js';
 
 const NETWORKS_SHOWN = 6;
 
 export function CountryList(): JSX.Element {
-  const tableOf = ({ results }: Countries): JSX.Element => {
+  const tableOf = ({ results, since, until }: Countries): JSX.Element => {
     const rows = results
       .toSorted(
         (a, b) =>
@@ -21,17 +22,12 @@ export function CountryList(): JSX.Element {
       )
       .map(({ probe_cc, n_ongoing_events, n_measurements }) => [
         <a href={linkTo('countries', probe_cc)}>{countryName(probe_cc)}</a>,
-        number(n_ongoing_events),
-        number(n_measurements),
+        n_ongoing_events > 0 ? <a href={href('/', { probe_cc, status: 'ongoing' })}>{number(n_ongoing_events)}</a> : 0,
+        <Count n={n_measurements} of={{ probe_cc, since, until }} />,
       ]);
-    return (
-      <Table
-        label="Countries"
-        head={['Country', 'Ongoing blocks and shutdowns', 'Measurements']}
-        rows={rows}
-        empty="No measurement has been judged yet."
-      />
-    );
+    if (!since || !until) return <UnlessEmpty />;
+    const head = ['Country', 'Events known to be going on', `Measurements, ${spanText(spanOf({ since, until }))}`];
+    return <Table label="Countries" head={head} rows={rows} />;
   };
   return (
     <>
@@ -43,8 +39,17 @@ export function CountryList(): JSX.Element {
   );
 }
 
+const STATE_OF_VERDICT = {
+  blocked: 'blocked',
+  likely_blocked: 'likely',
+  impaired: 'partly',
+  down: 'down',
+  ok: 'ok',
+  insufficient: 'unclear',
+} as const;
+
 function NetworkState({ cell }: { readonly cell: Cell | undefined }): JSX.Element {
-  const { label, color } = stateOf(cell);
+  const { label, color } = STATES[cell ? STATE_OF_VERDICT[cell.verdict] : 'none'];
   return (
     <span class="state">
       <span style={{ background: color }} />
@@ -92,41 +97,39 @@ function BlockedTable({ results }: BlockedNow): JSX.Element {
 
 export function CountryPage({ probe_cc }: { readonly probe_cc: string }): JSX.Element {
   const name = countryName(probe_cc);
-  const load = (): Promise<Span | undefined> => latestSpan({ probe_cc }).then((span) => span && chosenSpan(span));
+  const none = (
+    <Empty>
+      No measurement from here has been judged. That says nothing about censorship.{' '}
+      <a href="/countries">See the countries with data</a>
+    </Empty>
+  );
   return (
     <>
       <Heading kicker="Country" title={name}>
         <p class="note">
           <a href={href('/', { probe_cc })}>All its events</a> ·{' '}
+          <a href={href('/measurements', { probe_cc })}>Its measurements</a> ·{' '}
           <a href={apiHref('feed.atom', { probe_cc })}>Atom feed</a>
         </p>
       </Heading>
-      <Loaded load={load}>
-        {(span) =>
-          span === undefined ? (
-            <Empty>
-              No measurement from here has been judged. That says nothing about censorship.{' '}
-              <a href="/countries">See the countries with data</a>
-            </Empty>
-          ) : (
-            <>
-              <Section
-                title="Blocked now"
-                note="Targets of ongoing blocks, on the most measured networks, with blocked and conclusive measurements since the onset, in the last two days of data."
-              >
-                <Loaded load={() => get<BlockedNow>(`countries/${probe_cc}/blocked`)}>
-                  {(reply) => <BlockedTable {...reply} />}
-                </Loaded>
-              </Section>
-              <Section title="Targets over time">
-                <Filters span={span} />
-                <Heatmap title={`Targets in ${name}`} by="target" filter={{ probe_cc }} span={span} top={30} />
-              </Section>
-              <RecentEvents filter={{ probe_cc }} />
-            </>
-          )
-        }
-      </Loaded>
+      <Ranged fallback={() => latestSpan({ probe_cc })} none={none}>
+        {(span) => (
+          <>
+            <Section
+              title="Blocked now"
+              note="Targets of ongoing blocks, on the most measured networks, with blocked and conclusive measurements since the onset, in the last two days of data."
+            >
+              <Loaded load={() => get<BlockedNow>(`countries/${probe_cc}/blocked`)}>
+                {(reply) => <BlockedTable {...reply} />}
+              </Loaded>
+            </Section>
+            <Section title="Sites and apps over time">
+              <Heatmap title={`Sites and apps in ${name}`} by="target" filter={{ probe_cc }} span={span} top={30} />
+            </Section>
+            <RecentEvents filter={{ probe_cc }} />
+          </>
+        )}
+      </Ranged>
     </>
   );
 }

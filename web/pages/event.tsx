@@ -1,26 +1,38 @@
 import type { JSX } from 'preact';
 import { type Event, type Evidence, get, linkTo, parameter } from '../api.js';
+import { type Block, loadBlocks } from '../blocks.js';
 import { Heatmap } from '../charts/heatmap.js';
 import type { Change } from '../charts/time-axis.js';
 import { Timeline } from '../charts/timeline.js';
+import { FAILED, Share } from '../parts/counts.js';
+import { EventBlocks } from '../parts/event-blocks.js';
 import { AlertTable, EventTags, VerdictTag } from '../parts/events.js';
-import { Filters, Select } from '../parts/forms.js';
+import { Select } from '../parts/forms.js';
 import { Facts, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { Ranged } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
-import { chosenSpan, DAY, latestSpan, type Span } from '../period.js';
-import { categoryName, number, readableTime } from '../words.js';
+import { DAY, latestSpan, type Span, wholeDays } from '../period.js';
+import { categoryName, mechanismName, readableTime, shortList } from '../words.js';
 
 const PHASES = { before: 'Before', during: 'During', after: 'After' };
-const SITES_SHOWN = 12;
+/** Beside the event's own networks, a few that it spared. */
+const OTHER_NETWORKS = 3;
+const MOST_NETWORKS = 100;
 
-/** The event with some time on each side. Of a long one that goes on, the first weeks, where the onset can be seen. */
+interface EventView {
+  readonly event: Event;
+  readonly blocks: readonly Block[];
+  readonly evidence: Evidence;
+}
+
+/** The event with some days on each side. Of a long one that goes on, the first weeks, where the onset can be seen. */
 async function spanOf({ started_at, ended_at, probe_cc }: Event): Promise<Span> {
   const start = Date.parse(started_at);
   const newest = (await latestSpan({ probe_cc }))?.to ?? start + DAY;
   const end = ended_at ? Date.parse(ended_at) : Math.min(newest, start + 28 * DAY);
   const margin = Math.max(2 * DAY, (end - start) / 4);
-  return chosenSpan({ from: start - margin, to: Math.max(end, start + 1, Math.min(newest, end + margin)) });
+  return wholeDays({ from: start - margin, to: Math.max(end, start + 1, Math.min(newest, end + margin)) });
 }
 
 function changesOf({ kind, started_at, ended_at }: Event): Change[] {
@@ -28,132 +40,151 @@ function changesOf({ kind, started_at, ended_at }: Event): Change[] {
   return ended_at ? [onset, { label: 'End', time: Date.parse(ended_at) }] : [onset];
 }
 
-function EvidenceSections({ witnesses, alerts }: Evidence): JSX.Element {
+/** The release of the probe, or the resolver, that is at fault, beside the others. */
+function Suspects({ event: { event_id, probe_cc, kind }, evidence: { suspects } }: EventView): JSX.Element | null {
+  const [first] = suspects;
+  if (!first) return null;
+  const [noun, column] = kind === 'probe_defect' ? ['Release', 'software_version'] : ['Resolver', 'resolver_asn'];
+  const nameOf = (name: string): string => (kind === 'probe_defect' ? name || 'unknown' : `AS${name}`);
+  const rows = suspects.map(({ name, n_blocked, n_measurements }) => {
+    const of = name === '' ? undefined : { event_id, probe_cc, phase: 'during', [column]: name };
+    return [
+      nameOf(name),
+      <Share part={{ n: n_blocked, of: of && { ...of, ...FAILED } }} whole={{ n: n_measurements, of }} />,
+    ];
+  });
+  return (
+    <Section title={`${noun} ${nameOf(first.name)} had the most failures`}>
+      <Table
+        label={`By ${noun.toLowerCase()}`}
+        head={[noun, 'Failed, of its measurements during the event']}
+        rows={rows}
+      />
+    </Section>
+  );
+}
+
+function Charts({ event }: EventView): JSX.Element {
+  const { event_id, probe_cc, sites, targets, asns, title } = event;
+  const target = parameter('target');
+  const subject = { event_id, target };
+  const fields = targets.length > 1 && (
+    <Select
+      label="Target"
+      name="target"
+      options={[['', `All ${targets.length}`], ...targets.map((name) => [name, name] as const)]}
+    />
+  );
+  const Abroad = targets.length > 0 ? Heatmap : Timeline;
+  return (
+    <Section title="Over time, by network">
+      <Ranged fallback={() => spanOf(event)} fields={fields}>
+        {(span) => (
+          <>
+            <Timeline
+              {...{ span, changes: changesOf(event), by: 'probe_asn', filter: { ...subject, probe_cc } }}
+              title={`${title}: ${target ?? 'measurements'} by network`}
+              top={Math.min(MOST_NETWORKS, asns.length + OTHER_NETWORKS)}
+            />
+            <Section
+              title={targets.length > 0 ? 'The same sites in other countries' : 'Other countries at the time'}
+              note="Censorship shows in one country. A fault at the site, or at OONI, shows in all."
+            >
+              <Abroad
+                {...{ span, changes: changesOf(event), by: 'probe_cc', filter: subject }}
+                title={`${target ?? (shortList(sites) || 'All measurements')} by country`}
+                top={targets.length > 0 ? 15 : 6}
+              />
+            </Section>
+          </>
+        )}
+      </Ranged>
+    </Section>
+  );
+}
+
+/** For an event that has no blocks: one of the first release, or one that was retracted. */
+function Witnesses({ witnesses }: Evidence): JSX.Element {
   const rows = witnesses.map(
     ({ phase, measurement_uid, measurement_start_time, target, probe_asn, verdict, mechanism }) => [
-      PHASES[phase],
       <a href={linkTo('measurements', measurement_uid)}>{readableTime(measurement_start_time)}</a>,
+      PHASES[phase],
+      <VerdictTag verdict={verdict} />,
       target,
       `AS${probe_asn}`,
-      <VerdictTag verdict={verdict} />,
-      mechanism,
+      mechanismName(mechanism),
     ],
   );
+  const head = ['Measurement', 'When', 'Verdict', 'Target', 'Network', 'How'];
   return (
-    <>
-      <Section
-        title="Witness measurements"
-        note="The last that worked and the first that did not. Each shows its endpoints beside the control."
-      >
-        <Table
-          label="Witness measurements"
-          head={['When', 'Measurement', 'Target', 'Network', 'Verdict', 'Mechanism']}
-          rows={rows}
-          empty="There are none. A shutdown is seen in measurements that did not come."
-        />
-      </Section>
-      <Section title="Alerts">
-        <AlertTable
-          alerts={alerts}
-          empty="Nobody was alerted. Only blocks and shutdowns page, and only within 72 hours of the change."
-        />
-      </Section>
-    </>
+    <Section title="Example measurements">
+      <Table label="Example measurements" head={head} rows={rows} empty="There are none." />
+    </Section>
   );
 }
 
-function SiteLinks({ sites }: Pick<Event, 'sites'>): JSX.Element {
-  return (
-    <>
-      {sites.slice(0, SITES_SHOWN).map((site, index) => (
-        <>
-          {index > 0 && ', '}
-          <a href={linkTo('sites', site)}>{site}</a>
-        </>
-      ))}
-      {sites.length > SITES_SHOWN && ` and ${sites.length - SITES_SHOWN} more`}
-    </>
-  );
-}
-
-function EventView({ event, span }: { readonly event: Event; readonly span: Span }): JSX.Element {
-  const { event_id, probe_cc, country, sites, targets, asns } = event;
-  const target = parameter('target');
-  const subject = target ? { target } : { event_id };
-  const chart = { span, changes: changesOf(event) };
-  const networks = asns.length <= 8 ? asns.map((asn) => `AS${asn}`).join(', ') : number(asns.length);
+function EventContent(view: EventView): JSX.Element {
+  const { event, blocks, evidence } = view;
   return (
     <>
       <Heading
         title={event.title}
         kicker={
           <>
-            <a href={linkTo('countries', probe_cc)}>{country}</a> <EventTags event={event} />
+            <a href={linkTo('countries', event.probe_cc)}>{event.country}</a> <EventTags event={event} />
           </>
         }
       >
         <p class="lede">{event.sentence}</p>
-        <p>
+        <p class="evidence">
           {event.evidence} {event.mark_note && `An operator noted: ${event.mark_note}`}
         </p>
       </Heading>
       <Facts
         items={{
           [event.kind === 'standing' ? 'First seen' : 'Onset']: readableTime(event.started_at),
-          Declared: readableTime(event.detected_at),
+          Detected: readableTime(event.detected_at),
           Ended: event.ended_at && readableTime(event.ended_at),
-          Networks: networks,
-          Layers: event.layers.join(', ').toUpperCase(),
+          'Last measured': !event.ended_at && event.kind !== 'shutdown' ? readableTime(event.last_measured_at) : '',
+          'Failed at': event.layers.join(', ').toUpperCase(),
           Categories: event.categories.map(categoryName).join(', '),
-          Sites: sites.length > 0 ? <SiteLinks sites={sites} /> : '',
+          Event: event.event_id,
         }}
       />
-      <Section title="By network and layer">
-        <Filters span={span}>
-          {targets.length > 1 && (
-            <Select
-              label="Target"
-              name="target"
-              value={target}
-              options={[['', `All ${targets.length}`], ...targets.map((name) => [name, name] as const)]}
-            />
-          )}
-        </Filters>
-        <Timeline
-          {...chart}
-          title={`${event.title}: ${target ?? 'measurements'} by network`}
-          by="probe_asn"
-          filter={{ ...subject, probe_cc }}
-          top={8}
+      <Suspects {...view} />
+      {blocks.length > 0 ? (
+        <EventBlocks event={event} blocks={blocks} networks={evidence.networks}>
+          <Charts {...view} />
+        </EventBlocks>
+      ) : (
+        <>
+          <Charts {...view} />
+          <Witnesses {...evidence} />
+        </>
+      )}
+      <Section title="Alerts">
+        <AlertTable
+          alerts={evidence.alerts}
+          empty="Nobody was alerted. Alerts are sent only for blocks and shutdowns, and only within 72 hours of the change."
         />
       </Section>
-      <Section
-        title={targets.length > 0 ? 'The same targets in other countries' : 'Other countries at the time'}
-        note="Censorship shows in one country. A fault at the site, or at OONI, shows in all."
-      >
-        <Heatmap
-          {...chart}
-          title={`${target ?? (sites.slice(0, 3).join(', ') || 'All targets')} by country`}
-          by="probe_cc"
-          filter={subject}
-          top={15}
-        />
-      </Section>
-      <Loaded load={() => get<Evidence>(`events/${encodeURIComponent(event_id)}/evidence`)}>
-        {(evidence) => <EvidenceSections {...evidence} />}
-      </Loaded>
     </>
   );
 }
 
 export function EventPage({ id }: { readonly id: string }): JSX.Element {
-  async function load(): Promise<{ event: Event; span: Span }> {
-    const event = await get<Event>(`events/${encodeURIComponent(id)}`);
-    return { event, span: await spanOf(event) };
+  async function load(): Promise<EventView> {
+    const path = `events/${encodeURIComponent(id)}`;
+    const [event, evidence, blocks] = await Promise.all([
+      get<Event>(path),
+      get<Evidence>(`${path}/evidence`),
+      loadBlocks({ event_id: id }),
+    ]);
+    return { event, evidence, blocks };
   }
   return (
     <Loaded isPage load={load}>
-      {(view) => <EventView {...view} />}
+      {(view) => <EventContent {...view} />}
     </Loaded>
   );
 }

@@ -1,24 +1,39 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { groupBy, setOf } from '../../functions/platform/collections.js';
 import type { Explanation, Finding, Judgment } from '../../functions/queries/explanation.js';
-import { siteOf } from '../../rules/targets.js';
-import { apiHref, get, linkTo } from '../api.js';
-import { EndpointTable } from '../parts/endpoints.js';
+import { explorerUrl } from '../../functions/queries/links.js';
+import { apiHref, get, linkTo, siteLink } from '../api.js';
+import { Count, FAILED } from '../parts/counts.js';
+import { Endpoints, HourControl, Places } from '../parts/endpoints.js';
 import { VerdictTag } from '../parts/events.js';
 import { Empty, Facts, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { Requests } from '../parts/requests.js';
 import { Table, type TableProps } from '../parts/table.js';
-import { countryName, placeOf, readableTime, VERDICT_WORDS } from '../words.js';
+import { bounds, HOUR } from '../period.js';
+import { countryName, networkName, readableTime } from '../words.js';
 
-function findingRow({ layer, hostname, address, port, failure, rules, fingerprints }: Finding): ComponentChildren[] {
-  const [winner, ...others] = rules;
+/** What Web Connectivity calls the ways in which it finds a site blocked. */
+const PROBE_VERDICTS: Readonly<Record<string, string>> = {
+  dns: 'Anomaly in DNS',
+  tcp_ip: 'Anomaly in TCP',
+  'http-failure': 'Anomaly: the request failed',
+  'http-diff': 'Anomaly: the page differs',
+};
+
+/** One row for the endpoints of a layer that met the same failure and the same rules. */
+function findingRow(alike: readonly Finding[]): ComponentChildren[] {
+  const [
+    {
+      layer,
+      failure,
+      rules: [winner, ...others],
+    },
+  ] = alike as [Finding];
+  const fingerprints = setOf(alike.flatMap((finding) => finding.fingerprints));
   return [
-    layer.toUpperCase(),
-    <>
-      {hostname}
-      <div class="note">
-        {placeOf(address, port)} {failure}
-      </div>
-    </>,
+    `${layer.toUpperCase()} ${failure}`,
+    <Places places={alike} />,
     <>
       <code>{winner?.id}</code>
       <div>{winner?.description}</div>
@@ -34,10 +49,11 @@ function findingRow({ layer, hostname, address, port, failure, rules, fingerprin
 
 /** The rules that fired on each endpoint or, for a row that has none, the scores of its layers. */
 function rulesTable({ findings, layers }: Judgment): Pick<TableProps, 'head' | 'rows'> {
-  if (findings.length > 0)
-    return { head: ['Layer', 'Endpoint', 'Deciding rule', 'Also matched'], rows: findings.map(findingRow) };
+  const groups = groupBy(findings, ({ layer, failure, rules }) => JSON.stringify([layer, failure, rules]));
+  if (groups.size > 0)
+    return { head: ['Step', 'Endpoint', 'Deciding rule', 'Also matched'], rows: [...groups.values()].map(findingRow) };
   return {
-    head: ['Layer', 'Failure', 'Top rule', 'Scores'],
+    head: ['Step', 'Failure', 'Top rule', 'Scores'],
     rows: layers.map(({ layer, failure, rule, blocked, down, ok }) => [
       layer.toUpperCase(),
       failure,
@@ -69,19 +85,42 @@ function JudgmentSection({ judgment }: { readonly judgment: Judgment }): JSX.Ele
   );
 }
 
+function Verdict({
+  judgment,
+  measurement,
+}: {
+  readonly judgment: Judgment;
+  readonly measurement: Explanation;
+}): JSX.Element {
+  const { target, verdict, reason, cell } = judgment;
+  const { probe_cc, probe_asn } = measurement;
+  const from = Math.floor(Date.parse(measurement.measurement_start_time) / HOUR) * HOUR;
+  const of = { target, probe_cc, probe_asn, ...bounds({ from, to: from + HOUR }) };
+  return (
+    <p class="lede">
+      <VerdictTag verdict={verdict} /> <a href={siteLink(target, { probe_cc })}>{target}</a>. {reason}{' '}
+      <span class="note">
+        Measurements of it on this network in this hour: <Count n={cell.n_measurements} of={of} />. With signs of
+        interference: <Count n={cell.n_blocked} of={{ ...of, ...FAILED }} />.
+      </span>
+    </p>
+  );
+}
+
+function probeVerdict({ vantage, test_name }: Explanation): string {
+  const said = vantage?.probe_analysis;
+  if (said) return PROBE_VERDICTS[said] ?? said;
+  return vantage && test_name === 'web_connectivity' ? 'No anomaly reported' : '';
+}
+
 function MeasurementView(explanation: Explanation): JSX.Element {
-  const { measurement_uid, input, test_name, probe_cc, probe_asn, judgments } = explanation;
+  const { measurement_uid, input, test_name, probe_cc, probe_asn, judgments, vantage } = explanation;
+  const explorer = explorerUrl(measurement_uid);
   return (
     <>
       <Heading kicker="Measurement" title={input || test_name}>
-        {judgments.map(({ target, verdict, reason, cell }) => (
-          <p class="lede">
-            <VerdictTag verdict={verdict} /> <a href={linkTo('sites', siteOf(target))}>{target}</a>. {reason}{' '}
-            <span class="note">
-              On this network in this hour, {cell.n_blocked} of {cell.n_conclusive} conclusive measurements met
-              interference. Together: {VERDICT_WORDS[cell.verdict].toLowerCase()}.
-            </span>
-          </p>
+        {judgments.map((judgment) => (
+          <Verdict judgment={judgment} measurement={explanation} />
         ))}
         {explanation.remark && <Empty>{explanation.remark}</Empty>}
         {explanation.tampering?.details.map((detail) => (
@@ -92,26 +131,25 @@ function MeasurementView(explanation: Explanation): JSX.Element {
         items={{
           Started: readableTime(explanation.measurement_start_time),
           Country: <a href={linkTo('countries', probe_cc)}>{countryName(probe_cc)}</a>,
-          Network: `AS${probe_asn}`,
+          Network: networkName(probe_asn, vantage?.probe_as_org_name),
+          'DNS resolver': vantage?.resolver_asn ? networkName(vantage.resolver_asn, vantage.resolver_as_org_name) : '',
           Test: `${test_name} ${explanation.test_version}`,
           Software: `${explanation.software_name} ${explanation.software_version}`.trim(),
+          'The probe’s own verdict': probeVerdict(explanation),
           'Raw data': (
-            <>
-              <a href={apiHref('raw_measurement', { measurement_uid })}>As uploaded</a> ·{' '}
-              <a href={`https://explorer.ooni.org/m/${encodeURIComponent(measurement_uid)}`}>OONI Explorer</a> ·{' '}
+            <span class="links">
+              <a href={apiHref('raw_measurement', { measurement_uid })}>As uploaded</a>
+              {explorer && <a href={explorer}>OONI Explorer</a>}
               <a href={apiHref(explanation.endpoints.length > 0 ? 'observations' : 'analysis', { measurement_uid })}>
                 Our rows
               </a>
-            </>
+            </span>
           ),
         }}
       />
-      <Section
-        title="Endpoints beside the control"
-        note="The control is OONI’s test helper, which tried the same site from an unfiltered network."
-      >
-        <EndpointTable {...explanation} />
-      </Section>
+      <Requests {...explanation} />
+      <Endpoints {...explanation} />
+      <HourControl {...explanation} />
       {judgments.map((judgment) => (
         <JudgmentSection judgment={judgment} />
       ))}

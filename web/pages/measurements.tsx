@@ -1,65 +1,159 @@
 import type { JSX } from 'preact';
-import { type Event, get, type Judgments, linkTo, parameter } from '../api.js';
+import { SUPPORTED_TESTS } from '../../functions/platform/nettest-names.js';
+import { DETECTION } from '../../rules/detection.js';
+import { get, type Judgments, linkTo, parameter, parameters, type Query, siteLink, withParameters } from '../api.js';
+import { FAILED } from '../parts/counts.js';
+import { CsvLinks, fileName } from '../parts/downloads.js';
 import { VerdictTag } from '../parts/events.js';
-import { Pager } from '../parts/forms.js';
-import { Heading } from '../parts/layout.js';
+import { CountrySelect, Filters, Pager, Select, TextField } from '../parts/forms.js';
+import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { NothingHere, Ranged } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
-import { countryName, readableTime } from '../words.js';
+import { bounds, chosenEnds, latestSpan, type Span, spanText, writtenEnds } from '../period.js';
+import { counted, countryName, mechanismName, networkName, readableTime, VERDICT_WORDS } from '../words.js';
 
-/** The most that the API takes of one parameter. */
-const MAX_TARGETS = 100;
+const PAGE = 50;
 
-/** The measurements behind a bar or a square of a chart. */
-export function MeasurementList(): JSX.Element {
-  const [probe_cc, probe_asn, target, site, event_id, since, until, offset] = [
-    'probe_cc',
-    'probe_asn',
-    'target',
-    'site',
-    'event_id',
-    'since',
-    'until',
-    'offset',
-  ].map(parameter);
-  async function load(): Promise<Judgments> {
-    const targets =
-      target ??
-      (event_id && (await get<Event>(`events/${encodeURIComponent(event_id)}`)).targets.slice(0, MAX_TARGETS));
-    return get('analysis', { probe_cc, probe_asn, target: targets, site, since, until, offset, limit: 50 });
-  }
-  const scope = [
-    target ?? site,
-    probe_asn && `AS${probe_asn}`,
-    probe_cc && countryName(probe_cc),
-    since && `from ${readableTime(since)}`,
-    until && `before ${readableTime(until)}`,
-  ];
+/** The filters that come with a link and have no field. */
+const LINKED = {
+  event_id: 'Event',
+  target: 'Target',
+  input: 'Page',
+  mechanism: 'Failure',
+  software_version: 'Release',
+  resolver_asn: 'Resolver',
+};
+
+const PHASES: Readonly<Record<string, string>> = {
+  before: `in the ${DETECTION.windowDays} days before the onset of each of the event’s blocks`,
+  during: 'from the onset to the end of each of the event’s blocks',
+};
+
+const FIELDS = (
+  <>
+    <CountrySelect />
+    <TextField label="Network" name="probe_asn" hint="AS number" />
+    <TextField label="Site or app" name="site" hint="All" />
+    <Select
+      label="Verdict"
+      name="verdict"
+      options={[['', 'All'], [FAILED.verdict, 'Failed in any way'], ...Object.entries(VERDICT_WORDS)]}
+    />
+    <Select
+      label="Test"
+      name="test_name"
+      options={[['', 'All'], ...SUPPORTED_TESTS.map((name) => [name, name] as const)]}
+    />
+  </>
+);
+
+function filterOf(span: Partial<Span>): Query {
+  const single = ['probe_cc', 'probe_asn', 'site', 'test_name', 'phase', ...Object.keys(LINKED)];
+  return {
+    ...Object.fromEntries(single.map((name) => [name, parameter(name)])),
+    ...parameters('target', 'verdict'),
+    ...bounds(span),
+  };
+}
+
+function LinkedFilters(): JSX.Element {
+  const chips = Object.entries(LINKED).flatMap(([name, label]) => {
+    const text = new URLSearchParams(location.search).getAll(name).join(', ');
+    const without = withParameters({
+      [name]: undefined,
+      offset: undefined,
+      ...(name === 'event_id' && { phase: undefined }),
+    });
+    return text === '' ? (
+      []
+    ) : (
+      <li>
+        {label}: {name === 'event_id' ? <a href={linkTo('events', text)}>{text}</a> : text}{' '}
+        <a href={without} aria-label={`Remove the filter ${label}`}>
+          ×
+        </a>
+      </li>
+    );
+  });
+  return <>{chips.length > 0 && <ul class="chips">{chips}</ul>}</>;
+}
+
+interface ListProps {
+  /** It throws if the address is wrong. */
+  span(): Partial<Span>;
+  /** The time that it covers, in words. */
+  readonly when: string;
+}
+
+function List({ span, when }: ListProps): JSX.Element {
+  const load = async (): Promise<Judgments> =>
+    get('analysis', { ...filterOf(span()), count: true, limit: PAGE, offset: parameter('offset') });
   return (
-    <>
-      <Heading title="Measurements" kicker={event_id && <a href={linkTo('events', event_id)}>Event {event_id}</a>}>
-        <p class="lede">{scope.filter(Boolean).join(' · ') || 'The last 30 days'}</p>
-      </Heading>
-      <Loaded load={load}>
-        {({ results, metadata }) => (
+    <Loaded load={load}>
+      {({ results, metadata }) => {
+        const query = filterOf(span());
+        const name = fileName(
+          'measurements',
+          ...['event_id', 'phase', 'site', 'target', 'probe_cc', 'probe_asn', 'since'].map(
+            (key) => [query[key]].flat()[0],
+          ),
+        );
+        if (metadata.count === 0) return <NothingHere of={query}>No measurement matches, {when}.</NothingHere>;
+        if (results.length === 0)
+          return (
+            <Empty>
+              The list ends before here. <a href={withParameters({ offset: undefined })}>Go to its start</a>
+            </Empty>
+          );
+        return (
           <>
+            <p class="totals">
+              <strong>{counted(metadata.count, 'measurement')}</strong>, {when}.{' '}
+              {results.some(({ target }) => target.includes('/')) && 'Each part of an app counts as one.'}
+            </p>
             <Table
               label="Measurements"
-              head={['Measurement', 'Target', 'Country', 'Network', 'Verdict', 'Mechanism']}
-              empty="No judged measurement matches."
-              rows={results.map((row) => [
-                <a href={linkTo('measurements', row.measurement_uid)}>{readableTime(row.measurement_start_time)}</a>,
-                row.target,
-                countryName(row.probe_cc),
-                `AS${row.probe_asn}`,
+              head={['Started', 'Verdict', 'Target', 'Country', 'Network', 'How it failed']}
+              rows={results.map(({ probe_cc, target, ...row }) => [
+                <a href={linkTo('measurements', row.measurement_uid)}>
+                  <time>{readableTime(row.measurement_start_time)}</time>
+                </a>,
                 <VerdictTag verdict={row.verdict} />,
-                row.mechanism,
+                target && <a href={siteLink(target, { probe_cc })}>{target}</a>,
+                countryName(probe_cc),
+                networkName(row.probe_asn, row.probe_as_org_name),
+                mechanismName(row.mechanism),
               ])}
             />
             <Pager {...metadata} />
+            <CsvLinks path="analysis" query={query} total={metadata.count} name={name} label="These measurements" />
           </>
-        )}
-      </Loaded>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** The measurements behind any count, bar or square. With no dates, the latest 30 days that have any. */
+export function MeasurementList(): JSX.Element {
+  const [probe_cc, site, target, phase] = ['probe_cc', 'site', 'target', 'phase'].map(parameter);
+  const fallback = async (): Promise<Span | undefined> =>
+    (await latestSpan({ probe_cc, site: site ?? target })) ?? latestSpan();
+  return (
+    <>
+      <Heading title="Measurements" />
+      <LinkedFilters />
+      {phase ? (
+        <>
+          <Filters span={writtenEnds()}>{FIELDS}</Filters>
+          <List span={chosenEnds} when={PHASES[phase] ?? ''} />
+        </>
+      ) : (
+        <Ranged fallback={fallback} fields={FIELDS}>
+          {(span) => <List span={() => span} when={spanText(span)} />}
+        </Ranged>
+      )}
     </>
   );
 }

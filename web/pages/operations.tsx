@@ -1,46 +1,90 @@
 import type { JSX } from 'preact';
-import { apiHref, get, type Hours, type Status } from '../api.js';
+import { get, type Health, type Hours, type Status } from '../api.js';
 import { Figure } from '../charts/figure.js';
 import { drawGrid } from '../charts/grid.js';
 import { STATES } from '../charts/palette.js';
+import { fileName } from '../parts/downloads.js';
 import { AlertTable } from '../parts/events.js';
-import { Filters } from '../parts/forms.js';
 import { Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { Ranged, UnlessEmpty } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
-import { bounds, chosenSpan, DAY, latestSpan, periodOf, type Span } from '../period.js';
-import { number, readableTime } from '../words.js';
+import { bounds, DAY, HOUR, type Span, spanText } from '../period.js';
+import { counted, number, readableTime } from '../words.js';
 
-const TIERS = [
-  ['ingest', 'Tier 1 read'],
-  ['score', 'Tier 2 scored'],
-  ['detect', 'Tier 4 detected'],
+const ROWS_SHOWN = 10;
+const STAGES = [
+  ['ingest', 'Read'],
+  ['score', 'Judged'],
+  ['detect', 'Searched for events'],
 ] as const;
 const SWATCHES = {
   done: { ...STATES.ok, label: 'Done' },
-  stale: { ...STATES.partly, label: 'Stale' },
+  stale: { ...STATES.partly, label: 'To be done, or done again' },
   failed: { ...STATES.blocked, label: 'Failed or damaged' },
 };
 
-async function loadSpan(): Promise<Span> {
-  const to = (await latestSpan())?.to ?? Math.ceil(Date.now() / DAY) * DAY;
-  // Data of the last weeks means a live pipeline, where the hours since are the ones that matter.
-  const end = Date.now() - to < 14 * DAY ? Math.ceil(Date.now() / DAY) * DAY : to;
-  return chosenSpan({ from: Math.min(to, end - 5 * DAY) - 2 * DAY, to: end });
+/** A week of data, or on a live pipeline the days up to now, since the hours that are missing matter most. */
+function defaultSpan({ now, newest_hour }: Health): Span {
+  const [today, to] = [now, newest_hour ?? now].map((time) => (Math.floor(Date.parse(time) / DAY) + 1) * DAY) as [
+    number,
+    number,
+  ];
+  const end = today - to < 14 * DAY ? today : to;
+  return { from: Math.min(to, end - 5 * DAY) - 2 * DAY, to: end };
+}
+
+function ageOf(hours: number): string {
+  if (hours < 1) return 'less than an hour';
+  if (hours < 48) return counted(Math.floor(hours), 'hour');
+  return hours < 90 * 24 ? counted(Math.floor(hours / 24), 'day') : counted(Math.floor(hours / 24 / 30.44), 'month');
+}
+
+function HealthSummary({ now, newest_hour, checks }: Health): JSX.Element {
+  const failing = checks.filter(({ ok }) => !ok);
+  return (
+    <div class={failing.length > 0 ? 'error health' : 'empty health'}>
+      <p class="lede">
+        {newest_hour
+          ? `The newest data is of ${readableTime(newest_hour)}, ${ageOf((Date.parse(now) - Date.parse(newest_hour)) / HOUR)} ago.`
+          : 'No measurement has been judged.'}{' '}
+        <strong>
+          {failing.length > 0
+            ? `${failing.length} of ${checks.length} health checks ${failing.length > 1 ? 'fail' : 'fails'}.`
+            : `All ${checks.length} health checks pass.`}
+        </strong>
+      </p>
+      {failing.length > 0 && (
+        <>
+          <ul>
+            {failing.map(({ name, severity, description }) => (
+              <li>
+                <code>{name}</code> {severity === 'urgent' && <span class="tag blocked">Urgent</span>} {description}.
+              </li>
+            ))}
+          </ul>
+          <p class="note">
+            <code>oonipipe health</code> gives the details, and the runbook has an entry under each name.
+          </p>
+        </>
+      )}
+    </div>
+  );
 }
 
 function HourGrid({ span, hours: { results, citation } }: { readonly span: Span; readonly hours: Hours }): JSX.Element {
-  const squares = TIERS.flatMap(([tier, label], row) =>
-    results.map(({ hour, [tier]: state }) => ({
+  const squares = STAGES.flatMap(([stage, label], row) =>
+    results.map(({ hour, [stage]: state }) => ({
       row,
-      time: Date.parse(hour),
+      from: Math.max(span.from, Date.parse(hour)),
+      to: Math.min(span.to, Date.parse(hour) + HOUR),
       state: state ? SWATCHES[state] : STATES.none,
       title: `${label}\n${readableTime(hour)}\n${state ?? 'no data'}`,
     })),
   );
-  const rows = TIERS.map(([tier, label]) => {
+  const rows = STAGES.map(([stage, label]) => {
     const hoursIn = (state: string): string[] =>
-      results.filter((row) => row[tier] === state).map(({ hour }) => readableTime(hour));
+      results.filter((row) => row[stage] === state).map(({ hour }) => readableTime(hour));
     return [
       label,
       ...Object.keys(SWATCHES).map((state) => number(hoursIn(state).length)),
@@ -49,19 +93,19 @@ function HourGrid({ span, hours: { results, citation } }: { readonly span: Span;
   });
   return (
     <Figure
-      title="Hours by tier"
+      title="Hours by stage"
       citation={citation}
-      source={apiHref('status/hours', bounds(span))}
+      source={{ path: 'status/hours', query: bounds(span) }}
+      name={fileName('hours', spanText(span))}
       legend={[...Object.values(SWATCHES), STATES.none]}
-      table={{ head: ['Tier', 'Done', 'Stale', 'Failed', 'Failed hours'], rows }}
-      draw={(width) =>
-        drawGrid({ labels: TIERS.map(([, label]) => label), period: periodOf(span, Infinity), squares }, width)
-      }
+      table={{ head: ['Stage', 'Done', 'To be done', 'Failed', 'Failed hours'], rows }}
+      draw={(width) => drawGrid({ labels: STAGES.map(([, label]) => label), span, squares }, width)}
     />
   );
 }
 
-function StatusSections({ rejects, reference, revisions, delivery, alerts }: Status): JSX.Element {
+function StatusSections(status: Status): JSX.Element {
+  const { bad_objects, unsupported_tests, rejects, reference, revisions, delivery, alerts } = status;
   const referenceRows = reference.map(({ set, snapshot_id, confirmed_at, last_outcome }) => [
     set,
     last_outcome ? `${last_outcome}${confirmed_at ? `; last good ${readableTime(confirmed_at)}` : ''}` : 'never',
@@ -78,6 +122,28 @@ function StatusSections({ rejects, reference, revisions, delivery, alerts }: Sta
   ]);
   return (
     <>
+      <Section title="Damaged files" note="Of any time. What could be read of a damaged file was kept.">
+        <Table
+          label="Damaged files"
+          head={['File', 'State', 'Cause']}
+          rows={bad_objects.map(({ name, status, cause }) => [
+            name,
+            status === 'damaged' ? 'Damaged' : 'Not read',
+            cause,
+          ])}
+          empty="No file is damaged or unread."
+          most={ROWS_SHOWN}
+        />
+      </Section>
+      <Section title="Unsupported tests" note="Of any time. Their measurements are counted, and not judged.">
+        <Table
+          label="Unsupported tests"
+          head={['Test', 'Entries']}
+          rows={Object.entries(unsupported_tests).map(([name, n]) => [name, number(n)])}
+          empty="Every test that was read is supported."
+          most={ROWS_SHOWN}
+        />
+      </Section>
       <Section title="Rejected input">
         <Table
           label="Rejected input"
@@ -102,24 +168,29 @@ function StatusSections({ rejects, reference, revisions, delivery, alerts }: Sta
 export function OperationsPage(): JSX.Element {
   return (
     <>
-      <Heading title="Operations">
-        <p class="lede">What the pipeline has processed, and what it has not.</p>
-      </Heading>
-      <Loaded load={loadSpan}>
-        {(span) => (
+      <Heading title="Operations" />
+      <Loaded load={() => get<Health>('status/health')}>
+        {(health) => (
           <>
-            <Filters span={span} />
-            <Section
-              title="Hours by tier"
-              note="Tier 1 is by hour of arrival, and the others by the hour in which measurements started. Tier 3 is a view of tier 2."
-            >
-              <Loaded load={() => get<Hours>('status/hours', bounds(span))}>
-                {(hours) => <HourGrid span={span} hours={hours} />}
-              </Loaded>
-            </Section>
-            <Loaded load={() => get<Status>('status', bounds(span))}>
-              {(status) => <StatusSections {...status} />}
-            </Loaded>
+            <HealthSummary {...health} />
+            {!health.newest_hour && <UnlessEmpty />}
+            <Ranged fallback={async () => defaultSpan(health)}>
+              {(span) => (
+                <>
+                  <Section
+                    title="Hours by stage"
+                    note="Reading goes by the hour in which measurements arrived, and the rest by the hour in which they started."
+                  >
+                    <Loaded load={() => get<Hours>('status/hours', bounds(span))}>
+                      {(hours) => <HourGrid span={span} hours={hours} />}
+                    </Loaded>
+                  </Section>
+                  <Loaded load={() => get<Status>('status', bounds(span))}>
+                    {(status) => <StatusSections {...status} />}
+                  </Loaded>
+                </>
+              )}
+            </Ranged>
           </>
         )}
       </Loaded>

@@ -1,44 +1,39 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
+import { groupBy } from '../../functions/platform/collections.js';
 import type { Explanation } from '../../functions/queries/explanation.js';
 import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
-import { number, placeOf } from '../words.js';
+import { hasFailed, type Pair, pairsOf } from '../pairing.js';
+import { counted, number, placeOf } from '../words.js';
+import { Section } from './layout.js';
+import { type Step, step, Steps } from './steps.js';
 import { Table } from './table.js';
 
-function step(name: string, failure: string | null, success: string | false): ComponentChildren {
-  if (!failure && !success) return null;
-  return (
-    <div class={failure ? 'step failed' : 'step'}>
-      <b>{name}</b> {[success, failure].filter(Boolean).join('; ')}
-    </div>
-  );
-}
+/** With more than this many, endpoints that fared alike share a row. */
+const FEW = 8;
+const ROWS_SHOWN = 20;
 
-function page({
-  http_response_status_code: status,
-  http_response_body_length: length,
-  http_title: title,
-}: Endpoint | ControlRow): string | false {
-  return (
-    status !== null &&
-    status > 0 &&
-    `${status}, ${number(Math.max(0, length ?? 0))} bytes${title ? `, “${title}”` : ''}`
-  );
-}
-
-function probeSaw(row: Endpoint): ComponentChildren[] {
-  const issuer = row.tls_end_entity_certificate_issuer_common_name;
+function probeSaw(row: Endpoint): Step[] {
+  const {
+    tls_end_entity_certificate_issuer_common_name: issuer,
+    tls_server_name: name,
+    tls_outer_server_name: outer,
+  } = row;
+  const isAlias = row.ip === null && row.dns_answer !== null;
+  const sent = outer || name;
   return [
-    step('DNS', row.dns_failure, row.dns_answer !== null && `answer from ${row.dns_engine}`),
-    step('TCP', row.tcp_failure, row.tcp_success === 1 && 'connected'),
-    step(
+    ...step(
+      'DNS',
+      row.dns_failure,
+      row.dns_answer !== null && `${isAlias ? 'alias' : 'answer'} from ${row.dns_engine}`,
+    ),
+    ...step('TCP', row.tcp_failure, row.tcp_success === 1 && 'connected'),
+    ...step('SNI', null, sent),
+    ...step(
       'TLS',
       row.tls_failure,
-      row.tls_server_name !== null && !row.tls_failure && `handshake done${issuer ? `, issued by ${issuer}` : ''}`,
+      name !== null && !row.tls_failure && `handshake done${issuer ? `, issued by ${issuer}` : ''}`,
     ),
-    step('HTTP', row.http_failure, page(row)),
-    step('Location', null, row.http_response_header_location ?? false),
-    step('Fingerprints', row.http_fingerprints.join(', '), false),
-    step(
+    ...step(
       row.target_protocol ?? '',
       row.target_failure,
       row.target_protocol !== null && !row.target_failure && 'worked',
@@ -46,54 +41,96 @@ function probeSaw(row: Endpoint): ComponentChildren[] {
   ];
 }
 
-function controlSaw(row: ControlRow): ComponentChildren[] {
-  return [
-    step('DNS', row.dns_failure, row.dns_success === 1 && 'answer'),
-    step('TCP', row.tcp_failure, row.tcp_success === 1 && 'connected'),
-    step('TLS', row.tls_failure, row.tls_success === 1 && 'handshake done'),
-    step('HTTP', row.http_failure, page(row)),
-  ];
+function controlSaw({ address, control }: Pair): Step[] {
+  const answers = [...new Set(control.map(({ ip }) => ip))].filter(Boolean).join(', ');
+  return control.flatMap((row: ControlRow) => [
+    ...step('DNS', row.dns_failure, row.dns_success === 1 && (address ? 'answer' : answers)),
+    ...(address ? step('TCP', row.tcp_failure, row.tcp_success === 1 && 'connected') : []),
+    ...(address ? step('TLS', row.tls_failure, row.tls_success === 1 && 'handshake done') : []),
+  ]);
 }
 
-/** A row for each endpoint with the control's view of the same one, then what only the control saw. */
-export function EndpointTable({ endpoints, control }: Explanation): JSX.Element {
-  const absent = (text: string): JSX.Element => <span class="note">{text}</span>;
-  const twinsOf = (row: Endpoint): ControlRow[] =>
-    control.filter((other) =>
-      other.http_request_url
-        ? other.http_request_url === row.http_request_url
-        : other.ip === row.ip && (!row.port || !other.port || other.port === row.port),
-    );
-  const matched = new Set(endpoints.flatMap(twinsOf));
-  const rows = [
-    ...endpoints.map((row) => [
-      <>
-        {row.http_request_url ?? row.hostname}
-        <div class="note">
-          {placeOf(row.ip, row.port) || row.dns_answer}
-          {row.redirect_depth ? ` (redirect ${row.redirect_depth})` : ''}
-        </div>
-      </>,
-      probeSaw(row),
-      twinsOf(row).length > 0 ? twinsOf(row).map(controlSaw) : absent(control.length > 0 ? 'Not seen' : 'No control'),
-    ]),
-    ...control
-      .filter((row) => !matched.has(row))
-      .map((row) => [
-        <>
-          {row.http_request_url ?? row.hostname}
-          <div class="note">{placeOf(row.ip, row.port)}</div>
-        </>,
-        absent('Not seen'),
-        controlSaw(row),
-      ]),
+export interface Place {
+  readonly hostname: string;
+  readonly address: string;
+  readonly port: number | null;
+}
+
+/** One endpoint by its name, or several behind a fold. */
+export function Places({ places }: { readonly places: readonly Place[] }): JSX.Element {
+  const distinct = [
+    ...new Map(places.map((place) => [`${place.hostname} ${placeOf(place.address, place.port)}`, place])).values(),
   ];
+  const lines = distinct.map(({ hostname, address, port }) => (
+    <div>
+      {hostname}
+      <div class="note">{placeOf(address, port)}</div>
+    </div>
+  ));
+  if (lines.length === 1) return <>{lines}</>;
+  const names = [...new Set(distinct.map(({ hostname, address }) => hostname || address))];
   return (
-    <Table
-      label="Endpoints"
-      head={['Endpoint', 'The probe saw', 'The control saw']}
-      rows={rows}
-      empty="Its endpoints are not stored: it has none, or its judgment was imported."
-    />
+    <details>
+      <summary>
+        {names[0]}
+        {names.length > 1 && ` and ${number(names.length - 1)} more`}: {counted(lines.length, 'endpoint')}
+      </summary>
+      {lines}
+    </details>
+  );
+}
+
+/** Each lookup and connection, with the control's view of the same one. Of many, the failures come first. */
+export function Endpoints({ endpoints, control }: Explanation): JSX.Element | null {
+  const pairs = pairsOf(endpoints, control);
+  if (pairs.length === 0) return null;
+  const seen = pairs.map((pair) => ({ pair, probe: pair.probe.flatMap(probeSaw), control: controlSaw(pair) }));
+  const failsFirst = seen.toSorted(
+    (a, b) => Number(b.pair.probe.some(hasFailed)) - Number(a.pair.probe.some(hasFailed)),
+  );
+  const groups =
+    seen.length > FEW
+      ? [...groupBy(failsFirst, ({ probe, control }) => JSON.stringify([probe, control])).values()]
+      : seen.map((each) => [each]);
+  const columns = control.length > 0 ? 3 : 2;
+  const rows = groups.map((group) => [
+    <Places places={group.map(({ pair }) => pair)} />,
+    <Steps steps={group[0]?.probe ?? []} otherwise="Not given this address" />,
+    <Steps steps={group[0]?.control ?? []} otherwise="Not tried" />,
+  ]);
+  return (
+    <Section
+      title="Lookups and connections"
+      note={`SNI is the name that the probe sent in its handshake. ${control.length > 0 ? 'The control is a server of OONI’s, which tried the same from an unfiltered network.' : 'This measurement has no control of its own.'}`}
+    >
+      <Table
+        label="Endpoints"
+        head={['Endpoint', 'The probe saw', 'The control saw'].slice(0, columns)}
+        rows={rows.map((row) => row.slice(0, columns))}
+        most={ROWS_SHOWN}
+      />
+    </Section>
+  );
+}
+
+export function HourControl({ hour_control }: Explanation): JSX.Element | null {
+  if (hour_control.length === 0) return null;
+  const worked = (ok: number, failed: number): string =>
+    ok + failed > 0 ? `${number(ok)} of ${number(ok + failed)}` : '–';
+  const rows = hour_control.map((row) => [
+    row.hostname,
+    worked(row.dns_ok, row.dns_failed),
+    worked(row.tcp_ok, row.tcp_failed),
+    worked(row.tls_ok, row.tls_failed),
+    <span class="note">{row.addresses.join(', ')}</span>,
+  ]);
+  const head = ['Hostname', 'Lookups that worked', 'Connections that worked', 'Handshakes that worked', 'Addresses'];
+  return (
+    <Section
+      title="All controls in this hour"
+      note="What OONI’s servers saw of the same names for every volunteer. The rules use this too."
+    >
+      <Table label="All controls in this hour" head={head} rows={rows} most={FEW} />
+    </Section>
   );
 }

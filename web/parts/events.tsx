@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
+import { CENSORSHIP_KINDS, isGoingOn } from '../../rules/event-kinds.js';
 import type { Verdict } from '../../rules/verdicts.js';
-import { type Event, type Events, type Evidence, get, linkTo } from '../api.js';
+import { type Event, type Events, type Evidence, get, href, linkTo, type Query } from '../api.js';
 import { categoryName, KIND_WORDS, readableTime, VERDICT_WORDS } from '../words.js';
 import { Empty, Section } from './layout.js';
 import { Loaded } from './loaded.js';
@@ -12,11 +12,11 @@ export function VerdictTag({ verdict }: { readonly verdict: Verdict }): JSX.Elem
 }
 
 export function EventTags({ event }: { readonly event: Event }): JSX.Element {
-  const isAlarming = CENSORSHIP_KINDS.includes(event.kind) && event.status === 'ongoing' && event.mark !== 'false';
+  const isAlarming = CENSORSHIP_KINDS.includes(event.kind) && isGoingOn(event);
   return (
     <>
       <span class={`tag ${isAlarming ? 'blocked' : 'insufficient'}`}>
-        {KIND_WORDS[event.kind] ?? event.kind} · {event.status}
+        {KIND_WORDS[event.kind] ?? event.kind} · {event.is_unmeasured ? 'not measured lately' : event.status}
       </span>{' '}
       {event.mark && (
         <span class="tag down">{event.mark === 'false' ? 'Marked false' : 'Confirmed'} by an operator</span>
@@ -47,13 +47,16 @@ export function EventList({ events }: { readonly events: readonly Event[] }): JS
   );
 }
 
-export function RecentEvents({ filter }: { readonly filter: Readonly<Record<string, string>> }): JSX.Element {
+export function RecentEvents({ filter }: { readonly filter: Query }): JSX.Element {
   return (
     <Section title="Latest events">
       <Loaded load={() => get<Events>('events', { ...filter, limit: 8 })}>
-        {({ results }) =>
-          results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>
-        }
+        {({ results, metadata }) => (
+          <>
+            {results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>}
+            {metadata.next_url && <a href={href('/', { ...filter, kind: 'all' })}>Older events</a>}
+          </>
+        )}
       </Loaded>
     </Section>
   );

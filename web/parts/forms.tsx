@@ -1,25 +1,37 @@
 import type { JSX } from 'preact';
-import type { Events } from '../api.js';
-import { DAY, iso, type Span } from '../period.js';
+import { countryCodes } from '../../functions/platform/countries.js';
+import { type Countries, type Events, get, type Query, withParameters } from '../api.js';
+import { bounds, DAY, dayOf, type Span, spanText } from '../period.js';
+import { countryName } from '../words.js';
 import type { Parent } from './layout.js';
+import { useLoad } from './loaded.js';
+
+export type Option = readonly [value: string, text: string];
 
 interface FieldProps {
   readonly label: string;
+  /** Its parameter in the page's address, from which it has its value. */
   readonly name: string;
-  readonly value: string | undefined;
 }
 
 interface SelectProps extends FieldProps {
-  readonly options: readonly (readonly [value: string, text: string])[];
+  readonly options: readonly Option[];
 }
 
-export function Select({ label, name, value, options }: SelectProps): JSX.Element {
+const writtenValue = (name: string): string => new URLSearchParams(location.search).getAll(name).join(',');
+
+export const byText = ([, a]: Option, [, b]: Option): number => a.localeCompare(b);
+
+/** A value in the address that is no option becomes one, so that the form never says other than the page. */
+export function Select({ label, name, options }: SelectProps): JSX.Element {
+  const value = writtenValue(name);
+  const all = options.some(([key]) => key === value) ? options : [...options, [value, value] as const];
   return (
     <label>
       {label}
       <select name={name}>
-        {options.map(([key, text]) => (
-          <option value={key} selected={key === (value ?? '')}>
+        {all.map(([key, text]) => (
+          <option key={key} value={key} selected={key === value}>
             {text}
           </option>
         ))}
@@ -28,38 +40,89 @@ export function Select({ label, name, value, options }: SelectProps): JSX.Elemen
   );
 }
 
-export function DateField({ label, name, value }: FieldProps): JSX.Element {
+export function TextField({ label, name, hint }: FieldProps & { readonly hint?: string }): JSX.Element {
   return (
     <label>
       {label}
-      <input type="date" name={name} defaultValue={value?.slice(0, 10)} />
+      <input name={name} defaultValue={writtenValue(name)} placeholder={hint} autocapitalize="none" />
     </label>
   );
 }
 
-/** Its fields become the page's address, so a filtered view can be shared. */
-export function Filters({ span, children }: Parent & { readonly span?: Span }): JSX.Element {
+/** Every country by name, and the codes without one that have data, as in the demo. */
+export function CountrySelect(): JSX.Element {
+  const state = useLoad(() => get<Countries>('countries'));
+  const measured = state && 'data' in state ? state.data.results.flatMap(({ probe_cc }) => probe_cc || []) : [];
+  const options = [...new Set([...countryCodes(), ...measured])].map((code): Option => [code, countryName(code)]);
+  return <Select label="Country" name="probe_cc" options={[['', 'All'], ...options.sort(byText)]} />;
+}
+
+/** The first and the last day of a span, as the date fields show them. */
+function daysOf({ from = NaN, to = NaN }: Partial<Span>): [string, string] {
+  return [Number.isNaN(from) ? '' : dayOf(from), Number.isNaN(to) ? '' : dayOf(to - 1)];
+}
+
+/** A date that was left alone keeps its time of day, so that Show with no change changes nothing. */
+function endsOf(form: FormData, span: Partial<Span>): Partial<Span> {
+  const [first, last] = [form.get('since'), form.get('until')].map(String);
+  const [shownFirst, shownLast] = daysOf(span);
+  return {
+    from: !first ? undefined : first === shownFirst ? span.from : Date.parse(first),
+    to: !last ? undefined : last === shownLast ? span.to : Date.parse(last) + DAY,
+  };
+}
+
+interface FiltersProps extends Parent {
+  /** What its two dates show. Without it there are none. */
+  readonly span?: Partial<Span>;
+}
+
+/** Its fields go into the page's address, so a filtered view can be shared. Parameters that it has no field for stay. */
+export function Filters({ span, children }: FiltersProps): JSX.Element {
+  function show(submit: SubmitEvent): void {
+    submit.preventDefault();
+    const form = submit.currentTarget as HTMLFormElement;
+    const fields = new FormData(form);
+    const values: Query = Object.fromEntries([...fields].map(([name, value]) => [name, String(value).trim()]));
+    const { from, to } = span ? endsOf(fields, span) : ({} as Partial<Span>);
+    if (from !== undefined && to !== undefined && from >= to) {
+      const last = form.elements.namedItem('until') as HTMLInputElement;
+      last.setCustomValidity('The last day must not be before the first');
+      last.reportValidity();
+      form.addEventListener('input', () => last.setCustomValidity(''), { once: true });
+      return;
+    }
+    location.assign(withParameters({ ...values, ...(span && bounds({ from, to })), offset: undefined }));
+  }
+  const [first, last] = daysOf(span ?? {});
+  const { from = NaN, to = NaN } = span ?? {};
   return (
-    <form class="filters">
+    <form class="filters" onSubmit={show}>
       {children}
-      {span && <DateField label="From" name="since" value={iso(span.from)} />}
-      {span && <DateField label="Before" name="until" value={iso(Math.ceil(span.to / DAY) * DAY)} />}
+      {span && (
+        <>
+          <label>
+            From
+            <input type="date" name="since" defaultValue={first} min="1970-01-01" max="2104-12-31" />
+          </label>
+          <label>
+            To
+            <input type="date" name="until" defaultValue={last} min="1970-01-01" max="2104-12-31" />
+          </label>
+        </>
+      )}
       <button>Show</button>
+      {from < to && (from % DAY > 0 || to % DAY > 0) && <span class="note">Exactly {spanText({ from, to })}</span>}
     </form>
   );
 }
 
 export function Pager({ offset, limit, next_url }: Events['metadata']): JSX.Element | null {
-  function at(start: number): string {
-    const query = new URLSearchParams(location.search);
-    query.set('offset', String(Math.max(0, start)));
-    return `?${query}`;
-  }
   if (offset === 0 && !next_url) return null;
   return (
     <nav class="pager" aria-label="Pages">
-      {offset > 0 && <a href={at(offset - limit)}>← Newer</a>}
-      {next_url && <a href={at(offset + limit)}>Older →</a>}
+      {offset > 0 && <a href={withParameters({ offset: Math.max(0, offset - limit) })}>← Newer</a>}
+      {next_url && <a href={withParameters({ offset: offset + limit })}>Older →</a>}
     </nav>
   );
 }

@@ -6,13 +6,15 @@ import { Heading } from './layout.js';
 type Loading<Data> = { readonly data: Data } | { readonly error: Error } | undefined;
 
 /** Loads once. Every link is a full navigation, so nothing on a page changes what it shows. */
-function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
+export function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
   const [state, setState] = useState<Loading<Data>>();
   useEffect(() => {
-    load().then(
-      (data) => setState({ data }),
-      (error: Error) => setState({ error }),
-    );
+    Promise.resolve()
+      .then(load)
+      .then(
+        (data) => setState({ data }),
+        (error: Error) => setState({ error }),
+      );
   }, []);
   return state;
 }
@@ -27,11 +29,13 @@ interface LoadedProps<Data> {
   load(): Promise<Data>;
   /** Whether it stands for the whole page, whose heading an error must then supply. */
   readonly isPage?: boolean;
+  /** What to keep on the page if it fails, such as a form. */
+  readonly aboveError?: ComponentChildren;
   children(data: Data): ComponentChildren;
 }
 
 /** Shows what was loaded, or that it is loading, or why it could not be. One part's failure leaves the others. */
-export function Loaded<Data>({ load, isPage, children }: LoadedProps<Data>): JSX.Element {
+export function Loaded<Data>({ load, isPage, aboveError, children }: LoadedProps<Data>): JSX.Element {
   const state = useLoad(load);
   if (!state)
     return (
@@ -45,6 +49,7 @@ export function Loaded<Data>({ load, isPage, children }: LoadedProps<Data>): JSX
   return (
     <>
       {isPage && <Heading title={status === 404 ? 'Not found' : 'This page could not be shown'} />}
+      {aboveError}
       <p class="error" role="alert">
         {state.error.message}. <WayOut status={status} />
       </p>

@@ -1,4 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { number } from '../words.js';
 import { Empty } from './layout.js';
 
 export interface TableProps {
@@ -8,31 +10,43 @@ export interface TableProps {
   readonly rows: readonly (readonly ComponentChildren[])[];
   /** Shown in its place if it has no rows. */
   readonly empty?: string;
+  /** How many rows to show until the reader asks for all. Default: all. */
+  readonly most?: number;
 }
 
-/** It scrolls sideways on a narrow screen, by keyboard too. */
-export function Table({ label, head, rows, empty = 'Nothing to show.' }: TableProps): JSX.Element {
+/** With more columns than this, each row is a card on a phone, so that nothing lies off the screen. */
+const PHONE_COLUMNS = 3;
+
+export function Table({ label, head, rows, empty = 'Nothing to show.', most = Infinity }: TableProps): JSX.Element {
+  const [isWhole, setWhole] = useState(false);
   if (rows.length === 0) return <Empty>{empty}</Empty>;
   return (
-    <div class="scroll" role="group" aria-label={label} tabIndex={0}>
-      <table>
-        <thead>
-          <tr>
-            {head.map((name) => (
-              <th scope="col">{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
+    <>
+      <div class="scroll" role="group" aria-label={label} tabIndex={0}>
+        <table class={head.length > PHONE_COLUMNS ? 'cards' : 'narrow'}>
+          <thead>
             <tr>
-              {row.map((cell) => (
-                <td>{cell}</td>
+              {head.map((name) => (
+                <th scope="col">{name}</th>
               ))}
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+          </thead>
+          <tbody>
+            {(isWhole ? rows : rows.slice(0, most)).map((row) => (
+              <tr>
+                {row.map((cell, column) => (
+                  <td data-label={head[column]}>{cell}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {rows.length > most && (
+        <details class="more" onToggle={({ currentTarget }) => setWhole(currentTarget.open)}>
+          <summary>{isWhole ? `Show the first ${most}` : `Show all ${number(rows.length)}`}</summary>
+        </details>
+      )}
+    </>
   );
 }

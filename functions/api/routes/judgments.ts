@@ -55,6 +55,15 @@ export const explanation = defineRoute({
     control: rows('What its test helper saw, in columns of obs_web_ctrl'),
     hour_control: rows('What all test helpers saw of the same hostnames in its hour'),
     snapshots: rows('The reference snapshots used'),
+    vantage: z
+      .object({
+        probe_as_org_name: string,
+        resolver_asn: z.int(),
+        resolver_as_org_name: string,
+        probe_analysis: string.nullable().describe("The probe's own verdict"),
+      })
+      .nullable(),
+    fingerprints: z.array(z.object({ name: string, scope: string })).describe('Those that matched its pages'),
   }),
   async run({ measurement_uid }, { db }) {
     const found = await explainMeasurement(db, measurement_uid);

@@ -50,6 +50,7 @@ const pointSchema = z.object({
   since: time,
   until: time,
   state: z.enum(STATES).describe('The verdict by observers, without what detection explained otherwise'),
+  is_explained: z.boolean().describe('Most of its failures are explained otherwise, however few they are'),
   explained_by: strings.describe('Kinds of event, marked_false, or excluded'),
   n_observers: z.int(),
   n_observers_blocked: z
@@ -116,7 +117,17 @@ function pointOf(
   const since = toIso(ts ? Math.max(period.from, fromIso(ts)) : period.from);
   const until = toIso(ts ? Math.min(period.to, fromIso(ts) + STEPS[input.time_grain]) : period.to);
   const url = href(`${origin}/measurements`, { ...filter, since, until });
-  const point = { ...cell, ...seen, ...filter, since, until, state: stateOf(seen, cell), witness: cell.example, url };
+  const point = {
+    ...cell,
+    ...seen,
+    ...filter,
+    since,
+    until,
+    state: stateOf(seen, cell),
+    is_explained: seen.explained_share > seen.blocked_share,
+    witness: cell.example,
+    url,
+  };
   const given = pointSchema.keyof().options.filter((name) => point[name] !== undefined);
   return Object.fromEntries(given.map((name) => [name, point[name]])) as z.output<typeof pointSchema>;
 }

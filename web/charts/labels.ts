@@ -1,0 +1,17 @@
+import { FONT } from './palette.js';
+
+const ruler = document.createElement('canvas').getContext('2d');
+
+/** In pixels, as a chart draws it. */
+export function widthOf(text: string, weight = 400): number {
+  if (ruler) ruler.font = `${weight} 12px ${FONT}`;
+  return ruler?.measureText(text).width ?? 12 * text.length;
+}
+
+/** As much of the start of a text as fits in these pixels. */
+export function fitted(text: string, pixels: number, weight = 400): string {
+  if (widthOf(text, weight) <= pixels) return text;
+  const letters = [...text].slice(0, Math.max(1, pixels / 3));
+  while (letters.length > 1 && widthOf(`${letters.join('')}…`, weight) > pixels) letters.pop();
+  return `${letters.join('')}…`;
+}

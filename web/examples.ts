@@ -1,0 +1,35 @@
+import { type Events, get, type Judgments, type Query } from './api.js';
+import { bounds, DAY, latestSpan, wholeDays } from './period.js';
+
+/** A value for each parameter that an example may need, by its name. */
+export type Samples = Query;
+
+const MADE_UP = { probe_cc: 'UG', event_id: 'EVENT_ID', measurement_uid: 'UID', hostname: 'twitter.com', limit: 5 };
+
+/** From the latest event and a measurement of its time, so that every example has something to show. */
+export async function loadSamples(): Promise<Samples> {
+  try {
+    const [event] = (await get<Events>('events', { limit: 1 })).results;
+    const time = event ? Date.parse(event.detected_at) : (await latestSpan())?.to;
+    if (time === undefined) return MADE_UP;
+    const range = bounds(wholeDays({ from: time - DAY, to: time }));
+    const [row] = (await get<Judgments>('analysis', { probe_cc: event?.probe_cc, ...range, limit: 1 })).results;
+    const measured = row && {
+      probe_cc: row.probe_cc,
+      measurement_uid: row.measurement_uid,
+      hostname: row.domain || row.target,
+    };
+    return { ...MADE_UP, ...range, ...measured, ...(event && { event_id: event.event_id }) };
+  } catch {
+    // The description of the API is worth having while the database is away.
+    return MADE_UP;
+  }
+}
+
+/** The required parameters, and a country, a range and a limit if it takes them. With no range, it is of one measurement. */
+export function exampleOf(parameters: readonly { name: string; required: boolean }[], samples: Samples): Query {
+  const hasRange = parameters.some(({ name }) => name === 'since');
+  const helpful = ['probe_cc', 'since', 'until', 'limit', ...(hasRange ? [] : ['measurement_uid'])];
+  const used = parameters.filter(({ name, required }) => required || helpful.includes(name));
+  return Object.fromEntries(used.map(({ name }) => [name, samples[name]]));
+}

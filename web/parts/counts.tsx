@@ -1,0 +1,33 @@
+import type { JSX } from 'preact';
+import { INTERFERENCE } from '../../rules/verdicts.js';
+import { href, type Query } from '../api.js';
+import { number, percent } from '../words.js';
+
+/** The filter of the list of measurements for those that the pages call failed. */
+export const FAILED = { verdict: INTERFERENCE.join(',') };
+
+interface CountProps {
+  readonly n: number;
+  /** The filters under which the list of measurements has just these. */
+  readonly of: Query | undefined;
+}
+
+/** A count of measurements, which leads to them. */
+export function Count({ n, of }: CountProps): JSX.Element {
+  if (n === 0 || !of) return <>{number(n)}</>;
+  return (
+    <a class="count" href={href('/measurements', of)}>
+      {number(n)}
+    </a>
+  );
+}
+
+/** Like `89 of 100 (89%)`. Its heading must say what the whole is. */
+export function Share({ part, whole }: { readonly part: CountProps; readonly whole: CountProps }): JSX.Element {
+  if (whole.n === 0) return <span class="note">Not measured</span>;
+  return (
+    <span class="share">
+      <Count {...part} /> of <Count {...whole} /> ({percent(part.n, whole.n)})
+    </span>
+  );
+}

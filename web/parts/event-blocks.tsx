@@ -1,0 +1,201 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { groupBy, setOf, sumOf } from '../../functions/platform/collections.js';
+import { DETECTION } from '../../rules/detection.js';
+import { type Event, type Evidence, linkTo, type Query, siteLink } from '../api.js';
+import { type Block, failureOf } from '../blocks.js';
+import { spanOf, spanText } from '../period.js';
+import { counted, mechanismName, networkName, readableTime } from '../words.js';
+import { Share } from './counts.js';
+import { CsvLinks, fileName } from './downloads.js';
+import { type Parent, Section } from './layout.js';
+import { Table } from './table.js';
+
+const GROUPS_SHOWN = 30;
+const BLOCKS_SHOWN = 10;
+
+const timeOf = (iso: string): string => readableTime(iso).replace(' UTC', '');
+const latest = (times: readonly (string | null)[]): string => times.toSorted().at(-1) ?? '';
+
+function Onset({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
+  const first = blocks.reduce((a, b) => (b.started_at < a.started_at ? b : a));
+  return (
+    <>
+      <time>{timeOf(first.started_at)}</time>
+      {!first.has_onset && <div class="note">or earlier</div>}
+    </>
+  );
+}
+
+/** Blocks have an end together only if each has. One that nobody has measured for a week is not said to go on. */
+function End({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
+  const [ongoing = [], unmeasured = [], ended = []] = ['ongoing', 'unmeasured', 'ended'].map((wanted) =>
+    blocks.filter(({ status }) => status === wanted),
+  );
+  const times = blocks.reduce((most, { interval_starts }) => Math.max(most, interval_starts.length), 1);
+  const notes = [
+    ongoing.length === 0 &&
+      unmeasured.length > 0 &&
+      `last measured ${timeOf(latest(unmeasured.map((each) => each.last_measured_at)))}`,
+    ongoing.length > 0 &&
+      unmeasured.length > 0 &&
+      `${unmeasured.length} of ${blocks.length} blocks not measured lately`,
+    ended.length > 0 && ended.length < blocks.length && `${ended.length} of ${blocks.length} blocks ended`,
+    times > 1 && `on and off, ${blocks.length > 1 ? 'up to ' : ''}${times} times`,
+  ];
+  return (
+    <>
+      {ongoing.length > 0 ? (
+        'Going on'
+      ) : unmeasured.length > 0 ? (
+        'Not known'
+      ) : (
+        <time>{timeOf(latest(ended.map(({ ended_at }) => ended_at)))}</time>
+      )}
+      {notes.map((note) => note && <div class="note">{note}</div>)}
+    </>
+  );
+}
+
+function Intervals({ interval_starts, interval_ends }: Block): JSX.Element | null {
+  if (interval_starts.length < 2) return null;
+  return (
+    <details>
+      <summary>When</summary>
+      {interval_starts.map((since, index) => {
+        const until = interval_ends[index];
+        return <div class="note">{until ? spanText(spanOf({ since, until })) : `from ${readableTime(since)}`}</div>;
+      })}
+    </details>
+  );
+}
+
+function Witnesses(block: Block): JSX.Element {
+  const uids = { before: block.witness_before, during: block.witness_during, after: block.witness_after };
+  return (
+    <span class="links">
+      {Object.entries(uids).map(([phase, uid]) => uid && <a href={linkTo('measurements', uid)}>{phase}</a>)}
+    </span>
+  );
+}
+
+/** The failures before and during some blocks, each count with the way to its measurements. */
+function shares(blocks: readonly Block[], of: Query): ComponentChildren[] {
+  const { filter } = failureOf(blocks);
+  const columns = { before: ['n_failed_before', 'n_before'], during: ['n_failed', 'n_measurements'] } as const;
+  return Object.entries(columns).map(([phase, [part, whole]]) => (
+    <Share
+      part={{ n: sumOf(blocks, (block) => block[part]), of: filter && { ...of, phase, ...filter } }}
+      whole={{ n: sumOf(blocks, (block) => block[whole]), of: { ...of, phase } }}
+    />
+  ));
+}
+
+function methodsOf(blocks: readonly Block[]): JSX.Element[] {
+  return setOf(blocks.map(({ mechanism }) => mechanism)).map((name) => <div class="note">{mechanismName(name)}</div>);
+}
+
+interface EventBlocksProps extends Parent {
+  readonly event: Event;
+  readonly blocks: readonly Block[];
+  readonly networks: Evidence['networks'];
+}
+
+function nameOf({ networks }: EventBlocksProps, asn: number): string {
+  return asn === 0 ? 'The whole country' : networkName(asn, networks.find(({ probe_asn }) => probe_asn === asn)?.name);
+}
+
+function Download({ event: { event_id, sites }, blocks }: EventBlocksProps): JSX.Element {
+  const name = fileName(event_id, sites[0], 'blocks');
+  return (
+    <CsvLinks path="blocks" query={{ event_id }} total={blocks.length} name={name} label="Every block of this event" />
+  );
+}
+
+function Silences(props: EventBlocksProps): JSX.Element {
+  const rows = props.blocks.map((block) => [
+    nameOf(props, block.probe_asn),
+    <Onset blocks={[block]} />,
+    <>
+      <End blocks={[block]} />
+      <Intervals {...block} />
+    </>,
+    <Share part={{ n: block.n_failed, of: undefined }} whole={{ n: block.n_measurements, of: undefined }} />,
+  ]);
+  return (
+    <Section
+      title="Where it went quiet"
+      note="A session is one run of one volunteer’s tests. How many were due comes from earlier days."
+    >
+      <Table
+        label="Blocks"
+        head={['Network', 'From', 'To', 'Missing, of the sessions due']}
+        rows={rows}
+        most={GROUPS_SHOWN}
+      />
+      <Download {...props} />
+    </Section>
+  );
+}
+
+/** An event's blocks by site and by network and, after its children, one by one. Each table adds up to its sentence. */
+export function EventBlocks(props: EventBlocksProps): JSX.Element {
+  const { event_id, probe_cc, kind } = props.event;
+  if (kind === 'shutdown')
+    return (
+      <>
+        <Silences {...props} />
+        {props.children}
+      </>
+    );
+  const blocks = props.blocks.toSorted(
+    (a, b) => a.site.localeCompare(b.site) || a.target.localeCompare(b.target) || a.probe_asn - b.probe_asn,
+  );
+  const { verb } = failureOf(blocks);
+  const head = ['From', 'To', `${verb} before`, `${verb} during`];
+  const summary = (own: readonly Block[], of: Query): ComponentChildren[] => [
+    <Onset blocks={own} />,
+    <End blocks={own} />,
+    ...shares(own, { event_id, probe_cc, ...of }),
+  ];
+  const bySite = [...groupBy(blocks, ({ site }) => site)].map(([site, own]) => [
+    <>
+      <a href={siteLink(site, { probe_cc })}>{site}</a>{' '}
+      <span class="note">on {counted(setOf(own.map(({ probe_asn }) => probe_asn)).length, 'network')}</span>
+    </>,
+    ...summary(own, { target: setOf(own.map(({ target }) => target)) }),
+  ]);
+  const byNetwork = [...groupBy(blocks, ({ probe_asn }) => probe_asn)]
+    .sort(([a], [b]) => a - b)
+    .map(([probe_asn, own]) => [nameOf(props, probe_asn), ...summary(own, { probe_asn }), methodsOf(own)]);
+  const each = blocks.map((block) => {
+    const { target, input, probe_asn } = block;
+    const [onset, end, ...counts] = summary([block], { target, probe_asn, input });
+    const name = [input || target, <div class="note">{networkName(probe_asn)}</div>];
+    return [name, onset, [end, <Intervals {...block} />], ...counts, <Witnesses {...block} />];
+  });
+  const [before, during] = shares(blocks, { event_id, probe_cc });
+  return (
+    <>
+      <Section title="Before and during">
+        <p class="totals">
+          {verb} in the {DETECTION.windowDays} days before: {before}. {verb} during it: {during}.
+        </p>
+        <p class="note">
+          Each share is of all measurements of the affected sites on the affected networks. “During” runs from each
+          block’s own onset to its own end{props.event.n_intervals > 1 && ', with the pauses between its recurrences'}.
+          Times are UTC.
+        </p>
+        <Table label="By site" head={['Site or app', ...head]} rows={bySite} most={GROUPS_SHOWN} />
+        <Table label="By network" head={['Network', ...head, 'How']} rows={byNetwork} most={GROUPS_SHOWN} />
+      </Section>
+      {props.children}
+      <Section
+        title={`Each site on each network: ${counted(blocks.length, 'block')}`}
+        note="The examples are the last measurement that worked, the first that failed, and the first that worked again."
+      >
+        <Table label="Blocks" head={['Target and network', ...head, 'Examples']} rows={each} most={BLOCKS_SHOWN} />
+        <Download {...props} />
+      </Section>
+    </>
+  );
+}

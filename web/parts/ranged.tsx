@@ -1,0 +1,95 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { type Extent, get, type Query, withParameters } from '../api.js';
+import { bounds, chosenSpan, latestSpan, type Span, spanOf, spanText, writtenEnds } from '../period.js';
+import { Filters } from './forms.js';
+import { Empty, type Parent } from './layout.js';
+import { Loaded } from './loaded.js';
+
+/** Shows its children, unless the database is empty: then that is the news. */
+export function UnlessEmpty({ children }: Parent): JSX.Element {
+  return (
+    <Loaded load={latestSpan}>
+      {(span) =>
+        span ? (
+          children
+        ) : (
+          <div class="empty">
+            <p>
+              <strong>No measurements have been loaded yet.</strong> Stop this server, load some, and start it again:
+            </p>
+            <pre>
+              {'oonipipe reference update\noonipipe run FILE_OR_FOLDER\n'}
+              {'oonipipe run --archive --from 2026-01-18 --to 2026-01-19 --cc UG'}
+            </pre>
+            <p>
+              Give each the same <code>--data</code> as the server. <code>oonipipe demo</code> makes data to try it on.
+              On AWS, the first hourly run or <code>oonipipe backfill</code> loads it.{' '}
+              <a href="/operations">Operations</a> shows what was read or refused.
+            </p>
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+interface NothingHereProps extends Parent {
+  /** The country and the site whose days with data are named. */
+  readonly of: Query;
+}
+
+/** Says that a range holds nothing, and which days have data. */
+export function NothingHere({ of: { probe_cc, site }, children }: NothingHereProps): JSX.Element {
+  return (
+    <Loaded load={() => get<Extent>('extent', { probe_cc, site })}>
+      {({ since, until, oldest }) =>
+        since && until && oldest ? (
+          <Empty>
+            {children} The data {probe_cc || site ? 'for this choice ' : ''}is of{' '}
+            {spanText(spanOf({ since: oldest, until }))}.{' '}
+            {(writtenEnds().from ?? writtenEnds().to) !== undefined && (
+              <a href={withParameters({ ...bounds(spanOf({ since, until })), offset: undefined })}>
+                Show its latest days
+              </a>
+            )}
+          </Empty>
+        ) : (
+          <UnlessEmpty>
+            <Empty>{children} There is no data for this choice on any day, which says nothing about censorship.</Empty>
+          </UnlessEmpty>
+        )
+      }
+    </Loaded>
+  );
+}
+
+interface RangedProps {
+  /** The range to show if the address has none. Undefined if there is no data. */
+  fallback(): Promise<Span | undefined>;
+  /** The form's other fields. */
+  readonly fields?: ComponentChildren;
+  /** Shown alone if there is no data for this page. */
+  readonly none?: ComponentChildren;
+  children(span: Span): ComponentChildren;
+}
+
+/** A form with two dates, and what depends on them. A fault in the address is shown below the form that can mend it. */
+export function Ranged({ fallback, fields, none, children }: RangedProps): JSX.Element {
+  return (
+    <Loaded
+      load={() => fallback().then((span) => span && chosenSpan(span))}
+      aboveError={<Filters span={writtenEnds()}>{fields}</Filters>}
+    >
+      {(span) =>
+        span ? (
+          <>
+            <Filters span={span}>{fields}</Filters>
+            {children(span)}
+          </>
+        ) : (
+          <UnlessEmpty>{none}</UnlessEmpty>
+        )
+      }
+    </Loaded>
+  );
+}

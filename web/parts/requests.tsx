@@ -1,0 +1,82 @@
+import type { JSX } from 'preact';
+import type { Explanation } from '../../functions/queries/explanation.js';
+import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
+import { finalPageOf, requestsOf } from '../pairing.js';
+import { number } from '../words.js';
+import { Section } from './layout.js';
+import { type Step, step, Steps } from './steps.js';
+import { Table } from './table.js';
+
+const REQUESTS_SHOWN = 12;
+
+/** The scopes of fingerprints that are not of a blockpage. */
+const HARMLESS: Readonly<Record<string, string>> = {
+  fp: 'a known page that is no blockpage',
+  injb: 'text that a network adds without blocking',
+  vbw: 'a phrase that proves nothing alone',
+};
+
+/** A title is stored as the page wrote it. A parsed document runs and loads nothing, and no tag is left to parse. */
+function readable(title: string): string {
+  return new DOMParser().parseFromString(title.replaceAll('<', '&lt;'), 'text/html').body.textContent;
+}
+
+function pageSteps(row: Endpoint | ControlRow): Step[] {
+  const { http_response_status_code: status, http_response_body_length: length, http_title: title } = row;
+  const page =
+    status !== null &&
+    status > 0 &&
+    `${status}, ${number(Math.max(0, length ?? 0))} bytes${title ? `, “${readable(title)}”` : ''}`;
+  return step('HTTP', row.http_failure, page);
+}
+
+/** Only a fingerprint of a blockpage, in a measurement that was judged to show one, is a failure. */
+function fingerprintSteps({ http_fingerprints }: Endpoint, { fingerprints, judgments }: Explanation): Step[] {
+  const isBlockpage = judgments.some(({ layers }) =>
+    layers.some(({ layer, class: outcome }) => layer === 'http' && outcome === 'blocked'),
+  );
+  return http_fingerprints.map((name) => {
+    const harmless = HARMLESS[fingerprints.find((each) => each.name === name)?.scope ?? ''];
+    return { name: 'Matches', text: harmless ? `${name}, ${harmless}` : name, isFailure: isBlockpage && !harmless };
+  });
+}
+
+/** The probe's requests. The control's one page stands beside the probe's last, which is the one to compare. */
+export function Requests(explanation: Explanation): JSX.Element | null {
+  const requests = requestsOf(explanation.endpoints);
+  const final = finalPageOf(explanation.control);
+  const hasControl = explanation.control.length > 0;
+  const depth = requests.at(-1)?.redirect_depth;
+  const rows = requests.map((row) => [
+    row.http_request_url,
+    <Steps
+      steps={[
+        ...pageSteps(row),
+        ...step('Location', null, row.http_response_header_location),
+        ...fingerprintSteps(row, explanation),
+      ]}
+    />,
+    <Steps
+      steps={final && row.redirect_depth === depth ? pageSteps(final) : []}
+      otherwise={final ? 'It tells only of the last page' : 'Not tried'}
+    />,
+  ]);
+  if (final && rows.length === 0)
+    rows.push([
+      final.http_request_url,
+      <Steps steps={[]} otherwise="It did not get this far" />,
+      <Steps steps={pageSteps(final)} />,
+    ]);
+  if (rows.length === 0) return null;
+  const columns = hasControl ? 3 : 2;
+  return (
+    <Section title="Pages fetched">
+      <Table
+        label="Pages fetched"
+        head={['Request', 'The probe saw', 'The control saw'].slice(0, columns)}
+        rows={rows.map((row) => row.slice(0, columns))}
+        most={REQUESTS_SHOWN}
+      />
+    </Section>
+  );
+}
