@@ -4,7 +4,6 @@ import { rowTypeFiles } from './row-types.js';
 import { rulesPage } from './rules-page.js';
 import { settingsPage } from './settings-page.js';
 import { tablesPage } from './tables-page.js';
-import { wasmModules } from './wasm-modules.js';
 
 /** Every file that is derived from other sources, formatted, by path. */
 export async function generatedFiles(db: Database): Promise<Map<string, string>> {
@@ -13,7 +12,6 @@ export async function generatedFiles(db: Database): Promise<Map<string, string>>
     ['docs/configuration.md', settingsPage()],
     ['docs/tables.md', await tablesPage(db)],
     ...(await rowTypeFiles(db)),
-    ...(await wasmModules()),
   ]);
   for (const [filepath, text] of files) {
     files.set(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));

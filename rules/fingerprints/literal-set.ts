@@ -1,10 +1,11 @@
 // The text is cut into blocks. A literal of nearly two blocks' length holds a whole block wherever it lies, so each
 // block is looked up in a table of the literals' blocks, and only a hit is compared in full.
-import { sieveOf } from './sieve.js';
 
 const SHORT_BLOCK = 4;
 const LONG_BLOCK = 8;
 const BUCKET_BITS = 14;
+/** A filter of 2^13 words stays in the processor's cache, and turns away all but about one block in a hundred. */
+const FILTER_BITS = 13;
 
 interface Literal {
   readonly index: number;
@@ -20,7 +21,8 @@ interface Candidate extends Literal {
 
 interface Table {
   readonly block: number;
-  readonly blocks: readonly Buffer[];
+  /** A Bloom filter of the candidates' keys. */
+  readonly filter: Int32Array;
   /** The first of each bucket. */
   readonly candidates: readonly (Candidate | undefined)[];
 }
@@ -29,12 +31,31 @@ function wordAt(bytes: Buffer, at: number): number {
   return (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16) | ((bytes[at + 3] ?? 0) << 24);
 }
 
+function longKey(first: number, second: number): number {
+  return first ^ Math.imul(second, 0x05ebca6b);
+}
+
 function keyAt(bytes: Buffer, at: number, block: number): number {
-  return block === SHORT_BLOCK ? wordAt(bytes, at) : wordAt(bytes, at) ^ Math.imul(wordAt(bytes, at + 4), 0x05ebca6b);
+  return block === SHORT_BLOCK ? wordAt(bytes, at) : longKey(wordAt(bytes, at), wordAt(bytes, at + 4));
+}
+
+function hashOf(key: number): number {
+  return Math.imul(key, 0x1e3779b1);
 }
 
 function bucketOf(key: number): number {
-  return Math.imul(key, 0x1e3779b1) >>> (32 - BUCKET_BITS);
+  return hashOf(key) >>> (32 - BUCKET_BITS);
+}
+
+/** A hash's top bits choose a word of the filter, and the next two fives choose a bit each. */
+function addTo(filter: Int32Array, hash: number): void {
+  const word = hash >>> (32 - FILTER_BITS);
+  filter[word] = (filter[word] ?? 0) | (1 << (hash >>> 14)) | (1 << (hash >>> 9));
+}
+
+function mayHold(filter: Int32Array, hash: number): boolean {
+  const word = filter[hash >>> (32 - FILTER_BITS)] ?? 0;
+  return ((word >>> (hash >>> 14)) & (word >>> (hash >>> 9)) & 1) === 1;
 }
 
 /** The start of the successive blocks that are rarest among the literals, which are a fair sample of web pages. */
@@ -56,7 +77,7 @@ function tableOf(literals: readonly Literal[], block: number, sample: readonly L
     for (let at = 0; at + block <= bytes.length; at++) counts.set(keyAt(bytes, at, block), countAt(bytes, at) + 1);
   }
 
-  const blocks: Buffer[] = [];
+  const filter = new Int32Array(2 ** FILTER_BITS);
   const candidates = Array<Candidate | undefined>(2 ** BUCKET_BITS).fill(undefined);
   for (const { index, bytes } of literals) {
     const start = rarestWindow(
@@ -66,10 +87,10 @@ function tableOf(literals: readonly Literal[], block: number, sample: readonly L
     for (let offset = start; offset < start + block; offset++) {
       const key = keyAt(bytes, offset, block);
       candidates[bucketOf(key)] = { index, bytes, offset, key, next: candidates[bucketOf(key)] };
-      blocks.push(bytes.subarray(offset, offset + block));
+      addTo(filter, hashOf(key));
     }
   }
-  return { block, blocks, candidates };
+  return { block, filter, candidates };
 }
 
 function occursAt(text: Buffer, literal: Buffer, start: number): boolean {
@@ -87,6 +108,20 @@ function confirm({ block, candidates }: Table, text: Buffer, at: number, found: 
   }
 }
 
+function scan(short: Table, long: Table, text: Buffer, found: Set<number>): void {
+  const view = new DataView(text.buffer, text.byteOffset, text.length);
+  const [shortFilter, longFilter] = [short.filter, long.filter];
+  const end = text.length - (text.length % LONG_BLOCK);
+  for (let at = 0; at < end; at += LONG_BLOCK) {
+    const first = view.getInt32(at, true);
+    const second = view.getInt32(at + SHORT_BLOCK, true);
+    if (mayHold(shortFilter, hashOf(first))) confirm(short, text, at, found);
+    if (mayHold(shortFilter, hashOf(second))) confirm(short, text, at + SHORT_BLOCK, found);
+    if (mayHold(longFilter, hashOf(longKey(first, second)))) confirm(long, text, at, found);
+  }
+  confirm(short, text, end, found);
+}
+
 /** Gives a function that finds the indexes of the literals that occur in a text. */
 export function compileLiterals(texts: readonly Buffer[]): (text: Buffer) => Set<number> {
   const literals = texts.map((bytes, index) => ({ bytes, index }));
@@ -95,10 +130,9 @@ export function compileLiterals(texts: readonly Buffer[]): (text: Buffer) => Set
   const tiny = between(0, 2 * SHORT_BLOCK - 1);
   const short = tableOf(between(2 * SHORT_BLOCK - 1, 2 * LONG_BLOCK - 1), SHORT_BLOCK, literals);
   const long = tableOf(between(2 * LONG_BLOCK - 1, Infinity), LONG_BLOCK, literals);
-  const sift = sieveOf([...short.blocks, ...long.blocks]);
   return (text) => {
     const found = new Set<number>();
-    sift(text, (at, isLong) => confirm(isLong ? long : short, text, at, found));
+    scan(short, long, text, found);
     for (const { bytes, index } of tiny) if (text.includes(bytes)) found.add(index);
     return found;
   };
