@@ -42,5 +42,6 @@ export async function ofBlocks(db: Database, where: Conditions, event: Event, ph
   where.equal({ probe_cc }).during(range);
   const [from, to] =
     phase === 'before' ? [`onset - ${where.bind(BEFORE, 'UInt32')}`, 'onset'] : ['onset', 'ifNull(end, 4294967295)'];
-  return where.add(sql('api/of_blocks', { where: String(where), event_id: where.bind(event_id, 'String'), from, to }));
+  const own = { event_id: where.bind(event_id, 'String'), is_false: where.bind(event.mark === 'false', 'Bool') };
+  return where.add(sql('api/of_blocks', { where: String(where), ...own, from, to }));
 }

@@ -12,14 +12,14 @@ defects AS (
             SELECT event_id, target_id, software_version, count() AS n, min(block_onset) AS first, max(block_end) AS last
             FROM (
                 SELECT probe_cc, probe_asn, target_id, toUInt32(hour) AS time, software_version FROM votes FINAL
-                WHERE (probe_cc, service_id, probe_asn) IN (SELECT probe_cc, cityHash64(service), probe_asn FROM blocks WHERE kind = 'probe_defect' AND event_id IN overlapping)
+                WHERE (probe_cc, service_id, probe_asn) IN (SELECT probe_cc, cityHash64(service), probe_asn FROM folded_blocks FINAL WHERE kind = 'probe_defect' AND event_id IN overlapping)
                     AND vote = 'blocked'
             ) AS v
             INNER JOIN (
                 SELECT
                     event_id, probe_cc, probe_asn, cityHash64(target) AS target_id,
                     toUInt32(started_at) AS block_onset, ifNull(toUInt32(ended_at), 4294967295) AS block_end
-                FROM blocks WHERE kind = 'probe_defect' AND event_id IN overlapping
+                FROM folded_blocks FINAL WHERE kind = 'probe_defect' AND event_id IN overlapping
             ) AS b USING (probe_cc, probe_asn, target_id)
             WHERE time >= block_onset AND time < block_end
             GROUP BY event_id, target_id, software_version
@@ -72,7 +72,7 @@ FROM (
                 probe_cc, probe_asn, cityHash64(target) AS target_id,
                 arraySort(groupArray((
                     toUInt32(started_at), ifNull(toUInt32(ended_at), 4294967295),
-                    if(event_id IN (SELECT event_id FROM events WHERE mark = 'false'), 'marked_false', toString(kind)), input
+                    if(mark = 'false', 'marked_false', toString(kind)), input
                 ))) AS spans
             FROM blocks
             WHERE started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})

@@ -28,7 +28,7 @@ export interface Grid {
 /** Rows over time. Where nothing was measured there is no colour, only a dot. */
 export function drawGrid({ labels, span, squares, changes = [] }: Grid, width: number): Drawing {
   const isPhone = width < PHONE_WIDTH;
-  const room = isPhone ? width - 32 : Math.min(WIDEST_LABEL, Math.max(...labels.map((label) => widthOf(label))));
+  const room = isPhone ? width - 38 : Math.min(WIDEST_LABEL, Math.max(...labels.map((label) => widthOf(label))));
   const above = isPhone ? LABEL_HEIGHT : 0;
   const marginLeft = isPhone ? 14 : Math.ceil(room) + 12;
   const marginTop = changes.length > 0 ? 24 : 4;
@@ -40,7 +40,7 @@ export function drawGrid({ labels, span, squares, changes = [] }: Grid, width: n
     height: labels.length * (above + SQUARE_HEIGHT) + marginTop + 38,
     marginLeft,
     marginTop,
-    marginRight: 18,
+    marginRight: 24,
     marginBottom: 38,
     style: { fontFamily: FONT, fontSize: '12px', color: INK },
     x: timeScale(span, width - marginLeft),

@@ -135,9 +135,10 @@ function EventContent(view: EventView): JSX.Element {
           </>
         }
       >
+        {event.correction && <p class="error">{event.correction}</p>}
         <p class="lede">{event.sentence}</p>
         <p class="evidence">
-          {event.evidence} {event.mark_note && `An operator noted: ${event.mark_note}`}
+          {event.evidence} {!event.correction && event.mark_note && `An operator noted: ${event.mark_note}`}
         </p>
       </Heading>
       <Facts
@@ -180,7 +181,8 @@ export function EventPage({ id }: { readonly id: string }): JSX.Element {
       get<Evidence>(`${path}/evidence`),
       loadBlocks({ event_id: id }),
     ]);
-    return { event, evidence, blocks };
+    // An event no longer counts a block that was marked false, unless all of it is.
+    return { event, evidence, blocks: blocks.filter(({ mark }) => mark !== 'false' || event.mark === 'false') };
   }
   return (
     <Loaded isPage load={load}>

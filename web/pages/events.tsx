@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
+import { feedOfPage } from '../../functions/queries/links.js';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../rules/event-kinds.js';
-import { apiHref, type Events, get, parameter, parameters, type Query, withParameters } from '../api.js';
+import { type Events, get, parameter, parameters, type Query, withParameters } from '../api.js';
 import { MOST_ROWS } from '../parts/downloads.js';
 import { EventList } from '../parts/events.js';
 import { byText, CountrySelect, Filters, Pager, Select, TextField } from '../parts/forms.js';
@@ -82,7 +83,7 @@ export function EventsPage(): JSX.Element {
             {results.length > 0 ? <EventList events={results} /> : <NoEvents />}
             <Pager {...metadata} />
             <p class="note">
-              Follow these events by <a href={apiHref('feed.atom', filterOf())}>Atom feed</a>.{' '}
+              Follow these events by <a href={feedOfPage(new URL(location.href))}>Atom feed</a>.{' '}
               {!parameter('kind') && (
                 <>
                   Outages and probe faults that only look like blocking are under{' '}

@@ -15,6 +15,7 @@ import { countryName, networkName, readableTime } from '../words.js';
 
 /** What Web Connectivity calls the ways in which it finds a site blocked. */
 const PROBE_VERDICTS: Readonly<Record<string, string>> = {
+  false: 'No anomaly',
   dns: 'Anomaly in DNS',
   tcp_ip: 'Anomaly in TCP',
   'http-failure': 'Anomaly: the request failed',
@@ -109,8 +110,8 @@ function Verdict({
 
 function probeVerdict({ vantage, test_name }: Explanation): string {
   const said = vantage?.probe_analysis;
-  if (said) return PROBE_VERDICTS[said] ?? said;
-  return vantage && test_name === 'web_connectivity' ? 'No anomaly reported' : '';
+  if (said) return Object.hasOwn(PROBE_VERDICTS, said) ? String(PROBE_VERDICTS[said]) : said;
+  return vantage && test_name === 'web_connectivity' ? 'None given' : '';
 }
 
 function MeasurementView(explanation: Explanation): JSX.Element {

@@ -8,7 +8,7 @@ import { VerdictTag } from '../parts/events.js';
 import { CountrySelect, Filters, Pager, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
-import { NothingHere, Ranged } from '../parts/ranged.js';
+import { NothingHere, OtherDays, Ranged } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
 import { bounds, chosenEnds, latestSpan, type Span, spanText, writtenEnds } from '../period.js';
 import { counted, countryName, mechanismName, networkName, readableTime, VERDICT_WORDS } from '../words.js';
@@ -151,7 +151,12 @@ export function MeasurementList(): JSX.Element {
         </>
       ) : (
         <Ranged fallback={fallback} fields={FIELDS}>
-          {(span) => <List span={() => span} when={spanText(span)} />}
+          {(span) => (
+            <>
+              {!parameter('since') && <OtherDays of={{ probe_cc, site: site ?? target }} span={span} />}
+              <List span={() => span} when={spanText(span)} />
+            </>
+          )}
         </Ranged>
       )}
     </>

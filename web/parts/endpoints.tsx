@@ -3,7 +3,7 @@ import { groupBy } from '../../functions/platform/collections.js';
 import type { Explanation } from '../../functions/queries/explanation.js';
 import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
 import { hasFailed, type Pair, pairsOf } from '../pairing.js';
-import { counted, number, placeOf } from '../words.js';
+import { number, placeOf, shortList } from '../words.js';
 import { Section } from './layout.js';
 import { type Step, step, Steps } from './steps.js';
 import { Table } from './table.js';
@@ -24,7 +24,7 @@ function probeSaw(row: Endpoint): Step[] {
     ...step(
       'DNS',
       row.dns_failure,
-      row.dns_answer !== null && `${isAlias ? 'alias' : 'answer'} from ${row.dns_engine}`,
+      row.dns_answer !== null && `${isAlias ? 'alias' : 'answer'}${row.dns_engine ? ` from ${row.dns_engine}` : ''}`,
     ),
     ...step('TCP', row.tcp_failure, row.tcp_success === 1 && 'connected'),
     ...step('SNI', null, sent),
@@ -69,11 +69,12 @@ export function Places({ places }: { readonly places: readonly Place[] }): JSX.E
   ));
   if (lines.length === 1) return <>{lines}</>;
   const names = [...new Set(distinct.map(({ hostname, address }) => hostname || address))];
+  const addresses = [...new Set(distinct.map(({ address, port }) => placeOf(address, port)))].filter(Boolean);
   return (
     <details>
       <summary>
-        {names[0]}
-        {names.length > 1 && ` and ${number(names.length - 1)} more`}: {counted(lines.length, 'endpoint')}
+        {shortList(names, 1)}
+        <div class="note">{shortList(addresses, 2)}</div>
       </summary>
       {lines}
     </details>

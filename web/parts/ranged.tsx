@@ -63,6 +63,24 @@ export function NothingHere({ of: { probe_cc, site }, children }: NothingHerePro
   );
 }
 
+/** Says that the range leaves out days with data, if it does. */
+export function OtherDays({ of: { probe_cc, site }, span }: NothingHereProps & { readonly span: Span }): JSX.Element {
+  return (
+    <Loaded load={() => get<Extent>('extent', { probe_cc, site })}>
+      {({ until, oldest }) => {
+        const all = until && oldest ? spanOf({ since: oldest, until }) : span;
+        if (all.from >= span.from && all.to <= span.to) return null;
+        return (
+          <p class="note">
+            There is data on other days too.{' '}
+            <a href={withParameters({ ...bounds(all), offset: undefined })}>Show all of {spanText(all)}</a>
+          </p>
+        );
+      }}
+    </Loaded>
+  );
+}
+
 interface RangedProps {
   /** The range to show if the address has none. Undefined if there is no data. */
   fallback(): Promise<Span | undefined>;

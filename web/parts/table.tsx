@@ -15,7 +15,7 @@ export interface TableProps {
 }
 
 /** With more columns than this, each row is a card on a phone, so that nothing lies off the screen. */
-const PHONE_COLUMNS = 3;
+const PHONE_COLUMNS = 2;
 
 export function Table({ label, head, rows, empty = 'Nothing to show.', most = Infinity }: TableProps): JSX.Element {
   const [isWhole, setWhole] = useState(false);

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { BLOCK_STATUSES, EVENT_KINDS } from '../../../rules/event-kinds.js';
-import { listBlocks } from '../../queries/blocks.js';
+import { type Block, listBlocks } from '../../queries/blocks.js';
 import { findEvent } from '../../queries/events.js';
+import { href } from '../../queries/links.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
-import { defineRoute } from '../route.js';
+import { defineRoute, siteUrl } from '../route.js';
 
 const string = z.string();
 
@@ -37,6 +38,11 @@ export const blockSchema = z.object({
   marked_at: time.nullable().describe('When a mark of its own was last made or taken back'),
 });
 
+function pageOf({ event_id, probe_cc, probe_asn, target, input, started_at, ended_at }: Block): string {
+  if (target === '') return `/events/${encodeURIComponent(event_id)}`;
+  return href('/measurements', { probe_cc, probe_asn, target, input, since: started_at, until: ended_at });
+}
+
 export const blocks = defineRoute({
   path: '/api/v1/blocks',
   summary:
@@ -53,8 +59,13 @@ export const blocks = defineRoute({
     ...range,
     ...paging,
   }),
-  reply: resultsOf(blockSchema).extend({ metadata: metadataSchema }),
-  async run(input, { db, url }) {
+  reply: resultsOf(
+    blockSchema.extend({
+      url: string.describe('The page that lists its measurements; for a shutdown, that of its event'),
+    }),
+  ).extend({ metadata: metadataSchema }),
+  async run(input, call) {
+    const { db, url } = call;
     const { event_id } = input;
     const filter = {
       countries: input.probe_cc,
@@ -68,6 +79,7 @@ export const blocks = defineRoute({
       from: input.since,
       to: input.until,
     };
-    return readPage(input, url, (window) => listBlocks(db, { ...filter, ...window }));
+    const { metadata, results } = await readPage(input, url, (window) => listBlocks(db, { ...filter, ...window }));
+    return { metadata, results: results.map((block) => ({ ...block, url: siteUrl(call) + pageOf(block) })) };
   },
 });
