@@ -1,43 +1,40 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { printTable } from '../cli/table.js';
 import { deliver } from '../functions/alerts/deliver.js';
 import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/fold.js';
-import { packHours } from '../functions/detection/packing.js';
+import { fold } from '../functions/detection/events/fold.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../functions/platform/services.js';
 import { DAY, HOUR, type Seconds, startOfDay, stepsOf } from '../functions/platform/time.js';
-import { addDay, addRows, END, LAST_DAY, WINDOW } from './judged-rows.js';
+import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 
-/** Days of rows before the window, packed as detection would have left them. */
-async function addOlderRows(services: Services, days: number, rows: number): Promise<void> {
-  const older = { from: WINDOW.from - days * DAY, to: WINDOW.from };
-  for (const day of stepsOf(older, DAY)) await addDay(services.db, day, rows, { isUnmerged: true });
-  await packHours(services, older);
-}
-
-/** A year of what tier 4 reports on a day. All are about the sites of today's reports, which is the fold's worst case. */
+/** A year in which each country's tier 4 reported as much as in the window, all of it over before the window begins. */
 async function addOlderReports(db: Database): Promise<void> {
-  const shifted = ['day', 'started_at', 'last_clear_at', 'detected_at', 'last_seen_at'].map(
-    (column) => `${column} - back AS ${column}`,
+  const times = ['day', 'event_started_at', 'detected_at', 'last_detected_at'].map((name) => `${name} - back AS ${name}`);
+  await db.command(
+    `INSERT INTO event_detector_blocks
+     SELECT b.* REPLACE (
+       ${times.join(', ')}, concat(block_id, toString(back)) AS block_id, concat(event_id, toString(back)) AS event_id,
+       [starts[1] - back] AS starts, [starts[1] - back + 3600] AS ends, b.last_detected_at - back + 7200 AS end_detected_at
+     )
+     FROM event_detector_blocks AS b FINAL CROSS JOIN (SELECT toUInt32(2 + number) * 30 * 86400 AS back FROM numbers(12)) AS months
+     WHERE b.day >= {from:DateTime} SETTINGS prefer_column_name_to_alias = 1`,
+    { ...WINDOW },
   );
   await db.command(
-    `INSERT INTO event_detector_episodes
-     SELECT e.* REPLACE (
-       ${shifted.join(', ')}, concat(toString(intDiv(back, 604800)), subject) AS subject,
-       arrayMap(target -> concat(toString(intDiv(back, 604800)), target), targets) AS targets,
-       e.last_seen_at - back + 3600 AS ended_at, e.last_seen_at - back + 7200 AS end_detected_at
-     )
-     FROM event_detector_episodes AS e FINAL CROSS JOIN (SELECT toUInt32(40 + number) * 86400 AS back FROM numbers(365)) AS days
-     WHERE e.day = {day:DateTime} SETTINGS prefer_column_name_to_alias = 1`,
-    { day: LAST_DAY.from },
+    `INSERT INTO ledger_days (step, probe_cc, day, status, row_version)
+     SELECT 'detect', probe_cc, {from:DateTime} - days * 86400, 'done', 1
+     FROM (SELECT DISTINCT probe_cc FROM ledger_days) ARRAY JOIN range(31, 396) AS days`,
+    { ...WINDOW },
   );
+  await fold(db);
 }
 
 /** Unlike time, this does not depend on what else the machine is doing. */
@@ -60,6 +57,11 @@ async function timed(db: Database, label: string, work: () => Promise<unknown>):
   ];
   console.error(row.join('  '));
   return row;
+}
+
+/** Merges of the rows just made would be counted as a run's own time. */
+async function mergesDone(db: Database): Promise<void> {
+  while ((await db.query('SELECT 1 FROM system.merges')).length > 0) await setTimeout(1000);
 }
 
 /** All that follows the scoring of some hours. */
@@ -89,7 +91,6 @@ export async function run(args: string[]): Promise<void> {
       /** Keeps the rows in this folder for the next call, since making them takes longer than the runs. */
       keep: { type: 'string' },
       history: { type: 'boolean', default: true },
-      'older-days': { type: 'string', default: '2' },
     },
     allowNegative: true,
   });
@@ -104,20 +105,19 @@ export async function run(args: string[]): Promise<void> {
     return timed(db, label, () => afterScoring(services, [END - HOUR, ...late]));
   };
   try {
-    // Merges of the rows just made would be counted as the run's own time.
-    await db.command('SYSTEM STOP MERGES');
-    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay, { isUnmerged: true });
+    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
+    await surveyHours(db, WINDOW);
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
-    table.push(await timed(db, 'Once: pack the window, unless it is kept', () => packHours(services, WINDOW)));
-    table.push(await hourlyRun('A new hour'));
-    table.push(await hourlyRun('A new hour, and a session two days late', [END - 2 * DAY - HOUR]));
+    table.push(await timed(db, 'Once: the whole month, unless it is kept', () => afterScoring(services, [WINDOW.from])));
+    await mergesDone(db);
+    table.push(await hourlyRun('The last hour of a day'));
+    table.push(await hourlyRun('The same, and a session that is a week late', [END - 7 * DAY - HOUR]));
     if (values.history) {
-      await addOlderRows(services, Number(values['older-days']), rowsPerDay);
-      table.push(await hourlyRun(`A new hour, with ${values['older-days']} older days of rows`));
       await addOlderReports(db);
-      table.push(await hourlyRun('The same, with a year of reports too'));
+      await mergesDone(db);
+      table.push(await hourlyRun('The last hour of a day, after a year of reports'));
     }
     table.push(await timed(db, 'Nothing stale', () => afterScoring(services, [])));
     printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'Result'], table);

@@ -7,20 +7,22 @@ export const WINDOW = { from: END - 30 * DAY, to: END };
 export const LAST_DAY = { from: END - DAY, to: END };
 
 /**
- * Sessions of 60 sites from 150 countries and 20,000 sites, all of very uneven popularity. Three in a hundred fail by
- * chance. Six countries, two of them among the largest, block one site in eight, and block a few more each day.
+ * Sessions of 60 sites from 170 countries and 2,700 networks, all of very uneven size. They draw on a global list of
+ * 1,700 sites and on their country's list, 30,000 sites in all, of which a fifth share 200 addresses. Three in a hundred
+ * fail by chance. Thirty countries, among them the second largest, block one site in eight, and a few more in the month.
  */
 const ROWS = `
   WITH
     {start:UInt32} * 100000 + {first_session:UInt32} + intDiv(number, 60) AS session,
     (seed -> cityHash64(session, seed) % 1000000 / 1e6) AS of_session,
-    toUInt32(pow(150, of_session(1))) AS country,
-    country * 100 + toUInt32(pow(2 + 60 / country, of_session(2))) AS probe_asn,
+    toUInt32(pow(171, of_session(1))) AS country,
+    country * 100 + toUInt32(pow(least(100, 10.5 + 230 / country), of_session(2))) AS probe_asn,
     cityHash64(session, number) AS chance,
-    toUInt32(pow(20000, sqrt(chance % 1000003 / 1000003))) AS site,
+    chance % 1000003 / 1000003 AS rank,
+    toUInt32(if(number % 4 = 0, 1535 + (country + rank) * 166.5, 1 + 1700 * rank * rank)) AS site,
     {start:UInt32} + toUInt32(of_session(3) * ({seconds:UInt32} - 200)) + number % 60 * 3 AS time,
     cityHash64(country, site) AS pair,
-    country IN (2, 4, 9, 20, 45, 90) AND (pair % 8 = 0 OR (pair % 400 = 1 AND time > {from:UInt32} + intDiv(pair, 400) % 2592000)) AS is_censored,
+    country % 5 = 2 AND country < 150 AND (pair % 8 = 0 OR (pair % 400 = 1 AND time > {from:UInt32} + intDiv(pair, 400) % 2592000)) AS is_censored,
     if(is_censored, 1 + pair % 3, if(intDiv(chance, 1000003) % 100 < 3, 1 + chance % 3, 0)) AS failed_at,
     cityHash64(probe_asn, cityHash64(session) % (20 + intDiv(2000, country))) AS probe
   SELECT
@@ -33,13 +35,16 @@ const ROWS = `
     failed_at = 3 AS tls_blocked, failed_at = 0 AS tls_ok, failed_at = 0 AS http_ok,
     'web_connectivity' AS test_name, domain AS target, '' AS dns_mechanism, '' AS tcp_mechanism, '' AS tls_mechanism, '' AS http_mechanism,
     ['', 'dns.nxdomain', 'tcp.timeout', 'tls.reset.sni'][failed_at + 1] AS mechanism,
-    if(failed_at = 0, 'ok', 'likely_blocked') AS verdict
+    if(failed_at = 0, 'ok', 'likely_blocked') AS verdict, concat('https://', domain, '/') AS input,
+    IPv4NumToString(toUInt32(3323068416 + if(site % 5 = 0, site % 1000, 1000 + site))) AS address,
+    50 + chance % 300 AS handshake_ms, 200 + chance % 1500 AS fetch_ms, 1 AS row_version
   FROM numbers({rows:UInt32})`;
 
 const SHARED =
   'probe_cc, probe_asn, measurement_start_time, measurement_uid, measurement_id, probe_id, session_id, software_version, test_name';
 const JUDGED = `${SHARED}, domain, resolver_asn, dns_blocked, dns_ok, tcp_blocked, tcp_ok, tls_blocked, tls_ok, http_ok,
-  target, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, mechanism, verdict`;
+  target, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, mechanism, verdict, input, address, handshake_ms,
+  fetch_ms, row_version`;
 
 export interface Making {
   /** Four times as fast, but the engine then does not know that a part has no repeats, so FINAL reads it more slowly. */
