@@ -17,7 +17,9 @@ import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 
 /** A year in which each country's tier 4 reported as much as in the window, all of it over before the window begins. */
 async function addOlderReports(db: Database): Promise<void> {
-  const times = ['day', 'event_started_at', 'detected_at', 'last_detected_at'].map((name) => `${name} - back AS ${name}`);
+  const times = ['day', 'event_started_at', 'detected_at', 'last_detected_at'].map(
+    (name) => `${name} - back AS ${name}`,
+  );
   await db.command(
     `INSERT INTO event_detector_blocks
      SELECT b.* REPLACE (
@@ -110,7 +112,9 @@ export async function run(args: string[]): Promise<void> {
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
-    table.push(await timed(db, 'Once: the whole month, unless it is kept', () => afterScoring(services, [WINDOW.from])));
+    table.push(
+      await timed(db, 'Once: the whole month, unless it is kept', () => afterScoring(services, [WINDOW.from])),
+    );
     await mergesDone(db);
     table.push(await hourlyRun('The last hour of a day'));
     table.push(await hourlyRun('The same, and a session that is a week late', [END - 7 * DAY - HOUR]));

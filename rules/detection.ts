@@ -90,6 +90,8 @@ export const DETECTION = {
 
   independence: {
     observers: 3,
+    /** Fewer show that a block which has just ended is back. That pages nobody anew. */
+    observersOfReturn: 2,
     /** What must be left without the one source that gave most. */
     evidence: 5,
     /** Or else, the evidence that good votes went missing and were not merely joined by bad ones. */
@@ -113,6 +115,8 @@ export const DETECTION = {
     otherSymptom: 3,
     /** More, times the logarithm of the votes on which it still worked after the others failed. */
     lateness: 1.5,
+    /** More, times the logarithm of the odds that the change's other sites work on its network. */
+    spared: 2,
     /** For how long after an onset series can join on these terms. */
     joinHours: 72,
     /** A series that began to fail this long before the others is no part of their change. */
@@ -130,8 +134,8 @@ export const DETECTION = {
     completeShare: 0.7,
     /** A change lies between two votes. It is put this far into a gap of at least twice as long. */
     gapHours: 1,
-    /** The failures that a series needs before the others' onset to keep an earlier one of its own. */
-    ownOnsetFailures: 2,
+    /** The evidence, beyond the logarithm of their number, that a series needs to keep an onset before the others'. */
+    ownOnset: 6,
     /** A block is in DNS, and so spares other resolvers, if this share of its failures are. */
     dnsShare: 0.67,
     /** A layer is named if it has this share of a block's failures. */
@@ -194,6 +198,8 @@ export const DETECTION = {
       /** The days before a case that tell which countries were failing already, and at what share. */
       days: 3,
       failingShare: 0.5,
+      /** Of those days, only the latest so many hours in which each measured count. */
+      latestHours: 4,
       /** The hours just before may be part of the same outage, which a thin series sees late. */
       marginHours: 12,
       /** No country counts for more than this either way. */

@@ -3,6 +3,7 @@ import type { EventKind } from '../../../rules/event-kinds.js';
 import { serviceOf } from '../../../rules/services.js';
 import { entryOf, groupBy } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
+import { failuresOf } from '../changepoints/baseline.js';
 import { isIndependent } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
 import { eventOfBlock } from '../events/assign.js';
@@ -13,7 +14,7 @@ import {
   type NetworkInquiry,
   type Suspect,
 } from '../explanations/explain.js';
-import type { Failure, Series } from '../votes/vote.js';
+import { countObservers, type Failure, type Series } from '../votes/vote.js';
 import { type Block, isOpen, latestStart } from './block.js';
 import type { CountryDay } from './country-day.js';
 import { admit, type Member, memberOf, type Ties } from './members.js';
@@ -64,18 +65,28 @@ function membersOf(day: CountryDay, suspicion: Suspicion, failure: Failure): Mem
 async function examine(day: CountryDay, suspicion: Suspicion, failure: Failure): Promise<boolean> {
   const failing = new Set(suspicion.readings.filter(({ failed }) => failed).map(({ series }) => series));
   const history = inOrder([...failing].flatMap((series) => day.readings(series, failure)));
-  if (!isIndependent(suspicion, history, day.until)) return false;
+  const isBack =
+    suspicion.isReturn && countObservers(failuresOf(suspicion.readings)) >= DETECTION.independence.observersOfReturn;
+  if (!isBack && !isIndependent(suspicion, history, day.until)) return false;
   const members = membersOf(day, suspicion, failure);
-  if (!members.some(({ series }) => [...failing].some(({ service }) => service === series.service))) return false;
-  const inquiry = inquiryOf(day, members, failure);
-  const elsewhere = await explainEach(inquiry);
-  const explained = elsewhere.size > 0 ? elsewhere : await explainByNetwork(inquiry);
-  if (explained.size === 0 && isTooEarly(inquiry)) return false;
+  const services = new Set([...failing].map(({ service }) => service));
+  const isSuspected = ({ series }: Member): boolean => services.has(series.service);
+  if (!members.some(isSuspected)) return false;
+  const elsewhere = await explainEach(inquiryOf(day, members, failure));
+  const isPartlyElsewhere = members.some((member) => isSuspected(member) && elsewhere.has(member.series.service));
+  const left = inquiryOf(
+    day,
+    members.filter(({ series }) => !elsewhere.has(series.service)),
+    failure,
+  );
+  const explained = new Map([...elsewhere, ...(isPartlyElsewhere ? [] : await explainByNetwork(left))]);
+  if (!members.some((member) => isSuspected(member) && explained.has(member.series.service)) && isTooEarly(left))
+    return false;
   const kindOf = ({ series }: Member): EventKind => explained.get(series.service)?.kind ?? 'blocking';
   for (const [kind, suspects] of groupBy(members, kindOf)) {
-    // What is left once some are explained elsewhere must make a suspicion of its own.
-    if (kind !== 'blocking' || elsewhere.size === 0)
-      openBlocks(day, { suspects, kind, failure, evidence: suspicion.evidence });
+    // What is left once some are explained elsewhere must make a suspicion of its own. What only came along is nothing.
+    if ((kind === 'blocking' && isPartlyElsewhere) || !suspects.some(isSuspected)) continue;
+    openBlocks(day, { suspects, kind, failure, evidence: suspicion.evidence });
   }
   return true;
 }

@@ -1,17 +1,17 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
-import { HOUR, type Seconds } from '../../platform/time.js';
+import { HOUR, type Seconds, startOfHour } from '../../platform/time.js';
 import { failuresOf, type Reading } from '../changepoints/baseline.js';
 import { commonestSymptom, fromOnset } from '../changepoints/dates.js';
 import { sourceOf } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
 import { findRise } from '../changepoints/rise.js';
 import type { Suspect } from '../explanations/explain.js';
-import { countObservers, type Failure, isClear, placeOf, type Series } from '../votes/vote.js';
+import { countObservers, type Failure, isClear, placeOf, type Series, type Vote } from '../votes/vote.js';
 import type { CountryDay } from './country-day.js';
 
 const MEMBERS = DETECTION.members;
-const { ownOnsetFailures, reachVotes } = DETECTION.dates;
+const { ownOnset, reachVotes } = DETECTION.dates;
 
 /** A series that fails at present, by its own votes. */
 export interface Member extends Suspect {
@@ -56,6 +56,31 @@ export function memberOf(day: CountryDay, series: Series, failure: Failure): Mem
   const before = day.readings(series, failure).filter(({ vote }) => vote.time < from);
   const member = { series, symptom, evidence, before, during: readings.filter(({ vote }) => vote.time >= from) };
   return evidence > 0 && (failure !== 'slow' || hasSlowed(member)) ? member : undefined;
+}
+
+/** The recent votes on a change's services, by network. */
+function votesOfTies(day: CountryDay, { services, onset }: Ties): Map<number, { service: string; vote: Vote }[]> {
+  const since = Math.max(onset, day.until - MEMBERS.joinHours * HOUR);
+  const all = [...services]
+    .flatMap((service) => day.seriesOf(service))
+    .filter(({ input }) => input === '')
+    .flatMap(({ service, votes }) =>
+      votes.filter(({ time }) => time >= since && time < day.until).map((vote) => ({ service, vote })),
+    );
+  return groupBy(all, ({ vote }) => vote.probe_asn);
+}
+
+/** Among many sites some always fail by chance. So it costs if the change's others worked on a network meanwhile. */
+function costOfSpared({ series, during }: Member, beside: readonly { service: string; vote: Vote }[]): number {
+  const [first] = failuresOf(during);
+  if (!first) return 0;
+  const { time, vote: failure, layer, resolver_asn } = first;
+  const votes = beside
+    .filter(({ service, vote }) => service !== series.service && vote.time >= startOfHour(time))
+    .filter(({ vote }) => layer !== 'dns' || vote.resolver_asn === resolver_asn);
+  const good = votes.filter(({ vote }) => vote.vote === 'ok').length;
+  const failed = votes.filter(({ vote }) => vote.vote === failure).length;
+  return MEMBERS.spared * Math.log(Math.max(1, (1 + good) / (1 + failed)));
 }
 
 /** The evidence that a series needs to be part of a change. */
@@ -104,12 +129,12 @@ function wholeOrPages(day: CountryDay, members: readonly Member[], failure: Fail
   });
 }
 
-/** A lone failure just before a change is chance more often than an earlier onset. */
+/** A failure or two just before a change are chance more often than an earlier onset, the more so the larger its set. */
 function trimmed(members: readonly Member[], onset: Seconds): Member[] {
   return members
     .map((member) => {
-      const early = failuresOf(member.during).filter(({ time }) => time < onset);
-      return early.length < ownOnsetFailures ? startingAt(member, onset) : member;
+      const early = findRise(member.during.filter(({ vote }) => vote.time < onset));
+      return early.evidence < ownOnset + Math.log(members.length) ? startingAt(member, onset) : member;
     })
     .filter(({ during }) => during.length > 0);
 }
@@ -119,8 +144,11 @@ export function admit(day: CountryDay, candidates: readonly Member[], ties: Ties
   const admitted = new Set<Member>();
   for (let size = -1; size < admitted.size;) {
     size = admitted.size;
-    for (const member of candidates) {
-      if (admitted.has(member) || member.evidence < barFor(member, ties)) continue;
+    const able = candidates.filter((member) => !admitted.has(member) && member.evidence >= barFor(member, ties));
+    if (able.length === 0) break;
+    const beside = votesOfTies(day, ties);
+    const costOf = (member: Member): number => costOfSpared(member, beside.get(member.series.probe_asn) ?? []);
+    for (const member of able.filter((each) => each.evidence >= barFor(each, ties) + costOf(each))) {
       admitted.add(member);
       const { service, probe_asn } = member.series;
       ties.services.add(service);

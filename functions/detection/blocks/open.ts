@@ -53,14 +53,21 @@ function recurring(day: CountryDay, suspect: Suspect, { kind, failure }: Opening
     .find((block) => isAlike(block.kind) && firstFailure(suspect) - latestEnd(block) <= stageDays * DAY);
 }
 
-function reopen(day: CountryDay, block: Block, start: Seconds, failures: readonly Vote[]): void {
-  const { starts, ends, resolvers } = block;
+/** How far a block reaches once these failures are part of it. */
+function widened({ layers, resolvers }: Block, failures: readonly Vote[]): Pick<Block, 'layers' | 'resolvers'> {
   const now = methodOf(failures);
+  return {
+    layers: setOf([...layers, ...now.layers]),
+    resolvers: resolvers.length > 0 && now.resolvers.length > 0 ? setOf([...resolvers, ...now.resolvers]) : [],
+  };
+}
+
+function reopen(day: CountryDay, block: Block, start: Seconds, failures: readonly Vote[]): void {
+  const { starts, ends } = block;
   day.update(block, {
     ...(start > latestEnd(block) ? { starts: [...starts, start] } : { ends: ends.slice(0, -1) }),
-    symptom: now.symptom,
-    layers: setOf([...block.layers, ...now.layers]),
-    resolvers: resolvers.length > 0 && now.resolvers.length > 0 ? setOf([...resolvers, ...now.resolvers]) : [],
+    ...widened(block, failures),
+    symptom: commonestSymptom(failures),
     last_detected_at: day.until,
     end_detected_at: null,
   });
@@ -72,9 +79,23 @@ export function isEscalation(day: CountryDay, suspect: Suspect): boolean {
   return day.blocksAt(suspect.series).some((block) => isOpen(block) && latestStart(block) < since);
 }
 
+/** Failures beyond the reach of a young block in DNS on the same series are that block's. It says whether they were. */
+function absorb(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): boolean {
+  const young = day
+    .blocksAt(suspect.series)
+    .find(
+      (block) =>
+        isOpen(block) && block.kind === kind && block.failure === failure && block.input === suspect.series.input,
+    );
+  if (!young || isEscalation(day, suspect)) return false;
+  day.update(young, widened(young, failuresOf(suspect.during)));
+  return true;
+}
+
 /** Opens a block on each suspect's series, or the one again that it has just had. */
 export function openBlocks(day: CountryDay, opening: Opening): void {
-  const { suspects, kind, failure, evidence, hasOnset = true } = opening;
+  const { kind, failure, evidence, hasOnset = true } = opening;
+  const suspects = opening.suspects.filter((suspect) => !absorb(day, suspect, opening));
   if (suspects.length === 0) return;
   const { probe_cc, threshold } = day.inputs;
   const ordered = suspects.toSorted((a, b) => firstFailure(a) - firstFailure(b));

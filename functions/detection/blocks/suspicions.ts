@@ -17,6 +17,8 @@ export interface Suspicion extends Rise {
   /** Whether its services are part of it as they stand. A retested one must still show it by itself. */
   readonly namesServices: boolean;
   readonly address?: string;
+  /** Whether it is of blocks that have lately ended. */
+  readonly isReturn?: boolean;
 }
 
 interface Pool extends Omit<Suspicion, keyof Rise> {
@@ -92,7 +94,9 @@ function poolsOfRecurrences(day: CountryDay, failing: readonly Series[], failure
         const series = day.seriesUnder(block);
         return read(series ? [series] : []).filter(({ failed, vote }) => !failed || vote.symptom === block.symptom);
       });
-    return { name: `return ${event_id}`, readings: oneEach(readings), namesServices: true, discount: setDiscount };
+    const services = [...groupBy(readings, ({ series }) => series.service).values()];
+    const pool = { name: `return ${event_id}`, readings: inOrder(services.flatMap(oneEach)), isReturn: true };
+    return { ...pool, namesServices: true, discount: setDiscount };
   });
 }
 

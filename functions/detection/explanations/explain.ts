@@ -6,7 +6,14 @@ import { failuresOf, type Reading, shareOf, tallyOf } from '../changepoints/base
 import { inOrder } from '../changepoints/pools.js';
 import type { Failure, Series } from '../votes/vote.js';
 import type { Case, Support } from './case.js';
-import { evidenceBeyondLoss, evidenceOfSet, isAllThatIsTested, isForged, nothingWorks } from './network-fault.js';
+import {
+  evidenceBeyondLoss,
+  evidenceOfAddress,
+  evidenceOfSet,
+  isAllThatIsTested,
+  isForged,
+  nothingWorks,
+} from './network-fault.js';
 import { probeDefect } from './probe-defect.js';
 import { resolverFault } from './resolver-fault.js';
 import { ruleChange } from './rule-change.js';
@@ -80,28 +87,44 @@ function bestHypothesis(facts: Case): Explanation | undefined {
   return supported.find(({ support }) => support === 'finding') ?? supported[0];
 }
 
+/** Suspects by what stands or falls together: the address on which several services fail, or else a service. */
+function unitsOf(suspects: readonly Suspect[]): { address: string; own: Suspect[]; services: string[] }[] {
+  const services = [...groupBy(suspects, ({ series }) => series.service)].map(([service, own]) => {
+    const failures = own.flatMap(({ during }) => failuresOf(during));
+    const [address = '', ...others] = setOf(failures.map((vote) => (vote.layer === 'dns' ? '' : vote.address)));
+    return { service, own, address: others.length > 0 ? '' : address };
+  });
+  return [...groupBy(services, ({ service, address }) => address || service).values()].map((unit) => ({
+    address: unit.length > 1 ? unit[0].address : '',
+    own: unit.flatMap(({ own }) => own),
+    services: unit.map(({ service }) => service),
+  }));
+}
+
 /**
  * What else than the network explains each service; one that is left out is unexplained. A thinly measured service says
  * little by itself, so it shares the explanation of them all, unless it has clearly worked abroad.
  */
 export async function explainEach(inquiry: Inquiry): Promise<Map<string, Explanation>> {
   const { suspects, surroundings, failure } = inquiry;
-  const services = groupBy(suspects, ({ series }) => series.service);
   if (failure === 'refused') {
-    return new Map([...services.keys()].map((service) => [service, { kind: 'server_refusal', support: 'finding' }]));
+    return new Map(suspects.map(({ series }) => [series.service, { kind: 'server_refusal', support: 'finding' }]));
   }
   await surroundings.lookAbroad(suspects.map(({ series }) => series.target));
-  const isSet = inquiry.hasOnset && services.size > 1;
+  const units = inquiry.hasOnset
+    ? unitsOf(suspects)
+    : [...groupBy(suspects, ({ series }) => series.service).values()].flatMap(unitsOf);
+  const isSet = inquiry.hasOnset && units.length > 1;
   const shared = isSet ? bestHypothesis(caseOf(inquiry, suspects)) : undefined;
   const explained = new Map<string, Explanation>();
-  for (const [service, own] of services) {
+  for (const { own, services } of units) {
     const facts = caseOf(inquiry, own);
     const alone = bestHypothesis(facts);
     const inherited = shared?.kind === 'site_down' && worksAbroad(facts) ? undefined : shared;
     // Among many thin services some look like one release's by chance, so a set's doubts are of the whole.
     const explanation = !isSet || alone?.support === 'finding' || alone?.kind === 'site_down' ? alone : undefined;
     const chosen = explanation ?? inherited;
-    if (chosen) explained.set(service, chosen);
+    if (chosen) for (const service of services) explained.set(service, chosen);
   }
   return explained;
 }
@@ -134,6 +157,11 @@ export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<str
   const lost = all('doubt');
   for (const [service, readings] of services) {
     if (evidenceBeyondLoss(service, readings, sessions) >= threshold - NETWORK.allowance) lost.delete(service);
+  }
+  for (const unit of unitsOf(suspects).filter(({ address }) => address !== '')) {
+    if (evidenceOfAddress(unit.address, sessions) < threshold - DETECTION.rise.setDiscount - NETWORK.allowance)
+      continue;
+    for (const service of unit.services) lost.delete(service);
   }
   return lost;
 }

@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import { sumOf } from '../../platform/collections.js';
 import { type Reading, shareOf, tallyOf, total } from '../changepoints/baseline.js';
 import { oneEach } from '../changepoints/pools.js';
-import { findRise } from '../changepoints/rise.js';
+import { findRise, gainOf } from '../changepoints/rise.js';
 import { FORGED, sessionOf } from '../votes/vote.js';
 
 // Hypothesis: the network loses connections, or has none, so other sites fail as often in the same sessions.
@@ -16,6 +16,7 @@ export interface Session {
   readonly observer: number;
   readonly findings: readonly {
     readonly service: string;
+    readonly address: string;
     /** With one of the case's symptoms. Other failures are left out. */
     readonly failed: boolean;
     /** Whether the case is about it. */
@@ -72,6 +73,23 @@ export function evidenceBeyondLoss(
     rate: Math.max(reading.rate, rates.get(sessionOf(reading.vote)) ?? usual),
   }));
   return findRise(weighed).evidence;
+}
+
+/** The evidence, at its height, that the sites on one address fail in sessions whose other sites work. */
+export function evidenceOfAddress(address: string, sessions: readonly Session[]): number {
+  const rates = lossRates(sessions, (finding) => finding.address !== address);
+  const [{ share }] = DETECTION.rise.shares;
+  let [sum, most] = [0, 0];
+  for (const { key, findings } of sessions) {
+    const { ok, failed } = tallyOf(findings.filter((finding) => finding.address === address));
+    if (ok + failed === 0) continue;
+    sum = Math.max(
+      0,
+      sum + (failed >= ok ? gainOf(Math.max(usualNoise, rates.get(key) ?? 0), share) : Math.log(1 - share)),
+    );
+    most = Math.max(most, sum);
+  }
+  return most;
 }
 
 /**

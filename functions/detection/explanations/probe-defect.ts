@@ -1,5 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
-import { greatest, groupBy } from '../../platform/collections.js';
+import { greatest, groupBy, sumOf } from '../../platform/collections.js';
 import { failuresOf, shareOf, tallyOf, total } from '../changepoints/baseline.js';
 import { countObservers } from '../votes/vote.js';
 import { type Case, failsAlike, type Support } from './case.js';
@@ -20,7 +20,12 @@ export function probeDefect({ before, during, abroad, meanwhile, until }: Case):
   if (othersHere >= othersFail.surely) return undefined;
   if (othersHere <= othersWork.surely && failsMostly) return 'finding';
 
-  const sameAbroad = failsAlike(total(meanwhile.filter((row) => row.software_version === release)), share);
+  const same = meanwhile.filter((row) => row.software_version === release);
+  const countries = [...groupBy(same, ({ probe_cc }) => probe_cc).values()].map((rows) =>
+    failsAlike(total(rows), share),
+  );
+  // One busy country that blocks the site too must not outvote all those where the release works.
+  const sameAbroad = sumOf(countries, Math.sign) >= 0 ? failsAlike(total(same), share) : -Infinity;
   const othersAbroad = failsAlike(total(meanwhile.filter((row) => row.software_version !== release)), share);
   if (sameAbroad >= failsAbroad.surely && othersAbroad <= othersWorkAbroad.surely) return 'finding';
   if (sameAbroad >= failsAbroad.probably && othersAbroad < othersWorkAbroad.probably) return 'doubt';

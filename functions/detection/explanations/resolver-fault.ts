@@ -6,14 +6,15 @@ import type { Case, Support } from './case.js';
 const isOwnResolver = ({ probe_asn, resolver_asn }: Vote): boolean => probe_asn === resolver_asn;
 
 /** Hypothesis: one outside resolver filters the site or is broken, so the network's own resolver still finds it. */
-export function resolverFault({ during, failures, failure, from, until }: Case): Support {
+export function resolverFault({ during, failures, failure, from, until, hasOnset }: Case): Support {
   const lookups = failures.filter(({ layer }) => layer === 'dns');
   const resolvers = groupBy(lookups, ({ resolver_asn }) => resolver_asn);
   if (lookups.length < DETECTION.dates.dnsShare * failures.length || resolvers.size !== 1) return undefined;
   if (lookups.some(isOwnResolver)) return undefined;
   const good = [...new Set(during.map(({ series }) => series))]
     .flatMap(({ votes }) => votes)
-    .filter((vote) => vote.time >= from && vote.time < until && isOwnResolver(vote) && isClear(vote, failure));
+    .filter((vote) => (vote.time >= from || !hasOnset) && vote.time < until)
+    .filter((vote) => isOwnResolver(vote) && isClear(vote, failure));
   if (good.length === 0) return undefined;
   return good.length >= DETECTION.explanations.resolver.goodVotes ? 'finding' : 'doubt';
 }

@@ -11,7 +11,7 @@ function evidenceByCountry({ abroad, meanwhile, hasOnset, share, from }: Case): 
   const earlier = abroad.filter(({ hour }) => hour < from - ABROAD.marginHours * HOUR);
   const pasts = groupBy(hasOnset ? earlier : [], ({ probe_cc }) => probe_cc);
   return [...groupBy(meanwhile, ({ probe_cc }) => probe_cc)]
-    .filter(([probe_cc]) => shareOf(total(pasts.get(probe_cc) ?? [])) < ABROAD.failingShare)
+    .filter(([probe_cc]) => shareOf(total(pasts.get(probe_cc)?.slice(-ABROAD.latestHours) ?? [])) < ABROAD.failingShare)
     .map(([, rows]) =>
       Math.max(-ABROAD.mostPerCountry, Math.min(ABROAD.mostPerCountry, failsAlike(total(rows), share))),
     );

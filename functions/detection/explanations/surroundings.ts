@@ -24,7 +24,7 @@ interface SessionRow {
   readonly observer: number;
   readonly time: Seconds;
   readonly resolver: number;
-  readonly findings: readonly [target: string, vote: Vote['vote'], layer: string, mechanism: string][];
+  readonly findings: readonly [target: string, vote: Vote['vote'], layer: string, mechanism: string, address: string][];
 }
 
 /** Reads what lies around the cases of one country's day, and remembers what it was compared with. */
@@ -94,12 +94,12 @@ export class Surroundings {
       .map((row) => ({
         key: sessionOf(row),
         observer: row.observer,
-        findings: row.findings.flatMap(([target, vote, layer, mechanism]) => {
+        findings: row.findings.flatMap(([target, vote, layer, mechanism, address]) => {
           const service = serviceOf(target);
           const isMember = members.has(service);
           const failed = vote === failure && (failure !== 'blocked' || symptoms.has(symptomOf(layer, mechanism)));
           const counts = failed ? isMember || !isKnownBlock(target, row.probe_asn) : isClear({ vote }, failure);
-          return counts ? { service, failed, isMember } : [];
+          return counts ? { service, address, failed, isMember } : [];
         }),
       }));
   }
