@@ -67,12 +67,12 @@ export const DETECTION = {
     /** Where networks are pooled, the chance that each takes part. */
     networkShare: 0.6,
     /**
-     * A country with more votes has more chances to be wrong, so it needs this much beyond the logarithm of the votes in
-     * its window, and never less than `leastEvidence`.
+     * A country with more votes has more chances to be wrong, so it needs this much beyond the logarithm of its votes in
+     * a month, and never less than `leastEvidence`.
      */
-    evidenceOverVotes: 2.8,
+    evidenceOverVotes: 3,
     leastEvidence: 9.5,
-    /** Retests, the votes on one address and those on a recent event are few among all votes, and need this much less. */
+    /** Retests and the votes on a recent event are few among all votes, and need this much less. */
     setDiscount: 2.5,
     /** A failure is retested by the next vote of another observer within this time. */
     retestHours: 48,
@@ -109,14 +109,14 @@ export const DETECTION = {
     known: 2.5,
     /** Only its site is: when the change is declared, and later. */
     sameSite: { declared: 3, later: 6 },
-    /** Only its network is, or neither. */
-    otherSite: { declared: 5.5, later: 8.5 },
+    /** Only its network is. It also needs the logarithm of the country's sites for each that is in the change. */
+    otherSite: { declared: 5, later: 6.5 },
     /** More for a symptom that the others on its network do not show. */
     otherSymptom: 3,
     /** More, times the logarithm of the votes on which it still worked after the others failed. */
     lateness: 1.5,
-    /** More, times the logarithm of the odds that the change's other sites work on its network. */
-    spared: 2,
+    /** More, times the logarithm of the odds that the change's other sites work there, from so many votes before it failed. */
+    spared: { weight: 2, votesBefore: 4 },
     /** For how long after an onset series can join on these terms. */
     joinHours: 72,
     /** A series that began to fail this long before the others is no part of their change. */
@@ -126,12 +126,14 @@ export const DETECTION = {
   },
 
   dates: {
-    /** Dating takes a block to be this complete, so that one good vote outweighs a chance failure before it. */
-    share: 0.99,
+    /** As in `rise`. The first is so complete that one good vote outweighs a chance failure before it. */
+    shares: [
+      { share: 0.99, cost: 0 },
+      { share: 0.6, cost: 3 },
+      { share: 0.3, cost: 3 },
+    ],
     /** An earlier onset must explain the votes better by this much. */
     margin: 1,
-    /** A run with fewer failures than this share is dated as a partial block. */
-    completeShare: 0.7,
     /** A change lies between two votes. It is put this far into a gap of at least twice as long. */
     gapHours: 1,
     /** The evidence, beyond the logarithm of their number, that a series needs to keep an onset before the others'. */

@@ -44,7 +44,7 @@ export interface Visit {
   readonly controlFailed?: boolean;
   /** The site is at another address than usual. */
   readonly moved?: boolean;
-  /** Sites with the same hoster share an address. Default: the hostname. */
+  /** Sites with the same hoster share an address. */
   readonly hoster?: string;
   /** Every step takes eight seconds. */
   readonly isSlow?: boolean;
@@ -75,8 +75,10 @@ export function uidOf(visit: Visit): string {
   return `${digitsOf(arrivalOf(visit))}.000000_${visit.probe.probe_cc}_webconnectivity_${hash}`;
 }
 
-export function addressOf({ url, hoster = new URL(url).hostname, moved }: Visit): string {
-  return `${PREFIX}.${1 + Math.floor(fractionOf(hoster) * 120) + (moved ? 120 : 0)}`;
+/** Sites share addresses by chance too, but never a named hoster's. */
+export function addressOf({ url, hoster, moved }: Visit): string {
+  if (hoster) return `${PREFIX}.${241 + Math.floor(fractionOf(hoster) * 14)}`;
+  return `${PREFIX}.${1 + Math.floor(fractionOf(new URL(url).hostname) * 120) + (moved ? 120 : 0)}`;
 }
 
 /** How long each step of a visit takes. Probes differ in it, so no two measurements have the same content. */

@@ -136,6 +136,15 @@ export class Calendar {
     return sumOf(stepsOf(range, DAY), (each) => days?.get(each)?.n_votes ?? 0);
   }
 
+  /** The votes that a whole window would hold, by the days before this one, so that it stays the same all day. */
+  usualVotes({ probe_cc, day }: Unit): number {
+    const days = this.countries.get(probe_cc);
+    const counts = stepsOf(windowOf(day), DAY).map((each) => days?.get(each)?.n_votes ?? 0);
+    const known = counts.slice(counts.findIndex(Boolean));
+    const closed = known.length > 1 ? known.slice(0, -1) : known;
+    return (sumOf(closed, Number) / closed.length) * DETECTION.windowDays;
+  }
+
   worldDigest(day: Seconds): number {
     return sumOf(stepsOf(comparedOn(day), DAY), (each) => this.world.get(each) ?? 0);
   }

@@ -2,12 +2,12 @@
 -- A vote is a surprise if it fails where no block is open, or works where one is. In `times`, the others are negated.
 -- A retest is the vote that follows a failure: it repeats it, or it lapses.
 SELECT
-    probe_cc, scope AS probe_asn, groupArrayIf(toString(service_id), is_burst) AS bursts,
+    probe_cc, scope AS probe_asn, groupArrayIf(toString(service_id), is_burst) AS bursts, countIf(is_known) AS n_services,
     groupArrayArray(arrayMap(time -> (time, toString(service_id)), arrayFilter(time -> time > 0, retests))) AS repeats,
     groupArrayArray(arrayMap(time -> -time, arrayFilter(time -> time < 0, retests))) AS lapses
 FROM (
     SELECT
-        probe_cc, scope, service_id,
+        probe_cc, scope, service_id, NOT (is_reached OR is_page) AND abs(times[1]) < {day:UInt32} AS is_known,
         arrayExists(
             (total, time) -> time >= {day:UInt32} AND total >= if(is_reached, {end:Int32}, {onset:Int32}),
             arrayCumSumNonNegative(time -> if(time > 0, {surprise:Int32}, -1), times), times
@@ -39,4 +39,4 @@ FROM (
     )
 )
 GROUP BY probe_cc, scope
-HAVING notEmpty(bursts) OR length(repeats) >= {least_repeats:UInt8}
+HAVING scope = 0 OR notEmpty(bursts) OR length(repeats) >= {least_repeats:UInt8}

@@ -55,7 +55,7 @@ function membersOf(day: CountryDay, suspicion: Suspicion, failure: Failure): Mem
     failure,
     stage: 'declared',
     onset: failed[0]?.vote.time ?? day.until,
-    services: new Set(suspicion.namesServices ? failed.map(({ series }) => series.service) : []),
+    services: new Set(failed.map(({ series }) => series.service)),
     networks: tiesOf(repeated.flat()),
     addresses: new Set(suspicion.address ? [suspicion.address] : []),
   });
@@ -86,7 +86,7 @@ async function examine(day: CountryDay, suspicion: Suspicion, failure: Failure):
   for (const [kind, suspects] of groupBy(members, kindOf)) {
     // What is left once some are explained elsewhere must make a suspicion of its own. What only came along is nothing.
     if ((kind === 'blocking' && isPartlyElsewhere) || !suspects.some(isSuspected)) continue;
-    openBlocks(day, { suspects, kind, failure, evidence: suspicion.evidence });
+    openBlocks(day, { suspects, kind, failure, evidence: suspicion.evidence, address: suspicion.address });
   }
   return true;
 }
@@ -104,6 +104,26 @@ export async function declare(day: CountryDay, failing: () => Series[], failure:
   }
 }
 
+/** Those that may join an event of a kind as new sites. For a block nothing else may explain them, and for an outage it must. */
+async function fitting(
+  day: CountryDay,
+  members: readonly Member[],
+  kind: EventKind,
+  failure: Failure,
+): Promise<Member[]> {
+  const explained = await explainEach(inquiryOf(day, members, failure));
+  const expected = kind === 'blocking' || kind === 'network_fault' ? undefined : kind;
+  const alike = members.filter(({ series }) => explained.get(series.service)?.kind === expected);
+  if (kind !== 'blocking') return alike;
+  const ripe = alike.filter((member) => !isTooEarly(inquiryOf(day, [member], failure)));
+  if (ripe.length === 0) return [];
+  const lost = await explainByNetwork({
+    ...inquiryOf(day, ripe, failure),
+    threshold: DETECTION.members.otherSite.later,
+  });
+  return ripe.filter(({ series }) => !lost.has(series.service));
+}
+
 /** Lets series that fail join the recent events that they are tied to, on less evidence than a change of their own needs. */
 export async function join(day: CountryDay, failing: () => Series[], failure: Failure): Promise<void> {
   const events = groupBy(
@@ -119,29 +139,27 @@ export async function join(day: CountryDay, failing: () => Series[], failure: Fa
     const addresses = [...groupBy(blocks, ({ address }) => address)]
       .filter(([address, own]) => address !== '' && new Set(own.map(({ service }) => service)).size > 1)
       .map(([address]) => address);
+    const returned = open.filter(({ starts }) => starts.length > 1);
     const candidates = candidatesIn(day, failing(), failure).filter((member) => !isEscalation(day, member));
     const members = admit(day, candidates, {
       failure,
       stage: 'later',
-      onset: Math.min(...open.map(latestStart)),
+      onset: Math.min(...(returned.length > 0 ? returned : open).map(latestStart)),
       services: new Set(blocks.map(({ service }) => service)),
       networks: tiesOf(blocks),
       addresses: new Set(addresses),
     });
     const [{ kind }] = blocks;
     const isOfEvent = ({ series }: Member): boolean => blocks.some(({ service }) => service === series.service);
-    // A site that is new to a block must not be down everywhere, and one that is new to an outage must be.
-    const explained = await explainEach(
-      inquiryOf(
+    const suspects = [
+      ...members.filter(isOfEvent),
+      ...(await fitting(
         day,
         members.filter((member) => !isOfEvent(member)),
+        kind,
         failure,
-      ),
-    );
-    const expected = kind === 'blocking' || kind === 'network_fault' ? undefined : kind;
-    const suspects = members.filter(
-      (member) => isOfEvent(member) || explained.get(member.series.service)?.kind === expected,
-    );
+      )),
+    ];
     const evidence = Math.max(0, ...suspects.map((member) => member.evidence));
     openBlocks(day, { suspects, kind, failure, evidence, event: eventOfBlock(blocks[0]) });
   }

@@ -35,7 +35,7 @@ export async function findBlocks({ db, calendar, countries, day }: Work): Promis
       surroundings,
       series: series.get(probe_cc) ?? [],
       blocks: before.map((block) => ({ ...block })),
-      threshold: thresholdFor(calendar.votesIn({ probe_cc, day })),
+      threshold: thresholdFor(calendar.usualVotes({ probe_cc, day })),
     });
     await replayDay(country, day);
     const known = new Set(before.map(({ block_id }) => block_id));

@@ -12,6 +12,7 @@ import { sparedPages } from './members.js';
 import { withdraw } from './open.js';
 
 const { lifting } = DETECTION.fall;
+const { chanceFailures } = DETECTION.members;
 const { reachVotes } = DETECTION.dates;
 
 /** A resolver that has only failed since a block in DNS began never had access to lose. It is part of that block. */
@@ -64,6 +65,10 @@ function isLiftedBeside(day: CountryDay, block: Block, siblings: readonly Block[
   });
 }
 
+function onNetworkOf({ probe_asn }: Block, blocks: readonly Block[]): Block[] {
+  return blocks.filter((other) => other.probe_asn === probe_asn);
+}
+
 function wasChance(day: CountryDay, block: Block, siblings: readonly Block[], { failures, good }: Fall): boolean {
   // An old block's failures may have left the window, and what it showed then stands.
   if (latestStart(block) < day.until - (DETECTION.windowDays - 1) * 24 * HOUR) return false;
@@ -71,10 +76,33 @@ function wasChance(day: CountryDay, block: Block, siblings: readonly Block[], { 
     const all = votesSince(day, siblings, 0).failed + failures.length;
     if (all < DETECTION.standing.votesToEnd) return true;
   }
-  if (failures.length > DETECTION.members.chanceFailures) return false;
-  const open = siblings.filter(isOpen);
-  const { good: working, failed } = votesSince(day, open, good[0]?.time ?? day.until);
-  return failed > DETECTION.members.chanceFailures && failed > working;
+  if (failures.length > chanceFailures) return false;
+  const freed = good[0]?.time ?? day.until;
+  const elsewhere = votesSince(day, siblings.filter(isOpen), freed);
+  const here = votesSince(day, onNetworkOf(block, siblings), freed);
+  return here.failed > chanceFailures || (elsewhere.failed > chanceFailures && elsewhere.failed > elsewhere.good);
+}
+
+/** A site that is seldom measured takes its end from the others on its network, if they were freed and its own votes allow. */
+function endOf(
+  day: CountryDay,
+  block: Block,
+  siblings: readonly Block[],
+  failures: readonly Vote[],
+  good: Vote,
+): Seconds {
+  const own = endBetween(failures.at(-1)?.time ?? Math.max(latestStart(block), good.time - HOUR), good.time);
+  const beside = onNetworkOf(block, siblings).flatMap((other) => day.votesUnder(other));
+  const fall = findFall(
+    beside.sort((a, b) => a.time - b.time),
+    block,
+  );
+  const [last, first] = [fall?.failures.at(-1), fall?.good[0]];
+  if (!fall || !last || !first || !isDeclared(fall) || good.time < last.time) return own;
+  const later = failures.filter(({ time }) => time >= first.time);
+  if (later.length > chanceFailures || later.length === failures.length) return own;
+  const lastFailure = Math.max(last.time, failures.findLast(({ time }) => time < first.time)?.time ?? 0);
+  return endBetween(lastFailure, Math.min(first.time, good.time));
 }
 
 /** Standing blocks of several sites that are freed together are one piece of news. */
@@ -91,8 +119,7 @@ function joinLifting(day: CountryDay, block: Block): void {
   if (other) for (const each of own) day.update(each, eventOfBlock(other));
 }
 
-function close(day: CountryDay, block: Block, { evidence, threshold, failures }: Fall, vote: Vote): void {
-  const end = endBetween(failures.at(-1)?.time ?? Math.max(latestStart(block), vote.time - HOUR), vote.time);
+function close(day: CountryDay, block: Block, { evidence, threshold }: Fall, vote: Vote, end: Seconds): void {
   day.update(block, { ends: [...block.ends, end], end_detected_at: day.until });
   const votes = day.seriesUnder(block)?.votes ?? [];
   day.changepoints.push({ block, direction: -1, until: day.until, evidence, threshold, vote, votes });
@@ -110,5 +137,5 @@ export function follow(day: CountryDay, block: Block): void {
   const siblings = around.filter((other) => other !== block && other.event_id === block.event_id);
   if (!isDeclared(fall) && !isLiftedBeside(day, block, siblings, fall.failures.at(-1)?.time ?? 0)) return;
   if (wasChance(day, block, siblings, fall)) withdraw(day, block);
-  else close(day, block, fall, firstGood);
+  else close(day, block, fall, firstGood, endOf(day, block, siblings, fall.failures, firstGood));
 }

@@ -67,6 +67,7 @@ function votesOfTies(day: CountryDay, { services, onset }: Ties): Map<number, { 
     .flatMap(({ service, votes }) =>
       votes.filter(({ time }) => time >= since && time < day.until).map((vote) => ({ service, vote })),
     );
+  all.sort((a, b) => a.vote.time - b.vote.time);
   return groupBy(all, ({ vote }) => vote.probe_asn);
 }
 
@@ -75,16 +76,18 @@ function costOfSpared({ series, during }: Member, beside: readonly { service: st
   const [first] = failuresOf(during);
   if (!first) return 0;
   const { time, vote: failure, layer, resolver_asn } = first;
-  const votes = beside
-    .filter(({ service, vote }) => service !== series.service && vote.time >= startOfHour(time))
-    .filter(({ vote }) => layer !== 'dns' || vote.resolver_asn === resolver_asn);
+  const others = beside.filter(
+    ({ service, vote }) => service !== series.service && (layer !== 'dns' || vote.resolver_asn === resolver_asn),
+  );
+  const earlier = others.findLastIndex(({ vote }) => vote.time < startOfHour(time)) + 1;
+  const votes = others.slice(Math.max(0, earlier - MEMBERS.spared.votesBefore));
   const good = votes.filter(({ vote }) => vote.vote === 'ok').length;
   const failed = votes.filter(({ vote }) => vote.vote === failure).length;
-  return MEMBERS.spared * Math.log(Math.max(1, (1 + good) / (1 + failed)));
+  return MEMBERS.spared.weight * Math.log(Math.max(1, (1 + good) / (1 + failed)));
 }
 
 /** The evidence that a series needs to be part of a change. */
-function barFor({ series, symptom, before, during }: Member, ties: Ties): number {
+function barFor(day: CountryDay, { series, symptom, before, during }: Member, ties: Ties): number {
   const failures = failuresOf(during);
   const symptoms = ties.networks.get(series.probe_asn);
   const isSameSite = ties.services.has(series.service);
@@ -93,13 +96,17 @@ function barFor({ series, symptom, before, during }: Member, ties: Ties): number
     MEMBERS.lateness * Math.log(1 + before.filter(({ failed, vote }) => !failed && vote.time > ties.onset).length);
   const extra = lateness + (symptoms && !symptoms.has(symptom) ? MEMBERS.otherSymptom : 0);
   if (timeOf(during) < ties.onset - MEMBERS.earlyHours * HOUR && ties.stage === 'later') return Infinity;
+  if (failures.length <= MEMBERS.chanceFailures && !during.at(-1)?.failed) return Infinity;
   if ((isSameSite && symptoms) || isSameAddress) return MEMBERS.known + extra;
   if (isSameSite) return MEMBERS.sameSite[ties.stage] + extra;
   // One probe with a filter of its own must not ride in on somebody else's block.
   const isContradicted =
     failures.length < during.length && new Set(failures.map((vote) => sourceOf(vote, false))).size === 1;
   if (!symptoms || countObservers(failures) < 2 || isContradicted) return Infinity;
-  return MEMBERS.otherSite[ties.stage] + extra;
+  // What failed before the change is no sign of being part of it.
+  const early = findRise(during.filter(({ vote }) => vote.time < ties.onset - DETECTION.dates.gapHours * HOUR));
+  const odds = day.inputs.screened.n_services / ties.services.size;
+  return MEMBERS.otherSite[ties.stage] + Math.log(Math.max(1, odds)) + early.evidence + extra;
 }
 
 /** The pages of a target that have worked on a network ever since a time. */
@@ -144,11 +151,11 @@ export function admit(day: CountryDay, candidates: readonly Member[], ties: Ties
   const admitted = new Set<Member>();
   for (let size = -1; size < admitted.size;) {
     size = admitted.size;
-    const able = candidates.filter((member) => !admitted.has(member) && member.evidence >= barFor(member, ties));
+    const able = candidates.filter((member) => !admitted.has(member) && member.evidence >= barFor(day, member, ties));
     if (able.length === 0) break;
     const beside = votesOfTies(day, ties);
     const costOf = (member: Member): number => costOfSpared(member, beside.get(member.series.probe_asn) ?? []);
-    for (const member of able.filter((each) => each.evidence >= barFor(each, ties) + costOf(each))) {
+    for (const member of able.filter((each) => each.evidence >= barFor(day, each, ties) + costOf(each))) {
       admitted.add(member);
       const { service, probe_asn } = member.series;
       ties.services.add(service);

@@ -19,6 +19,8 @@ export interface Opening {
   readonly kind: EventKind;
   readonly failure: Failure;
   readonly evidence: number;
+  /** If they were found as the sites on one. */
+  readonly address?: string;
   /** Default: true. */
   readonly hasOnset?: boolean;
   /** Default: the one that they belong with. */
@@ -107,7 +109,14 @@ export function openBlocks(day: CountryDay, opening: Opening): void {
     ),
   );
   const started_at = hasOnset ? onsetBetween(goodBefore, first) : startOfHour(first);
-  const onset = { probe_cc, kind, places: ordered.map(({ series }) => series), started_at, last_good_at: goodBefore };
+  const onset = {
+    probe_cc,
+    kind,
+    places: ordered.map(({ series }) => series),
+    started_at,
+    last_good_at: goodBefore,
+    address: opening.address,
+  };
   const returned = ordered.map((suspect) => recurring(day, suspect, opening));
   const earlier = returned.find((block) => block?.kind === kind);
   const isOwnEvent = !hasOnset || ordered.every((suspect) => isEscalation(day, suspect));

@@ -59,7 +59,14 @@ function demote(day: CountryDay, suspects: readonly Reviewed[], explained: Reado
     if (!explanation || explanation.support !== 'finding' || explanation.kind === block.kind || block.starts.length > 1)
       continue;
     const started_at = latestStart(block);
-    const onset = { ...block, kind: explanation.kind, places: [block], started_at, last_good_at: started_at };
+    const onset = {
+      ...block,
+      kind: explanation.kind,
+      places: [block],
+      address: undefined,
+      started_at,
+      last_good_at: started_at,
+    };
     day.update(block, { kind: explanation.kind, ...eventFor(onset, day.blocks) });
   }
 }

@@ -14,8 +14,6 @@ const { setDiscount, retestHours } = DETECTION.rise;
 export interface Suspicion extends Rise {
   /** Names the series within the hour. */
   readonly name: string;
-  /** Whether its services are part of it as they stand. A retested one must still show it by itself. */
-  readonly namesServices: boolean;
   readonly address?: string;
   /** Whether it is of blocks that have lately ended. */
   readonly isReturn?: boolean;
@@ -27,6 +25,11 @@ interface Pool extends Omit<Suspicion, keyof Rise> {
 }
 
 type Read = (series: readonly Series[]) => Reading[];
+
+/** One reading for each service in each observer's hour. */
+function byService(readings: readonly Reading[]): Reading[] {
+  return inOrder([...groupBy(readings, ({ series }) => series.service).values()].flatMap(oneEach));
+}
 
 const wholes = (series: readonly Series[]): Series[] => series.filter(({ input }) => input === '');
 
@@ -42,7 +45,7 @@ function poolsOfService(day: CountryDay, failing: readonly Series[], read: Read)
   if (new Set(all.map(({ target }) => target)).size > 1) {
     pools.push({ name: `service ${failing[0]?.service}`, readings: oneEach(read(wholes(all))) });
   }
-  return pools.map((pool) => ({ ...pool, namesServices: true, discount: 0 }));
+  return pools.map((pool) => ({ ...pool, discount: 0 }));
 }
 
 function poolsOfAddresses(day: CountryDay, read: Read): Pool[] {
@@ -54,10 +57,9 @@ function poolsOfAddresses(day: CountryDay, read: Read): Pool[] {
   );
   return addresses.map((address) => ({
     name: `address ${address}`,
-    readings: oneEach(found.get(address) ?? []),
+    readings: byService(found.get(address) ?? []),
     address,
-    namesServices: true,
-    discount: setDiscount,
+    discount: 0,
   }));
 }
 
@@ -78,7 +80,7 @@ function poolsOfRetests(day: CountryDay, failing: readonly Series[], read: Read)
       repeats.filter(({ vote }) => vote.time >= lapses.from),
       lapses.times.filter((time) => time < day.until),
     );
-    return { name: `retests ${asn}`, readings, namesServices: false, discount: setDiscount };
+    return { name: `retests ${asn}`, readings, discount: setDiscount };
   });
 }
 
@@ -94,9 +96,8 @@ function poolsOfRecurrences(day: CountryDay, failing: readonly Series[], failure
         const series = day.seriesUnder(block);
         return read(series ? [series] : []).filter(({ failed, vote }) => !failed || vote.symptom === block.symptom);
       });
-    const services = [...groupBy(readings, ({ series }) => series.service).values()];
-    const pool = { name: `return ${event_id}`, readings: inOrder(services.flatMap(oneEach)), isReturn: true };
-    return { ...pool, namesServices: true, discount: setDiscount };
+    const pool = { name: `return ${event_id}`, readings: byService(readings), isReturn: true };
+    return { ...pool, discount: setDiscount };
   });
 }
 

@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import { greatest, groupBy } from '../../platform/collections.js';
 import { HOUR, type Seconds, startOfHour } from '../../platform/time.js';
 import { endOfHour, type Vote } from '../votes/vote.js';
-import { type Reading, shareOf, tallyOf } from './baseline.js';
+import type { Reading } from './baseline.js';
 import { gainOf } from './rise.js';
 
 const DATES = DETECTION.dates;
@@ -17,18 +17,19 @@ export function commonestSymptom(failures: readonly Vote[]): string {
 
 /**
  * The readings from the likeliest onset on. A sum that looks for partial blocks drags chance failures from days before
- * into a complete one, so the onset is found again, at the share that the later half shows.
+ * into a complete one, so the onset is found again, at the share that explains the readings best.
  */
 export function fromOnset(readings: readonly Reading[]): Reading[] {
-  const later = shareOf(tallyOf(readings.slice(readings.length >> 1)));
-  const share = later >= DATES.completeShare ? DATES.share : Math.max(later, 2 * usualNoise);
-  let sum = 0;
-  let best = { sum: -Infinity, index: 0 };
-  for (const [index, { failed }] of [...readings.entries()].reverse()) {
-    sum += failed ? gainOf(usualNoise, share) : Math.log(1 - share);
-    if (failed && sum > best.sum + DATES.margin) best = { sum, index };
-  }
-  return readings.slice(best.index);
+  const onsets = DATES.shares.map(({ share, cost }) => {
+    let sum = -cost;
+    let best = { sum: -Infinity, index: 0 };
+    for (const [index, { failed }] of [...readings.entries()].reverse()) {
+      sum += failed ? gainOf(usualNoise, share) : Math.log(1 - share);
+      if (failed && sum > best.sum + DATES.margin) best = { sum, index };
+    }
+    return best;
+  });
+  return readings.slice(greatest(onsets, ({ sum }) => sum)?.index);
 }
 
 /** The hour of an onset, from the first failure and the last good vote before it. */

@@ -14,7 +14,7 @@ export interface Rise {
 
 export const NO_RISE: Rise = { evidence: 0, readings: [] };
 
-/** The evidence that a country needs for a change, by the votes in its window. */
+/** The evidence that a country needs for a change, by its votes in a month. */
 export function thresholdFor(votes: number): number {
   return Math.max(RISE.leastEvidence, Math.log(votes) + RISE.evidenceOverVotes);
 }

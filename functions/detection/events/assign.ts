@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds, toIso } from '../../platform/time.js';
-import { type Block, latestEnd } from '../blocks/block.js';
+import { type Block, latestEnd, latestStart } from '../blocks/block.js';
 
 // A block joins an event when it is declared, so later blocks never change which event an earlier one is in.
 
@@ -17,6 +17,8 @@ export interface Onset {
   readonly started_at: Seconds;
   /** The onset lies somewhere after this. */
   readonly last_good_at: Seconds;
+  /** If it is the onset of all the sites on one. */
+  readonly address?: string;
 }
 
 export function eventOfBlock({ event_id, event_started_at }: EventOfBlock): EventOfBlock {
@@ -29,17 +31,17 @@ export function newEvent({ probe_cc, kind, places: [first], started_at }: Onset)
   return { event_id: `${probe_cc}-${date}-${name}`, event_started_at: started_at };
 }
 
-/** The same service again: a further network, or a return. */
-function continues(block: Block<string>, { places, started_at }: Onset): boolean {
-  return (
-    places.some(({ service }) => service === block.service) && started_at - block.last_detected_at <= stageDays * DAY
-  );
+/** The same service or address again: a further network, or a return. */
+function continues(block: Block<string>, { places, started_at, address }: Onset): boolean {
+  const isSame = address === block.address || places.some(({ service }) => service === block.service);
+  return isSame && started_at - block.last_detected_at <= stageDays * DAY;
 }
 
-/** Another service at the same time. It is measured from the event's onset, so that a steady trickle makes no chain. */
+/** Another service at the same time. It is measured from the event's onset or return, so that a steady trickle makes no chain. */
 function accompanies(block: Block<string>, { places, started_at, last_good_at }: Onset): boolean {
   const earliest = Math.max(last_good_at, started_at - DAY);
-  const gap = Math.max(0, earliest - block.event_started_at, block.event_started_at - started_at);
+  const onset = block.starts.length > 1 ? latestStart(block) : block.event_started_at;
+  const gap = Math.max(0, earliest - onset, onset - started_at);
   const hours = places.some(({ probe_asn }) => probe_asn === block.probe_asn) ? sameNetworkHours : togetherHours;
   return gap <= hours * HOUR && started_at <= latestEnd(block) + togetherHours * HOUR;
 }

@@ -159,8 +159,7 @@ export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<str
     if (evidenceBeyondLoss(service, readings, sessions) >= threshold - NETWORK.allowance) lost.delete(service);
   }
   for (const unit of unitsOf(suspects).filter(({ address }) => address !== '')) {
-    if (evidenceOfAddress(unit.address, sessions) < threshold - DETECTION.rise.setDiscount - NETWORK.allowance)
-      continue;
+    if (evidenceOfAddress(unit.address, sessions) < threshold - NETWORK.allowance) continue;
     for (const service of unit.services) lost.delete(service);
   }
   return lost;

@@ -78,15 +78,13 @@ export function evidenceBeyondLoss(
 /** The evidence, at its height, that the sites on one address fail in sessions whose other sites work. */
 export function evidenceOfAddress(address: string, sessions: readonly Session[]): number {
   const rates = lossRates(sessions, (finding) => finding.address !== address);
-  const [{ share }] = DETECTION.rise.shares;
+  const { failuresPerHour, shares } = DETECTION.rise;
+  const [{ share }] = shares;
   let [sum, most] = [0, 0];
   for (const { key, findings } of sessions) {
     const { ok, failed } = tallyOf(findings.filter((finding) => finding.address === address));
-    if (ok + failed === 0) continue;
-    sum = Math.max(
-      0,
-      sum + (failed >= ok ? gainOf(Math.max(usualNoise, rates.get(key) ?? 0), share) : Math.log(1 - share)),
-    );
+    const gain = gainOf(Math.max(usualNoise, rates.get(key) ?? 0), share);
+    sum = Math.max(0, sum + Math.min(failed, failuresPerHour) * gain + ok * Math.log(1 - share));
     most = Math.max(most, sum);
   }
   return most;

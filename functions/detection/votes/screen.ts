@@ -16,6 +16,8 @@ interface Lapses {
 /** What is worth reading of one country's day. */
 export interface Screened {
   readonly service_ids: readonly string[];
+  /** How many the country measured in the days before, read or not. */
+  readonly n_services: number;
   /** By network, and under 0 for the country. */
   readonly lapses: ReadonlyMap<number, Lapses>;
   /** Those whose sites are all among the services. */
@@ -31,6 +33,7 @@ interface Services {
 interface Scope {
   readonly probe_cc: string;
   readonly probe_asn: number;
+  readonly n_services: number;
   readonly bursts: readonly string[];
   readonly repeats: readonly [time: Seconds, service_id: string][];
   readonly lapses: readonly Seconds[];
@@ -97,10 +100,16 @@ export async function screen(db: Database, countries: readonly string[], day: Se
   }
   for (const row of followed) add(row);
   for (const row of addresses) add(row).addresses.push(row.address);
+  const sizes = new Map(scopes.filter(({ probe_asn }) => probe_asn === 0).map((row) => [row.probe_cc, row.n_services]));
   return new Map(
     [...found].map(([probe_cc, own]) => [
       probe_cc,
-      { service_ids: setOf(own.services), lapses: own.lapses, addresses: setOf(own.addresses) },
+      {
+        service_ids: setOf(own.services),
+        n_services: sizes.get(probe_cc) ?? 0,
+        lapses: own.lapses,
+        addresses: setOf(own.addresses),
+      },
     ]),
   );
 }
