@@ -16,6 +16,12 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   detect: ['find changepoints and events in whatever tier 2 holds', () => import('./commands/detect.js')],
   events: ['list events, or mark one confirmed or false', () => import('./commands/events.js')],
   blocks: ['list what was blocked, a row for each target and network', () => import('./commands/blocks.js')],
+  findings: ['show what was blocked in a country and a period', () => import('./commands/findings.js')],
+  report: ["write a country's report for a period, ready to publish", () => import('./commands/report.js')],
+  candidates: [
+    'list likely blockpages and sinkholes that have no fingerprint',
+    () => import('./commands/candidates.js'),
+  ],
   exclude: ['set bad data aside, list what is, or take that back', () => import('./commands/exclude.js')],
   explain: ['show why a measurement got its verdict', () => import('./commands/explain.js')],
   rules: ['list the scoring rules', () => import('./commands/rules.js')],

@@ -16,6 +16,7 @@ import type { Services } from '../functions/platform/services.js';
 import { ALL_TIME, startOfDay, startOfHour, type TimeRange } from '../functions/platform/time.js';
 import { isSameEvent } from '../functions/queries/events-identity.js';
 import { type Event, listEvents } from '../functions/queries/events.js';
+import { stageOverlay } from '../functions/reference/update.js';
 import type { Registry } from '../rules/rule.js';
 import { note } from './terminal.js';
 
@@ -25,6 +26,8 @@ export interface RescoreRequest {
   readonly registry: Registry;
   /** Whether to use today's fingerprints in place of each hour's own. */
   readonly currentFingerprints: boolean;
+  /** For a dry run: a file of local fingerprints, to try with today's others. Default: none. */
+  readonly overlay?: string;
 }
 
 export interface RescoreResult {
@@ -94,7 +97,8 @@ export async function rescore(services: Services, request: RescoreRequest): Prom
 export async function tryRescore(services: Services, request: RescoreRequest): Promise<RescoreResult> {
   const { db: live, config } = services;
   const ruleSet = ruleSetOf(request.registry);
-  const snapshot = request.currentFingerprints ? await currentSnapshot(services) : undefined;
+  const staged = request.overlay === undefined ? undefined : await stageOverlay(live, request.overlay);
+  const snapshot = staged?.snapshot_id ?? (request.currentFingerprints ? await currentSnapshot(services) : undefined);
   const hours = (await scoredHours(live, hoursOf(request), ruleSet))
     .map((hour) =>
       snapshot && snapshot !== hour.snapshot

@@ -3,7 +3,9 @@ import { REFERENCE_SETS, type ReferenceSet } from '../../functions/ledger/snapsh
 import { messageOf, UsageError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
 import type { Seconds } from '../../functions/platform/time.js';
-import { updateReference } from '../../functions/reference/update.js';
+import { FINGERPRINT_HEADER, fingerprintLine } from '../../functions/queries/candidates.js';
+import { readOverlay } from '../../functions/reference/overlay.js';
+import { updateOverlay, updateReference } from '../../functions/reference/update.js';
 import { withServices } from '../open.js';
 import { timeOption } from '../options.js';
 import { counted, note, print } from '../terminal.js';
@@ -12,13 +14,25 @@ interface Flags {
   readonly fingerprints?: string;
   readonly testLists?: string;
   readonly netinfo?: string;
+  readonly overlay?: string;
   readonly asOf?: Seconds;
   readonly force?: boolean;
 }
 
 const SKIPPED_ROWS_SHOWN = 10;
 
-async function update(services: Services, { fingerprints, testLists, netinfo, asOf, force }: Flags): Promise<void> {
+async function replaceOverlay(services: Services, path: string, asOf: Seconds | undefined): Promise<void> {
+  const before = await readOverlay(services.db);
+  const { outcome, snapshot_id } = await updateOverlay(services, path, asOf);
+  const after = await readOverlay(services.db);
+  print(`overlay: ${outcome}, snapshot ${snapshot_id}, ${counted(after.length, 'local fingerprint')}`);
+  for (const row of before.filter(({ name }) => !after.some((each) => each.name === name)))
+    note(`  removed ${fingerprintLine(row)}`);
+  if (outcome === 'updated') note('It holds for new hours. For earlier ones: oonipipe rescore --fingerprints current');
+}
+
+async function update(services: Services, flags: Flags): Promise<void> {
+  const { fingerprints, testLists, netinfo, overlay, asOf, force } = flags;
   const sources: Record<ReferenceSet, string | undefined> = {
     fingerprints,
     test_lists: testLists,
@@ -27,7 +41,7 @@ async function update(services: Services, { fingerprints, testLists, netinfo, as
   };
   const named = REFERENCE_SETS.filter((set) => sources[set] !== undefined);
   const failures: unknown[] = [];
-  for (const set of named.length > 0 ? named : REFERENCE_SETS) {
+  for (const set of named.length > 0 || overlay !== undefined ? named : REFERENCE_SETS) {
     try {
       const { outcome, snapshot_id, rows, skipped } = await updateReference(services, {
         set,
@@ -43,6 +57,7 @@ async function update(services: Services, { fingerprints, testLists, netinfo, as
       note(`${set}: not updated. ${messageOf(error)}`);
     }
   }
+  if (overlay !== undefined) await replaceOverlay(services, overlay, asOf);
   if (failures.length === 0) return;
   const Failure = failures.every((error) => error instanceof UsageError) ? UsageError : Error;
   throw new Failure(`${counted(failures.length, 'set')} not updated; what was in place stays in place`);
@@ -55,7 +70,17 @@ export function define(command: Command): void {
     .option('--fingerprints <dir|url>', 'holds fingerprints_dns.csv and fingerprints_http.csv')
     .option('--test-lists <dir|url>', "Citizen Lab's test lists")
     .option('--netinfo <dir|url>', 'holds dated ip2country_as databases and all_as_org_map.json')
+    .option('--overlay <file>', 'all your local fingerprints, as CSV; they are kept through every later update')
     .addOption(timeOption('--as-of <time>', 'from when the new snapshots hold (default: now)'))
     .option('--force', 'accept a change of any size')
     .action((flags: Flags) => withServices(command, (services) => update(services, flags)));
+
+  command
+    .command('overlay')
+    .description('print the local fingerprints, as a file to edit and give to `update --overlay`')
+    .action(async () => {
+      const rows = await withServices(command, ({ db }) => readOverlay(db));
+      // A pattern may hold a line break, which must come back as it is.
+      process.stdout.write(`${[FINGERPRINT_HEADER, ...rows.map(fingerprintLine)].join('\n')}\n`);
+    });
 }

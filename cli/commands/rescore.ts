@@ -17,6 +17,7 @@ import { counted, note, print, printJson } from '../terminal.js';
 interface Flags extends RangeFlags {
   readonly dryRun?: boolean;
   readonly overrides?: string;
+  readonly overlay?: string;
   readonly fingerprints?: 'current';
   readonly format: Format;
 }
@@ -61,14 +62,22 @@ export function define(command: Command): void {
     )
     .option('--dry-run', 'show which verdicts and events would change, and change nothing')
     .option('--overrides <file>', 'with --dry-run: a TOML file of weights and order to try')
+    .option('--overlay <file>', "with --dry-run: local fingerprints to try, with today's others")
     .addOption(formatOption())
     .action(async (flags: Flags) => {
       checkRange(flags);
       if (flags.overrides && !flags.dryRun) {
         throw new UsageError('--overrides needs --dry-run. To keep a change, make it in rules/, which every run uses');
       }
+      if (flags.overlay !== undefined && !flags.dryRun)
+        throw new UsageError('--overlay needs --dry-run. To keep it, run `oonipipe reference update --overlay`');
       const registry = flags.overrides ? readToml(flags.overrides, overridesSchema) : REGISTRY;
-      const request = { range: rangeOf(flags), registry, currentFingerprints: flags.fingerprints === 'current' };
+      const request = {
+        range: rangeOf(flags),
+        registry,
+        overlay: flags.overlay,
+        currentFingerprints: flags.fingerprints === 'current',
+      };
       await withServices(command, async (services) => {
         const bar = progressBar();
         const work = flags.dryRun ? tryRescore : rescore;
@@ -78,9 +87,11 @@ export function define(command: Command): void {
         const older = request.currentFingerprints ? (await outdatedObjects(services.db)).older_fingerprints : 0;
         if (older > 0) {
           note(
-            `Pages in ${counted(older, 'object')} were matched against other fingerprints. Bodies are not stored, so new HTTP patterns need \`oonipipe run --reingest\`.`,
+            `Pages in ${counted(older, 'object')} were matched against other fingerprints. Bodies are not stored, so new HTTP patterns need \`oonipipe run --reingest\`, but for local ones of a title or a Location.`,
           );
         }
+        if (flags.overlay !== undefined)
+          note('Bodies are not stored, so patterns of pages were tried on their titles and Location headers only.');
         if (result.failed > 0)
           throw new Error(`${result.failed} hours or days failed. \`oonipipe status\` has the causes`);
       });

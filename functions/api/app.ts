@@ -14,6 +14,7 @@ import { CACHE, IGNORED_HEADER, mountRoute, NO_STORE } from './mount.js';
 import { openApiOf } from './openapi.js';
 import { mountPages, readPageFile } from './pages.js';
 import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
+import { mountReport } from './report/mount.js';
 import { type ApiServices, BadParameter, NotFound, Refusal, type RouteServices } from './route.js';
 import { ROUTES } from './routes/all.js';
 
@@ -108,6 +109,7 @@ export function createApp(given: ApiServices): Hono {
   for (const route of ROUTES) mountRoute(app, route, services, queue);
   app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
   mountFeed(app, services, queue);
+  mountReport(app, services, queue);
   mountMonitoring(app, services);
   mountPages(app);
   app.notFound(async (c) =>

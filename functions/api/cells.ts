@@ -8,7 +8,7 @@ import { time } from './fields.js';
 import type { Window } from './paging.js';
 import { GRAINS } from './parameters.js';
 
-export const CELL_KEYS = ['target', 'probe_cc', 'probe_asn', 'resolver_asn'] as const;
+export const CELL_KEYS = ['target', 'probe_cc', 'probe_asn', 'resolver_asn', 'category', 'mechanism'] as const;
 
 export const cellSchema = z.object({
   ts: time.optional().describe('The start of the period'),
@@ -17,6 +17,7 @@ export const cellSchema = z.object({
   probe_asn: z.int().optional(),
   probe_as_org_name: z.string().optional(),
   resolver_asn: z.int().optional(),
+  category: z.string().optional().describe('Empty for a target in no test list. One with several is in each'),
   verdict: z.enum(VERDICTS),
   mechanism: z.string(),
   witness: z.string().describe('The uid of a measurement with that verdict and mechanism'),
@@ -49,10 +50,16 @@ export interface CellQuery extends Window {
   readonly witness: boolean;
   /** Whether `where` names targets, in any country. Default: false. */
   readonly isByTarget?: boolean;
+  /** To group by category: the SQL that `ofCategories` gave. */
+  readonly categories?: string;
 }
 
-type Group = Pick<Cell, 'ts' | 'target' | 'probe_cc' | 'probe_asn' | 'resolver_asn'> &
-  Provenance & { readonly network: string; readonly tallies: readonly [Verdict, string, number, string][] };
+type Group = Pick<Cell, 'ts' | 'target' | 'probe_cc' | 'probe_asn' | 'resolver_asn' | 'category'> &
+  Provenance & {
+    readonly own_mechanism?: string;
+    readonly network: string;
+    readonly tallies: readonly [Verdict, string, number, string][];
+  };
 
 /** A mechanism starts with its layer, but for an unreachable address, which is TCP's, and throttling, which is HTTP's. */
 function layerOf({ mechanism }: Tally): string {
@@ -72,7 +79,7 @@ function commonestFailure(tallies: readonly Tally[]): Pick<Cell, 'commonest_fail
   return { commonest_failure, example: example?.witness ?? '' };
 }
 
-function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Group): Cell & Provenance {
+function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, ...keys }: Group): Cell & Provenance {
   // The database keeps rule sets apart, for the citation.
   const merged = new Map<string, Tally>();
   for (const [verdict, mechanism, count, witness] of parts) {
@@ -88,6 +95,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Grou
     ...keys,
     ...('probe_asn' in keys && { probe_as_org_name: network }),
     ...cellVerdict(tallies),
+    ...(own_mechanism !== undefined && { mechanism: own_mechanism }),
     ...commonestFailure(tallies),
     n_blocked_dns: blockedAt('dns'),
     n_blocked_tcp: blockedAt('tcp'),
@@ -103,9 +111,12 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, ...keys }: Grou
 /** Tier 2 counted by any keys and period, each cell with one verdict. */
 export async function readCells(
   db: Database,
-  { where, keys, grain, orderBy, witness, isByTarget, ...window }: CellQuery,
+  { where, keys, grain, orderBy, witness, isByTarget, categories = "['']", ...window }: CellQuery,
 ): Promise<(Cell & Provenance)[]> {
-  const names = [...keys, ...(grain === 'all' ? [] : ['ts'])];
+  const names = [
+    ...keys.map((key) => (key === 'mechanism' ? 'own_mechanism' : key)),
+    ...(grain === 'all' ? [] : ['ts']),
+  ];
   const sizes = {
     key: [],
     n_measurements: ['sum(n) DESC'],
@@ -116,6 +127,7 @@ export async function readCells(
   const statement = sql('api/cells', {
     table: fitsCopy ? 'analysis_by_target' : 'analysis_web_measurement',
     period: grain === 'all' ? '0' : GRAINS[grain],
+    category: keys.includes('category') ? `arrayJoin(${categories})` : "''",
     keys: names.map((name) => `${name}, `).join(''),
     // Uids are most of the table's bytes, so they are read only when wanted.
     witness: witness ? 'max(measurement_uid)' : "''",

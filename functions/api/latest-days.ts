@@ -1,11 +1,14 @@
 import { sql } from '../platform/assets.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { Conditions } from './conditions.js';
+import { type Bounds, rangeFrom } from './parameters.js';
 import type { Call } from './route.js';
+
+type Reader = Pick<Call, 'db' | 'now'>;
 
 /** The days that end with the newest data, so that a database of history shows as much as a live one. */
 export async function latestDays(
-  { db, now }: Call,
+  { db, now }: Reader,
   days: number,
   where = new Conditions(),
 ): Promise<TimeRange | undefined> {
@@ -14,4 +17,15 @@ export async function latestDays(
     before: startOfDay(now()) + DAY,
   });
   return newest && { from: Math.max(0, newest.day - (days - 1) * DAY), to: newest.day + DAY };
+}
+
+/** The range that was asked for, or else the days that end with the newest data of these countries. */
+export async function periodOf(
+  reader: Reader,
+  { probe_cc, ...bounds }: Bounds & { readonly probe_cc: string | readonly string[] },
+  days = 30,
+): Promise<TimeRange> {
+  const isAsked = bounds.since !== undefined || bounds.until !== undefined;
+  const latest = isAsked ? undefined : await latestDays(reader, days, new Conditions().equal({ probe_cc }));
+  return latest ?? rangeFrom(bounds, { now: reader.now(), days });
 }

@@ -14,6 +14,7 @@ const PAGES = [
   '/sites/:site',
   '/measurements',
   '/measurements/:uid',
+  '/candidates',
   '/operations',
   '/docs',
 ];

@@ -1,3 +1,4 @@
+import { LOCAL_PREFIX } from '../../rules/candidates.js';
 import { EQUIVALENT_SQL } from '../../rules/equivalents.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
@@ -70,7 +71,14 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     ...signFragments(),
     ...appFragments(),
   };
-  const shared = { ...words, marks: sql('analysis/marks'), names: sql('analysis/names', words) };
+  const local = { local_prefix: literal(LOCAL_PREFIX) };
+  const shared = {
+    ...words,
+    ...local,
+    page_key: sql('analysis/page_key', local),
+    marks: sql('analysis/marks'),
+    names: sql('analysis/names', words),
+  };
   const fragments = {
     ...shared,
     ...stagingFragments(),

@@ -1,3 +1,5 @@
+import { SAME_LENGTH } from '../../rules/candidates.js';
+import { CDN_HEADERS, CDN_SERVERS, CHALLENGE_HEADERS, WEBSITE_TESTS } from '../../rules/pages.js';
 import { type IngestedHour, ingestedHours } from '../ledger/hours.js';
 import { runStep, spanOf, staleUnits } from '../ledger/steps.js';
 import { seesTierOne } from '../ledger/tier-1-seen.js';
@@ -19,7 +21,8 @@ export const THRESHOLDS = {
 };
 
 const HOURS_PER_ROUND = 1000;
-const MEASUREMENTS_PER_ROUND = 3_000_000;
+/** Bounds the memory of the statement that holds each measurement beside its control. */
+const MEASUREMENTS_PER_ROUND = 300_000;
 
 export interface QualityResult {
   readonly hours: number;
@@ -34,8 +37,22 @@ function findingsStatement(): string {
   return sql('quality/findings', { in_hours: IN_HOURS, sees_tier_1: seesTierOne(['measurements'], IN_HOURS) });
 }
 
+const SIGNS = {
+  same_length: SAME_LENGTH,
+  challenge_headers: CHALLENGE_HEADERS,
+  cdn_servers: CDN_SERVERS,
+  cdn_headers: CDN_HEADERS,
+  website_tests: WEBSITE_TESTS,
+};
+
+/** Candidates for a fingerprint are sought in weeks of data. Picking out what is odd once keeps that quick. */
+function odditiesStatement(): string {
+  const sees_tier_1 = seesTierOne(['obs_web', 'obs_web_ctrl'], IN_HOURS);
+  return sql('quality/oddities', { in_hours: IN_HOURS, sees_tier_1 });
+}
+
 function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
-  const method = digestOf([THRESHOLDS, findingsStatement()]);
+  const method = digestOf([THRESHOLDS, findingsStatement(), SIGNS, odditiesStatement()]);
   return new Map(hours.map(({ hour, digest }) => [hour, digestOf([method, digest])]));
 }
 
@@ -69,6 +86,8 @@ export async function checkQuality(db: Database, scope: Scope): Promise<QualityR
         statement('findings'),
       );
       await db.command(sql('quality/withdraw'), { hours, version });
+      await db.command(odditiesStatement(), { ...SIGNS, ...span, hours, receipts, version }, statement('oddities'));
+      await db.command(sql('quality/bury_oddities'), { ...span, hours, version });
     },
   });
   const { findings } = await queryOne<{ findings: number }>(db, sql('quality/count'), { hours });

@@ -34,7 +34,7 @@ type Blocks = readonly [Block, ...Block[]];
 const isFalse = ({ mark }: Block): boolean => mark === 'false';
 
 /** What some of its blocks say of an event. False ones are left out; if all are false, so is the part. */
-function partOf(event: Event, blocks: Blocks): Event {
+export function partOf(event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mark_note'>, blocks: Blocks): Event {
   const [first, ...others] = blocks.filter((block) => !isFalse(block));
   const counted: Blocks = first ? [first, ...others] : blocks;
   const facts = eventOf(counted);

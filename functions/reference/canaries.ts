@@ -1,4 +1,4 @@
-import { RE2JS } from 're2js';
+import { matchesText } from '../../rules/pattern-match.js';
 import { messageOf } from '../platform/errors.js';
 
 interface Pattern {
@@ -48,16 +48,10 @@ const ORDINARY: Readonly<Record<string, readonly string[]>> = {
   'header.content-type': ['text/html', 'text/html; charset=utf-8'],
 };
 
-function matches({ pattern_type, pattern }: Pattern, text: string): boolean {
-  if (pattern_type === 'regexp') return RE2JS.compile(pattern).matcher(text).find();
-  if (pattern_type === 'prefix') return text.startsWith(pattern);
-  return pattern_type === 'contains' ? text.includes(pattern) : text === pattern;
-}
-
 /** What is wrong with a fingerprint, if it does not compile or would accuse an ordinary site. */
 export function checkFingerprint(fingerprint: Pattern): string | undefined {
   try {
-    const hit = (ORDINARY[fingerprint.location_found] ?? ['']).find((text) => matches(fingerprint, text));
+    const hit = (ORDINARY[fingerprint.location_found] ?? ['']).find((text) => matchesText(fingerprint, text));
     if (hit === undefined || fingerprint.scope === 'fp') return undefined;
     return `would match ${hit.length > 60 ? 'an ordinary page' : `the ordinary value "${hit}"`}`;
   } catch (error) {

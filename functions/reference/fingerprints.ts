@@ -10,6 +10,9 @@ import { readRequired, type Source } from './sources.js';
 
 export type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
 
+export const LAYERS = ['dns', 'http'] as const;
+type Layer = (typeof LAYERS)[number];
+
 const REQUIRED_COLUMNS = ['name', 'scope', 'location_found', 'pattern_type', 'pattern', 'expected_countries'];
 const USUAL_CONFIDENCE = 5;
 const MAX_ROWS = 50_000;
@@ -17,7 +20,7 @@ const MAX_ROWS = 50_000;
 const note = z.string().trim().default('');
 const word = z.string().trim().toLowerCase();
 
-function rowSchema(layer: 'dns' | 'http'): z.ZodType<Fingerprint> {
+function rowSchema(layer: Layer): z.ZodType<Fingerprint> {
   return z.object({
     name: z.string().trim().min(1),
     scope: word.pipe(z.enum(['nat', 'isp', 'prod', 'inst', 'vbw', 'fp', 'injb', 'prov'])),
@@ -57,29 +60,50 @@ function describeIssue({ path: [column], message }: z.core.$ZodIssue, fields: Cs
   return `${String(column)}: ${message}${value ? ` (found "${clipped(value, 40)}")` : ''}`;
 }
 
-/** Fingerprints are scoring code, so one bad row refuses the whole revision. */
-async function readTable(source: Source, layer: 'dns' | 'http'): Promise<TableRows> {
-  const file = `fingerprints_${layer}.csv`;
-  const records = readCsv(file, await readRequired(source, file), REQUIRED_COLUMNS);
+interface Expected {
+  /** Default: each row's own. */
+  readonly layer?: Layer;
+  /** It is put before each name that lacks it. Default: none. */
+  readonly prefix?: string;
+}
+
+const layerOf = (location_found = ''): Layer => (location_found.trim().toLowerCase() === 'dns' ? 'dns' : 'http');
+
+/** Fingerprints are scoring code, so one bad row refuses the whole file. */
+export function parseFingerprints(file: string, bytes: Uint8Array, { layer, prefix = '' }: Expected): Fingerprint[] {
+  const records = readCsv(file, bytes, REQUIRED_COLUMNS);
   if (records.length > MAX_ROWS) throw new ReferenceRefused(`${file} has more than ${MAX_ROWS} rows`);
-  const schema = rowSchema(layer);
+  const schemas = { dns: rowSchema('dns'), http: rowSchema('http') };
   const rows = new Map<string, Fingerprint>();
   for (const { line, fields } of records) {
     const refuse = (cause: string): Error => new ReferenceRefused(`${file} line ${line}: ${cause}`);
-    const { data: row, error } = schema.safeParse(fields, { error: plainly });
-    if (!row) throw refuse(error.issues.map((issue) => describeIssue(issue, fields)).join('; '));
+    const { data, error } = schemas[layer ?? layerOf(fields.location_found)].safeParse(fields, { error: plainly });
+    if (!data) throw refuse(error.issues.map((issue) => describeIssue(issue, fields)).join('; '));
+    const row = { ...data, name: data.name.startsWith(prefix) ? data.name : prefix + data.name };
     const twin = rows.get(row.name);
     if (twin && JSON.stringify(twin) !== JSON.stringify(row)) throw refuse(`the name ${row.name} is used twice`);
     const fault = checkFingerprint(row);
     if (fault) throw refuse(`${row.name} ${fault}`);
     rows.set(row.name, row);
   }
-  return { table: `fingerprints_${layer}`, rows: [...rows.values()], identity: ['name', 'scope', 'pattern'] };
+  return [...rows.values()];
+}
+
+export function fingerprintTables(rows: readonly Fingerprint[]): TableRows[] {
+  return LAYERS.map((layer) => ({
+    table: `fingerprints_${layer}`,
+    rows: rows.filter(({ location_found }) => layerOf(location_found) === layer),
+    identity: ['name', 'scope', 'pattern'],
+  }));
 }
 
 export async function fingerprintCandidates(source: Source): Promise<Candidate[]> {
+  const read = async (layer: Layer): Promise<Fingerprint[]> => {
+    const file = `fingerprints_${layer}.csv`;
+    return parseFingerprints(file, await readRequired(source, file), { layer });
+  };
   const load: Candidate['load'] = async () => ({
-    tables: [await readTable(source, 'dns'), await readTable(source, 'http')],
+    tables: fingerprintTables([...(await read('dns')), ...(await read('http'))]),
     skipped: [],
   });
   return [{ revision: source.revisionOf('fingerprints_dns.csv'), load }];

@@ -1,14 +1,16 @@
 import { createHash } from 'node:crypto';
 import type { ReferenceSet } from '../ledger/snapshots.js';
 import { sql } from '../platform/assets.js';
+import { sumOf } from '../platform/collections.js';
 import type { Config } from '../platform/config-schema.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
-import { messageOf } from '../platform/errors.js';
+import { messageOf, UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import type { Seconds } from '../platform/time.js';
 import { checkChange } from './change-limits.js';
 import { fingerprintCandidates } from './fingerprints.js';
 import { asnmetaCandidates, netinfoCandidates } from './netinfo.js';
+import { withNewOverlay, withOverlay } from './overlay.js';
 import { ReferenceRefused } from './refusal.js';
 import type { Candidate, Content } from './revision.js';
 import { openSource, type Source } from './sources.js';
@@ -26,6 +28,7 @@ const SETS: Readonly<Record<ReferenceSet, SetDefinition>> = {
   netinfo: { setting: 'netinfo', candidates: (source, config) => netinfoCandidates(source, config.netinfo_files) },
 };
 
+const ID_LENGTH = 16;
 const ROWS_PER_INSERT = 50_000;
 /** No further file is begun with less time than this left. */
 const SECONDS_PER_FILE = 120;
@@ -67,6 +70,8 @@ function checksumOf({ tables }: Content): string {
   return hash.digest('hex');
 }
 
+const sizeOf = ({ tables }: Content): number => sumOf(tables, ({ rows }) => rows.length);
+
 async function writeRows(db: Database, { tables }: Content, snapshot_id: string): Promise<void> {
   for (const { table, rows } of tables) {
     for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
@@ -100,12 +105,13 @@ async function take(
   });
   if (previous && previous.revision === candidate.revision) return unchanged(previous, []);
 
-  const content = await candidate.load();
+  const fetched = await candidate.load();
+  if (sizeOf(fetched) === 0) throw new ReferenceRefused(`${source} has no rows of ${set}`);
+  const content = set === 'fingerprints' ? await withOverlay(db, fetched) : fetched;
   const checksum = checksumOf(content);
-  const snapshot_id = checksum.slice(0, 16);
+  const snapshot_id = checksum.slice(0, ID_LENGTH);
   if (previous?.snapshot_id === snapshot_id) return unchanged(previous, content.skipped);
-  const rows = content.tables.reduce((sum, table) => sum + table.rows.length, 0);
-  if (rows === 0) throw new ReferenceRefused(`${source} has no rows of ${set}`);
+  const rows = sizeOf(content);
   if (previous && !force) for (const table of content.tables) await checkChange(db, table, previous.snapshot_id);
 
   const revision = candidate.revision ?? `sha256:${checksum}`;
@@ -161,4 +167,41 @@ export async function updateReference(services: Services, options: UpdateOptions
     await record({ outcome: error instanceof ReferenceRefused ? 'refused' : 'unreachable', detail: messageOf(error) });
     throw error;
   }
+}
+
+/** Stores the current fingerprints with another overlay, as a snapshot that is not in force. A dry run can try it. */
+export async function stageOverlay(db: Database, path: string): Promise<Pick<Stored, 'snapshot_id' | 'n_rows'>> {
+  const content = await withNewOverlay(db, path);
+  const snapshot_id = checksumOf(content).slice(0, ID_LENGTH);
+  await writeRows(db, content, snapshot_id);
+  return { snapshot_id, n_rows: sizeOf(content) };
+}
+
+/** Replaces the overlay. Upstream is not asked, so its revision and the record of its checks stay as they are. */
+export async function updateOverlay({ db, now }: Services, path: string, asOf?: Seconds): Promise<UpdateResult> {
+  const [current] = await db.query<Stored & { source: string; valid_from: string }>(
+    "SELECT * FROM reference_snapshots FINAL WHERE reference_set = 'fingerprints' ORDER BY valid_from DESC LIMIT 1",
+  );
+  const newest = current ? Date.parse(current.valid_from) : 0;
+  if (asOf !== undefined && asOf * 1000 < newest)
+    throw new UsageError(
+      '--as-of is before the newest snapshot. Leave it out, and run `rescore --fingerprints current`',
+    );
+  const { snapshot_id, n_rows } = await stageOverlay(db, path);
+  const { source = path, revision = '' } = current ?? {};
+  const result = { set: 'fingerprints', snapshot_id, revision, rows: n_rows, skipped: [], remaining: 0 } as const;
+  if (snapshot_id === current?.snapshot_id) return { ...result, outcome: 'unchanged' };
+  const valid_from = new Date(Math.max((asOf ?? now()) * 1000, newest)).toISOString();
+  await db.insert('reference_snapshots', [
+    {
+      reference_set: 'fingerprints',
+      valid_from,
+      snapshot_id,
+      source,
+      revision,
+      n_rows,
+      row_version: await takeVersion(db),
+    },
+  ]);
+  return { ...result, outcome: 'updated' };
 }

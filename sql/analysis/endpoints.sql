@@ -106,7 +106,7 @@ SELECT
     /*{header_set}*/ AS header_set,
     lower(ifNull(http_response_header_server, '')) AS server,
     CAST(http_response_header_names, 'Array(String)') AS headers,
-    CAST(http_fingerprints, 'Array(String)') AS page_fingerprints
+/*{page_key}*/ AS page_fingerprints
 FROM obs_web FINAL
 -- What went through a VPN says nothing of the probe's own network, nor does a handshake that was sent to expire.
 WHERE /*{in_hours}*/ AND NOT hasAny(tags, ['tunnel', 'ttl_limited'])

@@ -19,12 +19,24 @@ dns_matches AS (
 http_matches AS (
     SELECT page_fingerprints AS subject, name, scope, expected_countries
     FROM (
-        SELECT page_fingerprints, arrayJoin(page_fingerprints) AS name
-        FROM (SELECT DISTINCT CAST(http_fingerprints, 'Array(String)') AS page_fingerprints FROM obs_web WHERE /*{in_hours}*/)
+        -- Each local fingerprint is tried on every response, under the empty key.
+        SELECT page_fingerprints, arrayJoin(arrayPushBack(page_fingerprints, '')) AS key
+        FROM (SELECT DISTINCT
+/*{page_key}*/ AS page_fingerprints FROM obs_web WHERE /*{in_hours}*/)
     ) AS matched
     JOIN (
-        SELECT name, scope, expected_countries FROM fingerprints_http_snapshots FINAL WHERE snapshot_id = {snapshot_id:String}
-    ) AS p USING (name)
+        SELECT if(startsWith(name, /*{local_prefix}*/), '', name) AS key, name, scope, expected_countries, location_found, pattern_type, pattern
+        FROM fingerprints_http_snapshots FINAL WHERE snapshot_id = {snapshot_id:String}
+    ) AS p USING (key)
+    WHERE has(page_fingerprints, name) OR arrayExists(
+        text -> multiIf(
+            pattern_type = 'regexp', match(text, if(pattern_type = 'regexp' AND key = '', pattern, '')),
+            pattern_type = 'contains', position(text, pattern) > 0,
+            pattern_type = 'prefix', startsWith(text, pattern),
+            text = pattern
+        ),
+        multiIf(location_found = 'body', [substring(page_fingerprints[-2], 2)], location_found = 'header.location', [substring(page_fingerprints[-1], 2)], [])
+    )
 ),
 answer_marks AS (SELECT subject AS answer, /*{marks}*/ AS answer_mark FROM dns_matches GROUP BY subject),
 page_marks AS (SELECT subject AS page_fingerprints, /*{marks}*/ AS page_mark FROM http_matches GROUP BY subject)

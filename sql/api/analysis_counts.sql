@@ -1,4 +1,4 @@
-WITH /*{day}*/ AS measurement_start_day, greatest(dns_blocked, tcp_blocked, tls_blocked, http_blocked) AS worst
+WITH /*{day}*/ AS measurement_start_day, /*{category}*/ AS category, greatest(dns_blocked, tcp_blocked, tls_blocked, http_blocked) AS worst
 SELECT
     /*{keys}*/,
     count() AS count,

@@ -5,7 +5,7 @@ SELECT
     groupUniqArray(rule_set) AS rule_sets,
     groupUniqArray(fingerprints_snapshot) AS snapshots
 FROM (
-    WITH /*{period}*/ AS ts
+    WITH /*{period}*/ AS ts, /*{category}*/ AS category, toString(mechanism) AS own_mechanism
     SELECT /*{keys}*/ verdict, mechanism, rule_set, fingerprints_snapshot, /*{network}*/ AS network_name, count() AS n, /*{witness}*/ AS witness
     FROM /*{table}*/ FINAL
     WHERE /*{where}*/

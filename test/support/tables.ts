@@ -11,6 +11,7 @@ export const RESULT_TABLES = [
   'analysis_web_measurement',
   'analysis_by_target',
   'faulty_measurements',
+  'oddities',
   'cell_state',
   'observer_votes',
   'event_detector_blocks',

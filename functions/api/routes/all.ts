@@ -1,6 +1,7 @@
 import type { Route } from '../route.js';
 import { analysisCounts } from './analysis-counts.js';
 import { blocks } from './blocks.js';
+import { candidates } from './candidates.js';
 import { cells } from './cells.js';
 import { changepoints } from './changepoints.js';
 import { event, events } from './events.js';
@@ -9,11 +10,12 @@ import { exclusions } from './exclusions.js';
 import { aggregation } from './fastpath/aggregation.js';
 import { measurements } from './fastpath/list.js';
 import { measurementMeta, rawMeasurement } from './fastpath/one.js';
+import { blockedNow, findings } from './findings.js';
 import { explanation, rules } from './judgments.js';
 import { analysis, observations } from './lists.js';
 import { controlCounts, observationCounts } from './observation-counts.js';
 import { health, hours, status } from './operations.js';
-import { blockedNow, countries, extent, sites } from './places.js';
+import { countries, extent, sites } from './places.js';
 import { series } from './series.js';
 
 /** The routes of OONI's v5 API, with its parameters and reply shapes. */
@@ -33,6 +35,8 @@ export const ROUTES: readonly Route[] = [
   rules,
   countries,
   blockedNow,
+  findings,
+  candidates,
   sites,
   extent,
   status,

@@ -3,11 +3,14 @@ import { type Layer, LAYERS } from '../../../rules/rule.js';
 import { INTERFERENCE } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
+import { facets, ofCategories, ofMechanisms } from '../facets.js';
 import { fields, time } from '../fields.js';
 import { asn, country, grain, GRAINS, hostname, MAX_GROUPS, range, text, withinLimit } from '../parameters.js';
 import { defineRoute } from '../route.js';
 
 const AXES = ['measurement_start_day', 'domain', 'probe_cc', 'probe_asn', 'test_name', 'input'] as const;
+/** OONI's API lacks these, so a row has them only if they were asked for. */
+const FACETS = ['category', 'mechanism'] as const;
 const SCORES = ['blocked', 'down', 'ok'] as const;
 
 const loniSchema = z
@@ -30,6 +33,7 @@ const rowSchema = z.object({
   measurement_start_day: time.nullable(),
   ...fields(z.string().nullable(), 'domain probe_cc test_name input measurement_uid'),
   probe_asn: z.int().nullable(),
+  ...fields(z.string().optional(), FACETS.join(' ')),
 });
 
 /** A layer's three percentiles, then its commonest failure. */
@@ -67,8 +71,8 @@ export const analysisCounts = defineRoute({
   path: '/api/v1/aggregation/analysis',
   summary: 'Judgments along one or two axes. Each filter given is also a grouping key',
   input: z.object({
-    axis_x: z.enum(AXES).default('measurement_start_day'),
-    axis_y: z.enum(AXES).optional(),
+    axis_x: z.enum([...AXES, ...FACETS]).default('measurement_start_day'),
+    axis_y: z.enum([...AXES, ...FACETS]).optional(),
     time_grain: grain,
     test_name: text.optional(),
     domain: hostname.optional(),
@@ -77,6 +81,7 @@ export const analysisCounts = defineRoute({
     probe_asn: asn.optional(),
     probe_cc: country.optional(),
     ooni_run_link_id: text.optional(),
+    ...facets,
     anomaly_sensitivity: z.coerce.number().min(0).max(1).default(0.9),
     ...range,
   }),
@@ -90,15 +95,25 @@ export const analysisCounts = defineRoute({
     { db, now },
   ) {
     const started = performance.now();
-    const { measurement_uid, ...columns } = filters;
+    const { measurement_uid, category, mechanism, ...columns } = filters;
     const where = new Conditions()
       .within({ since, until }, { now: now(), days: 30, isNamed: measurement_uid !== undefined })
       .judged(measurement_uid ? [measurement_uid] : [])
       .equal({ ...columns, ooni_run_link_id });
-    const filtered = Object.entries(filters).flatMap(([name, value]) => (value === undefined ? [] : name));
-    const keys = [...new Set([axis_x, axis_y ?? axis_x, ...filtered])].join(', ');
+    const filtered = Object.entries(filters).flatMap(([name, value]) => ([value ?? []].flat().length > 0 ? name : []));
+    const keys = [...new Set([axis_x, axis_y ?? axis_x, ...filtered])];
+    ofMechanisms(where, mechanism);
+    const categories = keys.includes('category')
+      ? `arrayJoin(${await ofCategories(db, where, { countries: [columns.probe_cc ?? []].flat(), categories: category })})`
+      : "''";
     const layers = `map(${LAYERS.map((layer) => `'${layer}', ${layerSql(layer)}`).join(', ')})`;
-    const statement = sql('api/analysis_counts', { day: GRAINS[time_grain], keys, layers, where: String(where) });
+    const statement = sql('api/analysis_counts', {
+      day: GRAINS[time_grain],
+      keys: keys.join(', '),
+      category: categories,
+      layers,
+      where: String(where),
+    });
     const params = { ...where.params, anomaly_sensitivity, interference: INTERFERENCE, limit: MAX_GROUPS + 1 };
     const groups = withinLimit(await db.query<Group>(statement, params));
     const noKeys = Object.fromEntries([...AXES, 'measurement_uid'].map((key) => [key, null]));

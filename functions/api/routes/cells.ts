@@ -3,6 +3,7 @@ import { CELL_KEYS, cellSchema, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
 import { MOST_TARGETS, requireEvent } from '../event-filter.js';
+import { facets, ofCategories, ofMechanisms } from '../facets.js';
 import { resultsOf } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, GRAINS, hostname, keyOf, many, paging, range, rangeFrom, text, toggle } from '../parameters.js';
@@ -12,7 +13,7 @@ import { ofService, SITE_FILTER } from '../site-filter.js';
 export const cells = defineRoute({
   path: '/api/v1/cells',
   summary:
-    'Counts of verdicts by target, network and period, each cell with a verdict and a witness. The default range is 7 days',
+    'Counts of verdicts by target, network, category, mechanism and period, each cell with a verdict and a witness. The default range is 7 days',
   input: z.object({
     group_by: many(z.enum(CELL_KEYS)).describe('Default: target, probe_cc and probe_asn'),
     time_grain: keyOf({ ...GRAINS, all: '' }).default('hour'),
@@ -21,6 +22,7 @@ export const cells = defineRoute({
     target: many(hostname),
     site: hostname.optional().describe(SITE_FILTER),
     event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
+    ...facets,
     order_by: z.enum(['key', 'n_blocked', 'n_measurements']).default('key').describe('Counts sort largest first'),
     witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
     ...range,
@@ -33,9 +35,21 @@ export const cells = defineRoute({
     const ofEvent = event_id ? (await requireEvent(db, event_id)).targets.slice(0, MOST_TARGETS) : [];
     const isByTarget = target.length + ofEvent.length > 0 || site !== undefined;
     const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target }).equal({ target: ofEvent });
-    ofService(where, site);
+    ofMechanisms(ofService(where, site), input.mechanism);
+    const categories =
+      input.category.length > 0 || group_by.includes('category')
+        ? await ofCategories(db, where, { countries: probe_cc, categories: input.category })
+        : undefined;
     const keys = group_by.length > 0 ? [...new Set(group_by)] : CELL_KEYS.slice(0, 3);
-    const query = { where, keys, grain: input.time_grain, orderBy: input.order_by, witness: input.witness, isByTarget };
+    const query = {
+      where,
+      keys,
+      grain: input.time_grain,
+      orderBy: input.order_by,
+      witness: input.witness,
+      isByTarget,
+      categories,
+    };
     const { metadata, results } = await readPage(input, url, (window) => readCells(db, { ...query, ...window }));
     return {
       metadata,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { sql } from '../../platform/assets.js';
 import { HOUR } from '../../platform/time.js';
 import { Conditions } from '../conditions.js';
+import { facets, ofCategories, ofMechanisms } from '../facets.js';
 import { fields, resultsOf, time } from '../fields.js';
 import {
   asn,
@@ -28,7 +29,7 @@ function withoutNulls<Row extends object>(row: Row): Row {
 const countRow = z.object({
   observation_count: z.int(),
   timestamp: time.optional(),
-  ...fields(z.string().optional(), 'failure hostname ip probe_cc test_name measurement_uid'),
+  ...fields(z.string().optional(), 'failure hostname ip probe_cc test_name measurement_uid category mechanism'),
   ...fields(z.int().optional(), 'probe_asn resolver_asn'),
 });
 
@@ -47,6 +48,8 @@ export const observationCounts = defineRoute({
         'resolver_asn',
         'test_name',
         'measurement_uid',
+        'category',
+        'mechanism',
       ]),
     ).describe('Default: failure'),
     time_grain: grain,
@@ -58,19 +61,26 @@ export const observationCounts = defineRoute({
     resolver_asn: many(asn),
     measurement_uid: many(text),
     ooni_run_link_id: text.optional(),
+    category: facets.category.describe('Of the hostname, by the test lists, like NEWS'),
+    mechanism: facets.mechanism.describe('Of the measurement, like tls.reset.sni, or a whole family like dns'),
     ...range,
   }),
   reply: resultsOf(countRow),
   async run({ group_by, time_grain, ooni_run_link_id, since, until, ...filters }, { db, now }) {
-    const { measurement_uid, ...columns } = filters;
+    const { measurement_uid, category, mechanism, ...columns } = filters;
     const where = new Conditions()
       .within({ since, until }, { now: now(), days: 30, isNamed: measurement_uid.length > 0 })
       .observed(measurement_uid)
-      .equal({ ...columns, ooni_run_link_id });
+      .equal({ probe_cc: columns.probe_cc });
+    const judged = sql('api/mechanisms_of_measurements', { where: String(where) });
+    ofMechanisms(where.equal({ ...columns, ooni_run_link_id }), mechanism);
     const filtered = Object.entries(filters).flatMap(([name, values]) => (values.length > 0 ? name : []));
     const keys = [...new Set([...(group_by.length > 0 ? group_by : ['failure']), ...filtered])];
     if (keys.includes('failure')) where.add('ip IS NOT NULL OR dns_failure IS NOT NULL');
+    const wanted = { countries: columns.probe_cc, categories: category, column: "ifNull(hostname, '')" };
     const statement = sql('api/observation_counts', {
+      category: keys.includes('category') ? `arrayJoin(${await ofCategories(db, where, wanted)})` : "''",
+      judged: keys.includes('mechanism') ? judged : '',
       timestamp: GRAINS[time_grain],
       keys: keys.join(', '),
       where: String(where),

@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
 import { serviceOf } from '../../../rules/services.js';
-import { siteOf } from '../../../rules/targets.js';
 import { sql } from '../../platform/assets.js';
 import { hostnameIfUrl } from '../../platform/config-schema.js';
-import { fromIso, type Seconds, toIso } from '../../platform/time.js';
-import { listBlocks } from '../../queries/blocks.js';
+import { type Seconds, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
-import { cellSchema, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
 import { latestDays } from '../latest-days.js';
@@ -16,8 +13,6 @@ import { defineRoute } from '../route.js';
 import { ofService } from '../site-filter.js';
 
 const MOST_SITES = 50;
-const MOST_BLOCKED_TARGETS = 1000;
-const MOST_BLOCKED_CELLS = 10_000;
 
 export const extent = defineRoute({
   path: '/api/v1/extent',
@@ -90,55 +85,4 @@ export const sites = defineRoute({
   },
 });
 
-export const blockedNow = defineRoute({
-  path: '/api/v1/countries/{probe_cc}/blocked',
-  summary:
-    "The targets of a country's ongoing blocks, each with how its networks fared since the onset, in the last two days of data",
-  input: z.object({ probe_cc: country }),
-  reply: resultsOf(
-    z.object({
-      target: z.string(),
-      site: z.string(),
-      categories: strings,
-      event_id: z.string(),
-      started_at: time,
-      networks: z.array(cellSchema),
-    }),
-  ),
-  async run({ probe_cc }, call) {
-    const filter = { countries: [probe_cc], statuses: ['ongoing'], kinds: CENSORSHIP_KINDS };
-    const [events, blocks] = await Promise.all([listEvents(call.db, filter), listBlocks(call.db, filter)]);
-    const upheld = new Set(events.filter(({ mark }) => mark !== 'false').map(({ event_id }) => event_id));
-    // The earliest block of each target comes last, and stays.
-    const named = blocks.filter(({ event_id, target }) => target !== '' && upheld.has(event_id));
-    const eventOf = new Map([...new Map(named.map((block) => [block.target, block]))].slice(0, MOST_BLOCKED_TARGETS));
-    const days = await latestDays(call, 2, new Conditions().equal({ probe_cc }));
-    if (!days || eventOf.size === 0) return { results: [] };
-    const where = new Conditions().during(days).equal({ probe_cc, target: [...eventOf.keys()] });
-    const onsets = Object.fromEntries([...eventOf].map(([target, { started_at }]) => [target, fromIso(started_at)]));
-    const [targets, times] = [
-      where.bind(Object.keys(onsets), 'Array(String)'),
-      where.bind(Object.values(onsets), 'Array(UInt32)'),
-    ];
-    where.add(`toUInt32(measurement_start_time) >= transform(toString(target), ${targets}, ${times}, toUInt32(0))`);
-    const query = {
-      where,
-      keys: ['target', 'probe_asn'],
-      grain: 'all',
-      orderBy: 'n_measurements',
-      witness: false,
-      limit: MOST_BLOCKED_CELLS,
-      offset: 0,
-    } as const;
-    const cells = await readCells(call.db, query);
-    const results = [...eventOf].map(([target, { event_id, started_at, categories }]) => ({
-      target,
-      site: siteOf(target),
-      categories,
-      event_id,
-      started_at,
-      networks: cells.filter((cell) => cell.target === target).map(({ rule_sets, snapshots, ...cell }) => cell),
-    }));
-    return { results };
-  },
-});
+export type { blockedNow } from './findings.js';

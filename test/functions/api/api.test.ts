@@ -24,6 +24,18 @@ const [event] = await rows('events?probe_cc=XA');
 
 await exclude(services.db, { subject: 'network', value: '1', range: { from: 0, to: 1 }, reason: 'A trial' }, 1);
 
+await services.db.insert(
+  'oddities',
+  ['a', 'b', 'c'].map((name) => ({
+    hour: '2026-03-08 23:00:00',
+    probe_cc: 'XA',
+    kind: 'page',
+    value: HOSTILE.title,
+    measurement_id: name,
+    hostname: `${name}.example`,
+  })),
+);
+
 // Every row is there twice from here on, in parts that are kept from merging.
 for (const table of ['obs_web', 'obs_web_ctrl', 'analysis_web_measurement', 'event_detector_changepoints']) {
   await services.db.command(`SYSTEM STOP MERGES ${table}`);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sql } from '../../../platform/assets.js';
 import { DAY } from '../../../platform/time.js';
+import { facets, ofMechanisms } from '../../facets.js';
 import { GRAINS, keyOf, MAX_GROUPS, range, rangeFrom, withinLimit } from '../../parameters.js';
 import { defineRoute } from '../../route.js';
 import { BLOCKING_TYPE, filters, Selection, verdictsOf } from './source.js';
@@ -18,6 +19,7 @@ const axis = z.enum([
   'test_name',
   'category_code',
   'blocking_type',
+  'mechanism',
 ]);
 
 /** Dates, but for hours. */
@@ -44,6 +46,7 @@ export const aggregation = defineRoute({
   summary: "Counts of measurements by outcome, on up to two axes, as in OONI's API. The default range is 180 days",
   input: z.object({
     ...filters,
+    mechanism: facets.mechanism,
     ...range,
     axis_x: axis.optional(),
     axis_y: axis.optional(),
@@ -73,6 +76,7 @@ export const aggregation = defineRoute({
     const axes = [...new Set([asked.axis_x ?? [], asked.axis_y ?? []].flat())];
     const selection = new Selection().filter(asked);
     selection.stored.during(within);
+    ofMechanisms(selection.whole, asked.mechanism);
     if (axes.includes('category_code')) {
       selection.hasCategory = true;
       selection.whole.add("category_code != ''");

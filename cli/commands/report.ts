@@ -1,0 +1,55 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import type { Place } from '../../functions/api/findings.js';
+import { type Content, readContent } from '../../functions/api/report/content.js';
+import { REPORT_FILES } from '../../functions/api/report/files.js';
+import type { Links } from '../../functions/api/report/page.js';
+import { leadOf } from '../../functions/api/report/prose.js';
+import { digestOf } from '../../functions/platform/digest.js';
+import { messageOf, UsageError } from '../../functions/platform/errors.js';
+import type { Services } from '../../functions/platform/services.js';
+import { explainMeasurement } from '../../functions/queries/explanation.js';
+import { explorerUrl } from '../../functions/queries/links.js';
+import { withServices } from '../open.js';
+import type { RangeFlags } from '../options.js';
+import { addPlace, placeOf } from '../place.js';
+import { note, print } from '../terminal.js';
+
+function save(out: string, name: string, text: string): void {
+  try {
+    mkdirSync(dirname(join(out, name)), { recursive: true });
+    writeFileSync(join(out, name), text);
+  } catch (error) {
+    throw new UsageError(`Cannot write to ${out}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+/** Writes a report's files into a folder. A witness that no public page shows goes beside them, with its explanation. */
+export async function writeReport({ db, config }: Services, place: Place, out: string): Promise<Content> {
+  const content = await readContent(db, place);
+  const dashboard = config.alerts.dashboard_url?.replace(/\/+$/, '');
+  const pageOf = (uid: string): string | undefined =>
+    explorerUrl(uid) ?? (dashboard && `${dashboard}/measurements/${encodeURIComponent(uid)}`);
+  const links: Links = { file: (name) => name, witness: (uid) => pageOf(uid) ?? `witnesses/${digestOf(uid)}.json` };
+  for (const { measurement_uid: uid } of content.evidence.flatMap(({ witnesses }) => witnesses)) {
+    if (!pageOf(uid))
+      save(out, links.witness(uid), JSON.stringify((await explainMeasurement(db, uid)) ?? null, null, 1));
+  }
+  for (const [name, { write }] of Object.entries(REPORT_FILES)) save(out, name, await write(content, links));
+  return content;
+}
+
+export function define(command: Command): void {
+  addPlace(command)
+    .requiredOption('--out <dir>', 'the folder for index.html, blocks.csv and the charts')
+    .action((code: string, flags: RangeFlags & { out: string }) =>
+      withServices(command, async (services) => {
+        const content = await writeReport(services, await placeOf(services, code, flags), flags.out);
+        note(leadOf(content));
+        if (content.n_undetected_days > 0)
+          note('Some days are not analysed yet. Run `oonipipe detect`, and this again.');
+        print(join(flags.out, 'index.html'));
+      }),
+    );
+}

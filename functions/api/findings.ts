@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { categoryName } from '../../rules/categories.js';
+import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
+import { describeMechanism } from '../../rules/mechanisms.js';
+import { siteSql } from '../../rules/targets.js';
+import { INTERFERENCE } from '../../rules/verdicts.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import type { TimeRange } from '../platform/time.js';
+import type { Block } from '../queries/blocks.js';
+import { Conditions } from './conditions.js';
+import { ofCategories, ofMechanisms } from './facets.js';
+import { strings, time } from './fields.js';
+import type { Window } from './paging.js';
+import { ofService } from './site-filter.js';
+
+export const GROUPINGS = ['category', 'network', 'mechanism', 'site', 'target', 'country'] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export const findingSchema = z.object({
+  key: z.string().describe('The code, AS number, mechanism, site or target. Empty for sites in no test list'),
+  name: z.string().describe('The same in words'),
+  n_measurements: z.int().describe('Judgments in the period: the sum of n_accused, n_down, n_ok and n_inconclusive'),
+  n_accused: z.int().describe('Those that are blocked, likely_blocked or impaired'),
+  n_confirmed: z.int().describe('Of those, the ones that are blocked, as by a known blockpage'),
+  n_down: z.int(),
+  n_ok: z.int(),
+  n_inconclusive: z.int(),
+  n_sites: z.int().describe('Sites and apps that were measured'),
+  n_sites_accused: z.int().describe('Those with an accused measurement, which alone establishes no block'),
+  n_blocks: z.int().describe('Blocks that were going on in the period, but for those marked false'),
+  n_ongoing: z.int().describe('Those of them that go on in the newest data'),
+  n_unmeasured: z.int().describe('Those that have not ended, and were not measured in the last week of the data'),
+  n_sites_blocked: z.int(),
+  n_networks_blocked: z.int(),
+  mechanisms: strings.describe('Of the blocks'),
+  started_at: time.nullable().describe('Of the earliest block'),
+  ended_at: time.nullable().describe('Of the latest, if all have ended'),
+  last_blocked_at: time.nullable(),
+});
+
+export type Finding = z.output<typeof findingSchema>;
+
+export interface Place {
+  readonly probe_cc: string;
+  readonly range: TimeRange;
+}
+
+export interface FindingsQuery extends Place, Partial<Window> {
+  readonly by: Grouping;
+  readonly categories?: readonly string[];
+  readonly mechanisms?: readonly string[];
+  readonly asns?: readonly number[];
+  readonly site?: string;
+  /** Whether to list a mechanism, site or target against which there is nothing. Default: false. */
+  readonly all?: boolean;
+}
+
+const paramsOf = ({ probe_cc, range }: Place): object => ({ probe_cc, ...range, kinds: CENSORSHIP_KINDS });
+
+/** The blocks and shutdowns that were going on in a period, false ones too, the earliest first. */
+export function blocksInPeriod(db: Database, place: Place): Promise<Block[]> {
+  const statement = `SELECT * FROM blocks WHERE ${sql('api/blocks_in_period')} ORDER BY started_at, target, probe_asn, block_id`;
+  return db.query(statement, { ...paramsOf(place) });
+}
+
+function nameOf(by: Grouping, key: string, network: string): string {
+  if (by === 'network') return `AS${key} ${network}`.trim();
+  if (by === 'mechanism') return describeMechanism(key) || 'unknown';
+  return by === 'category' ? categoryName(key) : key;
+}
+
+/** What was measured, accused and blocked in a country and a period, the most blocked first. */
+export async function readFindings(db: Database, query: FindingsQuery): Promise<Finding[]> {
+  const { probe_cc, by, categories = [], mechanisms = [], asns, site, limit = 2 ** 32 - 1, offset = 0 } = query;
+  const where = ofService(ofMechanisms(new Conditions().equal({ probe_asn: asns }), mechanisms), site);
+  const needsLists = by === 'category' || categories.length > 0;
+  const category = needsLists ? await ofCategories(db, where, { countries: [probe_cc], categories }) : '';
+  const keys = {
+    category,
+    network: '[part]',
+    mechanism: '[part]',
+    site: '[site]',
+    target: '[target]',
+    country: '[{probe_cc:String}]',
+  };
+  const statement = sql('api/findings', {
+    site: siteSql(),
+    part: { network: 'toString(probe_asn)', mechanism: 'toString(mechanism)' }[by as string] ?? "''",
+    network: by === 'network' ? 'toString(max(probe_as_org_name))' : "''",
+    where: String(where),
+    in_period: sql('api/blocks_in_period'),
+    keys: keys[by],
+  });
+  // Few rows are clear to read in full, and those with nothing against them show what was measured.
+  const all = query.all || ['category', 'network', 'country'].includes(by);
+  const params = { ...where.params, ...paramsOf(query), interference: INTERFERENCE, all, limit, offset };
+  const rows = await db.query<Omit<Finding, 'ended_at'> & { last_end: string | null }>(statement, params);
+  // Measurements that were read before the names of networks were loaded have none.
+  const nameless = rows.filter(({ name }) => by === 'network' && name === '').map(({ key }) => Number(key));
+  const owners =
+    nameless.length > 0
+      ? await db.query<{ key: string; name: string }>(sql('api/network_names'), { asns: nameless })
+      : [];
+  return rows.map(({ last_end, last_blocked_at, ...row }) => ({
+    ...row,
+    name: nameOf(by, row.key, row.name || (owners.find(({ key }) => key === row.key)?.name ?? '')),
+    ended_at: row.n_ongoing + row.n_unmeasured > 0 ? null : last_end,
+    last_blocked_at,
+  }));
+}

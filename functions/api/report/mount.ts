@@ -1,0 +1,45 @@
+import type { Hono } from 'hono';
+import { z } from 'zod';
+import { toIso } from '../../platform/time.js';
+import { explorerUrl, href } from '../../queries/links.js';
+import { periodOf } from '../latest-days.js';
+import { CACHE, noteIgnored, parametersOf } from '../mount.js';
+import { country, keyOf, range, toggle } from '../parameters.js';
+import type { Queue } from '../queue.js';
+import { BadParameter, type RouteServices, siteUrl } from '../route.js';
+import { readContent } from './content.js';
+import { REPORT_FILES } from './files.js';
+import type { Links } from './page.js';
+
+const inputSchema = z.object({
+  probe_cc: country,
+  file: keyOf(REPORT_FILES).default('index.html'),
+  download: toggle.default(false),
+  ...range,
+});
+
+export function mountReport(app: Hono, services: RouteServices, queue: Queue): void {
+  app.get('/api/v1/countries/:probe_cc/report/:file?', async (c) => {
+    const input = parametersOf(inputSchema, c);
+    noteIgnored(c, inputSchema);
+    const { probe_cc, file, download } = input;
+    const content = await queue(c.req.raw.signal, async (db) => {
+      const period = await periodOf({ ...services, db }, input);
+      if (period.from === period.to) throw new BadParameter('since', 'must be before until');
+      return readContent(db, { probe_cc, range: period });
+    });
+    // A saved copy must still find its links, so they are whole.
+    const site = siteUrl({ ...services, url: new URL(c.req.url) });
+    const [since, until] = [toIso(content.range.from), toIso(content.range.to)];
+    const links: Links = {
+      file: (name) => href(`${site}/api/v1/countries/${probe_cc}/report/${name}`, { since, until, download: true }),
+      witness: (uid) => explorerUrl(uid) ?? `${site}/measurements/${encodeURIComponent(uid)}`,
+    };
+    const name = `${probe_cc}-${since.slice(0, 10)}-${file.replace('index', 'report')}`;
+    return c.body(await REPORT_FILES[file].write(content, links), 200, {
+      ...CACHE,
+      'content-type': `${REPORT_FILES[file].type}; charset=utf-8`,
+      ...(download && { 'content-disposition': `attachment; filename="${name}"` }),
+    });
+  });
+}

@@ -1,0 +1,127 @@
+import { html, raw } from 'hono/html';
+import { DETECTION } from '../../../rules/detection.js';
+import { packageVersion } from '../../platform/assets.js';
+import { citationOf } from '../citation.js';
+import { checksChart, type Markup, timeline } from './charts.js';
+import { type Content, TOLD_EVENTS } from './content.js';
+import { headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
+import { STYLE } from './style.js';
+import {
+  accusedTable,
+  appTable,
+  blockedTable,
+  categoryTable,
+  methodTable,
+  networkTable,
+  witnessTable,
+} from './tables.js';
+import { counted, number, periodName, placeName } from './words.js';
+
+/** Where the things beside the page are. */
+export interface Links {
+  file(name: string): string;
+  witness(uid: string): string;
+}
+
+const section = (title: string, body: unknown, note = ''): Markup =>
+  html`<section>
+    <h2>${title}</h2>
+    ${note && html`<p class="note">${note}</p>`}${body}
+  </section>`;
+
+function figures({ total, by, n_distinct }: Content): Markup | '' {
+  if (!total) return '';
+  const items = [
+    [total.n_sites_blocked, total.n_sites_blocked === 1 ? 'site or app blocked' : 'sites and apps blocked'],
+    [total.n_sites, 'tested'],
+    [total.n_networks_blocked, `of ${counted(by.network.length, 'network')} with a block`],
+    [n_distinct, 'measurements'],
+  ] as const;
+  return html`<ul class="figures">
+    ${items.map(([count, label]) => html`<li><b>${number(count)}</b> ${label}</li>`)}
+  </ul>`;
+}
+
+function findings(content: Content): Markup {
+  const { stories } = content;
+  const told = stories.slice(0, TOLD_EVENTS).map(
+    (story) =>
+      html`<div class="together">
+        <h3>${headlineOf(story)}</h3>
+        ${paragraphsOf(content, story).map((text) => html`<p>${text}</p>`)}
+      </div>`,
+  );
+  const more = stories.length - told.length;
+  return html`${told}${more > 0 ? html`<p>The tables below and blocks.csv also cover ${counted(more, 'further case')}.</p>` : ''}
+    <figure>${timeline(content)}</figure>`;
+}
+
+function tables(content: Content): Markup {
+  const { total, by } = content;
+  const whole = 'Checks are those of the whole period and of all networks, with a block or without.';
+  const leads =
+    'A single failure can be chance, or a fault of the network. Do not report these as blocked without more evidence.';
+  return html`${total?.n_blocks ? section('What was blocked', blockedTable(content), whole) : ''}
+  ${!total?.n_blocks && by.target.length > 0 ? section('Targets with signs of interference', accusedTable(content), leads) : ''}
+  ${section('By category', categoryTable(content), 'Categories are those of Citizen Lab’s test lists. A site in several is counted in each. “Sites” include apps.')}
+  ${section('By network', networkTable(content), 'A network is one operator’s autonomous system (AS). One with few checks may have blocked more than can be shown.')}
+  ${by.mechanism.length > 0 ? section('Methods of blocking', methodTable(content), 'How the checks with signs of interference failed. A block is counted under its commonest method.') : ''}`;
+}
+
+function method(content: Content, links: Links, title: string): Markup {
+  const { range, cells, test_lists } = content;
+  const versions = `Test lists ${test_lists || 'none'}. Detection method ${DETECTION.version}, oonipipe ${packageVersion()}.`;
+  return html`<p>
+      Volunteers run OONI Probe, which tries to reach sites and apps. A <b>check</b> is the verdict on one site, or one
+      part of an app, in one measurement. It shows <b>signs of interference</b> if it met a known blockpage, or failed
+      where success was expected, as when a test from outside the country worked. A site counts as <b>blocked</b> on a
+      network only when such failures are repeated and nothing else explains them. An <b>observer</b> is one probe or,
+      if it sends no identifier, one test run. The data shows what happened to connections, and not who ordered it or
+      why.
+    </p>
+    <p>Cite this report as:</p>
+    <blockquote>“${title}, ${periodName(range)}”. ${citationOf(range, cells)} ${versions}</blockquote>
+    <p class="note">
+      OONI’s data and Citizen Lab’s test lists are licensed CC BY-NC-SA 4.0.
+      <span class="screen">
+        Downloads: <a href="${links.file('blocks.csv')}">blocks.csv</a>, with a row for each target and network,
+        <a href="${links.file('timeline.svg')}">timeline.svg</a> and
+        <a href="${links.file('checks.svg')}">checks.svg</a>.
+      </span>
+    </p>`;
+}
+
+/** The report as one file that needs no other. The template escapes every value. */
+export function reportPage(content: Content, links: Links): Markup {
+  const { probe_cc, range, total, stories, evidence } = content;
+  const title = `Internet censorship in ${placeName(probe_cc)}`;
+  const limits = html`<ul>
+      ${limitsOf(content).map((line) => html`<li>${line}</li>`)}
+    </ul>
+    ${total ? html`<figure>${checksChart(content)}</figure>` : ''}`;
+  const witnesses = evidence.map((each) => witnessTable(content, each, links.witness));
+  // prettier-ignore
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}, ${periodName(range)}</title>
+<style>${raw(STYLE)}</style>
+</head>
+<body>
+<main>
+<header><p class="kicker">Country report</p><h1>${title}</h1><p class="period">${periodName(range)}</p></header>
+<p class="lead">${leadOf(content)}</p>
+${figures(content)}
+${stories.length > 0 ? section('Findings', findings(content)) : ''}
+${total ? tables(content) : ''}
+${section('Apps and circumvention tools', appTable(content))}
+${section('What was and was not measured', limits)}
+${evidence.length > 0 ? section('Evidence', witnesses, 'For each finding, measurements of one target on one network, which anybody can inspect.') : ''}
+${section('Method and citation', method(content, links, title))}
+</main>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,146 @@
+import { html } from 'hono/html';
+import { describeMechanism } from '../../../rules/mechanisms.js';
+import { APP_SERVICES } from '../../../rules/services.js';
+import { sumOf } from '../../platform/collections.js';
+import { fromIso } from '../../platform/time.js';
+import { shortList } from '../../queries/events-sentence.js';
+import type { Finding } from '../findings.js';
+import type { Markup } from './charts.js';
+import type { Content, Evidence } from './content.js';
+import { headlineOf } from './prose.js';
+import { APP_NAMES, clock, counted, dateSpan, networkName, number, share, shortDate, siteName } from './words.js';
+
+/** A longer table says how many rows it left out, and how to get them. */
+const MOST_ROWS = { sites: 100, networks: 10 };
+const MAIN_METHOD_SHARE = 0.05;
+
+type Counts = Pick<Finding, 'n_measurements' | 'n_accused'>;
+
+const VERDICT_WORDS: Readonly<Record<string, string>> = {
+  blocked: 'Blocked',
+  likely_blocked: 'Likely blocked',
+  impaired: 'Impaired',
+  ok: 'Worked',
+};
+
+/** Columns from `firstNumber` on are figures. */
+function table(head: readonly string[], rows: readonly (readonly unknown[])[], firstNumber = 1): Markup {
+  const kind = (index: number): string => (index >= firstNumber ? 'n' : 't');
+  // prettier-ignore
+  return html`<div class="scroll"><table>
+<thead><tr>${head.map((name, index) => html`<th scope="col" class="${kind(index)}">${name}</th>`)}</tr></thead>
+<tbody>${rows.map((row) => html`<tr>${row.map((cell, index) => html`<td class="${kind(index)}">${cell}</td>`)}</tr>\n`)}</tbody>
+</table></div>`;
+}
+
+function cutNote({ probe_cc }: Content, total: number, shown: number, by: string): Markup | '' {
+  if (total <= shown) return '';
+  return html`<p class="note">
+    The first ${shown} of ${number(total)}. <code>oonipipe findings ${probe_cc} --by ${by}</code> lists them all.
+  </p>`;
+}
+
+const CHECKS = ['Checks', 'Signs of interference', 'Share'];
+const checksOf = ({ n_measurements, n_accused }: Counts): string[] => [
+  number(n_measurements),
+  number(n_accused),
+  share(n_accused, n_measurements),
+];
+const sitesOf = ({ n_sites, n_sites_blocked }: Finding): unknown[] => [
+  number(n_sites),
+  n_sites_blocked > 0 ? html`<b>${number(n_sites_blocked)}</b>` : '0',
+];
+
+function whenOf({ started_at, ended_at, last_blocked_at }: Finding): string {
+  if (started_at === null || last_blocked_at === null) return '';
+  if (ended_at !== null) return dateSpan(started_at, fromIso(ended_at) - 1, shortDate);
+  return `${dateSpan(started_at, last_blocked_at, shortDate)}, no end seen`;
+}
+
+export function categoryTable({ by }: Content): Markup {
+  const rows = by.category.map((row) => [row.name, ...sitesOf(row), ...checksOf(row)]);
+  return table(['Category', 'Sites tested', 'Sites blocked', ...CHECKS], rows);
+}
+
+/** Every network with a block, and the most accused of the others. The rest are summed up, so that the columns add up. */
+export function networkTable(content: Content): Markup {
+  const { network } = content.by;
+  const wanted = Math.max(MOST_ROWS.networks, network.filter(({ n_blocks }) => n_blocks > 0).length);
+  const shown = network.length > wanted + 1 ? network.slice(0, wanted) : network;
+  const others = network.slice(shown.length);
+  const rows = shown.map((row) => [networkName(content, row.key), ...sitesOf(row), ...checksOf(row)]);
+  const sum = (column: keyof Counts): number => sumOf(others, (row) => row[column]);
+  const rest = [
+    `${others.length} other networks`,
+    '',
+    '0',
+    ...checksOf({ n_measurements: sum('n_measurements'), n_accused: sum('n_accused') }),
+  ];
+  return table(['Network', 'Sites tested', 'Sites blocked', ...CHECKS], others.length > 0 ? [...rows, rest] : rows);
+}
+
+/** Where there are blocks, the scattered failures beside them would only distract. */
+export function methodTable({ by, total }: Content): Markup {
+  const isMain = ({ n_blocks, n_accused }: Finding): boolean =>
+    n_blocks > 0 || !total?.n_blocks || n_accused >= MAIN_METHOD_SHARE * total.n_accused;
+  const rows = by.mechanism
+    .filter(isMain)
+    .map(({ key, name, n_sites_blocked, n_networks_blocked, n_accused }) => [
+      html`${name.replace(/^./, (first) => first.toUpperCase())} <code>${key}</code>`,
+      ...[n_sites_blocked, n_networks_blocked, n_accused].map(number),
+    ]);
+  const others = by.mechanism.filter((row) => !isMain(row));
+  const rest = ['Other, scattered failures', '0', '0', number(sumOf(others, ({ n_accused }) => n_accused))];
+  return table(['Method', 'Sites blocked', 'On networks', 'Checks'], others.length > 0 ? [...rows, rest] : rows);
+}
+
+export function blockedTable(content: Content): Markup {
+  const blocked = content.by.site.filter(({ n_blocks }) => n_blocks > 0);
+  const rows = blocked
+    .slice(0, MOST_ROWS.sites)
+    .map((row) => [siteName(row.key), whenOf(row), number(row.n_networks_blocked), ...checksOf(row)]);
+  return html`${table(['Site or app', 'Seen blocked', 'On networks', ...CHECKS], rows, 2)}${cutNote(content, blocked.length, rows.length, 'site')}`;
+}
+
+export function accusedTable(content: Content): Markup {
+  const { target } = content.by;
+  const rows = target.slice(0, MOST_ROWS.sites).map((row) => [row.key, ...checksOf(row), number(row.n_confirmed)]);
+  return html`${table(['Target', ...CHECKS, 'Certain, as by a known blockpage'], rows)}${cutNote(content, target.length, rows.length, 'target')}`;
+}
+
+function stateOf(app: Finding): unknown {
+  if (app.n_blocks > 0) return html`<b>Blocked</b> on ${counted(app.n_networks_blocked, 'network')}, ${whenOf(app)}`;
+  return app.n_ok + app.n_accused === 0 ? 'No conclusive check' : 'No block established';
+}
+
+export function appTable({ by }: Content): Markup {
+  const apps = Object.values(APP_SERVICES).flatMap(({ apps: names }) => names);
+  const measured = by.site.filter(({ key }) => apps.includes(key));
+  const others = Object.keys(APP_NAMES).filter((app) => !measured.some(({ key }) => key === app));
+  const rows = measured.map((app) => [siteName(app.key), stateOf(app), ...checksOf(app)]);
+  return html`${rows.length > 0 ? table(['App or tool', 'State', ...CHECKS], rows, 2) : ''}${
+    others.length > 0
+      ? html`<p>Not measured, so nothing is known of them: ${shortList(others.map(siteName), others.length)}.</p>`
+      : ''
+  }`;
+}
+
+export function witnessTable(
+  content: Content,
+  { story, witnesses }: Evidence,
+  linkTo: (uid: string) => string,
+): Markup | '' {
+  const [first] = witnesses;
+  if (!first) return '';
+  const rows = witnesses.map(({ phase, measurement_start_time: time, verdict, mechanism, measurement_uid: uid }) => [
+    phase,
+    html`<time>${shortDate(time)}, ${clock(time)}</time>`,
+    `${VERDICT_WORDS[verdict] ?? verdict}${mechanism && `: ${describeMechanism(mechanism)}`}`,
+    html`<a href="${linkTo(uid)}"><code>${uid}</code></a>`,
+  ]);
+  return html`<div class="together">
+    <h3>${headlineOf(story)}</h3>
+    <p class="note">${first.target} on ${networkName(content, first.probe_asn)}</p>
+    ${table(['When', 'Time (UTC)', 'Result', 'Measurement'], rows, 4)}
+  </div>`;
+}

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { BLOCK_STATUSES, CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
+import { groupBy, setOf } from '../../platform/collections.js';
+import { ALL_TIME, DAY, fromIso, toIso } from '../../platform/time.js';
+import { type Block, listBlocks } from '../../queries/blocks.js';
+import { cellSchema, readCells } from '../cells.js';
+import { Conditions } from '../conditions.js';
+import { facets } from '../facets.js';
+import { resultsOf, strings, time } from '../fields.js';
+import { blocksInPeriod, findingSchema, GROUPINGS, readFindings } from '../findings.js';
+import { latestDays, periodOf } from '../latest-days.js';
+import { metadataSchema, readPage } from '../paging.js';
+import { asn, country, hostname, many, paging, range, toggle } from '../parameters.js';
+import { type Call, defineRoute } from '../route.js';
+import { SITE_FILTER } from '../site-filter.js';
+
+const MOST_BLOCKED_TARGETS = 1000;
+const MOST_BLOCKED_CELLS = 10_000;
+
+export const findings = defineRoute({
+  path: '/api/v1/countries/{probe_cc}/findings',
+  summary:
+    'What was measured, accused and blocked in a country and a period, by category, network, mechanism, site or target. The default is its newest 30 days',
+  input: z.object({
+    probe_cc: country,
+    group_by: z.enum(GROUPINGS).default('category').describe('country gives the totals'),
+    ...facets,
+    probe_asn: many(asn),
+    site: hostname.optional().describe(SITE_FILTER),
+    all: toggle.default(false).describe('Also list the sites, targets and mechanisms against which there is nothing'),
+    ...range,
+    ...paging,
+  }),
+  reply: resultsOf(findingSchema).extend({ metadata: metadataSchema, since: time, until: time }),
+  async run(input, call) {
+    const { probe_cc, group_by: by, category: categories, mechanism: mechanisms, probe_asn: asns, site, all } = input;
+    const query = { probe_cc, range: await periodOf(call, input), by, categories, mechanisms, asns, site, all };
+    const page = await readPage(input, call.url, (window) => readFindings(call.db, { ...query, ...window }));
+    return { ...page, since: toIso(query.range.from), until: toIso(query.range.to) };
+  },
+});
+
+const blockedTarget = z.object({
+  target: z.string(),
+  site: z.string(),
+  categories: strings,
+  event_id: z.string(),
+  status: z.enum(BLOCK_STATUSES),
+  mechanisms: strings,
+  started_at: time,
+  ended_at: time.nullable(),
+  networks: z.array(cellSchema),
+});
+
+type BlockedTarget = Omit<z.output<typeof blockedTarget>, 'networks'>;
+
+/** The earliest block comes first. */
+function blockedTargetOf(blocks: readonly [Block, ...Block[]]): BlockedTarget {
+  const [{ target, site, categories, event_id, started_at }] = blocks;
+  const status = BLOCK_STATUSES.find((each) => blocks.some((block) => block.status === each)) ?? 'ended';
+  const ends = status === 'ended' ? setOf(blocks.map(({ ended_at }) => ended_at ?? '')) : [];
+  const mechanisms = setOf(blocks.map(({ mechanism }) => mechanism));
+  return { target, site, categories, event_id, status, mechanisms, started_at, ended_at: ends.at(-1) ?? null };
+}
+
+/** How each network fared on each target, in the part of a period between the target's onset and its end. */
+async function withNetworks(
+  { db }: Call,
+  where: Conditions,
+  targets: readonly BlockedTarget[],
+): Promise<z.output<typeof blockedTarget>[]> {
+  if (targets.length === 0) return [];
+  const names = where.bind(
+    targets.map(({ target }) => target),
+    'Array(String)',
+  );
+  const timeOf = (times: readonly number[]): string =>
+    `transform(target, ${names}, ${where.bind(times, 'Array(UInt32)')}, toUInt32(0))`;
+  const [start, end] = [
+    timeOf(targets.map(({ started_at }) => fromIso(started_at))),
+    timeOf(targets.map(({ ended_at }) => (ended_at === null ? ALL_TIME.to : fromIso(ended_at)))),
+  ];
+  where.add(
+    `target IN ${names} AND toUInt32(measurement_start_time) >= ${start} AND toUInt32(measurement_start_time) < ${end}`,
+  );
+  const query = { keys: ['target', 'probe_asn'], grain: 'all', orderBy: 'n_measurements', witness: false } as const;
+  const cells = await readCells(db, { ...query, where, limit: MOST_BLOCKED_CELLS, offset: 0 });
+  const ofTarget = groupBy(cells, ({ target }) => target);
+  return targets.map((row) => ({
+    ...row,
+    networks: (ofTarget.get(row.target) ?? []).map(({ rule_sets, snapshots, ...cell }) => cell),
+  }));
+}
+
+export const blockedNow = defineRoute({
+  path: '/api/v1/countries/{probe_cc}/blocked',
+  summary:
+    'The targets that were blocked in a country in a period, each with how its networks fared meanwhile. With no range: those blocked now, and the last two days of data',
+  input: z.object({
+    probe_cc: country,
+    ...range,
+    ...paging,
+    limit: paging.limit.unwrap().default(MOST_BLOCKED_TARGETS),
+  }),
+  reply: resultsOf(blockedTarget).extend({ metadata: metadataSchema }),
+  async run(input, call) {
+    const { probe_cc } = input;
+    const isNow = input.since === undefined && input.until === undefined;
+    const period = isNow
+      ? ((await latestDays(call, 2, new Conditions().equal({ probe_cc }))) ?? { from: 0, to: DAY })
+      : await periodOf(call, input);
+    const blocks = isNow
+      ? (await listBlocks(call.db, { countries: [probe_cc], statuses: ['ongoing'], kinds: CENSORSHIP_KINDS })).reverse()
+      : await blocksInPeriod(call.db, { probe_cc, range: period });
+    const upheld = blocks.filter(({ target, mark }) => target !== '' && mark !== 'false');
+    const targets = [...groupBy(upheld, ({ target }) => target).values()].reverse().map(blockedTargetOf);
+    return readPage(input, call.url, ({ limit, offset }) =>
+      withNetworks(call, new Conditions().during(period).equal({ probe_cc }), targets.slice(offset, offset + limit)),
+    );
+  },
+});

@@ -1,0 +1,40 @@
+-- The judgments and the blocks of a country and a period, side by side under one key.
+SELECT
+    key, max(network) AS name, sum(measured) AS n_measurements, sum(confirmed) AS n_confirmed, sum(accused) AS n_accused,
+    sum(down) AS n_down, sum(ok) AS n_ok, toUInt64(n_measurements - n_accused - n_down - n_ok) AS n_inconclusive,
+    uniqExactIf(site, measured > 0) AS n_sites, uniqExactIf(site, accused > 0) AS n_sites_accused,
+    sum(blocks) AS n_blocks, sum(ongoing) AS n_ongoing, sum(unmeasured) AS n_unmeasured,
+    uniqExactIf(site, blocks > 0) AS n_sites_blocked, uniqExactArray(asns) AS n_networks_blocked,
+    arraySort(groupUniqArrayArray(methods)) AS mechanisms,
+    minOrNullIf(started, blocks > 0) AS started_at, maxOrNullIf(ended, blocks > 0) AS last_end,
+    maxOrNullIf(seen, blocks > 0) AS last_blocked_at
+FROM (
+    SELECT *, /*{site}*/ AS site
+    FROM (
+        SELECT
+            toString(target) AS target, /*{part}*/ AS part, /*{network}*/ AS network, count() AS measured,
+            countIf(verdict = 'blocked') AS confirmed, countIf(verdict IN {interference:Array(String)}) AS accused,
+            countIf(verdict = 'down') AS down, countIf(verdict = 'ok') AS ok,
+            0 AS blocks, 0 AS ongoing, 0 AS unmeasured, emptyArrayUInt32() AS asns, emptyArrayString() AS methods,
+            toDateTime(0, 'UTC') AS started, started AS ended, started AS seen
+        FROM (
+            SELECT target, probe_asn, probe_as_org_name, verdict, mechanism FROM analysis_web_measurement FINAL
+            WHERE probe_cc = {probe_cc:String} AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
+                AND /*{where}*/
+        ) AS judged
+        GROUP BY judged.target, part
+        UNION ALL
+        SELECT
+            target, /*{part}*/ AS part, '', 0, 0, 0, 0, 0, count(), countIf(status = 'ongoing'), countIf(status = 'unmeasured'),
+            groupUniqArray(probe_asn), groupUniqArrayIf(toString(mechanism), mechanism != ''),
+            min(started_at), max(ifNull(ended_at, toDateTime(0, 'UTC'))), max(last_blocked_at)
+        FROM blocks
+        WHERE /*{in_period}*/ AND target != '' AND mark != 'false' AND /*{where}*/
+        GROUP BY target, part
+    )
+)
+ARRAY JOIN /*{keys}*/ AS key
+GROUP BY key
+HAVING n_accused + n_blocks > 0 OR {all:Bool}
+ORDER BY n_sites_blocked DESC, n_accused DESC, n_measurements DESC, key
+LIMIT {limit:UInt32} OFFSET {offset:UInt32}
