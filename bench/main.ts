@@ -13,6 +13,7 @@ const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   scorecard: { large: true },
   dashboard: { large: true },
   fastpath: { large: true },
+  findings: { large: true },
   startup: { large: false },
   ingest: { large: false },
   'ingest-loading': { large: true },

@@ -8,7 +8,7 @@ export const CANDIDATE_KINDS = ['page', 'redirect', 'address', 'certificate'] as
 export const LEAST_SITES = 3;
 /** Seen on this many networks, a fingerprint is proposed for the country, and else for a provider. */
 const NATIONAL_NETWORKS = 3;
-/** Two pages with no title are the same if the shorter has this share of the other's length. */
+/** Two pages whose titles cannot be compared are the same if the shorter has this share of the other's length. */
 export const SAME_LENGTH = 0.7;
 
 /** Local fingerprints are known by this start of their names, which no upstream row has. */
@@ -43,17 +43,21 @@ export interface Sight {
 }
 
 const STOCK_TITLES =
-  /^((http )?(error )?\d{3}\b[\s:-]*)?(error|forbidden|not found|bad (gateway|request)|gateway time-?out|service (temporarily )?unavailable|internal server error|moved( permanently)?|found|redirecting\W*|welcome to nginx!|it works!?|error: the requested url could not be retrieved|%site%)?$/i;
-const PARKING_HOSTS = /sedoparking|parkingcrew|hugedomains|bodis\.com|afternic|\/\/(www\.)?dan\.com|above\.com/i;
+  /^((http )?(error )?\d{3}\b[\s:-]*)?(error|forbidden|not found|bad (gateway|request)|gateway time-?out|service (temporarily )?unavailable|internal server error|unauthorized|authorization required|loading\W*|moved( permanently)?|found|redirecting\W*|welcome to nginx!|it works!?|error: the requested url could not be retrieved|%site%)?$/i;
+const PARKING_HOSTS = /sedoparking|\/\/sedo\.com|parkingcrew|hugedomains|bodis\.com|afternic|\/\/(www\.)?dan\.com|above\.com/i;
+const FOR_SALE = 'available for purchase|buy this domain';
+/** They answer each region from other addresses, each of which serves thousands of sites. */
+const CDN_OWNERS = /^(akamai|amazon|cloudflare|fastly|google|microsoft|edgecast|incapsula)/i;
 const NULL_ADDRESSES = ['0.0.0.0', '127.0.0.1', '::', '::1'];
 
 /** The likelier, harmless explanation. Empty if there is none. */
 export function harmlessCause({ kind, value, some_title, first_detail, met_challenges }: Sight): string {
   const says = (pattern: string, text = some_title): boolean => new RegExp(pattern, 'i').test(text);
   if (met_challenges || says(CHALLENGE_TITLES)) return "a CDN's challenge or error page";
-  if (says(PARKED_TITLES) || PARKING_HOSTS.test(value)) return 'a parking page';
+  if (says(PARKED_TITLES) || says(FOR_SALE) || PARKING_HOSTS.test(value)) return 'a parking page';
   if (says(PORTAL_WORDS) || (kind === 'redirect' && says(PORTAL_WORDS, first_detail))) return 'a sign-in page';
   if (kind === 'page' && STOCK_TITLES.test(value)) return 'a stock page of a web server';
+  if (kind === 'address' && CDN_OWNERS.test(first_detail)) return 'an address of a large CDN';
   return kind === 'address' && NULL_ADDRESSES.includes(value) ? 'a null address, which ad blockers also give' : '';
 }
 

@@ -2,6 +2,7 @@ import { type JSX, render } from 'preact';
 import { linkTo, parameter, withParameters } from './api.js';
 import { countryCodeOf } from './countries.js';
 import { ApiDocs } from './pages/api-docs.js';
+import { CandidatesPage } from './pages/candidates.js';
 import { CountryList, CountryPage } from './pages/country.js';
 import { EventPage } from './pages/event.js';
 import { EventsPage } from './pages/events.js';
@@ -18,6 +19,7 @@ const NAVIGATION = {
   countries: 'Countries',
   sites: 'Sites and apps',
   measurements: 'Measurements',
+  candidates: 'Blockpages',
   operations: 'Operations',
   docs: 'API',
 };
@@ -36,6 +38,7 @@ function pageOf(section: string, name: string): JSX.Element {
   if (section === 'countries') return name ? <CountryPage probe_cc={name} /> : <CountryList />;
   if (section === 'sites') return name ? <SitePage name={name.toLowerCase()} /> : <SiteSearch />;
   if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;
+  if (section === 'candidates') return <CandidatesPage />;
   if (section === 'operations') return <OperationsPage />;
   if (section === 'docs') return <ApiDocs />;
   return (

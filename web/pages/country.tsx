@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { apiHref, type BlockedNow, type Cell, type Countries, get, href, linkTo } from '../api.js';
+import { apiHref, type Countries, get, href, linkTo } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
-import { STATES } from '../charts/palette.js';
+import { WhatWasBlocked } from '../parts/blocked.js';
 import { Count } from '../parts/counts.js';
 import { RecentEvents } from '../parts/events.js';
 import { Empty, Heading, Section } from '../parts/layout.js';
@@ -9,9 +9,7 @@ import { Loaded } from '../parts/loaded.js';
 import { Ranged, UnlessEmpty } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
 import { latestSpan, spanOf, spanText } from '../period.js';
-import { categoryName, countryName, networkName, number, readableTime } from '../words.js';
-
-const NETWORKS_SHOWN = 6;
+import { countryName, number } from '../words.js';
 
 export function CountryList(): JSX.Element {
   const tableOf = ({ results, since, until }: Countries): JSX.Element => {
@@ -39,62 +37,6 @@ export function CountryList(): JSX.Element {
   );
 }
 
-const STATE_OF_VERDICT = {
-  blocked: 'blocked',
-  likely_blocked: 'likely',
-  impaired: 'partly',
-  down: 'down',
-  ok: 'ok',
-  insufficient: 'unclear',
-} as const;
-
-function NetworkState({ cell }: { readonly cell: Cell | undefined }): JSX.Element {
-  const { label, color } = STATES[cell ? STATE_OF_VERDICT[cell.verdict] : 'none'];
-  return (
-    <span class="state">
-      <span style={{ background: color }} />
-      {label}
-      {cell && (
-        <small>
-          {' '}
-          {cell.n_blocked}/{cell.n_conclusive}
-        </small>
-      )}
-    </span>
-  );
-}
-
-function BlockedTable({ results }: BlockedNow): JSX.Element {
-  const sizes = new Map<number | undefined, { name: string; size: number }>();
-  for (const { probe_asn, probe_as_org_name, n_measurements } of results.flatMap(({ networks }) => networks)) {
-    sizes.set(probe_asn, {
-      name: networkName(probe_asn, probe_as_org_name),
-      size: n_measurements + (sizes.get(probe_asn)?.size ?? 0),
-    });
-  }
-  const networks = [...sizes].sort(([, a], [, b]) => b.size - a.size).slice(0, NETWORKS_SHOWN);
-  const rows = results
-    .map((row) => ({ ...row, category: row.categories.map(categoryName).join(', ') || 'Uncategorised' }))
-    .sort((a, b) => a.category.localeCompare(b.category) || a.target.localeCompare(b.target))
-    .map((row, index, all) => [
-      all[index - 1]?.category === row.category ? '' : <strong>{row.category}</strong>,
-      <a href={linkTo('sites', row.site)}>{row.target}</a>,
-      <a class="state" href={linkTo('events', row.event_id)}>
-        {readableTime(row.started_at).slice(0, 10)}
-      </a>,
-      ...networks.map(([asn]) => <NetworkState cell={row.networks.find(({ probe_asn }) => probe_asn === asn)} />),
-    ]);
-  const head = ['Category', 'Target', 'Since', ...networks.map(([, { name }]) => name)];
-  return (
-    <Table
-      label="Blocked now"
-      head={head}
-      rows={rows}
-      empty="No block is known to be going on. Only what volunteers test can be seen."
-    />
-  );
-}
-
 export function CountryPage({ probe_cc }: { readonly probe_cc: string }): JSX.Element {
   const name = countryName(probe_cc);
   const none = (
@@ -115,14 +57,7 @@ export function CountryPage({ probe_cc }: { readonly probe_cc: string }): JSX.El
       <Ranged fallback={() => latestSpan({ probe_cc })} none={none}>
         {(span) => (
           <>
-            <Section
-              title="Blocked now"
-              note="Targets of ongoing blocks, on the most measured networks, with blocked and conclusive measurements since the onset, in the last two days of data."
-            >
-              <Loaded load={() => get<BlockedNow>(`countries/${probe_cc}/blocked`)}>
-                {(reply) => <BlockedTable {...reply} />}
-              </Loaded>
-            </Section>
+            <WhatWasBlocked probe_cc={probe_cc} span={span} />
             <Section title="Sites and apps over time">
               <Heatmap title={`Sites and apps in ${name}`} by="target" filter={{ probe_cc }} span={span} top={30} />
             </Section>

@@ -5,6 +5,7 @@ import { drawGrid } from '../charts/grid.js';
 import { STATES } from '../charts/palette.js';
 import { fileName } from '../parts/downloads.js';
 import { AlertTable } from '../parts/events.js';
+import { ExclusionSection } from '../parts/exclusions.js';
 import { Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Ranged, UnlessEmpty } from '../parts/ranged.js';
@@ -191,6 +192,7 @@ export function OperationsPage(): JSX.Element {
                 </>
               )}
             </Ranged>
+            <ExclusionSection />
           </>
         )}
       </Loaded>

@@ -3,6 +3,7 @@ import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
 import { ofBlocks, ofEvent, PHASES, requireEvent } from '../event-filter.js';
+import { facets, ofCategories } from '../facets.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, type Page, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, text, toggle } from '../parameters.js';
@@ -159,6 +160,7 @@ export const analysis = defineRoute({
     site: hostname.optional().describe(SITE_FILTER),
     verdict: many(z.enum(VERDICTS)),
     mechanism: many(text),
+    category: facets.category,
     software_version: text.optional(),
     resolver_asn: asn.optional(),
     event_id: text.optional().describe('Any target of this event, in any country'),
@@ -189,6 +191,8 @@ export const analysis = defineRoute({
       .judged(measurement_uid ? [measurement_uid] : [])
       .equal({ domain, target, verdict, mechanism, software_version, resolver_asn });
     ofService(where, site);
+    if (input.category.length > 0)
+      await ofCategories(call.db, where, { countries: [input.probe_cc ?? []].flat(), categories: input.category });
     const event = event_id && (await requireEvent(call.db, event_id));
     if (event) await (phase ? ofBlocks(call.db, where, event, phase) : ofEvent(where, event));
     if (rule_id)

@@ -84,5 +84,3 @@ export const sites = defineRoute({
     return { results: [...bySite].slice(0, MOST_SITES).map(([site, targets]) => ({ site, targets })) };
   },
 });
-
-export type { blockedNow } from './findings.js';
