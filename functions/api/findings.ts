@@ -100,7 +100,7 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
   const nameless = rows.filter(({ name }) => by === 'network' && name === '').map(({ key }) => Number(key));
   const owners =
     nameless.length > 0
-      ? await db.query<{ key: string; name: string }>(sql('api/network_names'), { asns: nameless })
+      ? await db.query<{ key: string; name: string }>(sql('api/network_owners'), { asns: nameless })
       : [];
   return rows.map(({ last_end, last_blocked_at, ...row }) => ({
     ...row,

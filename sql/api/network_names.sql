@@ -1,1 +1,5 @@
-SELECT toString(asn) AS key, argMax(org_name, changed) AS name FROM asnmeta WHERE asn IN {asns:Array(UInt32)} GROUP BY asn
+SELECT probe_asn, max(probe_as_org_name) AS name
+FROM analysis_web_measurement
+WHERE /*{where}*/
+GROUP BY probe_asn
+ORDER BY probe_asn

@@ -3,11 +3,16 @@ import { parseTime } from '../../functions/platform/time.js';
 
 export const PLANTED_TITLE = (site: string) => `${site} (restricted)  by the Board`;
 
+/** Self-signed, for filter.example. */
+const CERTIFICATE =
+  'MIIBSDCB+6ADAgECAhQEFc/83FE9OCjnDqZhmaH+tts5+DAFBgMrZXAwGTEXMBUGA1UEAwwOZmlsdGVyLmV4YW1wbGUwIBcNMjYxMjI2MTk1NDQwWhgPMjA1MTA4MTcxOTU0NDBaMBkxFzAVBgNVBAMMDmZpbHRlci5leGFtcGxlMCowBQYDK2VwAyEAnmLmxXxXPEpMzbwLYMMlvEvrCO4bEtuLe2aot6P03nKjUzBRMB0GA1UdDgQWBBRBKctItOh8sfQigRZzeEqMWrQrWDAfBgNVHSMEGDAWgBRBKctItOh8sfQigRZzeEqMWrQrWDAPBgNVHRMBAf8EBTADAQH/MAUGAytlcANBAPKyZuE9yuOxzlkPgHPKiyafl1+cSo+zM40/z9laF2OtFNodLAVrKaUTsNJTRW2yn8xIQEM4pFKwqtHfNQakuAY=';
+
 function visit(probe_cc: string, site: string, index: number, change: (keys: any) => void) {
+  const url = `${site.startsWith('forged') ? 'https' : 'http'}://${site}/`;
   const probe_asn = 64504 + (index % 2);
   const probe = { probe_cc, probe_asn, resolver_asn: probe_asn, software_version: '5.2.0', name: site, sendsId: true };
   const time = parseTime('2026-03-08T23:10') + index;
-  const measurement: any = rawMeasurement({ probe, url: `http://${site}/`, outcome: 'ok', time });
+  const measurement: any = rawMeasurement({ probe, url, outcome: 'ok', time });
   change(measurement.test_keys);
   return measurement;
 }
@@ -24,7 +29,7 @@ const names = (word: string, count: number) => Array.from({ length: count }, (_,
 const each = (sites: string[], change: (site: string) => (keys: any) => void, probe_cc = 'XC') =>
   sites.map((site, index) => visit(probe_cc, site, index, change(site)));
 
-/** A blockpage, a redirect and a sinkhole that no fingerprint knows, among more widely shared things that are neither. */
+/** A blockpage, a redirect, a sinkhole and a certificate that no fingerprint knows, among more widely shared things that are neither. */
 export function plantedMeasurements(): object[] {
   return [
     ...each(names('paged', 5), (site) => shows(PLANTED_TITLE(site))),
@@ -38,6 +43,11 @@ export function plantedMeasurements(): object[] {
       keys.queries[0].answers[0].ipv4 = keys.tcp_connect[0].ip = '192.88.99.250';
       keys.tcp_connect[0].status = { success: false, failure: 'generic_timeout_error' };
       Object.assign(keys.requests[0], { failure: 'generic_timeout_error', response: response(0, '', {}) });
+    }),
+    ...each(names('forged', 3), () => (keys) => {
+      const failure = 'ssl_unknown_authority';
+      Object.assign(keys.tls_handshakes[0], { failure, peer_certificates: [{ format: 'base64', data: CERTIFICATE }] });
+      Object.assign(keys.requests[0], { failure, response: response(0, '', {}) });
     }),
     ...each(names('guarded', 9), () => shows('Just a moment...', 403, { Server: 'cloudflare', 'cf-ray': '1' })),
     ...each(names('lapsed', 8), () => shows('This domain is for sale')),

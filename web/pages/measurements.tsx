@@ -21,6 +21,7 @@ const LINKED = {
   target: 'Target',
   input: 'Page',
   mechanism: 'Failure',
+  category: 'Category',
   software_version: 'Release',
   resolver_asn: 'Resolver',
 };

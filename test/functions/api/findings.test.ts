@@ -252,14 +252,16 @@ describe('candidates', async () => {
   const certain = "probe_cc = 'XC' AND verdict = 'blocked'";
   const rescoring = { range: { from: END - HOUR, to: END }, registry: REGISTRY };
 
-  it('are the planted page, redirect and sinkhole; the rest is labelled or left out', async () => {
+  it('are the planted page, redirect, sinkhole and certificate; the rest is labelled or left out', async () => {
     expect(found.map(({ kind, value, n_sites, n_networks }) => [kind, value, n_sites, n_networks])).toEqual([
       ['page', '%site% (restricted)  by the Board', 5, 2],
       ['redirect', 'http://notice.example', 4, 2],
       ['address', '192.88.99.250', 3, 2],
+      ['certificate', expect.stringMatching(/^\w{64}$/), 3, 2],
     ]);
+    expect(found[3]).toMatchObject({ detail: 'CN=filter.example', row: '' });
     expect(found[1].row).toContain(',header.location,prefix,http://notice.example/why/,5,XC,');
-    expect((await rows('candidates?all=true')).slice(3).map(({ label, row }) => [label, row])).toEqual([
+    expect((await rows('candidates?all=true')).slice(4).map(({ label, row }) => [label, row])).toEqual([
       ["a CDN's challenge or error page", ''],
       ['a parking page', ''],
       ['a stock page of a web server', ''],
@@ -283,7 +285,7 @@ describe('candidates', async () => {
     await updateOverlay(services, overlay);
     await rescore(services, { ...rescoring, currentFingerprints: true });
     expect(await count(certain)).toBe(12);
-    expect(await rows('candidates')).toEqual([]);
+    expect(await rows('candidates')).toMatchObject([{ kind: 'certificate' }]);
   });
 
   it('stay in the fingerprints through updates from upstream, until the overlay is replaced', async () => {
