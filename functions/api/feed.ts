@@ -102,6 +102,9 @@ function headingOf({ probe_cc, target, category, probe_asn }: Filters): string {
 
 const instant = (time: Seconds): string => new Date(time * 1000).toISOString();
 
+/** Some readers show a summary as HTML whatever its type says, so it is HTML, in which a stranger's text is escaped. */
+const asHtml = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
 /** The events that changed last, as Atom. The template escapes every value. */
 async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]): Promise<string> {
   const site = siteUrl(call);
@@ -116,7 +119,7 @@ async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]
     <link href="${site}/events/${encodeURIComponent(event.event_id)}"/>
     <published>${event.detected_at}</published>
     <updated>${instant(updated)}</updated>
-    <summary type="text">${summaryOf(event)}</summary>
+    <summary type="html">${asHtml(summaryOf(event))}</summary>
   </entry>`);
   // prettier-ignore
   const notice = ignored.length > 0 ? html`

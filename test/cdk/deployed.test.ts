@@ -11,6 +11,7 @@ import { can, jsonl, postcan, rawKey, writeTree } from '../support/archives.js';
 import { cli } from '../support/cli.js';
 import { balancer } from '../support/clickhouse/balancer.js';
 import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
+import { parseFeed } from '../support/feed.js';
 import { listen } from '../support/http.js';
 import { request, webMeasurement } from '../support/measurements.js';
 import { fingerprintFiles } from '../support/reference.js';
@@ -194,6 +195,8 @@ it('serves the events and the dashboard from its API function', async () => {
     body: expect.stringContaining('news-xc.example'),
   });
   expect(await get('/')).toMatchObject({ statusCode: 200, body: expect.stringContaining('<html') });
+  const { items } = await parseFeed(((await get('/api/v1/feed.atom')) as { body: string }).body);
+  expect(items[0]!.link).toMatch(/^https:\/\/dashboard\.example\/events\/X/);
 });
 
 it('reads postcans, cans, YAML and long pages with the libraries as its bundle links them', async () => {

@@ -1,54 +1,21 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import type { AddressInfo } from 'node:net';
-import { serve } from '@hono/node-server';
 import axe from 'axe-core';
 import { afterAll, describe, expect, it } from 'vitest';
-import { launchBrowser } from '../support/browser.js';
+import { ROUTES } from '../../functions/api/routes/all.js';
+import { dashboardTab, serveApp } from '../support/dashboard.js';
 import { HOSTILE, publishedWorld } from '../support/published.js';
 
 const { app, readOnly, hostileUid } = await publishedWorld();
-const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
-await once(server, 'listening');
-const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-const browser = await launchBrowser();
-const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
-page.setDefaultTimeout(90_000);
-const faults: string[] = [];
-page.on('pageerror', ({ message }) => faults.push(message));
-page.on('request', (request) => request.url().includes(origin) || faults.push(`loaded ${request.url()}`));
-afterAll(async () => {
-  await browser.close();
-  server.close();
-  await readOnly.close();
-});
+afterAll(() => readOnly.close());
+const { page, faults, open, follow, show, after, text } = await dashboardTab(await serveApp(app));
 
 const eventOf = async (country: string) =>
   ((await (await app.request(`/api/v1/events?probe_cc=${country}`)).json()) as any).results[0].event_id;
 
-async function settled() {
-  await page.locator('h1').waitFor();
-  await expect.poll(() => page.locator('.loading, .chart:empty').count(), { timeout: 90_000 }).toBe(0);
-}
-
-async function open(path: string) {
-  await page.goto(origin + path);
-  await settled();
-}
-
-async function follow(name: string | RegExp) {
-  await page.getByRole('link', { name }).first().focus();
-  await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
-  await settled();
-}
-
-const text = () => page.locator('main').innerText();
-
 it('leads by keyboard from the event list to a witness measurement', async () => {
   await open('/');
   await page.getByLabel('Category').selectOption('NEWS');
-  await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Show' }).press('Enter')]);
-  await settled();
+  await show();
   expect(page.url()).toContain('category=NEWS');
   expect(await page.locator('.events li').count()).toBe(1);
 
@@ -67,14 +34,13 @@ it('leads from a square of a heatmap to its measurements, and tells no data from
   const square = chart.locator('rect[fill]').nth(7);
   await square.hover();
   await page.getByText('12 measurements: 12 failed').waitFor();
-  await Promise.all([page.waitForEvent('load'), page.mouse.down().then(() => page.mouse.up())]);
-  await settled();
+  await after(() => page.mouse.down().then(() => page.mouse.up()));
   expect(await page.locator('tbody tr', { hasText: /blocked.*news\.example/i }).count()).toBe(12);
 });
 
 it('finds a site by search', async () => {
   await page.getByRole('searchbox', { name: 'Search for a site or app' }).fill('https://www.News.example/page');
-  await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+  await after(() => page.keyboard.press('Enter'));
   await follow('news.example');
   expect(await page.locator('.chart svg').count()).toBe(2);
 });
@@ -105,6 +71,18 @@ it('downloads a chart as SVG and CSV, each with its citation', async () => {
   }
 });
 
+it('has an example of each route that works, and a form that sends a list', async () => {
+  await open('/docs');
+  const examples = await page.locator('.example a').allTextContents();
+  expect(examples).toHaveLength(ROUTES.length);
+  for (const example of examples) expect((await app.request(example)).status, example).toBe(200);
+  const route = page.locator('.route').first();
+  await route.locator('summary').click();
+  await route.getByLabel('probe_cc').fill('XA, XB');
+  await Promise.all([page.waitForEvent('load'), route.getByRole('button', { name: 'Send' }).click()]);
+  expect(page.url()).toMatch(/\/api\/v1\/events\?probe_cc=XA&probe_cc=XB$/);
+});
+
 describe.each<[string, string, string[]]>([
   ['events', '/?kind=all', [HOSTILE.hostname]],
   ['no events', '/events?probe_cc=IT', ['No event matches']],
@@ -126,6 +104,7 @@ describe.each<[string, string, string[]]>([
     await page.setViewportSize({ width: 360, height: 700 });
     await open(path);
     for (const part of expected) expect(await text()).toContain(part);
+    if (path !== '/docs') expect(await text()).not.toMatch(/\b(tiers?|witness(es)?|paged|pages nobody)\b/i);
     expect(await page.evaluate('[window.pwned, document.querySelectorAll("main img, main script").length]')).toEqual([
       undefined,
       0,

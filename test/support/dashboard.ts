@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { serve } from '@hono/node-server';
+import type { Hono } from 'hono';
+import type { Browser, BrowserContextOptions } from 'playwright-core';
+import { afterAll, expect } from 'vitest';
+import { launchBrowser } from './browser.js';
+
+const PATIENCE = 90_000;
+
+let launched: Promise<Browser> | undefined;
+const servers: { close(): unknown }[] = [];
+
+afterAll(async () => {
+  await (await launched)?.close();
+  for (const server of servers) server.close();
+});
+
+/** Serves the app on loopback until the test file ends, and gives its origin. */
+export async function serveApp(app: Hono) {
+  const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
+  servers.push(server);
+  await once(server, 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+/** A tab of Chromium on the dashboard. Each of its moves waits until the page is drawn. */
+export async function dashboardTab(origin: string, options: BrowserContextOptions = {}) {
+  const page = await (
+    await (launched ??= launchBrowser())
+  ).newPage({ viewport: { width: 1200, height: 800 }, ...options });
+  page.setDefaultTimeout(PATIENCE);
+  const faults: string[] = [];
+  page.on('pageerror', ({ message }) => faults.push(message));
+  page.on('request', (request) => request.url().includes('//127.0.0.1:') || faults.push(`loaded ${request.url()}`));
+  async function settled() {
+    await page.locator('h1').waitFor();
+    await expect
+      .poll(() => page.locator('.loading, .chart:empty').count(), { timeout: PATIENCE, interval: 25 })
+      .toBe(0);
+  }
+  /** Does something that leads to another page. */
+  async function after(action: () => Promise<unknown>) {
+    await Promise.all([page.waitForEvent('load'), action()]);
+    await settled();
+  }
+  return {
+    page,
+    faults,
+    after,
+    open: (path: string) => after(() => page.goto(new URL(path, origin).href)),
+    follow: (name: string | RegExp) => after(() => page.getByRole('link', { name }).first().press('Enter')),
+    show: () => after(() => page.getByRole('button', { name: 'Show' }).press('Enter')),
+    text: () => page.locator('main').innerText(),
+  };
+}
