@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
+import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
@@ -60,6 +61,8 @@ export async function run(args: string[]): Promise<void> {
     for (const day of stepsOf(WINDOW, DAY))
       await addDay(db, day, Math.ceil((Number(values.rows) * (1 - APP_SHARE)) / 30));
     await addApps(db);
+    // As scoring does. The last day is still being written, so it is not counted ahead.
+    await surveyHours(db, { from: WINDOW.from, to: WINDOW.to - DAY });
     if (values.merged)
       for (const table of ['analysis_web_measurement', 'other_measurements'])
         await db.command(`OPTIMIZE TABLE ${table} FINAL`);

@@ -16,6 +16,17 @@ export const OONI_OUTCOMES = {
 
 export type OoniOutcome = (typeof OONI_OUTCOMES)[Verdict];
 
+/** A test that we do not judge has no verdict. An app of which one part works and another is down has worked. */
+export const BY_GRAVITY: readonly (Verdict | '')[] = [
+  '',
+  'insufficient',
+  'down',
+  'ok',
+  'impaired',
+  'likely_blocked',
+  'blocked',
+];
+
 /** A cell with fewer conclusive measurements than this is `insufficient`, unless it is `blocked` by an artefact. */
 export const CELL_FLOOR = 3;
 

@@ -1,6 +1,7 @@
 import { sql } from '../platform/assets.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
-import { ALL_TIME, HOUR, type Seconds, startOfHour, type TimeRange } from '../platform/time.js';
+import { ALL_TIME, HOUR, type Seconds, startOfDay, startOfHour, type TimeRange } from '../platform/time.js';
+import { countDays } from './day-counts.js';
 import { readSteps, spanOf } from './steps.js';
 
 export interface IngestedHour {
@@ -65,4 +66,5 @@ export async function surveyHours(db: Database, which: TimeRange | readonly Seco
       row_version,
     })),
   );
+  await countDays(db, new Set([...found.keys(), ...changed].map(startOfDay)), row_version);
 }

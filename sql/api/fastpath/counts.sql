@@ -1,9 +1,9 @@
 SELECT
-    countIf(verdict IN /*{anomaly}*/) AS anomaly_count,
-    countIf(verdict IN /*{confirmed}*/) AS confirmed_count,
-    countIf(verdict IN /*{failure}*/) AS failure_count,
-    toUInt64(count() - anomaly_count - confirmed_count - failure_count) AS ok_count,
-    count() AS measurement_count
+    sumIf(/*{size}*/, verdict IN /*{anomaly}*/) AS anomaly_count,
+    sumIf(/*{size}*/, verdict IN /*{confirmed}*/) AS confirmed_count,
+    sumIf(/*{size}*/, verdict IN /*{failure}*/) AS failure_count,
+    toUInt64(sum(/*{size}*/) - anomaly_count - confirmed_count - failure_count) AS ok_count,
+    sum(/*{size}*/) AS measurement_count
     /*{keys}*/
 FROM (
 /*{measurements}*/
@@ -11,3 +11,5 @@ FROM (
 WHERE /*{where}*/
 /*{grouping}*/
 LIMIT {limit:UInt32}
+-- Conditions on the sort key are safe to apply before FINAL.
+SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -4,6 +4,7 @@ import { DAY } from '../../../platform/time.js';
 import { facets, ofMechanisms } from '../../facets.js';
 import { GRAINS, keyOf, MAX_GROUPS, range, rangeFrom, withinLimit } from '../../parameters.js';
 import { defineRoute } from '../../route.js';
+import { rowsToCount } from './counted.js';
 import { BLOCKING_TYPE, filters, Selection, verdictsOf } from './source.js';
 
 const DEFAULT_DAYS = 180;
@@ -69,8 +70,9 @@ export const aggregation = defineRoute({
     const started = performance.now();
     const within = rangeFrom(asked, { now: now(), days: DEFAULT_DAYS });
     const automatic = within.to - within.from <= HOURLY_DAYS * DAY ? 'hour' : 'day';
+    const grain = asked.time_grain === 'auto' ? automatic : asked.time_grain;
     const computed: Partial<Record<z.output<typeof axis>, string>> = {
-      measurement_start_day: PERIODS[asked.time_grain === 'auto' ? automatic : asked.time_grain],
+      measurement_start_day: PERIODS[grain],
       blocking_type: BLOCKING_TYPE,
     };
     const axes = [...new Set([asked.axis_x ?? [], asked.axis_y ?? []].flat())];
@@ -81,8 +83,10 @@ export const aggregation = defineRoute({
       selection.hasCategory = true;
       selection.whole.add("category_code != ''");
     }
+    const given = Object.entries(asked).flatMap(([name, value]) => ([value ?? []].flat().length > 0 ? name : []));
+    const byHour = grain === 'hour' && axes.includes('measurement_start_day');
     const statement = sql('api/fastpath/counts', {
-      ...selection.fragments,
+      ...(await rowsToCount(db, selection, { within, named: [...given, ...axes], byHour })),
       anomaly: verdictsOf('anomaly'),
       confirmed: verdictsOf('confirmed'),
       failure: verdictsOf('failure'),

@@ -1,21 +1,11 @@
 // What OONI's `fastpath` table would hold, made of our tiers: a row for each measurement, with one outcome.
 import { z } from 'zod';
 import { arrayOf } from '../../../../rules/sql-text.js';
-import { OONI_OUTCOMES, type OoniOutcome, type Verdict, VERDICTS } from '../../../../rules/verdicts.js';
+import { OONI_OUTCOMES, type OoniOutcome, VERDICTS } from '../../../../rules/verdicts.js';
+import { measurementsSql } from '../../../ledger/day-counts.js';
 import { sql } from '../../../platform/assets.js';
 import { Conditions } from '../../conditions.js';
 import { asn, commaSeparated, country, hostname, text } from '../../parameters.js';
-
-/** A test that we do not judge has no verdict. An app of which one part works and another is down has worked. */
-const BY_GRAVITY: readonly (Verdict | '')[] = [
-  '',
-  'insufficient',
-  'down',
-  'ok',
-  'impaired',
-  'likely_blocked',
-  'blocked',
-];
 
 /** A SQL list of the verdicts that have one of these outcomes. */
 export function verdictsOf(...outcomes: OoniOutcome[]): string {
@@ -79,7 +69,7 @@ export class Selection {
 
   /** For the statements in sql/api/fastpath. */
   get fragments(): { measurements: string; where: string } {
-    const plain = sql('api/fastpath/measurements', { where: String(this.stored), by_gravity: arrayOf(BY_GRAVITY) });
+    const plain = measurementsSql(String(this.stored));
     const measurements = this.hasCategory ? sql('api/fastpath/categorized', { measurements: plain }) : plain;
     return { measurements, where: String(this.whole) };
   }

@@ -1,0 +1,13 @@
+-- Groups of measurements: those that were counted ahead, and one by one those of the other days.
+SELECT measurement_start_time, probe_cc, probe_asn, test_name, verdict, mechanism, n
+FROM (
+    SELECT day AS measurement_start_time, probe_cc, probe_asn, test_name, verdict, mechanism, n
+    FROM (SELECT * FROM day_counts FINAL WHERE toUInt32(day) IN /*{days}*/)
+    ARRAY JOIN countries AS probe_cc, asns AS probe_asn, tests AS test_name, verdicts AS verdict, mechanisms AS mechanism, counts AS n
+)
+WHERE /*{where}*/
+UNION ALL
+SELECT toDateTime(m.measurement_start_time), probe_cc, probe_asn, test_name, verdict, mechanism, 1
+FROM (
+/*{measurements}*/
+) AS m
