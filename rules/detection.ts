@@ -150,13 +150,20 @@ export const DETECTION = {
     /** Beyond the logarithm of the votes during the block, each of which was a chance to be wrong. */
     evidence: 4.5,
     observers: 2,
-    /** A block is taken to be this complete, as if by so many votes, until its own say otherwise. */
-    highestShare: 0.95,
-    priorVotes: 2,
+    /** The shares of observers that a block may affect, each with how likely it is before any vote is seen. */
+    shares: [
+      { share: 0.96, prior: 0.75 },
+      { share: 0.75, prior: 0.08 },
+      { share: 0.5, prior: 0.07 },
+      { share: 0.3, prior: 0.07 },
+      { share: 0.15, prior: 0.03 },
+    ],
+    /** When a block is back, each of its pauses must have this much evidence. Otherwise it is one partial block. */
+    pauseEvidence: 7,
     /** A failure with another symptom is no access, but neither is it this block. */
     otherSymptomCost: 0.5,
-    /** One good vote is enough once the blocks beside it work again: so many votes, and at most this share failing. */
-    lifting: { evidence: 2.5, votes: 4, share: 0.2 },
+    /** This much, one good vote's, is enough once the blocks beside it have ended. */
+    evidenceIfLifted: 1.5,
   },
 
   standing: {

@@ -36,7 +36,9 @@ function datesOf(
       const truth = truthOf(reaches, url, probe.probe_asn);
       if (!truth || length < (range.to - range.from) / HOUR) return [];
       const found = blocks.filter(
-        (block) => block.probe_asn === probe.probe_asn && (block.input || `https://${block.target}/`) === url,
+        (block) =>
+          block.probe_asn === probe.probe_asn &&
+          (block.input ? block.input === url : block.target === new URL(url).hostname),
       );
       const [first, last] = [found.at(-1), found[0]];
       const isRight = (time: string | null | undefined, wanted: number): boolean =>

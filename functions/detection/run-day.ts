@@ -1,5 +1,6 @@
 import { type DayRecord, SHUTDOWNS } from '../ledger/calendar.js';
 import { sql } from '../platform/assets.js';
+import { sumOf } from '../platform/collections.js';
 import { messageOf } from '../platform/errors.js';
 import { findBlocks, type Work } from './blocks/find.js';
 import { changepointRows } from './changepoints/ooni-rows.js';
@@ -16,6 +17,7 @@ const NOTHING = {
   error: '',
   n_blocks: 0,
   output: 0,
+  n_changepoints: 0,
   open_change: 0,
   compared: [],
   compared_digest: 0,
@@ -59,13 +61,13 @@ export async function runDay(work: Work, row_version: number): Promise<number> {
   });
   const mayHaveRows = outcomes.some(({ changed }) => changed.length > 0);
   if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));
-  let changepoints = 0;
+  const written = new Map<string, number>();
   for (const outcome of outcomes) {
     const rows = await changepointRows(db, outcome.changepoints);
     const stamped = (row: object): object => ({ ...row, day, row_version });
     await db.insert('event_detector_blocks', outcome.changed.map(stamped));
     await db.insert('event_detector_changepoints', rows.map(stamped));
-    changepoints += rows.length;
+    written.set(outcome.probe_cc, rows.length);
   }
   for (const [table, unit] of Object.entries(hadRows || mayHaveRows ? TABLES : {})) {
     await db.command(sql('detection/bury_days', { table, unit }), { countries, day });
@@ -75,7 +77,14 @@ export async function runDay(work: Work, row_version: number): Promise<number> {
     const outcome = outcomeOf.get(probe_cc);
     const { compared = [], compared_digest = 0 } = outcome ?? {};
     const world = { compared: [...compared], compared_digest, world_digest: calendar.worldDigest(day) };
-    return { ...NOTHING, ...(outcome && digestsOf(outcome)), ...world, status: 'done', row_version };
+    return {
+      ...NOTHING,
+      ...(outcome && digestsOf(outcome)),
+      ...world,
+      n_changepoints: written.get(probe_cc) ?? 0,
+      status: 'done',
+      row_version,
+    };
   });
-  return changepoints;
+  return sumOf(written.values(), Number);
 }

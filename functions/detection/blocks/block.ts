@@ -1,4 +1,5 @@
 import type { EventKind } from '../../../rules/event-kinds.js';
+import { greatest, groupBy } from '../../platform/collections.js';
 import type { EventDetectorBlocksRow } from '../../platform/rows/blocks.js';
 import type { Seconds } from '../../platform/time.js';
 import type { Failure, Vote } from '../votes/vote.js';
@@ -24,11 +25,18 @@ export function latestEnd(block: Stored): Seconds {
   return isOpen(block) ? Infinity : (block.ends.at(-1) ?? 0);
 }
 
-/** Whether a vote on its target and network speaks of it. A block of one page, or in DNS, leaves others alone. */
-export function reaches({ input, resolvers, failure }: Block, vote: Vote): boolean {
+/** Whether a vote on its target and network speaks of it. A block of one page, one release or in DNS leaves others alone. */
+export function reaches({ input, resolvers, failure, software_version }: Block, vote: Vote): boolean {
   // A failure over several pages is taken to be that page's.
   const isOfPage = input === '' || input === vote.input || (vote.input === '' && vote.vote === failure);
-  return isOfPage && (resolvers.length === 0 || resolvers.includes(vote.resolver_asn));
+  const isOfRelease = software_version === '' || software_version === vote.software_version;
+  return isOfPage && isOfRelease && (resolvers.length === 0 || resolvers.includes(vote.resolver_asn));
+}
+
+/** A defect of the probe is of the release that failed most, and any other kind is of all. */
+export function releaseOf(kind: EventKind, failures: readonly Vote[]): string {
+  const releases = groupBy(kind === 'probe_defect' ? failures : [], ({ software_version }) => software_version);
+  return greatest(releases, ([, { length }]) => length)?.[0] ?? '';
 }
 
 export function lastsAt({ starts, ends }: Stored, time: Seconds): boolean {
@@ -43,6 +51,7 @@ export const BLANK = {
   symptom: '',
   layers: [],
   resolvers: [],
+  software_version: '',
   address: '',
   has_onset: true,
   is_national: false,

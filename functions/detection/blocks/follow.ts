@@ -11,7 +11,6 @@ import type { CountryDay } from './country-day.js';
 import { sparedPages } from './members.js';
 import { withdraw } from './open.js';
 
-const { lifting } = DETECTION.fall;
 const { chanceFailures } = DETECTION.members;
 const { reachVotes } = DETECTION.dates;
 
@@ -57,12 +56,18 @@ function votesSince(day: CountryDay, blocks: readonly Block[], time: Seconds): {
   return tally;
 }
 
-/** Whether the blocks beside one, of its service or of its whole event, have worked since it last failed. */
-function isLiftedBeside(day: CountryDay, block: Block, siblings: readonly Block[], lastFailure: Seconds): boolean {
-  return [siblings.filter(({ service }) => service === block.service), siblings].some((blocks) => {
-    const { good, failed } = votesSince(day, blocks, lastFailure);
-    return good >= lifting.votes && failed <= lifting.share * (good + failed);
-  });
+/** When some blocks beside one were lifted, by all their votes, unless it went on failing after that. */
+function liftingOf(
+  day: CountryDay,
+  block: Block,
+  beside: readonly Block[],
+  own: Fall,
+): { last: Seconds; first: Seconds } | undefined {
+  const votes = beside.flatMap((other) => day.votesUnder(other)).sort((a, b) => a.time - b.time);
+  const fall = findFall(votes, block);
+  const [last, first] = [fall?.failures.at(-1)?.time, fall?.good[0]?.time];
+  if (!fall || !isDeclared(fall) || last === undefined || first === undefined) return undefined;
+  return own.failures.filter(({ time }) => time >= first).length > chanceFailures ? undefined : { last, first };
 }
 
 function onNetworkOf({ probe_asn }: Block, blocks: readonly Block[]): Block[] {
@@ -84,25 +89,13 @@ function wasChance(day: CountryDay, block: Block, siblings: readonly Block[], { 
 }
 
 /** A site that is seldom measured takes its end from the others on its network, if they were freed and its own votes allow. */
-function endOf(
-  day: CountryDay,
-  block: Block,
-  siblings: readonly Block[],
-  failures: readonly Vote[],
-  good: Vote,
-): Seconds {
-  const own = endBetween(failures.at(-1)?.time ?? Math.max(latestStart(block), good.time - HOUR), good.time);
-  const beside = onNetworkOf(block, siblings).flatMap((other) => day.votesUnder(other));
-  const fall = findFall(
-    beside.sort((a, b) => a.time - b.time),
-    block,
-  );
-  const [last, first] = [fall?.failures.at(-1), fall?.good[0]];
-  if (!fall || !last || !first || !isDeclared(fall) || good.time < last.time) return own;
-  const later = failures.filter(({ time }) => time >= first.time);
-  if (later.length > chanceFailures || later.length === failures.length) return own;
-  const lastFailure = Math.max(last.time, failures.findLast(({ time }) => time < first.time)?.time ?? 0);
-  return endBetween(lastFailure, Math.min(first.time, good.time));
+function endOf(day: CountryDay, block: Block, siblings: readonly Block[], fall: Fall, good: Vote): Seconds {
+  const lifting = liftingOf(day, block, onNetworkOf(block, siblings), fall);
+  const before = lifting && fall.failures.findLast(({ time }) => time < lifting.first);
+  if (lifting && before && good.time >= lifting.last) {
+    return endBetween(Math.max(lifting.last, before.time), Math.min(lifting.first, good.time));
+  }
+  return endBetween(fall.failures.at(-1)?.time ?? Math.max(latestStart(block), good.time - HOUR), good.time);
 }
 
 /** Standing blocks of several sites that are freed together are one piece of news. */
@@ -132,10 +125,12 @@ export function follow(day: CountryDay, block: Block): void {
   if (narrow(day, block)) return;
   const fall = findFall(day.votesUnder(block), block);
   const [firstGood] = fall?.good ?? [];
-  if (!fall || !firstGood || fall.evidence < lifting.evidence) return;
+  if (!fall || !firstGood || fall.evidence < DETECTION.fall.evidenceIfLifted) return;
   const around = block.kind === 'standing' ? day.blocksOf(block.service) : day.blocks;
   const siblings = around.filter((other) => other !== block && other.event_id === block.event_id);
-  if (!isDeclared(fall) && !isLiftedBeside(day, block, siblings, fall.failures.at(-1)?.time ?? 0)) return;
+  const ofService = siblings.filter(({ service }) => service === block.service);
+  const groups = [ofService, onNetworkOf(block, siblings), siblings];
+  if (!isDeclared(fall) && !groups.some((beside) => liftingOf(day, block, beside, fall))) return;
   if (wasChance(day, block, siblings, fall)) withdraw(day, block);
-  else close(day, block, fall, firstGood, endOf(day, block, siblings, fall.failures, firstGood));
+  else close(day, block, fall, firstGood, endOf(day, block, siblings, fall, firstGood));
 }

@@ -3,12 +3,13 @@ import { CENSORSHIP_KINDS, type EventKind } from '../../../rules/event-kinds.js'
 import { groupBy, setOf } from '../../platform/collections.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../../platform/time.js';
-import { failuresOf } from '../changepoints/baseline.js';
+import { failuresOf, type Tally } from '../changepoints/baseline.js';
 import { commonestSymptom, onsetBetween } from '../changepoints/dates.js';
+import { evidenceOfPause } from '../changepoints/fall.js';
 import { eventFor, eventOfBlock, type EventOfBlock, newEvent } from '../events/assign.js';
 import type { Suspect } from '../explanations/explain.js';
-import type { Failure, Vote } from '../votes/vote.js';
-import { BLANK, type Block, isOpen, latestEnd, latestStart } from './block.js';
+import { type Failure, isClear, type Vote } from '../votes/vote.js';
+import { BLANK, type Block, isOpen, latestEnd, latestStart, releaseOf } from './block.js';
 import type { CountryDay } from './country-day.js';
 
 const { dnsShare, layerShare } = DETECTION.dates;
@@ -64,12 +65,27 @@ function widened({ layers, resolvers }: Block, failures: readonly Vote[]): Pick<
   };
 }
 
-function reopen(day: CountryDay, block: Block, start: Seconds, failures: readonly Vote[]): void {
+/** The intervals of a block that is back. A block of some observers only seems to pause whenever the others measure. */
+function intervalsOf(day: CountryDay, block: Block, start: Seconds): Pick<Block, 'starts' | 'ends'> {
   const { starts, ends } = block;
+  const votes = day.votesUnder(block);
+  const tally = (isPause: boolean): Tally => {
+    const own = votes.filter(({ time }) => (time >= latestEnd(block) && time < start) === isPause);
+    const ok = own.filter((vote) => isClear(vote, block.failure)).length;
+    return { ok, failed: own.filter(({ vote }) => vote === block.failure).length };
+  };
+  const hasPaused = evidenceOfPause(tally(false), tally(true)) >= DETECTION.fall.pauseEvidence;
+  // A site that is seldom measured cannot show a pause by itself, but then it seldom shows anything else.
+  const isThin = tally(true).failed === 0 && start - latestEnd(block) >= DETECTION.events.togetherHours * HOUR;
+  return hasPaused || isThin ? { starts: [...starts, start], ends } : { starts, ends: ends.slice(0, -1) };
+}
+
+function reopen(day: CountryDay, block: Block, start: Seconds, failures: readonly Vote[]): void {
   day.update(block, {
-    ...(start > latestEnd(block) ? { starts: [...starts, start] } : { ends: ends.slice(0, -1) }),
+    ...intervalsOf(day, block, start),
     ...widened(block, failures),
     symptom: commonestSymptom(failures),
+    software_version: releaseOf(block.kind, failures),
     last_detected_at: day.until,
     end_detected_at: null,
   });
@@ -89,7 +105,7 @@ function absorb(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): 
       (block) =>
         isOpen(block) && block.kind === kind && block.failure === failure && block.input === suspect.series.input,
     );
-  if (!young || isEscalation(day, suspect)) return false;
+  if (!young?.resolvers.length || isEscalation(day, suspect)) return false;
   day.update(young, widened(young, failuresOf(suspect.during)));
   return true;
 }
@@ -134,6 +150,7 @@ export function openBlocks(day: CountryDay, opening: Opening): void {
       ...BLANK,
       ...{ probe_cc, service, target, input, probe_asn, kind, failure, evidence, ...event, ...methodOf(failures) },
       block_id: digestOf([probe_cc, target, input, probe_asn, failure, start, failures[0]?.layer]),
+      software_version: releaseOf(kind, failures),
       has_onset: hasOnset,
       starts: [start],
       ends: [],

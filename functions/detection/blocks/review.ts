@@ -1,13 +1,13 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
-import { shareOf, tallyOf } from '../changepoints/baseline.js';
+import { failuresOf, shareOf, tallyOf } from '../changepoints/baseline.js';
 import { oneEach } from '../changepoints/pools.js';
 import { eventFor } from '../events/assign.js';
 import { failsAlike } from '../explanations/case.js';
 import { explainByNetwork, explainEach, type Explanation, isUpAbroad, type Suspect } from '../explanations/explain.js';
 import { endOfHour } from '../votes/vote.js';
-import { type Block, isOpen, latestEnd, latestStart, reaches } from './block.js';
+import { type Block, isOpen, latestEnd, latestStart, reaches, releaseOf } from './block.js';
 import type { CountryDay } from './country-day.js';
 import { inquiryOf } from './declare.js';
 import { openBlocks, withdraw } from './open.js';
@@ -20,8 +20,10 @@ type Reviewed = Suspect & { readonly block: Block };
 function suspectOf(day: CountryDay, block: Block): Reviewed[] {
   const series = day.seriesUnder(block);
   const readings = series ? day.readings(series, block.failure, [block]) : [];
+  // Whether the other releases fail too is what is asked.
+  const ofAll = { ...block, software_version: '' };
   const inside = readings.filter(
-    ({ vote }) => vote.time >= latestStart(block) && vote.time < latestEnd(block) && reaches(block, vote),
+    ({ vote }) => vote.time >= latestStart(block) && vote.time < latestEnd(block) && reaches(ofAll, vote),
   );
   const first = inside.find(({ failed }) => failed);
   if (!series || !first) return [];
@@ -54,7 +56,7 @@ async function explainAll(
 
 /** A clear explanation that comes soon enough takes a block out of its event, which retracts what was said of it. */
 function demote(day: CountryDay, suspects: readonly Reviewed[], explained: ReadonlyMap<string, Explanation>): void {
-  for (const { block } of suspects) {
+  for (const { block, during } of suspects) {
     const explanation = explained.get(block.service);
     if (!explanation || explanation.support !== 'finding' || explanation.kind === block.kind || block.starts.length > 1)
       continue;
@@ -67,7 +69,11 @@ function demote(day: CountryDay, suspects: readonly Reviewed[], explained: Reado
       started_at,
       last_good_at: started_at,
     };
-    day.update(block, { kind: explanation.kind, ...eventFor(onset, day.blocks) });
+    day.update(block, {
+      kind: explanation.kind,
+      software_version: releaseOf(explanation.kind, failuresOf(during)),
+      ...eventFor(onset, day.blocks),
+    });
   }
 }
 

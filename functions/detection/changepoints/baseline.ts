@@ -35,7 +35,7 @@ export function failuresOf(readings: readonly Reading[]): Vote[] {
   return readings.filter(({ failed }) => failed).map(({ vote }) => vote);
 }
 
-function logLikelihood({ ok, failed }: Tally, rate: number): number {
+export function logLikelihood({ ok, failed }: Tally, rate: number): number {
   return failed * Math.log(rate) + ok * Math.log(1 - rate);
 }
 

@@ -1,5 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
+import { sumOf } from '../../platform/collections.js';
 import { countObservers, type Failure, isClear, type Vote } from '../votes/vote.js';
+import { logLikelihood, type Tally, total } from './baseline.js';
 
 const FALL = DETECTION.fall;
 const { usualNoise } = DETECTION.baseline;
@@ -11,6 +13,18 @@ export interface Fall {
   /** Those of the block's own symptom before it. */
   readonly failures: readonly Vote[];
   readonly good: readonly Vote[];
+}
+
+/** The logarithm of the chance of some votes under a block of any share. */
+function underBlock(tally: Tally): number {
+  const logs = FALL.shares.map(({ share, prior }) => Math.log(prior) + logLikelihood(tally, share));
+  const top = Math.max(...logs);
+  return top + Math.log(sumOf(logs, (log) => Math.exp(log - top)));
+}
+
+/** The evidence that a block spared the second votes, against one that covers both, and is then perhaps a partial one. */
+export function evidenceOfPause(blocked: Tally, spared: Tally): number {
+  return underBlock(blocked) + logLikelihood(spared, usualNoise) - underBlock(total([blocked, spared]));
 }
 
 /** The likeliest end among the votes that a block has reached, in order of time. */
@@ -36,14 +50,10 @@ export function findFall(
     }
     before.ok--;
     after.ok++;
-    const seen = before.ok + before.failed;
-    const share = (before.failed + FALL.priorVotes * FALL.highestShare) / (seen + FALL.priorVotes);
-    const level = Math.max(2 * usualNoise, Math.min(FALL.highestShare, share));
-    const evidence =
-      after.ok * Math.log((1 - usualNoise) / (1 - level)) +
-      after.own * Math.log(usualNoise / level) -
-      after.other * FALL.otherSymptomCost;
-    if (evidence > best.evidence) best = { evidence, threshold: FALL.evidence + Math.log(1 + seen), index };
+    const since = { ok: after.ok, failed: after.own };
+    const evidence = evidenceOfPause(before, since) - after.other * FALL.otherSymptomCost;
+    if (evidence > best.evidence)
+      best = { evidence, threshold: FALL.evidence + Math.log(1 + before.ok + before.failed), index };
   }
   if (best.index < 0) return undefined;
   const failed = votes.slice(0, best.index).filter(({ vote }) => vote === failure);

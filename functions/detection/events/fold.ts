@@ -8,9 +8,9 @@ import { type Database, queryOne, takeVersion } from '../../platform/database/da
 import { digestOf } from '../../platform/digest.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
 import type { EventFacts } from '../../queries/events-identity.js';
+import { eventOf } from '../../queries/events-summary.js';
 import { writeBlockedSeries } from './blocked-series.js';
 import { BEFORE, countBlocks, type FoldedBlock } from './count.js';
-import { eventOf } from './event.js';
 import { findRetractions } from './retractions.js';
 
 export interface Folded {

@@ -77,7 +77,10 @@ export async function screen(db: Database, countries: readonly string[], day: Se
     address_sites: SCREEN.addressSites,
     most_address_sites: SCREEN.mostAddressSites,
   };
-  const reach = sql('detection/reach', checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers'));
+  const reach = sql(
+    'detection/reach',
+    checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'),
+  );
   const ofEvents = checkpointWith('probe_cc, service, kind, detected_at, last_detected_at');
   const [scopes, followed, addresses] = await Promise.all([
     db.query<Scope>(sql('detection/screen', { reach }), params),

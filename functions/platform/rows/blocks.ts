@@ -66,6 +66,7 @@ export interface LedgerDaysRow<Time = string> {
   error: string;
   n_blocks: number;
   output: number;
+  n_changepoints: number;
   open_change: number;
   compared: string[];
   compared_digest: number;
@@ -88,6 +89,7 @@ export interface EventDetectorBlocksRow<Time = string> {
   symptom: string;
   layers: string[];
   resolvers: number[];
+  software_version: string;
   address: string;
   has_onset: boolean;
   is_national: boolean;
