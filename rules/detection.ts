@@ -195,8 +195,9 @@ export const DETECTION = {
       /** The evidence, from the other releases on the same networks, that they fail too or that they work. */
       othersFail: { surely: 9, probably: 4 },
       othersWork: { surely: -6, probably: -3 },
-      /** The share that fails of the suspected release. */
+      /** The share that fails of the suspected release, and the same if it works in other countries. */
       share: 0.6,
+      shareIfFineAbroad: 0.9,
       /** The evidence that it fails abroad, and that other releases work there. */
       failsAbroad: { surely: 6, probably: 2 },
       othersWorkAbroad: { surely: -4, probably: 0 },

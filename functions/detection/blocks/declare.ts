@@ -15,7 +15,7 @@ import {
   type Suspect,
 } from '../explanations/explain.js';
 import { countObservers, type Failure, type Series } from '../votes/vote.js';
-import { type Block, isOpen, latestStart } from './block.js';
+import { type Block, isOpen, latestStart, releaseOf } from './block.js';
 import type { CountryDay } from './country-day.js';
 import { admit, type Member, memberOf, type Ties } from './members.js';
 import { isEscalation, openBlocks } from './open.js';
@@ -136,11 +136,16 @@ export async function join(day: CountryDay, failing: () => Series[], failure: Fa
       ({ last_detected_at }) => day.until - last_detected_at <= DETECTION.members.joinHours * HOUR,
     );
     if (open.length === 0 || !isRecent) continue;
+    const countServices = (own: readonly Block[]): number => new Set(own.map(({ service }) => service)).size;
+    // In a large set, a few sites share an address by chance.
     const addresses = [...groupBy(blocks, ({ address }) => address)]
-      .filter(([address, own]) => address !== '' && new Set(own.map(({ service }) => service)).size > 1)
+      .filter(([address, own]) => address !== '' && countServices(own) > Math.max(1, countServices(blocks) / 2))
       .map(([address]) => address);
     const returned = open.filter(({ starts }) => starts.length > 1);
-    const candidates = candidatesIn(day, failing(), failure).filter((member) => !isEscalation(day, member));
+    const [{ kind, software_version }] = blocks;
+    const candidates = candidatesIn(day, failing(), failure).filter(
+      (member) => !isEscalation(day, member) && releaseOf(kind, failuresOf(member.during)) === software_version,
+    );
     const members = admit(day, candidates, {
       failure,
       stage: 'later',
@@ -149,7 +154,6 @@ export async function join(day: CountryDay, failing: () => Series[], failure: Fa
       networks: tiesOf(blocks),
       addresses: new Set(addresses),
     });
-    const [{ kind }] = blocks;
     const isOfEvent = ({ series }: Member): boolean => blocks.some(({ service }) => service === series.service);
     const suspects = [
       ...members.filter(isOfEvent),

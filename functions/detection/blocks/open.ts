@@ -1,6 +1,6 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { CENSORSHIP_KINDS, type EventKind } from '../../../rules/event-kinds.js';
-import { groupBy, setOf } from '../../platform/collections.js';
+import { greatest, groupBy, setOf } from '../../platform/collections.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../../platform/time.js';
 import { failuresOf, type Tally } from '../changepoints/baseline.js';
@@ -97,7 +97,7 @@ export function isEscalation(day: CountryDay, suspect: Suspect): boolean {
   return day.blocksAt(suspect.series).some((block) => isOpen(block) && latestStart(block) < since);
 }
 
-/** Failures beyond the reach of a young block in DNS on the same series are that block's. It says whether they were. */
+/** Failures beyond the reach of a young block on the same series are that block's. It says whether they were. */
 function absorb(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): boolean {
   const young = day
     .blocksAt(suspect.series)
@@ -105,7 +105,7 @@ function absorb(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): 
       (block) =>
         isOpen(block) && block.kind === kind && block.failure === failure && block.input === suspect.series.input,
     );
-  if (!young?.resolvers.length || isEscalation(day, suspect)) return false;
+  if (!young || isEscalation(day, suspect)) return false;
   day.update(young, widened(young, failuresOf(suspect.during)));
   return true;
 }
@@ -113,7 +113,9 @@ function absorb(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): 
 /** Opens a block on each suspect's series, or the one again that it has just had. */
 export function openBlocks(day: CountryDay, opening: Opening): void {
   const { kind, failure, evidence, hasOnset = true } = opening;
-  const suspects = opening.suspects.filter((suspect) => !absorb(day, suspect, opening));
+  const suspects = [...groupBy(opening.suspects, ({ series }) => series).values()]
+    .flatMap((own) => greatest(own, (suspect) => -firstFailure(suspect)) ?? [])
+    .filter((suspect) => !absorb(day, suspect, opening));
   if (suspects.length === 0) return;
   const { probe_cc, threshold } = day.inputs;
   const ordered = suspects.toSorted((a, b) => firstFailure(a) - firstFailure(b));

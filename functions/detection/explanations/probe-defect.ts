@@ -13,19 +13,19 @@ export function probeDefect({ before, during, abroad, meanwhile, until }: Case):
   const [release, own] = greatest(releases, ([, readings]) => tallyOf(readings).failed) ?? [];
   if (!release || !own) return undefined;
   const share = shareOf(tallyOf(own));
-  const failsMostly = share >= RELEASE.share;
-  const others = during.filter(({ vote }) => vote.software_version !== release);
-  const failed = countObservers(failuresOf(others));
-  const othersHere = failsAlike({ failed, ok: countObservers(others.map(({ vote }) => vote)) - failed }, share);
-  if (othersHere >= othersFail.surely) return undefined;
-  if (othersHere <= othersWork.surely && failsMostly) return 'finding';
-
   const same = meanwhile.filter((row) => row.software_version === release);
   const countries = [...groupBy(same, ({ probe_cc }) => probe_cc).values()].map((rows) =>
     failsAlike(total(rows), share),
   );
   // One busy country that blocks the site too must not outvote all those where the release works.
   const sameAbroad = sumOf(countries, Math.sign) >= 0 ? failsAlike(total(same), share) : -Infinity;
+  const failsMostly = share >= (sameAbroad <= othersWorkAbroad.surely ? RELEASE.shareIfFineAbroad : RELEASE.share);
+  const others = during.filter(({ vote }) => vote.software_version !== release);
+  const failed = countObservers(failuresOf(others));
+  const othersHere = failsAlike({ failed, ok: countObservers(others.map(({ vote }) => vote)) - failed }, share);
+  if (othersHere >= othersFail.surely) return undefined;
+  if (othersHere <= othersWork.surely && failsMostly) return 'finding';
+
   const othersAbroad = failsAlike(total(meanwhile.filter((row) => row.software_version !== release)), share);
   if (sameAbroad >= failsAbroad.surely && othersAbroad <= othersWorkAbroad.surely) return 'finding';
   if (sameAbroad >= failsAbroad.probably && othersAbroad < othersWorkAbroad.probably) return 'doubt';
