@@ -29,18 +29,12 @@ interface Subject {
   readonly event: Event;
 }
 
-/** A chart's two calls: one picks its rows, and one reads those over time. */
-async function chart(
+function chart(
   call: Call,
   label: string,
   { by, filter, top }: { by: string; filter: string; top: number },
-): Promise<void> {
-  const common = `cells?${filter}&${MONTH}&group_by=${by}&witness=false`;
-  const { results } = await call(`${label}: rows`, `${common}&time_grain=all&order_by=n_blocked&limit=${top}`);
-  await call(
-    `${label}: cells`,
-    `${common}&time_grain=day&limit=10000${results.map((row) => `&${by}=${row[by]}`).join('')}`,
-  );
+): Promise<unknown> {
+  return call(label, `series?${filter}&${MONTH}&by=${by}&top=${top}&witness=false`);
 }
 
 /** The calls that the pages make, each over the whole 30 days. */
@@ -49,6 +43,8 @@ async function visitPages(call: Call, { probe_cc, site, event }: Subject): Promi
   await call('Events', 'events?kind=blocking&kind=shutdown&kind=standing&limit=30');
   await call('Event', `events/${event_id}`);
   await call('Event evidence', `events/${event_id}/evidence`);
+  await call('Event blocks', `blocks?event_id=${event_id}&limit=2000`);
+  await call('Measurements of an event', `analysis?event_id=${event_id}&phase=during&count=true&limit=50`);
   await chart(call, 'Event by network', {
     by: 'probe_asn',
     filter: `event_id=${event_id}&probe_cc=${event.probe_cc}`,
@@ -57,7 +53,7 @@ async function visitPages(call: Call, { probe_cc, site, event }: Subject): Promi
   await chart(call, 'Event by country', { by: 'probe_cc', filter: `event_id=${event_id}`, top: 15 });
   await call('Countries', 'countries');
   await call('Country extent', `extent?probe_cc=${probe_cc}`);
-  await call('Country blocked now', `countries/${event.probe_cc}/blocked`);
+  await call('Measurements of a country', `analysis?probe_cc=${probe_cc}&${MONTH}&count=true&limit=50`);
   await chart(call, 'Country by target', { by: 'target', filter: `probe_cc=${probe_cc}`, top: 30 });
   await call('Search', `sites?q=${site.slice(0, 6)}`);
   await call('Site extent', `extent?site=${site}`);
@@ -66,9 +62,10 @@ async function visitPages(call: Call, { probe_cc, site, event }: Subject): Promi
   const day = `since=${toIso(LAST_DAY.from)}&until=${toIso(LAST_DAY.to)}`;
   const { results } = await call(
     'Measurements of a cell',
-    `analysis?probe_cc=${probe_cc}&target=${site}&${day}&limit=50`,
+    `analysis?probe_cc=${probe_cc}&target=${site}&${day}&count=true&limit=50`,
   );
   await call('Measurement', `measurements/${results[0]?.measurement_uid ?? event.witnesses_during[0]}/explanation`);
+  await call('Operations health', 'status/health');
   await call('Operations hours', `status/hours?${WEEK}`);
   await call('Operations status', `status?${WEEK}`);
 }
@@ -102,8 +99,11 @@ export async function run(args: string[]): Promise<void> {
   const readOnly = await openDatabase(config.clickhouse, readOnlySettings(config));
   try {
     const services = localServices({ config, db, now: () => WINDOW.to - HOUR });
-    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, Math.ceil(Number(values.rows) / 30));
-    await surveyHours(db, WINDOW);
+    const kept = await queryOne<{ n: number }>(db, 'SELECT count() AS n FROM analysis_web_measurement');
+    if (kept.n === 0) {
+      for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, Math.ceil(Number(values.rows) / 30));
+      await surveyHours(db, WINDOW);
+    }
     await detect(services, LAST_DAY);
     await fold(db);
     const app = createApp({ ...services, db: readOnly });

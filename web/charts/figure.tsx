@@ -27,11 +27,13 @@ function mount(holder: HTMLElement, chart: Drawing, title: string): void {
   for (const group of chart.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
   chart.setAttribute('role', 'img');
   chart.setAttribute('aria-label', `${title}. The table below has the numbers.`);
-  // Plot keeps what is under the pointer, or the finger, as the chart's value.
-  chart.addEventListener('click', () => {
-    const { href } = (chart.value ?? {}) as { href?: string };
-    if (href) location.assign(href);
-  });
+  // Plot keeps what is under the pointer, or the finger, as the chart's value. A chart with panels has it a frame later.
+  chart.addEventListener('click', () =>
+    requestAnimationFrame(() => {
+      const { href } = (chart.value ?? {}) as { href?: string };
+      if (href) location.assign(href);
+    }),
+  );
   holder.replaceChildren(chart);
 }
 
