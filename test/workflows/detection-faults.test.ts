@@ -62,6 +62,7 @@ it('gives the tables of the embedded engine when each kind of write kills its fu
 
 it.each([
   ['event_detector_blocks', "day = '2025-06-02'", { tier: 4, unit: 'XA 2025-06-02' }, 2],
+  ['event_detector_changepoints', "day = '2025-06-03'", { tier: 4, unit: 'XA 2025-06-03' }, 2],
   ['folded_blocks', 'probe_asn = 64500', { tier: 5, unit: 'XA 2025-06-03' }, 1],
   ['folded_events', 'true', { tier: 5, unit: 'XA 2025-06-03' }, 1],
   ['event_detector_cusums', "day = '2025-06-02'", { tier: 5, unit: 'XA 2025-06-02' }, 2],
