@@ -24,6 +24,8 @@ export interface Observers {
   readonly n_affected: number;
   /** Those that did within a block that detection upholds. */
   readonly n_declared: number;
+  /** Measurements that worked, far slower than the others of their session. */
+  readonly n_slow: number;
   readonly blocked_share: number;
   readonly slowed_share: number;
   readonly explained_share: number;
@@ -34,7 +36,7 @@ export interface Observers {
 
 export const NOBODY: Observers = {
   ...{ key: '', ts: 0, n_observers: 0, n_observers_blocked: 0, n_affected: 0, n_declared: 0, explained_by: [] },
-  ...{ blocked_share: 0, slowed_share: 0, explained_share: 0, down_share: 0, refused_share: 0 },
+  ...{ blocked_share: 0, slowed_share: 0, explained_share: 0, down_share: 0, refused_share: 0, n_slow: 0 },
 };
 
 export interface ObserverQuery {

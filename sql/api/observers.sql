@@ -33,6 +33,7 @@ SELECT
     countIf(blocked * 2 >= votes) AS n_observers_blocked,
     countIf(blocked > 0) AS n_affected,
     countIf(declared > 0) AS n_declared,
+    sum(slow_measurements) AS n_slow,
     avg(blocked / votes) AS blocked_share, avg(slowed / votes) AS slowed_share, avg(explained / votes) AS explained_share,
     avg(down / votes) AS down_share, avg(refused / votes) AS refused_share,
     arraySort(groupUniqArrayArray(causes)) AS explained_by
@@ -41,13 +42,13 @@ FROM (
         key, ts, count() AS votes, countIf(finding = 'blocked') AS blocked, countIf(finding = 'blocked' AND is_declared) AS declared,
         countIf(finding = 'slow' AND is_declared) AS slowed, countIf(finding = 'explained') AS explained,
         countIf(finding = 'down') AS down, countIf(finding = 'refused') AS refused,
-        groupUniqArrayIf(cause, finding = 'explained') AS causes
+        sum(n_slow) AS slow_measurements, groupUniqArrayIf(cause, finding = 'explained') AS causes
     FROM (
         WITH arrayMap(span -> span.3, arrayFilter(
             span -> span.1 <= toUInt32(hour) AND toUInt32(hour) < span.2 AND (span.4 = '' OR input = '' OR span.4 = input), spans
         )) AS kinds
         SELECT
-            key, ts, observer,
+            key, ts, observer, n_slow,
             hasAny(kinds, {censorship:Array(String)}) AS is_declared,
             multiIf(
                 vote = 'excluded', 'excluded',
@@ -61,7 +62,7 @@ FROM (
                 WITH hour + second AS measurement_start_time
                 SELECT
                     toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, hour, input, observer, vote,
-                    software_version
+                    software_version, n_slow
                 FROM votes FINAL
                 WHERE /*{where}*/ AND vote != 'unknown' AND (vote != 'excluded' OR n_blocked > 0)
             ) AS own

@@ -32,6 +32,11 @@ const exams: Influence = (visit) =>
     ? { ...visit, outcome: 'dns_nxdomain' }
     : visit;
 
+const throttle: Influence = (visit) =>
+  reaches({ probe_cc: 'XB', urls: [urlOf('bank')], range: { from: day(8), to: END } }, visit)
+    ? { ...visit, isSlow: true }
+    : visit;
+
 function busyVisits(): Visit[] {
   const xa = { probe_cc: 'XA', urls: BLOCKED_URLS };
   const [freed = '', ...kept] = BLOCKED_URLS;
@@ -46,6 +51,7 @@ function busyVisits(): Visit[] {
     cause('server_refusal', { probe_cc: 'XC', urls: [urlOf('bank')], range: { from: day(6), to: END } }),
     defect,
     exams,
+    throttle,
     loss(0.01),
   ];
   const random = seededRandom(16);
@@ -73,7 +79,7 @@ function busyVisits(): Visit[] {
 
 /**
  * Twelve days in which XA blocks 14 sites on 10 networks and frees one, XB blocks a site in exam hours, and XC blocks one
- * that nobody then measures. Besides: an outage, a refusal, a defective release, and 300 failures of one session in XD.
+ * that nobody then measures. Besides: a throttle, an outage, a refusal, a defective release, and 300 failures of one session in XD.
  */
 export async function loadBusyWorld(services: Services) {
   const rows = busyVisits().map((visit) => ({

@@ -4,6 +4,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { createApp, readOnlySettings } from '../../functions/api/app.js';
 import { openDatabase } from '../../functions/platform/database/open.js';
 import { DAY, fromIso, HOUR, toIso } from '../../functions/platform/time.js';
+import { markBlock } from '../../functions/queries/blocks.js';
 import { href } from '../../functions/queries/links.js';
 import { siteOf } from '../../rules/targets.js';
 import { BAD_RELEASE, END, loadBusyWorld, LONG_AGO, NETWORKS, START } from '../support/busy-world.js';
@@ -224,6 +225,14 @@ describe('a chart goes by observers', () => {
     expect(results.find(({ state }: any) => state === 'explained').explained_by).toEqual(['probe_defect']);
   });
 
+  it('and shows as slow what worked while it was throttled', async () => {
+    const { results } = await series('probe_cc=XB&site=bank.example');
+    expect(results.slice(7, 9)).toMatchObject([
+      { state: 'ok', n_slow: 0 },
+      { state: 'partly', n_slow: results[8].n_ok },
+    ]);
+  });
+
   it('and tells a block, an outage and a refusal apart', async () => {
     const ok = (days: number) => Array(days).fill('ok');
     expect(await statesOf('probe_cc=XA&site=blog.example')).toEqual([...ok(4), ...Array(4).fill('blocked'), ...ok(4)]);
@@ -266,7 +275,7 @@ describe('the page of an event', () => {
     expect(await text()).toMatch(/not measured lately[^]*Not known\s+last measured 2026-03-04/);
     expect(await text()).not.toMatch(/ongoing|Going on/);
     await open('/countries');
-    expect(await page.locator('tbody td:nth-child(2)').allInnerTexts()).toEqual(['1', '0', '0', '0']);
+    expect(await page.locator('tbody td:nth-child(2)').allInnerTexts()).toEqual(['1', '1', '0', '0']);
     expect((await countsShown()).filter(({ n, link }) => n !== rowsOf(link))).toEqual([]);
     await follow(/^1$/);
     expect(await page.locator('.events li').count()).toBe(1);
@@ -297,4 +306,17 @@ it('leads the operations page with the age of the data and the failing checks', 
   expect(await page.locator('.health').innerText()).toMatch(
     /newest data is of 2026-03-12 23:00 UTC, 9 months ago\. \d+ of \d+ health checks fail[^]*ingest-freshness/,
   );
+});
+
+it('takes a block that was marked false out of the counts, their lists and the charts', async () => {
+  const block = blocks.find(({ event_id }) => event_id === large.event_id);
+  await markBlock(services.db, block, { mark: 'false', note: '' });
+  const get = async (path: string) => (await (await app.request(`/api/v1/${path}`)).json()) as any;
+  const { n_measurements } = await get(`events/${large.event_id}`);
+  const { metadata } = await get(`analysis?event_id=${large.event_id}&phase=during&count=true&limit=1`);
+  expect([n_measurements, metadata.count]).toEqual(Array(2).fill(large.n_measurements - block.n_measurements));
+  const { totals } = await get(
+    `series?target=${block.target}&probe_asn=${block.probe_asn}&since=2026-03-06&until=2026-03-08`,
+  );
+  expect(totals).toMatchObject([{ state: 'explained', explained_by: ['marked_false'] }]);
 });

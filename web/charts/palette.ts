@@ -27,6 +27,7 @@ export const OUTCOMES = {
   n_blocked_http: { label: 'at HTTP', color: '#16202a' },
   n_explained: STATES.explained,
   n_down: { label: 'Down or refused', color: '#8a95a1' },
+  n_slow: { label: 'Slow', color: '#0072b2' },
   n_ok: { label: 'OK', color: '#9fd0ee' },
   n_unclear: { label: 'Inconclusive', color: '#dcdfe2' },
 } satisfies Record<string, Swatch>;

@@ -70,11 +70,11 @@ export function observersText({ n_observers, n_observers_blocked: blocked }: Poi
 
 /** Every outcome is named, so that a site that was down does not read like one that worked. */
 export function tipOf(label: string, point: Point): string {
-  const { n_measurements, n_conclusive, n_blocked, n_down, n_ok, commonest_failure } = point;
+  const { n_measurements, n_conclusive, n_blocked, n_down, n_ok, n_slow, commonest_failure } = point;
   const outcomes = {
     failed: n_blocked,
     'down or refused': n_down,
-    OK: n_ok,
+    [n_slow > 0 ? `OK (${number(n_slow)} of them slow)` : 'OK']: n_ok,
     inconclusive: n_measurements - n_conclusive,
   };
   const parts = Object.entries(outcomes).flatMap(([name, n]) => (n > 0 ? `${number(n)} ${name}` : []));

@@ -21,7 +21,12 @@ interface Timelines {
 
 /** Failures that are explained otherwise have a colour of their own, in place of their layers'. */
 function partsOf(point: Point): Record<keyof typeof OUTCOMES, number> {
-  const parts = { ...point, n_explained: 0, n_unclear: point.n_measurements - point.n_conclusive };
+  const parts = {
+    ...point,
+    n_ok: point.n_ok - point.n_slow,
+    n_explained: 0,
+    n_unclear: point.n_measurements - point.n_conclusive,
+  };
   if (!point.is_explained) return parts;
   return {
     ...parts,

@@ -104,10 +104,19 @@ function nameOf({ networks }: EventBlocksProps, asn: number): string {
   return asn === 0 ? 'The whole country' : networkName(asn, networks.find(({ probe_asn }) => probe_asn === asn)?.name);
 }
 
-function Download({ event: { event_id, sites }, blocks }: EventBlocksProps): JSX.Element {
+function Download({ event: { event_id, sites, correction }, blocks }: EventBlocksProps): JSX.Element {
   const name = fileName(event_id, sites[0], 'blocks');
   return (
-    <CsvLinks path="blocks" query={{ event_id }} total={blocks.length} name={name} label="Every block of this event" />
+    <>
+      <CsvLinks
+        path="blocks"
+        query={{ event_id }}
+        total={blocks.length}
+        name={name}
+        label="Every block of this event"
+      />
+      {correction && <p class="note">The file also has the blocks that were marked false, and says which.</p>}
+    </>
   );
 }
 
@@ -160,7 +169,10 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
   const bySite = [...groupBy(blocks, ({ site }) => site)].map(([site, own]) => [
     <>
       <a href={siteLink(site, { probe_cc })}>{site}</a>{' '}
-      <span class="note">on {counted(setOf(own.map(({ probe_asn }) => probe_asn)).length, 'network')}</span>
+      <span class="note">
+        {own.every(({ input }) => input !== '') && 'single pages, '}on{' '}
+        {counted(setOf(own.map(({ probe_asn }) => probe_asn)).length, 'network')}
+      </span>
     </>,
     ...summary(own, { target: setOf(own.map(({ target }) => target)) }),
   ]);

@@ -58,6 +58,7 @@ const pointSchema = z.object({
     .describe('Those that found it blocked at least half the time, with no other explanation'),
   ...cellSchema.pick({ n_measurements: true, n_conclusive: true, n_blocked: true, n_down: true, n_ok: true }).shape,
   ...cellSchema.pick({ n_blocked_dns: true, n_blocked_tcp: true, n_blocked_tls: true, n_blocked_http: true }).shape,
+  n_slow: z.int().describe('Of n_ok, those that were far slower than the others of their session'),
   commonest_failure: cellSchema.shape.commonest_failure,
   witness: cellSchema.shape.example,
   url: z.string().describe('The page that lists its measurements'),
@@ -125,6 +126,7 @@ function pointOf(
     until,
     state: stateOf(seen, cell),
     is_explained: seen.explained_share > seen.blocked_share,
+    n_slow: Math.min(seen.n_slow, cell.n_ok),
     witness: cell.example,
     url,
   };
