@@ -19,13 +19,17 @@ export async function latestDays(
   return newest && { from: Math.max(0, newest.day - (days - 1) * DAY), to: newest.day + DAY };
 }
 
-/** The range that was asked for, or else the days that end with the newest data of these countries. */
+/** The range that was asked for, or else those with data among the days that end with these countries' newest. */
 export async function periodOf(
   reader: Reader,
   { probe_cc, ...bounds }: Bounds & { readonly probe_cc: string | readonly string[] },
   days = 30,
 ): Promise<TimeRange> {
   const isAsked = bounds.since !== undefined || bounds.until !== undefined;
-  const latest = isAsked ? undefined : await latestDays(reader, days, new Conditions().equal({ probe_cc }));
-  return latest ?? rangeFrom(bounds, { now: reader.now(), days });
+  const where = new Conditions().equal({ probe_cc });
+  const latest = isAsked ? undefined : await latestDays(reader, days, where);
+  if (!latest) return rangeFrom(bounds, { now: reader.now(), days });
+  const statement = sql('api/oldest_day', { where: String(where.during(latest)) });
+  const [first] = await reader.db.query<{ day: Seconds }>(statement, where.params);
+  return { from: first?.day ?? latest.from, to: latest.to };
 }

@@ -136,7 +136,7 @@ export function limitsOf(content: Content): string[] {
   const silent = days.filter((day) => !measured.has(day));
   const untested = Object.entries(CATEGORY_WORDS).filter(([code]) => !by.category.some(({ key }) => key === code));
   const causes = [...groupBy(explained, ({ kind }) => kindOfEvent(kind).title ?? kind)].map(
-    ([title, own]) => `${title.toLowerCase()} (${own.length})`,
+    ([title, own]) => `${title.toLowerCase()} (${shortList(setOf(own.flatMap(({ sites }) => sites.map(siteName))))})`,
   );
   const reasons = setOf(exclusions.map((each) => `${excludedName(each)} (${each.reason})`));
   return [
@@ -155,7 +155,7 @@ export function limitsOf(content: Content): string[] {
         ? `Nothing is known to have been tested in ${untested.length} of the ${Object.keys(CATEGORY_WORDS).length} categories of the test lists.`
         : `No site was tested in these categories: ${untested.map(([, name]) => name).join('; ')}.`),
     explained.length > 0 &&
-      `${counted(explained.length, 'incident')} looked like blocking but had another likely cause, and ${explained.length === 1 ? 'is' : 'are'} not reported as such: ${causes.join(', ')}.`,
+      `${counted(explained.length, 'incident')} looked like blocking but had another likely cause, and ${explained.length === 1 ? 'is' : 'are'} not reported as such: ${causes.join('; ')}. Such failures are still among the signs of interference.`,
     n_false > 0 &&
       `${counted(n_false, 'block')} that an operator marked false ${n_false === 1 ? 'is' : 'are'} left out of the findings and of blocks.csv.`,
     n_set_aside > 0 &&
