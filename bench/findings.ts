@@ -7,29 +7,28 @@ import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
 import { GROUPINGS } from '../functions/api/findings.js';
-import { surveyHours } from '../functions/ledger/hours.js';
-import { entryOf } from '../functions/platform/collections.js';
+import { entryOf, groupBy } from '../functions/platform/collections.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { openDatabase } from '../functions/platform/database/open.js';
 import { localServices, type Services } from '../functions/platform/services.js';
 import { DAY, HOUR, stepsOf, toIso } from '../functions/platform/time.js';
-import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/events/fold.js';
+import { listBlocks } from '../functions/queries/blocks.js';
+import { eventOf } from '../functions/queries/events-summary.js';
 import { CATEGORY_WORDS } from '../rules/categories.js';
-import { addDay, LAST_DAY, WINDOW } from './judged-rows.js';
+import { addDay, WINDOW } from './judged-rows.js';
 
 const SAMPLES = 20;
 const MONTH = `since=${toIso(WINDOW.from)}&until=${toIso(WINDOW.to)}`;
 
-/** As large as the real lists: 1,700 global sites, and 250 for each country. */
+/** As large as the real lists: 1,700 global sites, and 166 for each country. */
 const LISTS = `
   INSERT INTO citizenlab_snapshots (snapshot_id, domain, url, cc, category_code)
-  WITH intDiv(toInt64(number) - 1700, 250) + 1 AS country, if(number < 1700, number + 1, 1701 + cityHash64(number) % 18000) AS site
+  WITH intDiv(toInt64(number) - 1700, 166) + 1 AS country, if(number < 1700, number + 1, number + 2) AS site
   SELECT 'bench', concat('site', toString(site), '.example') AS domain, concat('https://', domain, '/'),
     if(number < 1700, 'ZZ', char(97 + intDiv(country, 26), 97 + country % 26)), {codes:Array(String)}[1 + site % 31]
-  FROM numbers(1700 + 150 * 250)`;
+  FROM numbers(1700 + 170 * 166)`;
 
 /** Every failed row shows something odd: a third of them one of its network's few pages, the others an address of their own. */
 const ODDITIES = `
@@ -38,6 +37,24 @@ const ODDITIES = `
     if(kind = 'page', concat('Notice ', toString(probe_asn % 7)), toString(toIPv4(toUInt32(cityHash64(target, probe_cc) % 4e9)))),
     measurement_id, measurement_uid, probe_asn, target, 1
   FROM analysis_web_measurement WHERE verdict != 'ok'`;
+
+/**
+ * Detecting a month of this size takes far longer than reading it, so the blocks are written as it would leave them: one
+ * for each target and network that nearly always fails. Most are standing, and the others make an event for each day.
+ */
+const BLOCKS = `
+  INSERT INTO folded_blocks (
+    probe_cc, probe_asn, target, site, service, block_id, kind, event_id, started_at, interval_starts, detected_at, last_detected_at,
+    last_blocked_at, last_measured_at, mechanism, n_measurements, n_blocked, n_failed, n_observers, witness_during)
+  SELECT probe_cc, probe_asn, target, target, target, hex(cityHash64(probe_asn, target)),
+    if(cityHash64(target) % 20 = 0, 'blocking', 'standing') AS kind,
+    concat(probe_cc, '-', if(kind = 'blocking', toString(toDate(onset)), toString(target))),
+    toStartOfHour(min(measurement_start_time)) AS onset, [onset], onset, onset, max(measurement_start_time) AS last, last,
+    max(mechanism), count(), countIf(verdict != 'ok') AS failed, failed, failed, max(measurement_uid)
+  FROM analysis_web_measurement
+  WHERE (probe_cc, target) IN (
+    SELECT probe_cc, target FROM analysis_web_measurement GROUP BY probe_cc, target HAVING countIf(verdict != 'ok') >= greatest(3, 0.9 * count()))
+  GROUP BY probe_cc, probe_asn, target HAVING failed >= 2`;
 
 async function fill(services: Services, rows: number): Promise<void> {
   const { db } = services;
@@ -48,9 +65,9 @@ async function fill(services: Services, rows: number): Promise<void> {
     await db.command(ODDITIES);
   }
   if ((await db.query('SELECT 1 FROM folded_blocks LIMIT 1')).length > 0) return;
-  await surveyHours(db, WINDOW);
-  await detect(services, LAST_DAY);
-  await fold(db);
+  await db.command(BLOCKS);
+  const events = groupBy(await listBlocks(db), ({ event_id }) => event_id);
+  await db.insert('folded_events', [...events.values()].map(eventOf));
 }
 
 function pathsOf(probe_cc: string, site: string): Record<string, string> {
@@ -59,7 +76,7 @@ function pathsOf(probe_cc: string, site: string): Record<string, string> {
   return {
     ...Object.fromEntries(GROUPINGS.map((by) => [`findings by ${by}`, `${findings}&group_by=${by}`])),
     'findings by site, in one category': `${findings}&group_by=site&category=NEWS`,
-    'blocked in a period, 100 targets': `countries/${probe_cc}/blocked?${MONTH}&limit=100`,
+    'blocked in a period, 20 targets': `countries/${probe_cc}/blocked?${MONTH}&limit=20`,
     'cells of a category, by day': `cells?${counts}&category=NEWS&group_by=probe_cc&time_grain=day&witness=false`,
     'cells by category': `cells?${counts}&group_by=category&time_grain=all&witness=false`,
     'cells by mechanism': `cells?${counts}&group_by=mechanism&time_grain=all&witness=false`,
@@ -85,6 +102,7 @@ export async function run(args: string[]): Promise<void> {
       rows: { type: 'string', default: '10000000' },
       keep: { type: 'string' },
       only: { type: 'string', default: '' },
+      countries: { type: 'string', default: String(SAMPLES) },
     },
   });
   const scratch = mkdtempSync(join(tmpdir(), 'oonipipe-bench-'));
@@ -104,7 +122,9 @@ export async function run(args: string[]): Promise<void> {
       entryOf(samples, label, () => []).push({ wall: performance.now() - started, cpu: (user + system) / 1000 });
     }
     const sites = await largest(db, 'target', 'blocks');
-    for (const [index, probe_cc] of (await largest(db, 'probe_cc', 'analysis_web_measurement')).entries()) {
+    for (const [index, probe_cc] of (await largest(db, 'probe_cc', 'analysis_web_measurement'))
+      .slice(0, Number(values.countries))
+      .entries()) {
       await timed('Baseline: count every row by verdict', () =>
         readOnly.query('SELECT verdict, count() FROM analysis_web_measurement FINAL GROUP BY verdict'),
       );

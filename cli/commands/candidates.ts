@@ -49,7 +49,7 @@ export function define(command: Command): void {
       withServices(command, async (services) => {
         const { cc: countries = [], all = false } = flags;
         const range = await chosenPeriod(services, countries, flags, CANDIDATE_DAYS);
-        const found = (await listCandidates(services.db, { countries, range, all })).slice(0, flags.limit);
+        const found = await listCandidates(services.db, { countries, range, all, limit: flags.limit });
         if (flags.format === 'json') return printJson(found);
         if (flags.format === 'csv') {
           // Two candidates can have one address, and then one name.

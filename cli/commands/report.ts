@@ -9,7 +9,6 @@ import { leadOf } from '../../functions/api/report/prose.js';
 import { digestOf } from '../../functions/platform/digest.js';
 import { messageOf, UsageError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
-import { explainMeasurement } from '../../functions/queries/explanation.js';
 import { explorerUrl } from '../../functions/queries/links.js';
 import { withServices } from '../open.js';
 import type { RangeFlags } from '../options.js';
@@ -25,16 +24,16 @@ function save(out: string, name: string, text: string): void {
   }
 }
 
-/** Writes a report's files into a folder. A witness that no public page shows goes beside them, with its explanation. */
+/** Writes a report's files into a folder. A witness that no public page shows goes beside them, with the rules that fired. */
 export async function writeReport({ db, config }: Services, place: Place, out: string): Promise<Content> {
   const content = await readContent(db, place);
   const dashboard = config.alerts.dashboard_url?.replace(/\/+$/, '');
   const pageOf = (uid: string): string | undefined =>
     explorerUrl(uid) ?? (dashboard && `${dashboard}/measurements/${encodeURIComponent(uid)}`);
   const links: Links = { file: (name) => name, witness: (uid) => pageOf(uid) ?? `witnesses/${digestOf(uid)}.json` };
-  for (const { measurement_uid: uid } of content.evidence.flatMap(({ witnesses }) => witnesses)) {
-    if (!pageOf(uid))
-      save(out, links.witness(uid), JSON.stringify((await explainMeasurement(db, uid)) ?? null, null, 1));
+  for (const witness of content.evidence.flatMap(({ witnesses }) => witnesses)) {
+    const uid = witness.measurement_uid;
+    if (!pageOf(uid)) save(out, links.witness(uid), JSON.stringify(witness, null, 1));
   }
   for (const [name, { write }] of Object.entries(REPORT_FILES)) save(out, name, await write(content, links));
   return content;

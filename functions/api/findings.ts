@@ -56,12 +56,12 @@ export interface FindingsQuery extends Place, Partial<Window> {
   readonly all?: boolean;
 }
 
-const paramsOf = ({ probe_cc, range }: Place): object => ({ probe_cc, ...range, kinds: CENSORSHIP_KINDS });
+export const placeParams = ({ probe_cc, range }: Place): object => ({ probe_cc, ...range, kinds: CENSORSHIP_KINDS });
 
 /** The blocks and shutdowns that were going on in a period, false ones too, the earliest first. */
 export function blocksInPeriod(db: Database, place: Place): Promise<Block[]> {
   const statement = `SELECT * FROM blocks WHERE ${sql('api/blocks_in_period')} ORDER BY started_at, target, probe_asn, block_id`;
-  return db.query(statement, { ...paramsOf(place) });
+  return db.query(statement, { ...placeParams(place) });
 }
 
 function nameOf(by: Grouping, key: string, network: string): string {
@@ -78,23 +78,23 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
   const category = needsLists ? await ofCategories(db, where, { countries: [probe_cc], categories }) : '';
   const keys = {
     category,
-    network: '[part]',
-    mechanism: '[part]',
+    network: '[toString(part)]',
+    mechanism: '[toString(part)]',
     site: '[site]',
     target: '[target]',
     country: '[{probe_cc:String}]',
   };
   const statement = sql('api/findings', {
     site: siteSql(),
-    part: { network: 'toString(probe_asn)', mechanism: 'toString(mechanism)' }[by as string] ?? "''",
-    network: by === 'network' ? 'toString(max(probe_as_org_name))' : "''",
+    part: { network: 'probe_asn', mechanism: 'mechanism' }[by as string] ?? '0',
+    network: by === 'network' ? 'probe_as_org_name' : "''",
     where: String(where),
     in_period: sql('api/blocks_in_period'),
     keys: keys[by],
   });
   // Few rows are clear to read in full, and those with nothing against them show what was measured.
   const all = query.all || ['category', 'network', 'country'].includes(by);
-  const params = { ...where.params, ...paramsOf(query), interference: INTERFERENCE, all, limit, offset };
+  const params = { ...where.params, ...placeParams(query), interference: INTERFERENCE, all, limit, offset };
   const rows = await db.query<Omit<Finding, 'ended_at'> & { last_end: string | null }>(statement, params);
   // Measurements that were read before the names of networks were loaded have none.
   const nameless = rows.filter(({ name }) => by === 'network' && name === '').map(({ key }) => Number(key));

@@ -19,7 +19,7 @@ import { explorerUrl } from './links.js';
 
 /** The default period. A week holds enough of a small country's sessions. */
 export const CANDIDATE_DAYS = 7;
-const LIMITS = { limit: 1000, most: 10, witnesses: 3 };
+const LIMITS = { limit: 500, most: 10, witnesses: 3 };
 /** Upstream's usual value. Whoever has read the witnesses may raise it. */
 const CONFIDENCE = 5;
 
@@ -96,16 +96,23 @@ export interface CandidateQuery {
   readonly range: TimeRange;
   /** Whether to list those that have a label too, after the others. */
   readonly all: boolean;
+  /** Default: all of the 500 most widely shared. */
+  readonly limit?: number;
 }
 
 /** What many unrelated sites of a country share and their controls do not show, the most widely shared first. */
-export async function listCandidates(db: Database, { countries, range, all }: CandidateQuery): Promise<Candidate[]> {
+export async function listCandidates(
+  db: Database,
+  { countries, range, all, limit }: CandidateQuery,
+): Promise<Candidate[]> {
   const statement = sql('queries/candidates', { set_aside: setAsideSql('analysis_web_measurement') });
   const [groups, known] = await Promise.all([
     db.query<Group>(statement, { countries, ...range, ...LIMITS, least_sites: LEAST_SITES }),
     db.query<Known>(sql('queries/known_fingerprints'), { local: LOCAL_PREFIX }),
   ]);
-  const candidates = groups.map((group): Candidate => {
+  const labelled = groups.map((group) => ({ group, label: labelOf(group, known) }));
+  const listed = [...labelled.filter(({ label }) => !label), ...labelled.filter(({ label }) => all && label)];
+  return listed.slice(0, limit).map(({ group, label }) => {
     const {
       probe_cc,
       kind,
@@ -118,8 +125,6 @@ export async function listCandidates(db: Database, { countries, range, all }: Ca
       matched,
       ...counts
     } = group;
-    const label = labelOf(group, known);
     return { probe_cc, kind, value, detail: first_detail, ...counts, label, row: label ? '' : rowOf(group) };
   });
-  return [...candidates.filter(({ label }) => !label), ...candidates.filter(({ label }) => all && label)];
 }

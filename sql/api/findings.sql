@@ -12,17 +12,17 @@ FROM (
     SELECT *, /*{site}*/ AS site
     FROM (
         SELECT
-            toString(target) AS target, /*{part}*/ AS part, /*{network}*/ AS network, count() AS measured,
+            toString(judged.target) AS target, part, toString(network_name) AS network, count() AS measured,
             countIf(verdict = 'blocked') AS confirmed, countIf(verdict IN {interference:Array(String)}) AS accused,
             countIf(verdict = 'down') AS down, countIf(verdict = 'ok') AS ok,
             0 AS blocks, 0 AS ongoing, 0 AS unmeasured, emptyArrayUInt32() AS asns, emptyArrayString() AS methods,
             toDateTime(0, 'UTC') AS started, started AS ended, started AS seen
         FROM (
-            SELECT target, probe_asn, probe_as_org_name, verdict, mechanism FROM analysis_web_measurement FINAL
+            SELECT target, /*{part}*/ AS part, /*{network}*/ AS network_name, verdict FROM analysis_web_measurement FINAL
             WHERE probe_cc = {probe_cc:String} AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
                 AND /*{where}*/
         ) AS judged
-        GROUP BY judged.target, part
+        GROUP BY judged.target, part, network_name
         UNION ALL
         SELECT
             target, /*{part}*/ AS part, '', 0, 0, 0, 0, 0, count(), countIf(status = 'ongoing'), countIf(status = 'unmeasured'),

@@ -1,5 +1,8 @@
 -- Sites are told apart by the word before their public suffix, so that one owner's many names and countries count once.
-WITH if(isIPv4String(hostname), hostname, firstSignificantSubdomain(hostname)) AS owner
+WITH
+    cityHash64(if(isIPv4String(hostname), hostname, firstSignificantSubdomain(hostname))) AS owner,
+    cityHash64(probe_cc, kind, value) AS sight,
+    hour >= {from:DateTime} AND hour < {to:DateTime} AND (empty({countries:Array(String)}) OR probe_cc IN {countries:Array(String)}) AS is_chosen
 SELECT
     probe_cc, kind, value, uniqExact(owner) AS n_sites, uniqExact(probe_asn) AS n_networks, count() AS n_measurements,
     min(hour) AS first_seen_at, max(hour) AS last_seen_at, min(detail) AS first_detail, max(detail) AS last_detail,
@@ -11,7 +14,12 @@ SELECT
     arraySlice(maxMap([hostname], [measurement_uid]).1, 1, {most:UInt8}) AS sites,
     arraySlice(maxMap([hostname], [measurement_uid]).2, 1, {witnesses:UInt8}) AS witnesses
 FROM oddities FINAL
-WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND (empty({countries:Array(String)}) OR probe_cc IN {countries:Array(String)})
+WHERE is_chosen
+    -- Most sights are of one site. They are dropped before the costly columns are gathered.
+    AND sight IN (
+        SELECT sight FROM oddities WHERE is_chosen
+        GROUP BY sight HAVING uniqUpTo(2)(owner) >= least({least_sites:UInt32}, 3)
+    )
     AND measurement_id NOT IN (
 /*{set_aside}*/
     )

@@ -166,7 +166,7 @@ export function checksChart(content: Content): Markup {
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => most / each <= 4) ?? most;
   const lines = Array.from({ length: Math.ceil(most / step) + 1 }, (_, index) => index * step);
   const y = (count: number): number => rounded(TOP + height - (height * count) / (lines.at(-1) ?? most));
-  const left = 14 + 7 * number(most).length;
+  const left = 14 + 7 * number(lines.at(-1) ?? most).length;
   return framed(content, {
     title: `Checks from ${placeName(probe_cc)}, by ${grain}`,
     legend: [

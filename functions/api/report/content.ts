@@ -19,6 +19,7 @@ export const TOLD_EVENTS = 8;
 /** Up to this long, a period is charted by the hour. */
 const HOURLY = 3 * DAY;
 
+/** It also has its input, resolver, the rules that fired and what they came from. */
 export interface Witness {
   readonly measurement_uid: string;
   readonly measurement_start_time: string;
@@ -87,7 +88,7 @@ async function evidenceOf(db: Database, probe_cc: string, stories: readonly Stor
   const where = new Conditions()
     .equal({ probe_cc, target: setOf(chosen.map(({ block }) => block.target)) })
     .judged(uids);
-  const rows = await db.query<Witness>(sql('api/witnesses', { where: String(where) }), where.params);
+  const rows = await db.query<Witness>(sql('api/report_witnesses', { where: String(where) }), where.params);
   return chosen.map(({ story, block, uids: own }) => ({
     story,
     witnesses: Object.entries(own).flatMap(([phase, uid]) => {

@@ -31,12 +31,20 @@ const section = (title: string, body: unknown, note = ''): Markup =>
 
 function figures({ total, by, n_distinct }: Content): Markup | '' {
   if (!total) return '';
-  const items = [
-    [total.n_sites_blocked, total.n_sites_blocked === 1 ? 'site or app blocked' : 'sites and apps blocked'],
-    [total.n_sites, 'tested'],
-    [total.n_networks_blocked, `of ${counted(by.network.length, 'network')} with a block`],
-    [n_distinct, 'measurements'],
-  ] as const;
+  const { n_sites, n_sites_blocked, n_sites_accused, n_networks_blocked } = total;
+  const sites = (count: number): string => (count === 1 ? 'site or app' : 'sites and apps');
+  // A large zero would say that nothing is blocked, which thin data cannot show.
+  const found: [number, string][] =
+    n_sites_blocked > 0
+      ? [
+          [n_sites_blocked, `of ${number(n_sites)} ${sites(n_sites)} blocked`],
+          [n_networks_blocked, `of ${counted(by.network.length, 'network')} with a block`],
+        ]
+      : [
+          [n_sites, `${sites(n_sites)} tested`],
+          [n_sites_accused, 'with signs of interference'],
+        ];
+  const items = [...found, [n_distinct, n_distinct === 1 ? 'measurement' : 'measurements'] as const];
   return html`<ul class="figures">
     ${items.map(([count, label]) => html`<li><b>${number(count)}</b> ${label}</li>`)}
   </ul>`;
@@ -63,9 +71,9 @@ function tables(content: Content): Markup {
     'A single failure can be chance, or a fault of the network. Do not report these as blocked without more evidence.';
   return html`${total?.n_blocks ? section('What was blocked', blockedTable(content), whole) : ''}
   ${!total?.n_blocks && by.target.length > 0 ? section('Targets with signs of interference', accusedTable(content), leads) : ''}
-  ${section('By category', categoryTable(content), 'Categories are those of Citizen Lab’s test lists. A site in several is counted in each. “Sites” include apps.')}
+  ${section('By category', categoryTable(content), 'Categories are those of Citizen Lab’s test lists (CC BY-NC-SA 4.0). A site in several is counted in each. “Sites” include apps.')}
   ${section('By network', networkTable(content), 'A network is one operator’s autonomous system (AS). One with few checks may have blocked more than can be shown.')}
-  ${by.mechanism.length > 0 ? section('Methods of blocking', methodTable(content), 'How the checks with signs of interference failed. A block is counted under its commonest method.') : ''}`;
+  ${by.mechanism.length > 0 ? section(total?.n_blocks ? 'Methods of blocking' : 'How checks failed', methodTable(content), 'How the checks with signs of interference failed. A block is counted under its commonest method.') : ''}`;
 }
 
 function method(content: Content, links: Links, title: string): Markup {
@@ -81,13 +89,9 @@ function method(content: Content, links: Links, title: string): Markup {
     </p>
     <p>Cite this report as:</p>
     <blockquote>“${title}, ${periodName(range)}”. ${citationOf(range, cells)} ${versions}</blockquote>
-    <p class="note">
-      OONI’s data and Citizen Lab’s test lists are licensed CC BY-NC-SA 4.0.
-      <span class="screen">
-        Downloads: <a href="${links.file('blocks.csv')}">blocks.csv</a>, with a row for each target and network,
-        <a href="${links.file('timeline.svg')}">timeline.svg</a> and
-        <a href="${links.file('checks.svg')}">checks.svg</a>.
-      </span>
+    <p class="note screen">
+      Downloads: <a href="${links.file('blocks.csv')}">blocks.csv</a>, with a row for each target and network,
+      <a href="${links.file('timeline.svg')}">timeline.svg</a> and <a href="${links.file('checks.svg')}">checks.svg</a>.
     </p>`;
 }
 
@@ -111,7 +115,7 @@ export function reportPage(content: Content, links: Links): Markup {
 </head>
 <body>
 <main>
-<header><p class="kicker">Country report</p><h1>${title}</h1><p class="period">${periodName(range)}</p></header>
+<header><p class="kicker">Country report${/^X[A-JL-Z]$/.test(probe_cc) ? ': synthetic data, of no real country' : ''}</p><h1>${title}</h1><p class="period">${periodName(range)}</p></header>
 <p class="lead">${leadOf(content)}</p>
 ${figures(content)}
 ${stories.length > 0 ? section('Findings', findings(content)) : ''}

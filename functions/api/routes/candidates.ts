@@ -42,8 +42,10 @@ export const candidates = defineRoute({
   ).extend({ metadata: metadataSchema, since: time, until: time }),
   async run(input, call) {
     const period = await periodOf(call, input, CANDIDATE_DAYS);
-    const found = await listCandidates(call.db, { countries: input.probe_cc, range: period, all: input.all });
-    const page = await readPage(input, call.url, async ({ limit, offset }) => found.slice(offset, offset + limit));
+    const query = { countries: input.probe_cc, range: period, all: input.all };
+    const page = await readPage(input, call.url, async ({ limit, offset }) =>
+      (await listCandidates(call.db, { ...query, limit: offset + limit })).slice(offset),
+    );
     return { ...page, since: toIso(period.from), until: toIso(period.to) };
   },
 });

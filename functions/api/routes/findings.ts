@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { BLOCK_STATUSES, CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
-import { groupBy, setOf } from '../../platform/collections.js';
+import { BLOCK_STATUSES } from '../../../rules/event-kinds.js';
+import { sql } from '../../platform/assets.js';
+import { groupBy } from '../../platform/collections.js';
 import { ALL_TIME, DAY, fromIso, toIso } from '../../platform/time.js';
-import { type Block, listBlocks } from '../../queries/blocks.js';
 import { cellSchema, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { facets } from '../facets.js';
 import { resultsOf, strings, time } from '../fields.js';
-import { blocksInPeriod, findingSchema, GROUPINGS, readFindings } from '../findings.js';
+import { findingSchema, GROUPINGS, placeParams, readFindings } from '../findings.js';
 import { latestDays, periodOf } from '../latest-days.js';
 import { metadataSchema, readPage } from '../paging.js';
 import { asn, country, hostname, many, paging, range, toggle } from '../parameters.js';
@@ -53,15 +53,6 @@ const blockedTarget = z.object({
 });
 
 type BlockedTarget = Omit<z.output<typeof blockedTarget>, 'networks'>;
-
-/** The earliest block comes first. */
-function blockedTargetOf(blocks: readonly [Block, ...Block[]]): BlockedTarget {
-  const [{ target, site, categories, event_id, started_at }] = blocks;
-  const status = BLOCK_STATUSES.find((each) => blocks.some((block) => block.status === each)) ?? 'ended';
-  const ends = status === 'ended' ? setOf(blocks.map(({ ended_at }) => ended_at ?? '')) : [];
-  const mechanisms = setOf(blocks.map(({ mechanism }) => mechanism));
-  return { target, site, categories, event_id, status, mechanisms, started_at, ended_at: ends.at(-1) ?? null };
-}
 
 /** How each network fared on each target, in the part of a period between the target's onset and its end. */
 async function withNetworks(
@@ -109,13 +100,13 @@ export const blockedNow = defineRoute({
     const period = isNow
       ? ((await latestDays(call, 2, new Conditions().equal({ probe_cc }))) ?? { from: 0, to: DAY })
       : await periodOf(call, input);
-    const blocks = isNow
-      ? (await listBlocks(call.db, { countries: [probe_cc], statuses: ['ongoing'], kinds: CENSORSHIP_KINDS })).reverse()
-      : await blocksInPeriod(call.db, { probe_cc, range: period });
-    const upheld = blocks.filter(({ target, mark }) => target !== '' && mark !== 'false');
-    const targets = [...groupBy(upheld, ({ target }) => target).values()].reverse().map(blockedTargetOf);
-    return readPage(input, call.url, ({ limit, offset }) =>
-      withNetworks(call, new Conditions().during(period).equal({ probe_cc }), targets.slice(offset, offset + limit)),
-    );
+    const chosen = isNow
+      ? "probe_cc = {probe_cc:String} AND kind IN {kinds:Array(String)} AND status = 'ongoing'"
+      : sql('api/blocks_in_period');
+    return readPage(input, call.url, async (window) => {
+      const params = { ...placeParams({ probe_cc, range: period }), ...window };
+      const targets = await call.db.query<BlockedTarget>(sql('api/blocked_targets', { chosen }), params);
+      return withNetworks(call, new Conditions().during(period).equal({ probe_cc }), targets);
+    });
   },
 });
