@@ -45,7 +45,7 @@ function End({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
   return (
     <>
       {ongoing.length > 0 ? (
-        'Going on'
+        <span class="end">Going on</span>
       ) : unmeasured.length > 0 ? (
         'Not known'
       ) : (
