@@ -99,13 +99,12 @@ export async function run(args: string[]): Promise<void> {
   const readOnly = await openDatabase(config.clickhouse, readOnlySettings(config));
   try {
     const services = localServices({ config, db, now: () => WINDOW.to - HOUR });
-    const kept = await queryOne<{ n: number }>(db, 'SELECT count() AS n FROM analysis_web_measurement');
-    if (kept.n === 0) {
-      for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, Math.ceil(Number(values.rows) / 30));
+    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, Math.ceil(Number(values.rows) / 30));
+    if ((await listEvents(db, { limit: 1 })).length === 0) {
       await surveyHours(db, WINDOW);
+      await detect(services, LAST_DAY);
+      await fold(db);
     }
-    await detect(services, LAST_DAY);
-    await fold(db);
     const app = createApp({ ...services, db: readOnly });
     const times = new Map<string, number[]>();
     async function timed<Result>(label: string, work: () => Promise<Result>): Promise<Result> {

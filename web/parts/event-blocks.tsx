@@ -195,7 +195,7 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
         <p class="note">
           Each share is of all measurements of the affected sites on the affected networks. “During” runs from each
           block’s own onset to its own end{props.event.n_intervals > 1 && ', with the pauses between its recurrences'}.
-          Times are UTC.
+          {blocks.some(({ target }) => target.includes('/')) && ' Each part of an app counts as one measurement.'}
         </p>
         <Table label="By site" head={['Site or app', ...head]} rows={bySite} most={GROUPS_SHOWN} />
         <Table label="By network" head={['Network', ...head, 'How']} rows={byNetwork} most={GROUPS_SHOWN} />
