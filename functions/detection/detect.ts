@@ -7,7 +7,7 @@ import type { Services } from '../platform/services.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import type { Work } from './blocks/find.js';
 import { plan } from './plan.js';
-import { recordFailure, runDay } from './run-day.js';
+import { findUnrecorded, recordFailure, runDay } from './run-day.js';
 
 export interface Detected {
   readonly days: number;
@@ -76,6 +76,10 @@ export async function detectLot(
   const backlog = days.filter(([, own]) => own.some((unit) => calendar.stateOf(unit) === 'stale'));
   const isBehind = backlog.length > BACKLOG_DAYS && services.secondsLeft() < Infinity;
   const newest = isBehind ? days.filter(([day]) => day <= services.now()).slice(-NEWEST_DAYS) : [];
+  const unrecorded = await findUnrecorded(
+    db,
+    units.filter((unit) => !calendar.recordOf(unit)),
+  );
   const done = new Set<Seconds>();
   let changepoints = 0;
   for (const [day, own] of [...newest, ...days]) {
@@ -85,7 +89,7 @@ export async function detectLot(
     if (wanted.length === 0) continue;
     if (done.size > 0 && services.secondsLeft() < SECONDS_FOR_A_DAY) break;
     if (done.has(day)) version = await takeVersion(db);
-    const work = { db, calendar, day, countries: wanted.map(({ probe_cc }) => probe_cc) };
+    const work = { db, calendar, day, unrecorded, countries: wanted.map(({ probe_cc }) => probe_cc) };
     changepoints += await runOrSplit(services, work, version);
     done.add(day);
     services.progress({ stage: 'detect', advance: 1 });

@@ -1,7 +1,9 @@
-import { type DayRecord, SHUTDOWNS } from '../ledger/calendar.js';
+import { type DayRecord, SHUTDOWNS, type Unit } from '../ledger/calendar.js';
 import { sql } from '../platform/assets.js';
-import { sumOf } from '../platform/collections.js';
+import { setOf, sumOf } from '../platform/collections.js';
+import type { Database } from '../platform/database/database.js';
 import { messageOf } from '../platform/errors.js';
+import type { Seconds } from '../platform/time.js';
 import { findBlocks, type Work } from './blocks/find.js';
 import { changepointRows } from './changepoints/ooni-rows.js';
 import { digestsOf, type Outcome } from './outcome.js';
@@ -23,6 +25,18 @@ const NOTHING = {
   compared_digest: 0,
   world_digest: 0,
 };
+
+/** Those of these units that hold rows, though the ledger knows of no attempt: the first release's, or after a loss. */
+export async function findUnrecorded(db: Database, units: readonly Unit[]): Promise<Set<string>> {
+  if (units.length === 0) return new Set();
+  const selects = Object.entries(TABLES).map(
+    ([table, unit]) =>
+      `SELECT DISTINCT ${unit} AS unit, toUInt32(day) AS start FROM ${table} WHERE start IN {days:Array(UInt32)}`,
+  );
+  const days = setOf(units.map(({ day }) => day));
+  const rows = await db.query<{ unit: string; start: Seconds }>(selects.join(' UNION ALL '), { days });
+  return new Set(rows.map(({ unit, start }) => `${unit}/${start}`));
+}
 
 /** Records an attempt on each country's day. What is not given stays as the last attempt left it, as its rows do. */
 export async function record(
@@ -53,11 +67,11 @@ export function recordFailure(work: Work, row_version: number, error: unknown): 
 
 /** Detects one day of some countries, or of the shutdowns, and writes it. It returns the number of changepoints. */
 export async function runDay(work: Work, row_version: number): Promise<number> {
-  const { db, calendar, countries, day } = work;
+  const { db, calendar, countries, day, unrecorded } = work;
   const outcomes = await (countries.includes(SHUTDOWNS) ? findShutdowns : findBlocks)(work);
   const hadRows = countries.some((probe_cc) => {
     const last = calendar.recordOf({ probe_cc, day });
-    return last?.status !== 'done' || last.n_blocks > 0;
+    return last ? last.status !== 'done' || last.n_blocks > 0 : unrecorded.has(`${probe_cc}/${day}`);
   });
   const mayHaveRows = outcomes.some(({ changed }) => changed.length > 0);
   if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));

@@ -54,6 +54,8 @@ export class Calendar {
   private readonly outdated = new Set<DayRecord>();
   /** Units whose comparisons were checked, and still hold. */
   readonly confirmed: DayRecord[] = [];
+  /** The hours that are loaded, if the calendar was read for shutdowns. */
+  coverage: Awaited<ReturnType<typeof readCoverage>> = [];
 
   private constructor(private readonly range: TimeRange) {}
 
@@ -74,6 +76,7 @@ export class Calendar {
     for (const [day, hours] of groupBy(coverage, ({ hour }) => startOfDay(hour))) {
       calendar.at({ probe_cc: SHUTDOWNS, day }).content += numberOf(hours);
     }
+    calendar.coverage = coverage;
     for (const record of records) calendar.record(record);
     calendar.openBefore = new Map(open.map(({ probe_cc, digest }) => [probe_cc, digest]));
     await calendar.checkComparisons(

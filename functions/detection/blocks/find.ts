@@ -16,6 +16,8 @@ export interface Work {
   readonly calendar: Calendar;
   readonly countries: readonly string[];
   readonly day: Seconds;
+  /** As `findUnrecorded` gives them. */
+  readonly unrecorded: ReadonlySet<string>;
 }
 
 /** Replays one day of some countries on top of their checkpoints. They share the reads, and nothing else. */

@@ -1,6 +1,6 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { SHUTDOWNS, windowOf } from '../../ledger/calendar.js';
-import { isLoaded, readCoverage } from '../../ledger/coverage.js';
+import { isLoaded } from '../../ledger/coverage.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy, setOf, sumOf } from '../../platform/collections.js';
 import { HOUR, type Seconds, type TimeRange } from '../../platform/time.js';
@@ -27,9 +27,9 @@ function countsOf(networks: readonly NetworkRow[], { from, to }: TimeRange): Cou
 }
 
 /** The day's shutdowns: of every country and network, against its own rhythm and the volume of the rest of the world. */
-export async function findShutdowns({ db, day }: Work): Promise<Outcome[]> {
+export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcome[]> {
   const window = windowOf(day);
-  const coverage = await readCoverage(db, window);
+  const coverage = calendar.coverage.filter(({ hour }) => hour >= window.from && hour < window.to);
   if (coverage.length < leastBaselineHours) return [];
   const [rows, before] = await Promise.all([
     db.query<NetworkRow>(sql('detection/sessions_by_network'), { ...window }),

@@ -1,7 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { windowOf } from '../../ledger/calendar.js';
 import { sql } from '../../platform/assets.js';
-import { sumOf } from '../../platform/collections.js';
+import { entryOf, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds } from '../../platform/time.js';
@@ -38,18 +38,24 @@ function sumBetween(counts: Counts | undefined, from: number, to: number): numbe
   return sumOf(counts?.subarray(Math.max(0, from), Math.max(0, to)) ?? [], (count) => count || 0);
 }
 
+interface Source {
+  readonly before: number;
+  readonly since: readonly [hour: Seconds, sessions: number][];
+}
+
+function readSources(country: Country, { probe_asn }: Place, start: number): Promise<Source[]> {
+  const { db, probe_cc, day } = country;
+  const onset = timeOf(country, start);
+  const from = Math.max(windowOf(day).from, onset - SHUTDOWN.baselineDays * DAY);
+  return db.query(sql('detection/sources'), { probe_cc, probe_asn, onset, from, to: day + DAY });
+}
+
 /** One volunteer who switches a probe off is no shutdown, however busy it was: the others must have gone too. */
-async function isOfManySources(country: Country, { probe_asn }: Place, run: Run): Promise<boolean> {
-  const onset = timeOf(country, run.start);
-  const to = timeOf(country, run.hour + 1);
-  const sources = await country.db.query<{ before: number; since: [Seconds, number][] }>(sql('detection/sources'), {
-    ...{ probe_cc: country.probe_cc, probe_asn, onset, to },
-    from: Math.max(windowOf(country.day).from, onset - SHUTDOWN.baselineDays * DAY),
-  });
+function isOfManySources(sources: readonly Source[], run: Run, until: Seconds): boolean {
   const known = sources.filter(({ before }) => before > 0);
   const rest = known.slice(1);
   const expected = (run.expected * sumOf(rest, ({ before }) => before)) / sumOf(known, ({ before }) => before);
-  const seen = sumOf(sources.slice(1), ({ since }) => sumOf(since, ([, count]) => count));
+  const seen = sumOf(sources.slice(1), ({ since }) => sumOf(since, ([hour, count]) => (hour < until ? count : 0)));
   return (
     known.length >= DETECTION.independence.observers &&
     evidenceOfSilence(expected, seen) >= SHUTDOWN.evidenceWithoutBusiest
@@ -158,8 +164,11 @@ export async function examinePlace(country: Country, place: Place): Promise<void
       ...own.map((block) => hourOf(country, latestEnd(block))),
     );
     let found: Run | undefined;
+    const sources = new Map<number, Promise<Source[]>>();
     for (const run of silences(place, from)) {
-      if (run.hour <= judged || !(await isOfManySources(country, place, run))) continue;
+      if (run.hour <= judged) continue;
+      const senders = await entryOf(sources, run.start, () => readSources(country, place, run.start));
+      if (!isOfManySources(senders, run, timeOf(country, run.hour + 1))) continue;
       found = run;
       break;
     }
