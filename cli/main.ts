@@ -16,6 +16,7 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   detect: ['find changepoints and events in whatever tier 2 holds', () => import('./commands/detect.js')],
   events: ['list events, or mark one confirmed or false', () => import('./commands/events.js')],
   blocks: ['list what was blocked, a row for each target and network', () => import('./commands/blocks.js')],
+  evaluate: ["score the events against OONI's labels", () => import('./commands/evaluate.js')],
   findings: ['show what was blocked in a country and a period', () => import('./commands/findings.js')],
   report: ["write a country's report for a period, ready to publish", () => import('./commands/report.js')],
   candidates: [

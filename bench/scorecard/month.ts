@@ -190,12 +190,12 @@ export function monthOf(seed: number, conditions: Conditions = {}): Scenario {
   };
 }
 
-/** One thinly measured country, in which a block lasts three times as long as the detector's window. */
-export function longBlockOf(seed: number, { volume = 1, noise = 0.02, idShare }: Conditions = {}): Scenario {
+/** One thinly measured country, in which a block outlasts the detector's window. */
+export function longBlockOf(seed: number, { volume = 1, noise = 0.02, idShare }: Conditions = {}, days = 90): Scenario {
   const random = seededRandom(`long ${seed}`);
-  const range = { from: START, to: START + 106 * DAY };
+  const range = { from: START, to: START + (days + 16) * DAY };
   const plot = new Plot(random, false, []);
-  plot.block('long', { probe_cc: 'XK', urls: SECURE.slice(0, 1), range: plot.time(8, 90 * 24) });
+  plot.block('long', { probe_cc: 'XK', urls: SECURE.slice(0, 1), range: plot.time(8, days * 24) });
   const networks = [0.3, 0.2].map((rate, index) => ({
     probe_cc: 'XK',
     probe_asn: asnOf('XK', index),

@@ -15,9 +15,11 @@ export interface Outcome {
   readonly compared_digest?: number;
 }
 
-/** Evidence is stored with fewer digits than it is computed with, so it is left out. */
-function digestOfBlock({ evidence: _, ...block }: Block<string>): number {
-  return numberOf(Object.entries(block).sort(([a], [b]) => (a < b ? -1 : 1)));
+/** Evidence counts with the digits that it is stored with. */
+function digestOfBlock(block: Block<string>): number {
+  return numberOf(
+    Object.entries({ ...block, evidence: Math.fround(block.evidence) }).sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
 }
 
 /** By which later days know whether their checkpoint has changed. */

@@ -1,11 +1,12 @@
 import { cpSync, readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { writeTinyArchive } from '../../cli/synthetic/demo-world.js';
 import { cli, jsonLines } from '../support/cli.js';
 import { fingerprintFiles, folderWith } from '../support/reference.js';
 import { releasedCli } from '../support/released.js';
 import { scratchFolder } from '../support/services.js';
+import { slackWebhook } from '../support/slack.js';
 
 const [archive, data, backup, restored] = [scratchFolder(), scratchFolder(), scratchFolder(), scratchFolder()];
 
@@ -25,11 +26,18 @@ const rowsIn = async (folder: string, command = cli) =>
   jsonLines((await command(['sql', READ, '--format', 'JSONEachRow', '--data', folder])).stdout);
 const only = (rows: any[], ...tables: string[]) => rows.filter(({ table }) => tables.includes(table));
 
+const slack = await slackWebhook();
+const env = { ALERTS_SLACK_WEBHOOK_URL: slack.url };
+afterAll(() => slack.close());
+
 let released: any[];
+let event_id: string;
 beforeAll(async () => {
   await writeTinyArchive(archive, { endsAt: Date.now() / 1000 });
   await releasedCli(['reference', 'update', '--fingerprints', folderWith(fingerprintFiles()), '--data', data]);
-  await releasedCli(['run', archive, '--data', data]);
+  await releasedCli(['run', archive, '--data', data], { env });
+  [{ event_id }] = jsonLines((await releasedCli(['events', '--format', 'json', '--data', data])).stdout);
+  await releasedCli(['events', 'mark', event_id, 'confirmed', '--data', data]);
   await releasedCli(['backup', backup, '--data', data]);
   released = await rowsIn(data, releasedCli);
   expect(new Set(released.map(({ table }) => table))).toEqual(new Set(Object.keys(STORED)));
@@ -55,14 +63,22 @@ it('finds and heals what a database of the release lost when its files were cut'
   expect(await cli(['verify', '--data', cut])).toMatchObject({ status: 0 });
 });
 
-it("opens the release's database whole, and reads no object again", async () => {
+it("opens the release's database whole, reads no object again, keeps its mark and id, and pages nobody", async () => {
   expect(await rowsIn(data)).toEqual(released);
   expect((await cli(['verify', '--data', data])).stdout).toBe('Checked 8 objects and 8 hours: no row is missing.\n');
-  const { status, stdout } = await cli(['run', archive, '--data', data]);
+  const { status, stdout } = await cli(['run', archive, '--data', data], { env });
   expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining('8 objects found, 0 read') });
   expect(jsonLines((await cli(['events', '--format', 'json', '--data', data])).stdout)).toMatchObject([
-    { kind: 'blocking', probe_cc: 'XA', targets: ['news.example'] },
+    {
+      kind: 'blocking',
+      probe_cc: 'XA',
+      targets: ['news.example'],
+      mark: 'confirmed',
+      n_blocks: expect.toSatisfy((n) => n > 0),
+    },
   ]);
+  expect(await cli(['events', 'mark', event_id, 'confirmed', '--data', data])).toMatchObject({ status: 0 });
+  expect(slack.messages).toEqual([expect.stringContaining('news.example')]);
 });
 
 it("restores the release's backup, and gives its measurements the same identities", async () => {

@@ -1,7 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
 import { HOUR, type Seconds, startOfHour } from '../../platform/time.js';
-import { failuresOf, type Reading } from '../changepoints/baseline.js';
+import { failuresOf, type Reading, withoutCutOff } from '../changepoints/baseline.js';
 import { commonestSymptom, fromOnset } from '../changepoints/dates.js';
 import { sourceOf } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
@@ -50,7 +50,7 @@ function hasSlowed({ before, during }: Suspect): boolean {
 
 /** The run with which a series ends, dated by the failures of its own symptom. */
 export function memberOf(day: CountryDay, series: Series, failure: Failure): Member | undefined {
-  const { evidence, readings } = findRise(day.freshReadings(series, failure));
+  const { evidence, readings } = findRise(withoutCutOff(findRise(day.freshReadings(series, failure)).readings));
   const symptom = commonestSymptom(failuresOf(readings));
   const from = timeOf(fromOnset(readings.filter(({ failed, vote }) => !failed || vote.symptom === symptom)));
   const before = day.readings(series, failure).filter(({ vote }) => vote.time < from);

@@ -35,6 +35,12 @@ export function failuresOf(readings: readonly Reading[]): Vote[] {
   return readings.filter(({ failed }) => failed).map(({ vote }) => vote);
 }
 
+/** A probe on which nothing works says nothing of one site, so its votes count only where there are no other failures. */
+export function withoutCutOff(readings: readonly Reading[]): readonly Reading[] {
+  const others = readings.filter(({ vote }) => !vote.is_cut_off);
+  return others.some(({ failed }) => failed) ? others : readings;
+}
+
 export function logLikelihood({ ok, failed }: Tally, rate: number): number {
   return failed * Math.log(rate) + ok * Math.log(1 - rate);
 }

@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import { HOUR, type Seconds, startOfHour } from '../../platform/time.js';
-import { failuresOf, type Reading, shareOf, tallyOf } from '../changepoints/baseline.js';
+import { failuresOf, type Reading, shareOf, tallyOf, withoutCutOff } from '../changepoints/baseline.js';
 import { inOrder } from '../changepoints/pools.js';
 import type { Failure, Series } from '../votes/vote.js';
 import type { Case, Support } from './case.js';
@@ -51,7 +51,7 @@ export interface Inquiry {
 }
 
 function caseOf({ failure, hasOnset, until, surroundings }: Inquiry, suspects: readonly Suspect[]): Case {
-  const all = inOrder(suspects.flatMap(({ during }) => during));
+  const all = inOrder(withoutCutOff(suspects.flatMap(({ during }) => during)));
   const latest = all.filter(({ vote }) => vote.time >= until - caseHours * HOUR);
   const during = latest.some(({ failed }) => failed) ? latest : all;
   const failures = failuresOf(during);

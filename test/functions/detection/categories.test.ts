@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { withCategories } from '../../../functions/detection/categories.js';
-import { sql } from '../../../functions/platform/assets.js';
+import { readCategories } from '../../../functions/queries/categories.js';
 import { testServices } from '../../support/services.js';
 
 test('a target has the categories of its front page, and those of single pages only for want of one', async () => {
@@ -29,15 +28,13 @@ test('a target has the categories of its front page, and those of single pages o
   const expected = {
     'twitter.com': ['GRP'],
     'mobile.twitter.com': ['GRP'],
-    't.co twitter.com': ['GRP', 'HOST'],
+    't.co': ['HOST'],
     'news.example': ['NEWS', 'POLR'],
     'www.pages.example': ['LGBT'],
-    'signal/chat': [],
+    'signal/chat': ['COMT'],
+    'unlisted.example': [],
   };
-  const events: any[] = Object.keys(expected).map((targets) => ({ probe_cc: 'XA', targets: targets.split(' ') }));
-  expect((await withCategories(db, events)).map(({ categories }) => categories)).toEqual(Object.values(expected));
-  // The page of a country agrees.
-  const params = { probe_cc: 'XA', domains: ['twitter.com', 'pages.example'] };
-  const listed = await db.query<any>(sql('api/categories'), params);
-  expect(listed.map(({ codes }) => codes).sort()).toEqual([['GRP'], ['LGBT']]);
+  const categoriesOf = await readCategories(db, Object.keys(expected));
+  expect(Object.keys(expected).map((target) => categoriesOf('XA', target))).toEqual(Object.values(expected));
+  expect(categoriesOf('XB', 'news.example')).toEqual(['NEWS', 'REL']);
 });

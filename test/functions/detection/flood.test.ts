@@ -25,14 +25,32 @@ function row(probe_cc: string, time: number, isBlocked: boolean, columns: object
   };
 }
 
-test('a flood of rows with no session is not a standing block that ends, while a lasting block is', async () => {
+test('a flood of rows with no session is no block, new or standing, while a lasting block is', async () => {
   const services = await testServices();
   const hours = stepsOf({ from: START, to: START + 3 * DAY }, HOUR);
+  const probe = (probe_cc: string, from: number) =>
+    hours
+      .filter((time) => time >= from)
+      .map((time) => row(probe_cc, time, false, { session_id: `s${time}`, software_name: 'probe' }));
+  const flood = (probe_cc: string, columns = (_: number) => ({})) =>
+    Array.from({ length: 300 }, (_, index) => row(probe_cc, LIFTED + 1 + index * 10, true, columns(index)));
   await insertRows(services.db, [
-    ...hours.map((time) => row('XA', time, false, { session_id: `s${time}`, software_name: 'probe' })),
-    ...Array.from({ length: 300 }, (_, index) => row('XA', LIFTED + 1 + index * 10, true, { report_id: 'flood' })),
+    ...probe('XA', START),
+    ...flood('XA'),
     ...hours.flatMap((time) => [0, 600].map((offset) => row('XB', time + offset, time < LIFTED))),
+    // With no good vote before it, and from two kinds of device, it would be a standing block but for lying in one hour.
+    ...probe('XC', LIFTED + HOUR),
+    ...flood('XC', (index) => ({ software_version: `${index % 2}` })),
   ]);
   await detectAndFold(services);
+  // Each row is an observer of its own, or the flood would be one vote and reach no guard.
+  expect(
+    await services.db.query(
+      "SELECT probe_cc, count() AS votes FROM observer_votes WHERE vote = 'blocked' AND probe_cc != 'XB' GROUP BY ALL ORDER BY ALL",
+    ),
+  ).toEqual([
+    { probe_cc: 'XA', votes: 300 },
+    { probe_cc: 'XC', votes: 300 },
+  ]);
   expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'standing', status: 'ended' }]);
 });

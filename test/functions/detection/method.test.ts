@@ -4,6 +4,7 @@ import { scoreAlerts, summarise } from '../../../bench/scorecard/score.js';
 import type { Outcome, Visit } from '../../../cli/synthetic/measurement.js';
 import { fractionOf, seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, isWithin, loss, PUBLIC_RESOLVER_ASN, silence, visitsOf } from '../../../cli/synthetic/world.js';
+import { castVotes } from '../../../functions/detection/votes/cast.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, stepsOf } from '../../../functions/platform/time.js';
 import { changepointsOfEvent, type Event, listEvents } from '../../../functions/queries/events.js';
@@ -252,6 +253,7 @@ test('the views count a repeating session once an hour, and show no probe id', a
     services.db,
     [0, 1, 2].map((second) => tier2Row({ ...visit, time: ONSET + second, sessionStart: ONSET })),
   );
+  await castVotes(services, range);
   const votes = await services.db.query("SELECT * FROM observer_votes WHERE probe_cc = 'XP'");
   expect(votes).toMatchObject([{ vote: 'blocked', layer: 'dns', n_measurements: 3, observer_kind: 'probe' }]);
   expect(JSON.stringify(votes)).not.toContain(tier2Row(visit).probe_id);

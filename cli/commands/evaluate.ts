@@ -1,0 +1,111 @@
+import type { Command } from 'commander';
+import { detectedDays } from '../../functions/ledger/detected-days.js';
+import { groupBy } from '../../functions/platform/collections.js';
+import { toIso } from '../../functions/platform/time.js';
+import { readLabels } from '../evaluate/labels.js';
+import { commandsFor } from '../evaluate/loaded.js';
+import { alertRate, type EventScore, type IntervalScore, scoreEvent, scoreInterval } from '../evaluate/score.js';
+import { withServices } from '../open.js';
+import { choiceOption } from '../options.js';
+import { printTable } from '../table.js';
+import { counted, note, print, printJson, tallyText } from '../terminal.js';
+
+/** So much of a label's sites fits a row. */
+const SITES_SHOWN = 2;
+
+const dayOf = (time: number): string => toIso(time).slice(0, 10);
+
+function tallyOf(scores: readonly { result: string }[]): Record<string, number> {
+  return Object.fromEntries(
+    [...groupBy(scores, ({ result }) => result)].map(([result, { length }]) => [result, length]),
+  );
+}
+
+function rowOfEvent({
+  label,
+  need: { services },
+  result,
+  delay_hours,
+  event_ids,
+  asns,
+  other_kinds,
+}: EventScore): unknown[] {
+  const more = services.length > SITES_SHOWN ? ` and ${services.length - SITES_SHOWN} more` : '';
+  const isFound = result === 'found';
+  return [
+    ...[label.probe_cc, dayOf(label.onset_earliest), services.slice(0, SITES_SHOWN).join(', ') + more || 'any'],
+    result === 'missed' && other_kinds.length > 0 ? `missed (recorded as ${other_kinds.join(', ')})` : result,
+    delay_hours?.map(Math.round).join(' to '),
+    isFound ? event_ids.length : '',
+    isFound && label.asn_scope.length > 0 ? `${asns.length} of ${label.asn_scope.length}` : '',
+  ];
+}
+
+function printEvents(scores: readonly EventScore[]): void {
+  printTable(['Country', 'Onset', 'Services', 'Result', 'Delay (h)', 'Alerts', 'Networks'], scores.map(rowOfEvent));
+  print(`${counted(scores.length, 'event')}: ${tallyText(tallyOf(scores))}.`);
+  print('A delay runs from the latest, and then from the earliest, onset that the label allows.');
+}
+
+function printIntervals(scores: readonly IntervalScore[]): void {
+  printTable(
+    ['Country', 'Network', 'Site', 'From', 'Label', 'Weight', 'Result'],
+    scores.map(({ label, result }) => [
+      ...[label.probe_cc, `AS${label.probe_asn}`, label.domain, dayOf(label.window_start), label.verdict],
+      ...[label.sampling_weight.toFixed(1), result],
+    ]),
+  );
+  print(`${counted(scores.length, 'interval')}: ${tallyText(tallyOf(scores))}.`);
+  const { loaded, alerted, rate } = alertRate(scores, 'quiet_observed');
+  if (rate === null) print('No quiet interval is loaded, so the rate of false alerts is not known.');
+  else
+    print(
+      `False alerts: ${alerted} in ${counted(loaded, 'quiet interval')}, or ${(100 * rate).toPrecision(3)}% by weight.`,
+    );
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<labels>', "a JSON export of OONI's event labels or interval labels")
+    .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json']).default('text'))
+    .action(async (path: string, { format }: { format: 'text' | 'json' }) => {
+      const labels = await readLabels(path);
+      const [events, intervals]: [EventScore[], IntervalScore[]] = [[], []];
+      await withServices(command, async ({ db }) => {
+        for (const label of labels.events) events.push(await scoreEvent(db, label));
+        for (const label of labels.intervals) intervals.push(await scoreInterval(db, label));
+        const waiting = (await detectedDays(db)).filter(({ state }) => state !== 'done').length;
+        if (waiting > 0) note(`Detection is behind on ${counted(waiting, 'day')}. Run \`oonipipe detect\` first.`);
+      });
+      for (const problem of labels.problems) note(`Left out: ${problem}`);
+      if (labels.superseded > 0) note(`Left out: ${counted(labels.superseded, 'superseded label')}`);
+      const commands = commandsFor(
+        [...events, ...intervals].flatMap(({ result, need }) => (result === 'not loaded' ? need : [])),
+      );
+      if (format === 'json') {
+        return printJson([
+          ...events.map(({ label: { event_id, title, probe_cc }, need: _, ...score }) => ({
+            event_id,
+            title,
+            probe_cc,
+            ...score,
+          })),
+          ...intervals.map(({ label: { interval_id, verdict, sampling_weight }, result }) => ({
+            interval_id,
+            verdict,
+            sampling_weight,
+            result,
+          })),
+          {
+            results: tallyOf([...events, ...intervals]),
+            false_alert_rate: alertRate(intervals, 'quiet_observed').rate,
+            ...{ superseded: labels.superseded, unusable: labels.problems.length, commands },
+          },
+        ]);
+      }
+      if (events.length > 0) printEvents(events);
+      if (intervals.length > 0) printIntervals(intervals);
+      if (events.length + intervals.length === 0) print('The file has no label that can be used.');
+      if (commands.length > 0) for (const line of ['', 'To load what is missing:', ...commands]) print(line);
+    });
+}

@@ -1,0 +1,59 @@
+import { sql } from '../../functions/platform/assets.js';
+import { groupBy, setOf } from '../../functions/platform/collections.js';
+import { type Database, queryOne } from '../../functions/platform/database/database.js';
+import { DAY, HOUR, type Seconds, startOfDay, type TimeRange, toIso } from '../../functions/platform/time.js';
+
+/** What is loaded before a label, so that the detector knows what was usual. */
+const BASELINE = 14 * DAY;
+
+/** The measurements by which a label is judged. */
+export interface Need extends TimeRange {
+  readonly probe_cc: string;
+  /** Empty for all, as are the next two. */
+  readonly services: readonly string[];
+  readonly asns: readonly number[];
+  readonly test_names: readonly string[];
+}
+
+/** Why a label cannot be judged. What is `not measured` has nothing more in the archive. */
+export type Lack = 'not loaded' | 'not measured';
+
+function withBaseline({ from, to }: TimeRange): TimeRange {
+  return { from: Math.max(0, startOfDay(from) - BASELINE), to: Math.ceil(to / DAY) * DAY };
+}
+
+/** A change can be seen only with votes on both sides of it. */
+export async function lackOf(db: Database, need: Need): Promise<Lack | undefined> {
+  const whole = withBaseline(need);
+  const loaded = await queryOne<Record<'n_before' | 'n_during' | 'listed_hours', number>>(
+    db,
+    sql('detection/label_data'),
+    {
+      ...need,
+      ...whole,
+      start: need.from,
+    },
+  );
+  if (loaded.n_before > 0 && loaded.n_during > 0) return undefined;
+  return loaded.listed_hours * HOUR >= whole.to - whole.from ? 'not measured' : 'not loaded';
+}
+
+/** The commands that load these, one for each stretch of a country's days. */
+export function commandsFor(needs: readonly Need[]): string[] {
+  const date = (time: Seconds): string => toIso(time).slice(0, 10);
+  return [...groupBy(needs, ({ probe_cc }) => probe_cc)].flatMap(([probe_cc, own]) => {
+    const stretches: { from: Seconds; to: Seconds; tests: (readonly string[])[] }[] = [];
+    for (const need of own.toSorted((a, b) => a.from - b.from)) {
+      const [{ from, to }, last] = [withBaseline(need), stretches.at(-1)];
+      if (last && from <= last.to)
+        Object.assign(last, { to: Math.max(to, last.to), tests: [...last.tests, need.test_names] });
+      else stretches.push({ from, to, tests: [need.test_names] });
+    }
+    return stretches.map(({ from, to, tests }) => {
+      // The names go to a shell, and come from a file.
+      const isNamed = tests.every((names) => names.length > 0 && names.every((name) => /^\w+$/.test(name)));
+      const only = isNamed ? ` --test-name ${setOf(tests.flat()).join()}` : '';
+      return `oonipipe run --archive --cc ${probe_cc} --from ${date(from)} --to ${date(to)}${only}`;
+    });
+  });
+}

@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { fromIso, HOUR } from '../../../functions/platform/time.js';
+import { listEvents } from '../../../functions/queries/events.js';
+import { cli, jsonLines } from '../../support/cli.js';
+import { hasRealData, realData, scratchFolder, testServices } from '../../support/services.js';
+import { detectAndFold, insertRows } from '../../support/tier2-rows.js';
+
+test.skipIf(!hasRealData)('the block of Twitter in Uganda is one event, declared by 10:00', async () => {
+  const services = await testServices();
+  await insertRows(services.db, jsonLines(readFileSync(join(realData, 'series', 'uganda-twitter.jsonl'), 'utf8')));
+  await detectAndFold(services);
+  const events = await listEvents(services.db);
+  expect(events).toMatchObject([{ kind: 'blocking', targets: ['twitter.com'], asns: [20294], layers: ['tcp'] }]);
+  const [{ started_at, detected_at, ended_at }] = events as any;
+  expect(detected_at <= '2026-01-18T10:00:00Z').toBe(true);
+  expect(Math.abs(fromIso(started_at) - fromIso('2026-01-18T05:00:00Z'))).toBeLessThanOrEqual(HOUR);
+  expect(Math.abs(fromIso(ended_at) - fromIso('2026-01-23T21:00:00Z'))).toBeLessThanOrEqual(HOUR);
+});
+
+test.skipIf(!hasRealData)(
+  "the block of Telegram in Kenya's exam hours is one event, which OONI's label finds",
+  async () => {
+    const data = ['--data', scratchFolder()];
+    await cli(['run', join(realData, 'field/series/kenya-telegram-2023.jsonl.gz'), ...data]);
+    const events = jsonLines((await cli(['events', '--format', 'json', ...data])).stdout);
+    expect(events).toMatchObject([{ kind: 'blocking', ended_at: expect.stringMatching(/^2023-11-24/) }]);
+    expect(events[0].detected_at <= '2023-11-08T12:00:00Z').toBe(true);
+    expect(events[0].n_intervals).toBeGreaterThan(5);
+
+    const { stdout } = await cli([
+      'evaluate',
+      join(realData, 'field/labels/event-labels.json'),
+      '--format',
+      'json',
+      ...data,
+    ]);
+    const lines = jsonLines(stdout);
+    expect(lines.filter(({ result }) => result === 'found')).toMatchObject([{ probe_cc: 'KE', asns: [12455, 33771] }]);
+    expect(lines.at(-1)).toMatchObject({ results: { found: 1, 'not loaded': 66 }, unusable: 1 });
+  },
+);

@@ -1,0 +1,91 @@
+// One country that is too much holds up no other, and one writer folds.
+import { expect, test } from 'vitest';
+import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
+import { detect, plan } from '../../../functions/detection/handler.js';
+import { detectedDays } from '../../../functions/ledger/detected-days.js';
+import { isTheWriter } from '../../../functions/ledger/writer.js';
+import type { Services } from '../../../functions/platform/services.js';
+import { DAY, fromIso, HOUR, stepsOf, toIso } from '../../../functions/platform/time.js';
+import { testServices } from '../../support/services.js';
+import { insertRows, tier2Row } from '../../support/tier2-rows.js';
+
+const DAY_ONE = fromIso('2025-06-01');
+const [visit] = tinyVisits({ endsAt: DAY_ONE + DAY });
+const rowAt = (probe_cc: string, time: number) =>
+  tier2Row({ ...visit!, probe: { ...visit!.probe, probe_cc }, time, sessionStart: time });
+
+/** Statements with these parameters are stopped as the server stops one that takes too long. */
+function timingOut(services: Services, when: (params: any) => boolean): Services {
+  const error = Object.assign(new Error('Timeout exceeded'), { type: 'TIMEOUT_EXCEEDED', code: '159' });
+  const query: Services['db']['query'] = (statement, params) =>
+    when(params ?? {}) ? Promise.reject(error) : services.db.query(statement, params);
+  return { ...services, db: { ...services.db, query } };
+}
+
+test('a lot that times out is split until only the bad day of the bad country has failed, and that is tried again', async () => {
+  const services = await testServices();
+  const days = ['2099-01-01', '2021-08-17', '2021-08-16', '2020-09-21'].map(fromIso);
+  await insertRows(
+    services.db,
+    days.flatMap((day) => ['XA', 'XB', 'XC'].map((probe_cc) => rowAt(probe_cc, day))),
+  );
+  const broken = timingOut(services, ({ day, countries }) => day === days[2] && countries?.includes('XB'));
+  const states = async (countries?: string[]) =>
+    (await detectedDays(services.db, undefined, countries)).map(({ state }) => state);
+
+  expect(await detect.run({}, broken)).toMatchObject({ days: 3, failed: 1, remaining: 0 });
+  expect(await states(['XB'])).toEqual(['done', 'done', 'failed', 'done']);
+  expect(await states(['XA', 'XC'])).toEqual(['done', 'done', 'done', 'done']);
+  expect(await detect.run({}, services)).toMatchObject({ days: 1, failed: 0, remaining: 0 });
+
+  // Late data is looked at in its own country, on the days whose window holds it.
+  await insertRows(services.db, [rowAt('XC', days[2]! + HOUR)]);
+  expect(await states()).toEqual(['done', 'stale', 'stale', 'done']);
+  expect(await plan.run({ state: {} }, services)).toMatchObject({ lots: [['XC']], remaining: 2 });
+  expect(await detect.run({ from: toIso(days[1]!) }, services)).toMatchObject({ days: 1, remaining: 0 });
+});
+
+test('a lot whose function is lost is split into its countries, and one that is lost alone is left out', async () => {
+  const services = await testServices();
+  await insertRows(
+    services.db,
+    ['XA', 'XB'].map((probe_cc) => rowAt(probe_cc, DAY_ONE)),
+  );
+  const lost = { Error: 'Runtime.OutOfMemory' };
+  const first: any = await plan.run({ state: {} }, services);
+  expect(first.lots).toEqual([['XA', 'XB']]);
+  const second: any = await plan.run({ state: { ...first, results: [lost] } }, services);
+  expect(second).toMatchObject({ lots: [['XA'], ['XB']], more: true });
+  const results = [lost, await detect.run({ countries: ['XB'] }, services)];
+  expect(await plan.run({ state: { ...second, results } }, services)).toMatchObject({
+    ...{ lots: [], more: false, failed: 1 },
+    error: { Error: lost.Error, Cause: expect.stringContaining('XA') },
+  });
+});
+
+test('behind a long backlog, a function that has time for little detects today first', async () => {
+  const range = { from: DAY_ONE, to: DAY_ONE + 50 * DAY };
+  const services = await testServices({ now: () => range.to - HOUR });
+  await insertRows(
+    services.db,
+    stepsOf(range, DAY).map((day) => rowAt('XA', day)),
+  );
+  await plan.run({ state: {} }, services);
+  let days = 0;
+  const hurried = { ...services, secondsLeft: () => (days < 7 ? 800 : 10), progress: () => void days++ };
+  await detect.run({ countries: ['XA'] }, hurried);
+  const states = (await detectedDays(services.db)).map(({ state }) => state);
+  expect(states).toEqual([...Array(7).fill('done'), ...Array(43).fill('stale')]);
+});
+
+test('a laptop writes the events of a served database only while no deployed function does', async () => {
+  const embedded = await testServices();
+  const { config } = embedded;
+  const laptop = {
+    ...embedded,
+    config: { ...config, clickhouse: { ...config.clickhouse, url: 'http://127.0.0.1:1' } },
+  };
+  expect(await isTheWriter(laptop)).toBe(true);
+  expect(await isTheWriter({ ...laptop, secondsLeft: () => 900 })).toBe(true);
+  expect(await isTheWriter(laptop)).toBe(false);
+});
