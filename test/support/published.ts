@@ -5,6 +5,7 @@ import { rawMeasurement } from '../../cli/synthetic/measurement.js';
 import { createApp, readOnlySettings } from '../../functions/api/app.js';
 import { openDatabase } from '../../functions/platform/database/open.js';
 import { parseTime } from '../../functions/platform/time.js';
+import { exclude } from '../../functions/queries/exclusions.js';
 import { folderWith } from './reference.js';
 import { scratchFolder, testServices } from './services.js';
 
@@ -16,7 +17,7 @@ export const HOSTILE = {
 
 /**
  * The app over a small world: the tiny archive's event, paged just now, with a hostile page among its measurements,
- * one bad line, and a second event, of imported rows, whose hostname is hostile.
+ * one bad line, an exclusion, a candidate blockpage, and a second event, of imported rows, whose hostname is hostile.
  */
 export async function publishedWorld() {
   const now = () => parseTime('2026-03-09T00:30');
@@ -42,7 +43,18 @@ export async function publishedWorld() {
     ...(index < 60 ? { tcp_ok: 1 } : { tcp_blocked: 0.75, top_tcp_failure: 'generic_timeout_error' }),
   }));
   await services.db.insert('analysis_web_measurement', imported);
+  await exclude(services.db, { subject: 'network', value: '1', range: { from: 0, to: 1 }, reason: HOSTILE.header }, 1);
   await runWindow(services);
+  const odd = { hour: now() - 5400, probe_cc: 'XA', kind: 'page', value: HOSTILE.title };
+  await services.db.insert(
+    'oddities',
+    ['a', 'b', 'c'].map((name) => ({
+      ...odd,
+      measurement_id: name,
+      measurement_uid: name,
+      hostname: `${name}.example`,
+    })),
+  );
 
   const readOnly = await openDatabase(services.config.clickhouse, readOnlySettings(services.config));
   const app = createApp({ ...services, db: readOnly });

@@ -97,7 +97,8 @@ describe.each<[string, string, string[]]>([
   ['measurements', '/measurements?probe_cc=XB', [HOSTILE.hostname]],
   ['a measurement', `/measurements/${hostileUid}`, ['=HYPERLINK("x")', HOSTILE.header]],
   ['an imported measurement', '/measurements/imported%2F90', ['was imported', 'Failure']],
-  ['operations', '/operations', ['invalid_json', 'announced', 'fingerprints']],
+  ['candidates', '/candidates', [HOSTILE.title, '3 unrelated sites']],
+  ['operations', '/operations', ['invalid_json', 'announced', 'fingerprints', `network AS1`, HOSTILE.header]],
   ['the API', '/docs', ['GET /api/v1/aggregation/analysis']],
 ])('the page of %s', (_, path, expected) => {
   it('shows its text as text, passes axe, and fits a phone', async () => {

@@ -37,7 +37,7 @@ function figures({ total, by, n_distinct }: Content): Markup | '' {
   const found: [number, string][] =
     n_sites_blocked > 0
       ? [
-          [n_sites_blocked, `of ${number(n_sites)} ${sites(n_sites)} blocked`],
+          [n_sites_blocked, `${n_sites > 1 ? `of ${number(n_sites)} ` : ''}${sites(n_sites)} blocked`],
           [n_networks_blocked, `of ${counted(by.network.length, 'network')} with a block`],
         ]
       : [

@@ -65,12 +65,14 @@ export function headlineOf(story: Story): string {
   return `${shortList(subjectsOf(story))} ${degree}${isThrottled(story) ? 'slowed' : 'blocked'}${isOpen ? '' : ','} ${when}`;
 }
 
-function courseOf({ event }: Story): string {
+function courseOf(content: Content, { event, blocks: [first] }: Story): string {
+  const where =
+    event.asns.length > 1 && first.probe_asn > 0 ? `, first on ${networkName(content, first.probe_asn)}` : '';
   const { kind, started_at, ended_at, n_intervals, is_unmeasured, last_blocked_at, last_measured_at } = event;
   return sentences(
     kind === 'standing'
       ? `It was already in place when first measured, on ${longDate(started_at)}; when it began is not known.`
-      : `It began at about ${moment(started_at)}.`,
+      : `It began at about ${moment(started_at)}${where}.`,
     n_intervals > 1 && `It came and went, with up to ${n_intervals} separate spells on one network.`,
     ended_at !== null && `It ended at about ${moment(ended_at)}.`,
     ended_at === null && `It was last seen at ${moment(last_blocked_at)}, and no end has been seen.`,
@@ -95,7 +97,7 @@ export function paragraphsOf(content: Content, story: Story): string[] {
     event.mark === 'confirmed' && `An operator has confirmed it${event.mark_note ? `: ${event.mark_note}` : '.'}`;
   if (kind === 'shutdown') {
     return [
-      `Measurements all but stopped ${event.is_national ? 'in the whole country' : `on ${networks}`}, while they went on elsewhere. ${courseOf(story)}`,
+      `Measurements all but stopped ${event.is_national ? 'in the whole country' : `on ${networks}`}, while they went on elsewhere. ${courseOf(content, story)}`,
       sentences(
         `About ${number(n_failed)} of the ${number(n_measurements)} test runs that were expected did not arrive. Confidence is ${confidence}. Silence alone does not tell a shutdown from a power cut or a broken cable.`,
         word,
@@ -106,11 +108,11 @@ export function paragraphsOf(content: Content, story: Story): string[] {
   return [
     sentences(
       `It was seen on ${networks}.`,
-      courseOf(story),
+      courseOf(content, story),
       methods.length > 0 && `It showed as ${shortList(methods)}.`,
     ),
     sentences(
-      `From its start ${event.ended_at === null ? 'to the newest data' : 'to its end'}${event.n_intervals > 1 ? ', pauses included' : ''}, ${number(n_failed)} of ${counted(n_measurements, 'check')} on ${asns.length === 1 ? 'that network' : 'those networks'} ${isThrottled(story) ? 'were slow' : 'failed'} (${share(n_failed, n_measurements)})${
+      `While it lasted on ${asns.length === 1 ? 'that network' : 'each of those networks'}${event.n_intervals > 1 ? ', pauses included' : ''}, ${number(n_failed)} of ${counted(n_measurements, 'check')} there ${isThrottled(story) ? 'were slow' : 'failed'} (${share(n_failed, n_measurements)})${
         n_before > 0
           ? `, against ${number(n_failed_before)} of ${number(n_before)} (${share(n_failed_before, n_before)}) in the ${DETECTION.windowDays} days before`
           : ''
@@ -145,10 +147,10 @@ export function limitsOf(content: Content): string[] {
     silent.length === 0
       ? 'There are measurements from every day of the period.'
       : `There are no measurements from ${number(silent.length)} of its ${counted(days.length, 'day')}: ${shortList(runsOf(silent), 8)}.`,
-    'Volunteers choose when, where and what to test. Nothing is known of a site or network that is not listed here, and shares of checks are not shares of people.',
+    'Volunteers choose when, where and what to test. Nothing is known of a site or network that nobody tested, and shares of checks are not shares of people.',
     total &&
       by.network.every(({ name }) => !name.includes(' ')) &&
-      'The names of networks were not loaded, so they are given by number.',
+      'The names of networks are not in the data, so they are given by number.',
     content.test_lists === '' && 'No test lists were loaded, so websites have no category.',
     untested.length > 0 &&
       (untested.length > Object.keys(CATEGORY_WORDS).length / 2

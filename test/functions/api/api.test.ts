@@ -6,7 +6,6 @@ import { toCsv } from '../../../functions/api/csv.js';
 import { ROUTES } from '../../../functions/api/routes/all.js';
 import { countryName } from '../../../functions/platform/countries.js';
 import { markEvent } from '../../../functions/queries/events.js';
-import { exclude } from '../../../functions/queries/exclusions.js';
 import { HOSTILE, publishedWorld } from '../../support/published.js';
 
 const { app, services, readOnly, measurements, hostileUid } = await publishedWorld();
@@ -21,20 +20,6 @@ async function get(path: string) {
 }
 const rows = async (path: string) => (await get(path)).results as any[];
 const [event] = await rows('events?probe_cc=XA');
-
-await exclude(services.db, { subject: 'network', value: '1', range: { from: 0, to: 1 }, reason: 'A trial' }, 1);
-
-await services.db.insert(
-  'oddities',
-  ['a', 'b', 'c'].map((name) => ({
-    hour: '2026-03-08 23:00:00',
-    probe_cc: 'XA',
-    kind: 'page',
-    value: HOSTILE.title,
-    measurement_id: name,
-    hostname: `${name}.example`,
-  })),
-);
 
 // Every row is there twice from here on, in parts that are kept from merging.
 for (const table of ['obs_web', 'obs_web_ctrl', 'analysis_web_measurement', 'event_detector_changepoints']) {
