@@ -11,7 +11,7 @@ import { type Destination, destinationsOf, type Pause, readPauses } from '../que
 import { type Announcement, basisOf, isSettled, readWatched } from '../queries/events-announced.js';
 import { isSameEvent, successorOf } from '../queries/events-identity.js';
 import { corrected, type Event } from '../queries/events-parts.js';
-import { type Change, followUp, type Moment } from './follow-up.js';
+import { type Change, followUp, type Moment, networkLayersOf } from './follow-up.js';
 import { append, type NewEntry } from './log.js';
 import { allows, seenBy, type Watch, watchesOf } from './watches.js';
 
@@ -122,11 +122,13 @@ export async function announce(services: Services): Promise<number> {
   const [told, paging] = [new Set<string>(), new Set<string>()];
   const entries: NewEntry[] = [];
   for (const watch of watches) {
-    for (const change of await findChanges({ services, watch, isNews }, announcements, events)) {
+    const moment = { services, watch, isNews };
+    for (const change of await findChanges(moment, announcements, events)) {
       const { entry, event, detail, earlier, isSilent } = change;
       const event_id = earlier?.event_id ?? event.event_id;
       const isFirstCopy = ({ address }: Destination): boolean =>
         told.size < told.add(digestOf([event.event_id, event.targets, address])).size;
+      const network_layers = event.status === 'ongoing' ? await networkLayersOf(moment, event) : [];
       if (!isSilent) paging.add(`${event_id} ${entry}`);
       entries.push({
         entry,
@@ -134,7 +136,7 @@ export async function announce(services: Services): Promise<number> {
         event_id,
         watch: watch.name,
         probe_cc: event.probe_cc,
-        event: JSON.stringify(event),
+        event: JSON.stringify({ ...event, network_layers }),
         destinations: audienceOf(change, watch, destinations)
           .filter(isFirstCopy)
           .map(({ name }) => name),

@@ -1,5 +1,5 @@
-import { describeMechanism } from '../../rules/mechanisms.js';
-import { groupBy, setOf } from '../platform/collections.js';
+import { sql } from '../platform/assets.js';
+import { setOf } from '../platform/collections.js';
 import type { Services } from '../platform/services.js';
 import { DAY, fromIso, HOUR } from '../platform/time.js';
 import { type Block, listBlocks } from '../queries/blocks.js';
@@ -14,6 +14,13 @@ const REVISION_GAP = 6 * HOUR;
 const FINDING_SPAN = DAY;
 /** A block that has come back before is called ended once it has stayed away for longer than a weekend. */
 const QUIET = 84 * HOUR;
+
+const LAYER_WORDS: Partial<Record<string, string>> = {
+  dns: 'DNS answers that are wrong or missing',
+  tcp: 'connections that fail',
+  tls: 'TLS handshakes that fail',
+  http: 'HTTP requests that fail or are answered by another',
+};
 
 export interface Change {
   readonly entry: 'announced' | 'revised' | 'ended' | 'retracted' | 'corrected';
@@ -52,36 +59,41 @@ function correctionOf({ marks }: Announcement, event: Event): string {
     .trim();
 }
 
-/** The mechanisms of blocks that were declared since, on a target and network that another method had half closed. */
-function addedMethods({ told }: Announcement, blocks: readonly Block[]): string[] {
-  const places = groupBy(blocks, ({ target, input, probe_asn }) => `${probe_asn} ${target} ${input}`);
-  return [...places.values()].flatMap((own) =>
-    own
-      .filter(({ status, detected_at }) => status === 'ongoing' && detected_at > told.last_detected_at)
-      .filter((block) => own.some((old) => old.started_at < block.started_at && old.mechanism !== block.mechanism))
-      .map(({ mechanism }) => mechanism),
-  );
+/** The blocks of an event that a watch sees, but for false ones. */
+async function blocksOf({ services, watch }: Moment, { probe_cc, event_id }: Event): Promise<Block[]> {
+  const all = await listBlocks(services.db, { ...watch.filter, countries: [probe_cc], event_ids: [event_id] });
+  return all.filter(({ mark }) => mark !== 'false');
+}
+
+/** Each alert records this, so that the next can tell a network's new method from a new network's old one. */
+export async function networkLayersOf(moment: Moment, event: Event, blocks?: readonly Block[]): Promise<string[]> {
+  const ids = (blocks ?? (await blocksOf(moment, event))).map(({ block_id }) => block_id);
+  const rows = await moment.services.db.query<{ name: string }>(sql('alerts/network_layers'), {
+    probe_cc: event.probe_cc,
+    ids,
+  });
+  return rows.map(({ name }) => name);
+}
+
+/** The layers that are new on a network that was known to block. Each spell of a recurring block may fail otherwise. */
+function addedMethods({ network_layers: known }: Announcement, event: Event, now: readonly string[]): string[] {
+  const networks = new Set(known.map((name) => name.split(' ')[0]));
+  const added = now.filter((name) => event.n_intervals <= 1 && !known.includes(name)).map((name) => name.split(' '));
+  return setOf(added.flatMap(([asn, layer = '']) => (networks.has(asn) ? (LAYER_WORDS[layer] ?? layer) : [])));
 }
 
 /** How an event has grown beyond all that was said of it. Empty if not by enough to tell. */
-function growthOf({ watch }: Moment, earlier: Announcement, event: Event, blocks: readonly Block[]): string[] {
+function growthOf({ watch }: Moment, earlier: Announcement, event: Event, layers: readonly string[]): string[] {
   const { history } = earlier;
   const sites = event.sites.filter((site) => !history.some((told) => told.sites.includes(site)));
   const networks = Math.max(...history.map(({ asns }) => asns.length));
   const hasSpread =
     event.asns.length >= 2 * networks || (event.is_national && !history.some((told) => told.is_national));
-  // More networks bring more layers with them, and say so themselves.
-  const layers = event.layers.filter(
-    (layer) => event.asns.length <= networks && !history.some((told) => told.layers.includes(layer)),
-  );
-  const methods = setOf([
-    ...addedMethods(earlier, blocks),
-    ...event.mechanisms.filter((name) => layers.some((layer) => name.startsWith(layer))),
-  ]);
+  const methods = addedMethods(earlier, event, layers);
   const isStillFinding =
     watch.filter.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= FINDING_SPAN;
   return [
-    methods.length > 0 ? `It now also works through ${shortList(methods.map(describeMechanism))}.` : '',
+    methods.length > 0 ? `It now also works through ${shortList(methods)}.` : '',
     sites.length > 0 && !isStillFinding ? `It now also affects ${shortList(sites)}.` : '',
     hasSpread && !isStillFinding ? `It is now seen on ${event.asns.length} networks.` : '',
   ];
@@ -101,7 +113,7 @@ function liftingOf({ isNews }: Moment, freed: readonly string[], event: Event, b
 
 /** What is worth a revision of an event that goes on. */
 async function revisionOf(moment: Moment, earlier: Announcement, event: Event): Promise<string> {
-  const { services, watch, isNews } = moment;
+  const { services, isNews } = moment;
   if (event.status !== 'ongoing' || services.now() - earlier.toldAt < REVISION_GAP) return '';
   const hasGrown = isNews(event.last_detected_at);
   // The sites of a block that recurs come and go.
@@ -109,15 +121,9 @@ async function revisionOf(moment: Moment, earlier: Announcement, event: Event): 
     (site) => event.n_intervals <= 1 && !earlier.history.some((told) => told.freed_sites.includes(site)),
   );
   if (!hasGrown && !(freed.length > 0 && isNews(event.last_blocked_at))) return '';
-  const all = await listBlocks(services.db, {
-    ...watch.filter,
-    countries: [event.probe_cc],
-    event_ids: [event.event_id],
-  });
-  const blocks = all.filter(({ mark }) => mark !== 'false');
-  return [...(hasGrown ? growthOf(moment, earlier, event, blocks) : []), liftingOf(moment, freed, event, blocks)]
-    .filter(Boolean)
-    .join(' ');
+  const blocks = await blocksOf(moment, event);
+  const growth = hasGrown ? growthOf(moment, earlier, event, await networkLayersOf(moment, event, blocks)) : [];
+  return [...growth, liftingOf(moment, freed, event, blocks)].filter(Boolean).join(' ');
 }
 
 /** The next alert on something that was announced, if it has changed enough. */

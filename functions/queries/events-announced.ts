@@ -16,6 +16,8 @@ export interface Announcement {
   readonly told: EventFacts;
   /** What that alert knew to be marked false. */
   readonly marks: Marks;
+  /** Each network and layer, like `64496 dns`, that any of its alerts knew of. */
+  readonly network_layers: readonly string[];
   readonly history: readonly EventFacts[];
   readonly toldAt: Seconds;
   /** Every destination that has been owed an alert of it. */
@@ -35,10 +37,10 @@ type Alert = [
 ];
 
 /** The facts of the data, apart from what operators and the passing of time added. */
-function parseAlert(json: string): { told: EventFacts; marks: Marks } {
-  const event: EventFacts & Partial<Event> = parseEvent(json);
-  const { mark = '', mark_note = '', corrections, marked_at, is_unmeasured, ...told } = event;
-  return { told, marks: { mark, mark_note, corrections } };
+function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'network_layers'> {
+  const event: EventFacts & Partial<Event & Pick<Announcement, 'network_layers'>> = parseEvent(json);
+  const { mark = '', mark_note = '', corrections, marked_at, is_unmeasured, network_layers = [], ...told } = event;
+  return { told, marks: { mark, mark_note, corrections }, network_layers };
 }
 
 /** Whole events and the parts of them that subscriptions follow, oldest first; of one country, or of all. */
@@ -49,11 +51,13 @@ export async function readWatched(db: Database, probe_cc = ''): Promise<Announce
   );
   return rows.map(({ event_id, watch, alerts }) => {
     const [, , event, , toldAt, loaded_hours, loaded_measurements] = alerts.at(-1) ?? alerts[0];
+    const all = alerts.map((alert) => parseAlert(alert[2]));
     return {
       event_id,
       watch,
       ...parseAlert(event),
-      history: alerts.map((alert) => parseAlert(alert[2]).told),
+      network_layers: [...new Set(all.flatMap(({ network_layers }) => network_layers))],
+      history: all.map(({ told }) => told),
       toldAt,
       audience: [...new Set(alerts.flatMap((alert) => alert[3]))],
       loaded_hours,

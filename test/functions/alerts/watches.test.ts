@@ -168,7 +168,6 @@ describe('a correction', () => {
   const send = async () => {
     const from = posts.length;
     await deliver(services);
-    await deliver(services);
     return posts.slice(from).map(({ path, message }) => ({ path, ...message }));
   };
 
