@@ -15,6 +15,8 @@ import { localServices, type Services } from '../functions/platform/services.js'
 import { DAY, HOUR, type Seconds, startOfDay, stepsOf } from '../functions/platform/time.js';
 import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 
+const LATE = END - 7 * DAY - HOUR;
+
 /** A year in which each country's tier 4 reported as much as in the window, all of it over before the window begins. */
 async function addOlderReports(db: Database): Promise<void> {
   const times = ['day', 'event_started_at', 'detected_at', 'last_detected_at'].map(
@@ -112,12 +114,10 @@ export async function run(args: string[]): Promise<void> {
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
-    table.push(
-      await timed(db, 'Once: the whole month, unless it is kept', () => afterScoring(services, [WINDOW.from])),
-    );
+    table.push(await timed(db, 'Once: all votes, and the last eight days', () => afterScoring(services, [LATE])));
     await mergesDone(db);
     table.push(await hourlyRun('The last hour of a day'));
-    table.push(await hourlyRun('The same, and a session that is a week late', [END - 7 * DAY - HOUR]));
+    table.push(await hourlyRun('The same, and a session that is a week late', [LATE]));
     if (values.history) {
       await addOlderReports(db);
       await mergesDone(db);

@@ -22,6 +22,8 @@ export const DETECTION = {
   /** A cheap sum in SQL picks the services whose votes are read. It must pass all that the real sums would declare. */
   screen: {
     days: 7,
+    /** Of a series' votes before yesterday, the latest so many are summed. */
+    earlierVotes: 20,
     /** A vote that contradicts the checkpoint adds this, and any other takes one away. */
     surprise: 4,
     /** Three failures in a row, four among eight, or five among thirteen. */
@@ -205,6 +207,8 @@ export const DETECTION = {
       trustedAfter: 3,
     },
     abroad: {
+      /** Those that measure a site most speak for the rest, which bounds what is read of a popular one. */
+      mostCountries: 20,
       /** The days before a case that tell which countries were failing already, and at what share. */
       days: 3,
       failingShare: 0.5,

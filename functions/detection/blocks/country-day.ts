@@ -1,5 +1,5 @@
 import { entryOf, groupBy } from '../../platform/collections.js';
-import type { Seconds } from '../../platform/time.js';
+import { type Seconds, startOfHour } from '../../platform/time.js';
 import { type Reading, readingsOf } from '../changepoints/baseline.js';
 import type { Changepoint } from '../changepoints/ooni-rows.js';
 import type { Surroundings } from '../explanations/surroundings.js';
@@ -29,6 +29,8 @@ export class CountryDay {
   private readonly seriesByPlace: Map<string, Series[]>;
   private readonly weighed = new Map<Series, Map<Failure, Reading[]>>();
 
+  private readonly retested = new Map<number, { service: string; hour: Seconds }[]>();
+
   constructor(readonly inputs: DayInputs) {
     this.blocksByService = groupBy(inputs.blocks, ({ service }) => service);
     this.seriesByService = groupBy(inputs.series, ({ service }) => service);
@@ -55,6 +57,20 @@ export class CountryDay {
   /** The series of a target on a network: the whole of it, and any pages. */
   seriesAt(place: Pick<Series, 'target' | 'probe_asn'>): readonly Series[] {
     return this.seriesByPlace.get(placeOf(place)) ?? [];
+  }
+
+  /** The screen's repeats on a network, or with AS 0 in the country, of services that have ever worked there. */
+  repeatsOn(asn: number): { service: string; hour: Seconds }[] {
+    return entryOf(this.retested, asn, () => {
+      const times = this.inputs.screened.retests.get(asn)?.repeats;
+      return (times ? this.inputs.series : [])
+        .filter(({ probe_asn, votes }) => (asn === 0 || probe_asn === asn) && votes.some(({ vote }) => vote === 'ok'))
+        .flatMap(({ service, votes }) =>
+          votes
+            .filter(({ vote, time }) => vote !== 'ok' && times?.has(time))
+            .map(({ time }) => ({ service, hour: startOfHour(time) })),
+        );
+    });
   }
 
   seriesUnder(block: Block): Series | undefined {
@@ -91,7 +107,7 @@ export class CountryDay {
   add(block: Block): void {
     // The same onset may have been withdrawn earlier, and is then the same block.
     const blocks = entryOf(this.blocksByService, block.service, () => []);
-    for (const earlier of this.changed) if (earlier.block_id === block.block_id) this.changed.delete(earlier);
+    for (const earlier of blocks) if (earlier.block_id === block.block_id) this.changed.delete(earlier);
     blocks.push(block);
     this.update(block, {});
   }

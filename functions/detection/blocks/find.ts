@@ -1,3 +1,4 @@
+import { DETECTION } from '../../../rules/detection.js';
 import type { Calendar } from '../../ledger/calendar.js';
 import { groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
@@ -7,6 +8,8 @@ import { Surroundings } from '../explanations/surroundings.js';
 import type { Outcome } from '../outcome.js';
 import { readSeries } from '../votes/read.js';
 import { screen } from '../votes/screen.js';
+import type { Series, Vote } from '../votes/vote.js';
+import type { Block } from './block.js';
 import { readBlocks } from './checkpoint.js';
 import { CountryDay } from './country-day.js';
 import { replayDay } from './replay.js';
@@ -20,6 +23,17 @@ export interface Work {
   readonly unrecorded: ReadonlySet<string>;
 }
 
+/** The targets with no block that mostly fail on this day, and often enough to be declared. */
+function failingAnew(series: readonly Series[], blocks: readonly Block[], day: Seconds): string[] {
+  const known = new Set(blocks.map(({ target }) => target));
+  return [...groupBy(series, ({ target }) => target)].flatMap(([target, own]) => {
+    const votes = known.has(target) ? [] : own.flatMap((each) => each.votes);
+    const today = votes.filter(({ time }) => time >= day);
+    const failed = (all: readonly Vote[]): number => all.filter(({ vote }) => vote === 'blocked').length;
+    return failed(votes) >= DETECTION.standing.votes && failed(today) * 2 > today.length ? target : [];
+  });
+}
+
 /** Replays one day of some countries on top of their checkpoints. They share the reads, and nothing else. */
 export async function findBlocks({ db, calendar, countries, day }: Work): Promise<Outcome[]> {
   const found = await screen(db, countries, day);
@@ -30,12 +44,13 @@ export async function findBlocks({ db, calendar, countries, day }: Work): Promis
   const outcomes: Outcome[] = [];
   for (const [probe_cc, screened] of found) {
     const before = checkpoints.get(probe_cc) ?? [];
-    const surroundings = new Surroundings(db, { probe_cc, day });
+    const own = series.get(probe_cc) ?? [];
+    const surroundings = new Surroundings(db, { probe_cc, day }, () => failingAnew(own, before, day));
     const country = new CountryDay({
       probe_cc,
       screened,
       surroundings,
-      series: series.get(probe_cc) ?? [],
+      series: own,
       blocks: before.map((block) => ({ ...block })),
       threshold: thresholdFor(calendar.usualVotes({ probe_cc, day })),
     });

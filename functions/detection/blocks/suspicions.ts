@@ -1,6 +1,6 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { groupBy, setOf } from '../../platform/collections.js';
-import { DAY, HOUR } from '../../platform/time.js';
+import { DAY, HOUR, startOfHour } from '../../platform/time.js';
 import type { Reading } from '../changepoints/baseline.js';
 import { inOrder, oneEach, repeatsIn, retestsOf } from '../changepoints/pools.js';
 import { findRise, type Rise } from '../changepoints/rise.js';
@@ -8,7 +8,7 @@ import type { Failure, Series } from '../votes/vote.js';
 import { isOpen, latestEnd } from './block.js';
 import type { CountryDay } from './country-day.js';
 
-const { setDiscount, retestHours } = DETECTION.rise;
+const { setDiscount } = DETECTION.rise;
 
 /** A rise in some series that is strong enough to be declared, unless it is one probe's or something explains it. */
 export interface Suspicion extends Rise {
@@ -65,20 +65,21 @@ function poolsOfAddresses(day: CountryDay, read: Read): Pool[] {
 
 /** For each network, and for the country: the targets that had just failed and were tested again. */
 function poolsOfRetests(day: CountryDay, failing: readonly Series[], read: Read): Pool[] {
-  const isLive = ({ votes }: Series): boolean =>
-    votes.some(({ vote, time }) => vote !== 'ok' && time < day.until && time >= day.until - retestHours * HOUR);
-  const services = setOf(day.inputs.series.filter(isLive).map(({ service }) => service));
-  if (services.length < 2) return [];
   return [...setOf(failing.map(({ probe_asn }) => probe_asn)), 0].flatMap((asn) => {
-    const repeats = services.flatMap((service) =>
-      repeatsIn(oneEach(read(wholes(day.seriesOf(service)).filter(({ probe_asn }) => asn === 0 || probe_asn === asn)))),
-    );
-    const lapses = day.inputs.screened.lapses.get(asn);
     // The screen lists every lapse amid a run of repeats. Without such a run there is nothing to weigh them against.
-    if (!lapses || new Set(repeats.map(({ series }) => series.service)).size < 2) return [];
+    const listed = day.repeatsOn(asn).filter(({ hour }) => hour < day.until);
+    if (!listed.some(({ hour }) => hour === day.until - HOUR)) return [];
+    const repeats = [...groupBy(listed, ({ service }) => service)].flatMap(([service, own]) => {
+      const series = wholes(day.seriesOf(service)).filter(({ probe_asn }) => asn === 0 || probe_asn === asn);
+      return repeatsIn(oneEach(read(series))).filter(({ vote }) =>
+        own.some(({ hour }) => hour === startOfHour(vote.time)),
+      );
+    });
+    if (new Set(repeats.map(({ series }) => series.service)).size < 2) return [];
+    const lapses = day.inputs.screened.retests.get(asn)?.lapses ?? [];
     const readings = retestsOf(
-      repeats.filter(({ vote }) => vote.time >= lapses.from),
-      lapses.times.filter((time) => time < day.until),
+      repeats,
+      lapses.filter((time) => time < day.until),
     );
     return { name: `retests ${asn}`, readings, discount: setDiscount };
   });

@@ -12,10 +12,10 @@ import type { Session } from './network-fault.js';
 
 const { failingSessions, sessionsPerHour } = DETECTION.explanations.network;
 
-interface AbroadRow extends Omit<Abroad, 'hour'> {
+interface AbroadRow {
   readonly target: string;
-  readonly start: Seconds;
-  readonly slow: number;
+  readonly probe_cc: string;
+  readonly hours: readonly [hour: Seconds, software_version: string, ok: number, slow: number, failed: number][];
   readonly content_sum: number;
 }
 
@@ -30,25 +30,32 @@ interface SessionRow {
 /** Reads what lies around the cases of one country's day, and remembers what it was compared with. */
 export class Surroundings {
   private readonly targets = new Map<string, AbroadRow[]>();
+  private readonly asked = new Set<string>();
 
   constructor(
     private readonly db: Database,
     private readonly unit: Unit,
+    /** Targets that will probably be asked for. A statement costs nearly as much for one as for all. */
+    private readonly likely: () => readonly string[],
   ) {}
 
   get compared(): { compared: string[]; compared_digest: number } {
     return {
-      compared: setOf(this.targets.keys()),
-      compared_digest: sumOf(this.targets.values(), (rows) => sumOf(rows, ({ content_sum }) => content_sum)),
+      compared: setOf(this.asked),
+      compared_digest: sumOf(this.asked, (target) =>
+        sumOf(this.targets.get(target) ?? [], ({ content_sum }) => content_sum),
+      ),
     };
   }
 
   async lookAbroad(targets: readonly string[]): Promise<void> {
-    const missing = setOf(targets).filter((target) => !this.targets.has(target));
-    if (missing.length === 0) return;
+    for (const target of targets) this.asked.add(target);
+    if (targets.every((target) => this.targets.has(target))) return;
+    const missing = setOf([...targets, ...this.likely()]).filter((target) => !this.targets.has(target));
     const rows = await this.db.query<AbroadRow>(sql('detection/abroad'), {
       ...comparedOn(this.unit.day),
-      probe_cc: this.unit.probe_cc,
+      ...this.unit,
+      most_countries: DETECTION.explanations.abroad.mostCountries,
       targets: missing,
       services: setOf(missing.map(serviceOf)),
     });
@@ -60,12 +67,14 @@ export class Surroundings {
   abroad(targets: readonly string[], failure: Failure): Abroad[] {
     return targets
       .flatMap((target) => this.targets.get(target) ?? [])
-      .map(({ start, probe_cc, software_version, ok, slow, failed }) => ({
-        hour: start,
-        probe_cc,
-        software_version,
-        ...(failure === 'slow' ? { ok, failed: slow } : { ok: ok + slow, failed }),
-      }))
+      .flatMap(({ probe_cc, hours }) =>
+        hours.map(([hour, software_version, ok, slow, failed]) => ({
+          hour,
+          probe_cc,
+          software_version,
+          ...(failure === 'slow' ? { ok, failed: slow } : { ok: ok + slow, failed }),
+        })),
+      )
       .filter(({ ok, failed }) => ok + failed > 0);
   }
 

@@ -3,23 +3,23 @@ import { windowOf } from '../../ledger/calendar.js';
 import { sql } from '../../platform/assets.js';
 import { entryOf, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
-import { DAY, HOUR, MINUTE, type Seconds } from '../../platform/time.js';
+import { DAY, MINUTE, type Seconds } from '../../platform/time.js';
 
-const { screen: SCREEN, rise, events } = DETECTION;
+const { screen: SCREEN, events } = DETECTION;
 
-/** When targets that had just failed worked again, once others had begun not to. */
-interface Lapses {
-  readonly from: Seconds;
-  readonly times: readonly Seconds[];
+/** A run of repeated failures: when they were, and when targets that had just failed worked again meanwhile. */
+interface Retests {
+  readonly repeats: ReadonlySet<Seconds>;
+  readonly lapses: readonly Seconds[];
 }
 
 /** What is worth reading of one country's day. */
 export interface Screened {
   readonly service_ids: readonly string[];
-  /** How many the country measured in the days before, read or not. */
+  /** How many the country measured on the day before, read or not. */
   readonly n_services: number;
   /** By network, and under 0 for the country. */
-  readonly lapses: ReadonlyMap<number, Lapses>;
+  readonly retests: ReadonlyMap<number, Retests>;
   /** Those whose sites are all among the services. */
   readonly addresses: readonly string[];
 }
@@ -33,7 +33,6 @@ interface Services {
 interface Scope {
   readonly probe_cc: string;
   readonly probe_asn: number;
-  readonly n_services: number;
   readonly bursts: readonly string[];
   readonly repeats: readonly [time: Seconds, service_id: string][];
   readonly lapses: readonly Seconds[];
@@ -59,16 +58,28 @@ function checkpointWith(columns: string): { checkpoint: string } {
   return { checkpoint: sql('detection/checkpoint', { columns: `${columns}, end_detected_at, is_withdrawn`, where }) };
 }
 
+const votesSince = (from: 'from' | 'eve', where = 'true'): string =>
+  sql('detection/current_votes', { from: `{${from}:DateTime}`, where });
+
+async function countServices(db: Database, params: object): Promise<Map<string, number>> {
+  const votes = votesSince('eve', 'hour < {day:DateTime}');
+  const rows = await db.query<{ probe_cc: string; n_services: number }>(sql('detection/count_services', { votes }), {
+    ...params,
+  });
+  return new Map(rows.map(({ probe_cc, n_services }) => [probe_cc, n_services]));
+}
+
 export async function screen(db: Database, countries: readonly string[], day: Seconds): Promise<Map<string, Screened>> {
   const params = {
     countries,
     day,
     window: windowOf(day).from,
     from: Math.max(0, day - (SCREEN.days - 1) * DAY),
+    eve: Math.max(0, day - DAY),
     recent: Math.max(0, day - events.stageDays * DAY),
-    retest: Math.min(day, rise.retestHours * HOUR),
     // Closer than this, two votes are those of one session on two of a service's names.
     apart: MINUTE,
+    earlier_votes: SCREEN.earlierVotes,
     surprise: SCREEN.surprise,
     lapse: SCREEN.lapse,
     onset: SCREEN.onset,
@@ -81,15 +92,17 @@ export async function screen(db: Database, countries: readonly string[], day: Se
     'detection/reach',
     checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'),
   );
+  const surprises = (from: 'from' | 'eve'): string => sql('detection/surprises', { reach, votes: votesSince(from) });
   const ofEvents = checkpointWith('probe_cc, service, kind, detected_at, last_detected_at');
+  const ofAddresses = { ...ofEvents, recent: votesSince('eve'), blocked: votesSince('eve', "vote = 'blocked'") };
   const [scopes, followed, addresses] = await Promise.all([
-    db.query<Scope>(sql('detection/screen', { reach }), params),
+    db.query<Scope>(sql('detection/screen', { all: surprises('from'), recent: surprises('eve') }), params),
     db.query<Services>(sql('detection/followed', ofEvents), params),
-    db.query<Services & { address: string }>(sql('detection/screen_addresses', ofEvents), params),
+    db.query<Services & { address: string }>(sql('detection/screen_addresses', ofAddresses), params),
   ]);
-  const found = new Map<string, { services: Set<string>; lapses: Map<number, Lapses>; addresses: string[] }>();
+  const found = new Map<string, { services: Set<string>; retests: Map<number, Retests>; addresses: string[] }>();
   const add = ({ probe_cc, service_ids }: Services): NonNullable<ReturnType<typeof found.get>> => {
-    const own = entryOf(found, probe_cc, () => ({ services: new Set<string>(), lapses: new Map(), addresses: [] }));
+    const own = entryOf(found, probe_cc, () => ({ services: new Set<string>(), retests: new Map(), addresses: [] }));
     for (const id of service_ids) own.services.add(id);
     return own;
   };
@@ -97,22 +110,19 @@ export async function screen(db: Database, countries: readonly string[], day: Se
     const repeats = runsOfRepeats(scope, day);
     const service_ids = [...scope.bursts, ...repeats.map(([, id]) => id)];
     if (service_ids.length === 0) continue;
-    const { lapses } = add({ ...scope, service_ids });
-    const from = repeats[0]?.[0];
-    if (from) lapses.set(scope.probe_asn, { from, times: scope.lapses.filter((time) => time >= from) });
+    const { retests } = add({ ...scope, service_ids });
+    const [first] = repeats;
+    if (!first) continue;
+    const lapses = scope.lapses.filter((time) => time >= first[0]);
+    retests.set(scope.probe_asn, { repeats: new Set(repeats.map(([time]) => time)), lapses });
   }
   for (const row of followed) add(row);
   for (const row of addresses) add(row).addresses.push(row.address);
-  const sizes = new Map(scopes.filter(({ probe_asn }) => probe_asn === 0).map((row) => [row.probe_cc, row.n_services]));
+  const sizes = found.size > 0 ? await countServices(db, params) : undefined;
   return new Map(
-    [...found].map(([probe_cc, own]) => [
+    [...found].map(([probe_cc, { services, retests, addresses: own }]) => [
       probe_cc,
-      {
-        service_ids: setOf(own.services),
-        n_services: sizes.get(probe_cc) ?? 0,
-        lapses: own.lapses,
-        addresses: setOf(own.addresses),
-      },
+      { service_ids: setOf(services), n_services: sizes?.get(probe_cc) ?? 0, retests, addresses: setOf(own) },
     ]),
   );
 }

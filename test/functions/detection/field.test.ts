@@ -17,7 +17,7 @@ const during = (hours: number, after = 0) => ({ from: ONSET + after * HOUR, to: 
 const hoursAfterOnset = (time: string | null) => (fromIso(time!) - ONSET) / HOUR;
 
 // Each country has sites of its own, so that none explains another's failures.
-const LISTS = { XA: 6, XB: 80, XC: 80, XD: 30, XE: 6, XF: 6, XG: 6, XH: 6, XI: 6, XJ: 6, XK: 6, XL: 6, XM: 6 };
+const LISTS = { XA: 6, XB: 80, XC: 80, XD: 30, XE: 6, XF: 6, XG: 6, XH: 6, XI: 6, XJ: 6, XK: 6, XL: 6, XM: 6, XN: 8 };
 type Country = keyof typeof LISTS;
 const urlsOf = (probe_cc: Country, length: number = LISTS[probe_cc]) =>
   Array.from({ length }, (_, index) => `https://${probe_cc.toLowerCase()}${index}.example/`);
@@ -72,6 +72,7 @@ const world = {
     change(of('XI', 1, during(48)), () => ({ isSlow: true })),
     cause('dns_nxdomain', of('XJ', 1, during(48))),
     cause('tls_reset', of('XM', 1), 0.35),
+    cause('tls_reset', of('XN', 7, { from: 0, to: ONSET })),
   ],
 };
 
@@ -174,6 +175,11 @@ test('chance timeouts before and after a block in DNS move neither its dates nor
 
 test('a block of a third of the probes does not end and return as they take turns', () => {
   expect(newsIn('XM')).toMatchObject([{ kind: 'blocking', status: 'ongoing', n_intervals: 1 }]);
+});
+
+test('old blocks, which nothing watches but the screen, all end, and together', () => {
+  expect(newsIn('XN')).toMatchObject([{ kind: 'standing', targets: hostsOf('XN', 7), status: 'ended' }]);
+  expectEnd(newsIn('XN')[0]!, 0);
 });
 
 test.each([
