@@ -25,7 +25,7 @@ export const roundsSchema = z.object({
 
 /**
  * Counts a round and plans the next. A lot that was lost, as to a function's limit of time or memory, is split into its
- * countries. One that is lost alone is left out until the next execution.
+ * countries. One that is lost again, alone, is left out until the next execution.
  */
 export async function nextRound(
   services: Services,
@@ -37,7 +37,7 @@ export async function nextRound(
     ...(state.shutdown_result ? [{ ...state.shutdown_result, countries: [SHUTDOWNS] }] : []),
   ];
   const lost = ended.filter((lot) => lot.Error !== undefined);
-  const givenUp = lost.filter(({ countries }) => countries.length === 1);
+  const givenUp = lost.filter(({ countries }) => countries.every((probe_cc) => state.alone.includes(probe_cc)));
   const alone = [...new Set([...state.alone, ...lost.flatMap(({ countries }) => countries)])];
   const without = [...state.without, ...givenUp.flatMap(({ countries }) => countries)];
   const next = await plan(services, { range, alone, without, retry: state.rounds === 0 });
