@@ -39,7 +39,26 @@ export const NOBODY: Observers = {
   ...{ blocked_share: 0, slowed_share: 0, explained_share: 0, down_share: 0, refused_share: 0, n_slow: 0 },
 };
 
+/** A release that fails on a target in one place does so in all, also where too few use it for a block to show. */
+export interface Defect {
+  readonly target: string;
+  readonly release: string;
+  readonly onset: Seconds;
+  readonly end: Seconds;
+}
+
+/** As many as fit in query parameters. The blocks of the others are still explained, each on its own network. */
+const MOST_DEFECTS = 500;
+
+export async function readDefects(db: Database, range: TimeRange): Promise<Defect[]> {
+  const events = await db.query<{ event_id: string }>(sql('api/defect_events'), { ...range, limit: MOST_DEFECTS });
+  if (events.length === 0) return [];
+  const defects = await db.query<Defect>(sql('api/defects'), { event_ids: events.map(({ event_id }) => event_id) });
+  return defects.slice(0, MOST_DEFECTS);
+}
+
 export interface ObserverQuery {
+  readonly defects: readonly Defect[];
   /** On the table `votes`, with `measurement_start_time`. */
   readonly where: Conditions;
   readonly range: TimeRange;
@@ -47,12 +66,19 @@ export interface ObserverQuery {
   readonly grain: keyof typeof GRAINS | 'all';
 }
 
-export function readObservers(db: Database, { where, range, key, grain }: ObserverQuery): Promise<Observers[]> {
+export function readObservers(
+  db: Database,
+  { where, range, key, grain, defects }: ObserverQuery,
+): Promise<Observers[]> {
   where.during({ from: startOfHour(range.from), to: range.to }, 'hour');
   return db.query(sql('api/observers', { key, period: grain === 'all' ? '0' : GRAINS[grain], where: String(where) }), {
     ...where.params,
     ...range,
     censorship: CENSORSHIP_KINDS,
+    targets: defects.map(({ target }) => target),
+    releases: defects.map(({ release }) => release),
+    onsets: defects.map(({ onset }) => onset),
+    ends: defects.map(({ end }) => end),
   });
 }
 

@@ -1,33 +1,5 @@
 -- What observers found, each with one voice that is split among its votes. A failure counts as blocking unless it
 -- lies in a block that is explained otherwise, comes from a release that was then defective, or was set aside.
-WITH overlapping AS (
-    SELECT event_id FROM folded_events FINAL WHERE started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})
-),
-defects AS (
-    -- A release that fails on a target in one place does so in all, also where too few use it for a block to show.
-    SELECT target_id, release AS software_version, groupArray((onset, end)) AS defective
-    FROM (
-        SELECT target_id, argMax(software_version, (n, software_version)) AS release, min(first) AS onset, max(last) AS end
-        FROM (
-            SELECT event_id, target_id, software_version, count() AS n, min(block_onset) AS first, max(block_end) AS last
-            FROM (
-                SELECT probe_cc, probe_asn, target_id, toUInt32(hour) AS time, software_version FROM votes FINAL
-                WHERE (probe_cc, service_id, probe_asn) IN (SELECT probe_cc, cityHash64(service), probe_asn FROM folded_blocks FINAL WHERE kind = 'probe_defect' AND event_id IN overlapping)
-                    AND vote = 'blocked'
-            ) AS v
-            INNER JOIN (
-                SELECT
-                    event_id, probe_cc, probe_asn, cityHash64(target) AS target_id,
-                    toUInt32(started_at) AS block_onset, ifNull(toUInt32(ended_at), 4294967295) AS block_end
-                FROM folded_blocks FINAL WHERE kind = 'probe_defect' AND event_id IN overlapping
-            ) AS b USING (probe_cc, probe_asn, target_id)
-            WHERE time >= block_onset AND time < block_end
-            GROUP BY event_id, target_id, software_version
-        )
-        GROUP BY event_id, target_id
-    )
-    GROUP BY target_id, release
-)
 SELECT
     key, ts, count() AS n_observers,
     countIf(blocked * 2 >= votes) AS n_observers_blocked,
@@ -52,21 +24,20 @@ FROM (
             hasAny(kinds, {censorship:Array(String)}) AS is_declared,
             multiIf(
                 vote = 'excluded', 'excluded',
-                arrayExists(span -> span.1 <= toUInt32(hour) AND toUInt32(hour) < span.2, defective), 'probe_defect',
+                vote = 'blocked' AND arrayExists(
+                    (id, release, onset, end) -> id = target_id AND release = software_version AND onset <= toUInt32(hour) AND toUInt32(hour) < end,
+                    arrayMap(name -> cityHash64(name), {targets:Array(String)}), {releases:Array(String)}, {onsets:Array(UInt32)}, {ends:Array(UInt32)}
+                ), 'probe_defect',
                 arrayFirst(kind -> kind != 'server_refusal', kinds)
             ) AS cause,
             if(vote = 'excluded' OR (vote = 'blocked' AND cause != '' AND NOT is_declared), 'explained', toString(vote)) AS finding
         FROM (
-            SELECT *
-            FROM (
-                WITH hour + second AS measurement_start_time
-                SELECT
-                    toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, hour, input, observer, vote,
-                    software_version, n_slow
-                FROM votes FINAL
-                WHERE /*{where}*/ AND vote != 'unknown' AND (vote != 'excluded' OR n_blocked > 0)
-            ) AS own
-            LEFT JOIN defects USING (target_id, software_version)
+            WITH hour + second AS measurement_start_time
+            SELECT
+                toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, hour, input, observer, vote,
+                software_version, n_slow
+            FROM votes FINAL
+            WHERE /*{where}*/ AND vote != 'unknown' AND (vote != 'excluded' OR n_blocked > 0)
         ) AS v
         LEFT JOIN (
             SELECT

@@ -10,7 +10,16 @@ import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
 import { MOST_TARGETS, ofEvent, requireEvent } from '../event-filter.js';
 import { resultsOf, strings, time } from '../fields.js';
-import { byGravity, NOBODY, type Observers, readObservers, stateOf, STATES } from '../observers.js';
+import {
+  byGravity,
+  type Defect,
+  NOBODY,
+  type Observers,
+  readDefects,
+  readObservers,
+  stateOf,
+  STATES,
+} from '../observers.js';
 import {
   asn,
   country,
@@ -68,6 +77,7 @@ interface Scope {
   readonly input: Input;
   readonly period: TimeRange;
   readonly event: Event | undefined;
+  readonly defects: readonly Defect[];
 }
 
 interface Counted {
@@ -76,7 +86,11 @@ interface Counted {
 }
 
 /** Tier 2's counts beside tier 3's observers: of every row in all, or of these rows in each period. */
-async function count(db: Database, { input, period, event }: Scope, rows?: readonly Cell[]): Promise<Counted[]> {
+async function count(
+  db: Database,
+  { input, period, event, defects }: Scope,
+  rows?: readonly Cell[],
+): Promise<Counted[]> {
   const { by, probe_cc, probe_asn, target, site } = input;
   const keys = rows?.flatMap((row) => row[by] ?? []);
   const filtered = (): Conditions => {
@@ -99,7 +113,7 @@ async function count(db: Database, { input, period, event }: Scope, rows?: reado
       ...{ where: filtered(), keys: [by], grain, orderBy: 'n_measurements', witness: input.witness },
       ...{ isByTarget: isByTarget && !event?.inputs.length, limit: MAX_GROUPS + 1, offset: 0 },
     }),
-    readObservers(db, { where: votes, range: period, key: by, grain }),
+    readObservers(db, { where: votes, range: period, key: by, grain, defects }),
   ]);
   const seen = new Map(observers.map((each) => [`${each.ts} ${each.key}`, each]));
   return withinLimit(cells).map((cell) => ({
@@ -147,7 +161,8 @@ export const series = defineRoute({
   async run(input, call) {
     const { db, now } = call;
     const event = input.event_id ? await requireEvent(db, input.event_id) : undefined;
-    const scope = { input, event, period: rangeFrom(input, { now: now(), days: 7 }) };
+    const period = rangeFrom(input, { now: now(), days: 7 });
+    const scope = { input, event, period, defects: await readDefects(db, period) };
     const all = await count(db, scope);
     const isOwn = ({ cell }: Counted): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
     const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || byGravity(a.seen, b.seen)).slice(0, input.top);
