@@ -25,6 +25,7 @@ export class CountryDay {
   readonly changed = new Set<Block>();
   readonly changepoints: Changepoint[] = [];
   private readonly blocksByService: Map<string, Block[]>;
+  private readonly blocksByPlace: Map<string, Block[]>;
   private readonly seriesByService: Map<string, Series[]>;
   private readonly seriesByPlace: Map<string, Series[]>;
   private readonly weighed = new Map<Series, Map<Failure, Reading[]>>();
@@ -33,6 +34,7 @@ export class CountryDay {
 
   constructor(readonly inputs: DayInputs) {
     this.blocksByService = groupBy(inputs.blocks, ({ service }) => service);
+    this.blocksByPlace = groupBy(inputs.blocks, placeOf);
     this.seriesByService = groupBy(inputs.series, ({ service }) => service);
     this.seriesByPlace = groupBy(inputs.series, placeOf);
   }
@@ -46,8 +48,8 @@ export class CountryDay {
   }
 
   /** The blocks on the target and network of a series. */
-  blocksAt({ service, target, probe_asn }: Pick<Series, 'service' | 'target' | 'probe_asn'>): Block[] {
-    return this.blocksOf(service).filter((block) => block.target === target && block.probe_asn === probe_asn);
+  blocksAt(place: Pick<Series, 'target' | 'probe_asn'>): Block[] {
+    return (this.blocksByPlace.get(placeOf(place)) ?? []).filter(({ is_withdrawn }) => !is_withdrawn);
   }
 
   seriesOf(service: string): readonly Series[] {
@@ -106,9 +108,10 @@ export class CountryDay {
 
   add(block: Block): void {
     // The same onset may have been withdrawn earlier, and is then the same block.
-    const blocks = entryOf(this.blocksByService, block.service, () => []);
+    const blocks = entryOf(this.blocksByPlace, placeOf(block), () => []);
     for (const earlier of blocks) if (earlier.block_id === block.block_id) this.changed.delete(earlier);
     blocks.push(block);
+    entryOf(this.blocksByService, block.service, () => []).push(block);
     this.update(block, {});
   }
 

@@ -1,6 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
-import { serviceOf } from '../../../rules/services.js';
 import { entryOf, groupBy } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
 import { failuresOf } from '../changepoints/baseline.js';
@@ -24,9 +23,7 @@ import { findSuspicions, type Suspicion } from './suspicions.js';
 export function inquiryOf(day: CountryDay, suspects: readonly Suspect[], failure: Failure): NetworkInquiry {
   const { surroundings, threshold } = day.inputs;
   const isKnownBlock = (target: string, probe_asn: number): boolean =>
-    day
-      .blocksAt({ service: serviceOf(target), target, probe_asn })
-      .some((block) => isOpen(block) && block.kind !== 'network_fault');
+    day.blocksAt({ target, probe_asn }).some((block) => isOpen(block) && block.kind !== 'network_fault');
   return { suspects, failure, hasOnset: true, until: day.until, surroundings, threshold, isKnownBlock };
 }
 

@@ -17,9 +17,10 @@ const { reachVotes } = DETECTION.dates;
 /** A resolver that has only failed since a block in DNS began never had access to lose. It is part of that block. */
 function widen(day: CountryDay, block: Block): void {
   if (block.resolvers.length === 0) return;
-  const others = day
-    .votesUnder({ ...block, resolvers: [] })
-    .filter((vote) => !day.blocksAt(block).some((each) => isOpen(each) && reaches(each, vote)));
+  const open = day.blocksAt(block).filter(isOpen);
+  const others = (day.seriesUnder(block)?.votes ?? []).filter(
+    (vote) => vote.time >= latestStart(block) && vote.time < day.until && !open.some((each) => reaches(each, vote)),
+  );
   const reached = [...groupBy(others, ({ resolver_asn }) => resolver_asn)]
     .filter(([, votes]) => !votes.some((vote) => isClear(vote, block.failure)))
     .filter(([, votes]) => votes.filter(({ vote }) => vote === block.failure).length >= reachVotes);

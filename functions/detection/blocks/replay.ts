@@ -1,7 +1,7 @@
 import { entryOf } from '../../platform/collections.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
-import { endOfHour, FAILURES, type Series } from '../votes/vote.js';
-import { isOpen } from './block.js';
+import { endOfHour, FAILURES, isClear, type Series } from '../votes/vote.js';
+import { type Block, isOpen, reaches } from './block.js';
 import type { CountryDay } from './country-day.js';
 import { declare, join } from './declare.js';
 import { follow } from './follow.js';
@@ -18,28 +18,43 @@ function hoursOf(all: readonly Series[], start: Seconds): [Seconds, Series[]][] 
   return [...hours].sort(([a], [b]) => a - b);
 }
 
+/** The blocks with a vote in the hour, and those beside them that worked when last seen, which may end on their word. */
+function toFollow(day: CountryDay, voted: readonly Series[]): Block[] {
+  const measured = new Set(voted.flatMap((series) => day.blocksAt(series)));
+  const events = new Set([...measured].map(({ event_id }) => event_id));
+  const mayHaveEnded = (block: Block): boolean => {
+    const last = day.seriesUnder(block)?.votes.findLast((vote) => vote.time < day.until && reaches(block, vote));
+    return last !== undefined && isClear(last, block.failure);
+  };
+  return day.blocks.filter(
+    (block) => isOpen(block) && (measured.has(block) || (events.has(block.event_id) && mayHaveEnded(block))),
+  );
+}
+
 /** Judges each hour of a country's day in turn, on the votes up to its end, so the result does not depend on when runs happen. */
 export async function replayDay(day: CountryDay, start: Seconds): Promise<void> {
   for (const [until, voted] of hoursOf(day.inputs.series, start)) {
     day.until = until;
-    const services = new Set(voted.map(({ service }) => service));
-    // A block can also end on the word of those beside it, in an hour without a vote of its own.
-    const events = new Set([...services].flatMap((service) => day.blocksOf(service).map(({ event_id }) => event_id)));
-    for (const block of day.blocks) if (isOpen(block) && events.has(block.event_id)) follow(day, block);
+    for (const block of toFollow(day, voted)) if (isOpen(block)) follow(day, block);
     await review(day);
     for (const failure of FAILURES) {
       const failed = voted.filter(({ votes }) =>
         votes.some(({ vote, time }) => vote === failure && endOfHour(time) === until),
       );
-      const failing = (): Series[] =>
+      const failing = (belowRate = Infinity): Series[] =>
         failed.filter((series) =>
-          day.readings(series, failure).some((each) => each.failed && each.vote.time >= until - HOUR),
+          day
+            .readings(series, failure)
+            .some((each) => each.failed && each.vote.time >= until - HOUR && each.rate < belowRate),
         );
-      if (failing().length === 0) continue;
-      await join(day, failing, failure);
-      await declare(day, failing, failure);
+      // A failure where the target has never worked is no sign of a change.
+      const changing = (): Series[] => failing(1);
+      if (changing().length > 0) {
+        await join(day, changing, failure);
+        await declare(day, changing, failure);
+      }
       // A site that has always been slow is only that.
-      if (failure !== 'slow') await findStanding(day, failing(), failure);
+      if (failure !== 'slow' && failed.length > 0) await findStanding(day, failing(), failure);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
+import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import { DAY, HOUR, startOfHour } from '../../platform/time.js';
 import type { Reading } from '../changepoints/baseline.js';
@@ -88,14 +89,20 @@ function poolsOfRetests(day: CountryDay, failing: readonly Series[], read: Read)
 /** For each event that has lately ended on a series that now fails: all that it has ended on. */
 function poolsOfRecurrences(day: CountryDay, failing: readonly Series[], failure: Failure, read: Read): Pool[] {
   const since = day.until - DETECTION.events.stageDays * DAY;
-  const events = setOf(failing.flatMap((series) => day.blocksAt(series).map(({ event_id }) => event_id)));
+  // An outage that has ended gives no reason to expect a block.
+  const earlier = failing
+    .flatMap((series) => day.blocksAt(series))
+    .filter(({ kind }) => CENSORSHIP_KINDS.includes(kind));
+  const events = setOf(earlier.map(({ event_id }) => event_id));
   const ended = events.length > 0 ? day.blocks.filter((block) => !isOpen(block) && latestEnd(block) >= since) : [];
   return events.map((event_id) => {
     const readings = ended
       .filter((block) => block.event_id === event_id && block.failure === failure)
       .flatMap((block) => {
         const series = day.seriesUnder(block);
-        return read(series ? [series] : []).filter(({ failed, vote }) => !failed || vote.symptom === block.symptom);
+        return read(series ? [series] : []).filter(
+          ({ failed, vote }) => !failed || (vote.symptom === block.symptom && !vote.is_cut_off),
+        );
       });
     const pool = { name: `return ${event_id}`, readings: byService(readings), isReturn: true };
     return { ...pool, discount: setDiscount };

@@ -38,6 +38,7 @@ await original.db.insert('analysis_web_measurement', [
     dns_blocked: 0.9,
   },
 ]);
+await runWindow(original);
 const first = await backUp(original);
 
 async function keptRows({ db }: Services) {
