@@ -65,7 +65,10 @@ const supersededSchema = z.object({ superseded_by: z.string().min(1) });
 async function readJson(path: string): Promise<unknown> {
   try {
     if ((await stat(path)).size > MOST_BYTES) throw new Error(`it is larger than ${MOST_BYTES / 1e6} MB`);
-    return JSON.parse(new TextDecoder().decode(await readFile(path)));
+    const bytes = await readFile(path);
+    // Windows PowerShell redirects output as UTF-16.
+    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+    return JSON.parse(new TextDecoder(encoding).decode(bytes));
   } catch (error) {
     throw new UsageError(`Cannot read ${path} as JSON: ${messageOf(error)}`);
   }

@@ -22,20 +22,21 @@ function withBaseline({ from, to }: TimeRange): TimeRange {
   return { from: Math.max(0, startOfDay(from) - BASELINE), to: Math.ceil(to / DAY) * DAY };
 }
 
-/** A change can be seen only with votes on both sides of it. */
+type Loaded = Record<'n_before' | 'n_during' | 'listed_hours', number>;
+
+/** A change can be seen only with votes on both sides of it, and ruled out only with data up to the label's last day. */
 export async function lackOf(db: Database, need: Need): Promise<Lack | undefined> {
+  const count = (params: Need, start: Seconds): Promise<Loaded> =>
+    queryOne(db, sql('detection/label_data'), { ...params, start });
   const whole = withBaseline(need);
-  const loaded = await queryOne<Record<'n_before' | 'n_during' | 'listed_hours', number>>(
-    db,
-    sql('detection/label_data'),
-    {
-      ...need,
-      ...whole,
-      start: need.from,
-    },
-  );
-  if (loaded.n_before > 0 && loaded.n_during > 0) return undefined;
-  return loaded.listed_hours * HOUR >= whole.to - whole.from ? 'not measured' : 'not loaded';
+  const { n_before, n_during, listed_hours } = await count({ ...need, ...whole }, need.from);
+  const hasVotes = n_before > 0 && n_during > 0;
+  if (listed_hours * HOUR >= whole.to - whole.from) return hasVotes ? undefined : 'not measured';
+  if (!hasVotes) return 'not loaded';
+  // Imported rows have no listings, and a site may go unmeasured for a day, so any vote of the country will do.
+  const from = Math.max(0, need.to - DAY);
+  const lastDay = await count({ ...need, services: [], asns: [], from }, from);
+  return lastDay.n_during > 0 ? undefined : 'not loaded';
 }
 
 /** The commands that load these, one for each stretch of a country's days. */

@@ -46,7 +46,7 @@ it('says of each event whether it was found, and how to load the others', async 
   };
   const events = [
     label,
-    { ...label, target_set: [spared] },
+    { ...label, target_set: [spared], resolution_latest: at(END) },
     elsewhere,
     { ...elsewhere, test_names: ['signal'], onset_earliest: '2024-03-20', onset_latest: '2024-03-20' },
     { ...label, superseded_by: 'a' },
@@ -71,13 +71,15 @@ it('says of each event whether it was found, and how to load the others', async 
 it('weighs false alerts over the quiet intervals that are loaded', async () => {
   const quiet = {
     ...{ interval_id: 'a', probe_cc: 'XA', probe_asn: failed.probe.probe_asn, verdict: 'quiet_observed' },
-    ...{ window_start: at(fromIso(event.started_at)), window_end: at(END + DAY) },
+    ...{ window_start: at(fromIso(event.started_at)), window_end: at(END) },
   };
   const intervals = [
     { ...quiet, domain: blocked, sampling_weight: 10 },
     { ...quiet, domain: spared, sampling_weight: 390 },
     { ...quiet, domain: blocked, sampling_weight: 50, verdict: 'event_present' },
     { ...quiet, domain: 'other.example', sampling_weight: 1000 },
+    // Only the first hours of its week are loaded.
+    { ...quiet, domain: spared, sampling_weight: 1000, window_end: at(END + 6 * DAY) },
   ];
   expect((await evaluate({ intervals })).stdout).toContain('False alerts: 1 in 2 quiet intervals, or 2.50% by weight.');
 });
