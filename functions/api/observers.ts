@@ -88,6 +88,8 @@ export function stateOf(seen: Observers, { verdict }: Pick<Cell, 'verdict'>): St
   const isUpheld = seen.n_declared > 0 || verdict === 'blocked';
   const areEnough = n_observers >= CELL_FLOOR;
   if (blocked_share > 1 / 2 && (isUpheld || areEnough)) return isUpheld ? 'blocked' : 'likely';
+  // What explains the failures of one network does not explain away a block on another.
+  if (blocked_share >= NOTABLE_SHARE && seen.n_declared > 0) return 'partly';
   if (explained_share >= NOTABLE_SHARE && explained_share >= blocked_share) return 'explained';
   if (blocked_share >= NOTABLE_SHARE && (isUpheld || (areEnough && n_affected > 1))) return 'partly';
   if (seen.slowed_share >= NOTABLE_SHARE) return 'partly';
