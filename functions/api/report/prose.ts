@@ -32,6 +32,9 @@ export function leadOf(content: Content): string {
       'Their measurements establish no block, which takes repeated failures seen by several observers.',
       total.n_accused > 0 &&
         `Still, ${number(total.n_accused)} of ${counted(total.n_measurements, 'check')}, on ${sitesOrApps(total.n_sites_accused)}, showed signs of interference. These are leads, and are listed below.`,
+      total.n_accused > 0 &&
+        content.n_set_aside > 0 &&
+        `The total includes ${counted(content.n_set_aside, 'check')} that an operator set aside as bad data.`,
       silence,
     );
   }
@@ -65,9 +68,13 @@ export function headlineOf(story: Story): string {
   return `${shortList(subjectsOf(story))} ${degree}${isThrottled(story) ? 'slowed' : 'blocked'}${isOpen ? '' : ','} ${when}`;
 }
 
-function courseOf(content: Content, { event, blocks: [first] }: Story): string {
+function courseOf(content: Content, { event, blocks }: Story): string {
+  // A network is named as the first only if no other began in the same hour.
+  const [first = 0, ...tied] = new Set(
+    blocks.filter((block) => block.started_at === event.started_at).map(({ probe_asn }) => probe_asn),
+  );
   const where =
-    event.asns.length > 1 && first.probe_asn > 0 ? `, first on ${networkName(content, first.probe_asn)}` : '';
+    event.asns.length > 1 && first > 0 && tied.length === 0 ? `, first on ${networkName(content, first)}` : '';
   const { kind, started_at, ended_at, n_intervals, is_unmeasured, last_blocked_at, last_measured_at } = event;
   return sentences(
     kind === 'standing'

@@ -28,6 +28,9 @@ td.t { min-width: 4em; }
 .n { padding: 0.4em 0 0.4em 0.9em; text-align: right; font-variant-numeric: tabular-nums; }
 td.n { white-space: nowrap; }
 blockquote { margin: 0.8em 0; padding-left: 1em; border-left: 3px solid #ccc; font-size: 0.92em; overflow-wrap: anywhere; }
+@media screen and (max-width: 36rem) {
+  td.t { min-width: 9em; }
+}
 @page { margin: 18mm 18mm 20mm; @bottom-right { content: counter(page) ' / ' counter(pages); font: 8pt Helvetica, Arial, sans-serif; color: #555; } }
 @media print {
   body { padding: 0; max-width: none; font-size: 10.5pt; }
