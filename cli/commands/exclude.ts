@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { asn } from '../../functions/api/parameters.js';
 import { parseOrExplain } from '../../functions/platform/config.js';
@@ -47,9 +48,19 @@ async function probeValue(db: Database, uid: string): Promise<string> {
   return probe.value;
 }
 
+/** The key under which a file was read. What is a key already, or no file that was listed, stays as it is. */
+async function objectKey(db: Database, text: string): Promise<string> {
+  const [listed] = await db.query<{ object_key: string }>(
+    `SELECT object_key FROM ledger_objects WHERE object_key = {text:String} OR location = {path:String}
+     ORDER BY object_key = {text:String} DESC LIMIT 1`,
+    { text, path: resolve(text) },
+  );
+  return listed?.object_key ?? text;
+}
+
 /** For each subject: its argument, what that is, and the value that is stored for it. */
 const ARGUMENTS: Record<Subject, [string, string, (db: Database, text: string) => string | Promise<string>]> = {
-  object: ['<key>', 'its key in the archive, or its path as it was read', (_, key) => key],
+  object: ['<key>', 'its key in the archive, or the path of its file', objectKey],
   probe: ['<uid>', 'any measurement that it made', probeValue],
   release: ['<version>', 'like 5.2.0, or ooniprobe-android/5.2.0 for one app', (_, version) => version],
   network: ['<asn>', 'like AS8048', (_, text) => String(parseOrExplain(asn, text, 'The network'))],
