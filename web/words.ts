@@ -43,3 +43,8 @@ export const percent = (part: number, whole: number): string =>
 export function networkName(asn: number | undefined, name = ''): string {
   return `AS${asn} ${name}`.trim();
 }
+
+/** A title is stored as the page wrote it. A parsed document runs and loads nothing, and no tag is left to parse. */
+export function readableTitle(title: string): string {
+  return new DOMParser().parseFromString(title.replaceAll('<', '&lt;'), 'text/html').body.textContent;
+}

@@ -6,7 +6,7 @@ import { Empty, Facts, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { NothingHere, Ranged } from '../parts/ranged.js';
 import { bounds, DAY, latestSpan, type Span } from '../period.js';
-import { clipped, counted, countryName, shortList } from '../words.js';
+import { clipped, counted, countryName, readableTitle, shortList } from '../words.js';
 
 const PAGE = 25;
 const DAYS = 7;
@@ -40,7 +40,7 @@ function Entry(candidate: Candidates['results'][number]): JSX.Element {
   return (
     <section>
       <h2>
-        {name}: {clipped(value, 100)}
+        {name}: {clipped(kind === 'page' ? readableTitle(value) : value, 100)}
       </h2>
       <p>
         Seen in {countryName(probe_cc)} for {counted(n_sites, 'unrelated site')} on {counted(n_networks, 'network')}, in{' '}

@@ -114,7 +114,10 @@ function summaryOf(total: Finding | undefined): string {
   const tested = `Of ${number(n_sites)} ${n_sites === 1 ? 'site or app' : 'sites and apps'} tested,`;
   if (n_sites_blocked > 0)
     return `${tested} ${number(n_sites_blocked)} ${n_sites_blocked === 1 ? 'was' : 'were'} blocked, on ${counted(n_networks_blocked, 'network')}.`;
-  const leads = n_sites_accused > 0 ? ` The failures of ${number(n_sites_accused)} are leads, and no more.` : '';
+  const leads =
+    n_sites_accused > 0
+      ? ` The failures of ${n_sites_accused === 1 ? 'one' : number(n_sites_accused)} of them are leads, and no more.`
+      : '';
   return `${tested} none is shown to be blocked, which takes repeated failures seen by several observers.${leads}`;
 }
 

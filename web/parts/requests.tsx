@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Explanation } from '../../functions/queries/explanation.js';
 import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
 import { finalPageOf, requestsOf } from '../pairing.js';
-import { number } from '../words.js';
+import { number, readableTitle } from '../words.js';
 import { Section } from './layout.js';
 import { type Step, step, Steps } from './steps.js';
 import { Table } from './table.js';
@@ -16,17 +16,12 @@ const HARMLESS: Readonly<Record<string, string>> = {
   vbw: 'a phrase that proves nothing alone',
 };
 
-/** A title is stored as the page wrote it. A parsed document runs and loads nothing, and no tag is left to parse. */
-function readable(title: string): string {
-  return new DOMParser().parseFromString(title.replaceAll('<', '&lt;'), 'text/html').body.textContent;
-}
-
 function pageSteps(row: Endpoint | ControlRow): Step[] {
   const { http_response_status_code: status, http_response_body_length: length, http_title: title } = row;
   const page =
     status !== null &&
     status > 0 &&
-    `${status}, ${number(Math.max(0, length ?? 0))} bytes${title ? `, “${readable(title)}”` : ''}`;
+    `${status}, ${number(Math.max(0, length ?? 0))} bytes${title ? `, “${readableTitle(title)}”` : ''}`;
   return step('HTTP', row.http_failure, page);
 }
 
