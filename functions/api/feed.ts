@@ -7,10 +7,10 @@ import { greatest, setOf } from '../platform/collections.js';
 import { countryName } from '../platform/countries.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds } from '../platform/time.js';
-import { type Event, type EventFilter, listEvents } from '../queries/events.js';
+import { type Event, listEvents } from '../queries/events.js';
 import { readAnnouncements } from '../queries/events-announced.js';
 import { type EventOutline, isSameEvent } from '../queries/events-identity.js';
-import { describeMarks, partsOf } from '../queries/events-parts.js';
+import { describeMarks, narrowed } from '../queries/events-parts.js';
 import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
 import { FEED_PATH, href } from '../queries/links.js';
 import { CACHE, noteIgnored, parametersOf } from './mount.js';
@@ -29,15 +29,6 @@ interface Entry {
   readonly id: string;
   readonly event: Event;
   readonly updated: Seconds;
-}
-
-/** With a service, category or network, each event speaks of that alone, and ends when that does. */
-async function narrowed(db: Database, events: readonly Event[], filter: EventFilter): Promise<Event[]> {
-  const { targets = [], categories = [], asns = [] } = filter;
-  if (targets.length + categories.length + asns.length === 0) return [...events];
-  const parts = await partsOf(db, events, { targets, categories, asns });
-  // One that was retracted has no blocks.
-  return events.map((event) => parts.find(({ event_id }) => event_id === event.event_id) ?? event);
 }
 
 async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {

@@ -50,7 +50,7 @@ export function EventList({ events }: { readonly events: readonly Event[] }): JS
 export function RecentEvents({ filter }: { readonly filter: Query }): JSX.Element {
   return (
     <Section title="Latest events">
-      <Loaded load={() => get<Events>('events', { ...filter, limit: 8 })}>
+      <Loaded load={() => get<Events>('events', { ...filter, narrow: true, limit: 8 })}>
         {({ results, metadata }) => (
           <>
             {results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>}

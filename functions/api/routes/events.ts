@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
 import { countryName } from '../../platform/countries.js';
 import { type Event, type EventFilter, listEvents } from '../../queries/events.js';
-import { describeMarks } from '../../queries/events-parts.js';
+import { describeMarks, narrowed } from '../../queries/events-parts.js';
 import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
 import { requireEvent } from '../event-filter.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
+import { asn, country, hostname, many, paging, range, text, toggle } from '../parameters.js';
 import { defineRoute } from '../route.js';
 
 const string = z.string();
@@ -90,10 +90,21 @@ export function filterOf(input: z.output<typeof eventFilters>): EventFilter {
 export const events = defineRoute({
   path: '/api/v1/events',
   summary: 'Events, the latest onset first. A range selects those that lasted into it; the default is all time',
-  input: eventFilters.extend(paging),
+  input: eventFilters.extend({
+    narrow: toggle
+      .default(false)
+      .describe(
+        'Tell of each event only the part with this target, category or network. The filters still select whole events',
+      ),
+    ...paging,
+  }),
   reply: resultsOf(eventSchema).extend({ metadata: metadataSchema }),
   run: (input, { db, url }) =>
-    readPage(input, url, async (window) => (await listEvents(db, { ...filterOf(input), ...window })).map(described)),
+    readPage(input, url, async (window) => {
+      const filter = filterOf(input);
+      const whole = await listEvents(db, { ...filter, ...window });
+      return (input.narrow ? await narrowed(db, whole, filter) : whole).map(described);
+    }),
 });
 
 export const event = defineRoute({

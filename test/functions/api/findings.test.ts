@@ -83,6 +83,13 @@ describe('what was blocked', () => {
     expect((await rows(`countries/XA/findings?group_by=${by}`))[0]).toMatchObject({ ...first, n_sites_blocked: 1 });
   });
 
+  it('is told of one network alone, if an event is narrowed to it', async () => {
+    expect(await rows('events?probe_cc=XA&probe_asn=64497')).toMatchObject([{ asns: [64496, 64497] }]);
+    expect(await rows('events?probe_cc=XA&probe_asn=64497&narrow=true')).toMatchObject([
+      { asns: [64497], n_failed: 18 },
+    ]);
+  });
+
   it('gives, where data is too thin for blocks, every accused target, page by page', async () => {
     const seen = [];
     for (let next = 'countries/XC/findings?group_by=target&limit=4'; next;) {
