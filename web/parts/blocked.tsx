@@ -65,7 +65,16 @@ function FindingTable({ by, query, results }: GroupProps & Pick<Findings, 'resul
       <Count n={row.n_down} of={of({ verdict: 'down' })} />,
       <Count n={row.n_inconclusive} of={of({ verdict: 'insufficient' })} />,
     ];
-    return [nameOf(by, row, query), blocksOf(by, row), ...(by === 'mechanism' ? [<Count {...failed} />] : verdicts)];
+    const blocks =
+      row.n_set_aside > 0 ? (
+        <span>
+          {blocksOf(by, row)}
+          <span class="note">; {counted(row.n_set_aside, 'check')} set aside</span>
+        </span>
+      ) : (
+        blocksOf(by, row)
+      );
+    return [nameOf(by, row, query), blocks, ...(by === 'mechanism' ? [<Count {...failed} />] : verdicts)];
   });
   const counts = by === 'mechanism' ? ['Failed so'] : ['Failed, of all measurements', 'OK', 'Down', 'Inconclusive'];
   return (
@@ -110,14 +119,12 @@ function Group({ by, query }: GroupProps): JSX.Element {
 
 function summaryOf(total: Finding | undefined): string {
   if (!total) return 'Nothing was measured. That says nothing about censorship.';
-  const { n_sites, n_sites_blocked, n_networks_blocked, n_sites_accused } = total;
+  const { n_sites, n_sites_blocked, n_networks_blocked, n_sites_accused_in_use: n_leads } = total;
   const tested = `Of ${number(n_sites)} ${n_sites === 1 ? 'site or app' : 'sites and apps'} tested,`;
   if (n_sites_blocked > 0)
     return `${tested} ${number(n_sites_blocked)} ${n_sites_blocked === 1 ? 'was' : 'were'} blocked, on ${counted(n_networks_blocked, 'network')}.`;
   const leads =
-    n_sites_accused > 0
-      ? ` The failures of ${n_sites_accused === 1 ? 'one' : number(n_sites_accused)} of them are leads, and no more.`
-      : '';
+    n_leads > 0 ? ` The failures of ${n_leads === 1 ? 'one' : number(n_leads)} of them are leads, and no more.` : '';
   return `${tested} none is shown to be blocked, which takes repeated failures seen by several observers.${leads}`;
 }
 
@@ -151,6 +158,12 @@ export function WhatWasBlocked({ probe_cc, span }: { readonly probe_cc: string; 
         {({ results: [total] }) => (
           <>
             <p>{summaryOf(total)}</p>
+            {total && total.n_set_aside > 0 && (
+              <p>
+                An operator <a href="/operations">set aside</a> {counted(total.n_set_aside, 'check')} as bad data. What
+                is set aside stays in the counts below, but no block rests on it.
+              </p>
+            )}
             {total && <Group by={total.n_blocks > 0 ? 'site' : 'target'} query={query} />}
             {total && <Group by="category" query={query} />}
             {total && <Group by="network" query={query} />}
