@@ -105,6 +105,12 @@ it('names damaged files and unsupported tests, and calls no hour done that has n
   expect(results.map(({ score, detect }: any) => score ?? detect)).toEqual(['done', ...Array(13).fill(null)]);
 });
 
+it('calls an hour read whose measurements came from a plain folder', async () => {
+  await runWindow(services);
+  const { results } = (await (await app.request('/api/v1/status/hours?since=2024-03-01T10')).json()) as any;
+  expect(results.map(({ ingest }: any) => ingest)).toEqual(['done', ...Array(13).fill(null)]);
+});
+
 describe('a measurement', () => {
   it("has the control's page beside the probe's last, and a CNAME in one row", async () => {
     await open(`/measurements/${REAL_UID}`);
