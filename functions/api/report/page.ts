@@ -2,7 +2,7 @@ import { html, raw } from 'hono/html';
 import { DETECTION } from '../../../rules/detection.js';
 import { packageVersion } from '../../platform/assets.js';
 import { citationOf } from '../citation.js';
-import { checksChart, type Markup, timeline } from './charts.js';
+import { checksChart, type Markup, PHONE, timeline } from './charts.js';
 import { type Content, TOLD_EVENTS } from './content.js';
 import { headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
 import { STYLE } from './style.js';
@@ -28,6 +28,13 @@ const section = (title: string, body: unknown, note = ''): Markup =>
     <h2>${title}</h2>
     ${note && html`<p class="note">${note}</p>`}${body}
   </section>`;
+
+/** Drawn twice, since the page has no script. The style shows the one that fits. */
+const chart = (draw: typeof timeline, content: Content): Markup =>
+  html`<figure>
+    <div class="wide">${draw(content)}</div>
+    <div class="phone">${draw(content, PHONE)}</div>
+  </figure>`;
 
 function figures({ total, by, n_distinct }: Content): Markup | '' {
   if (!total) return '';
@@ -61,7 +68,7 @@ function findings(content: Content): Markup {
   );
   const more = stories.length - told.length;
   return html`${told}${more > 0 ? html`<p>The tables below and blocks.csv also cover ${counted(more, 'further case')}.</p>` : ''}
-    <figure>${timeline(content)}</figure>`;
+  ${chart(timeline, content)}`;
 }
 
 function tables(content: Content): Markup {
@@ -102,7 +109,7 @@ export function reportPage(content: Content, links: Links): Markup {
   const limits = html`<ul>
       ${limitsOf(content).map((line) => html`<li>${line}</li>`)}
     </ul>
-    ${total ? html`<figure>${checksChart(content)}</figure>` : ''}`;
+    ${total ? chart(checksChart, content) : ''}`;
   const witnesses = evidence.map((each) => witnessTable(content, each, links.witness));
   // prettier-ignore
   return html`<!doctype html>

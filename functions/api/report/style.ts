@@ -20,6 +20,7 @@ time { white-space: nowrap; }
 .figures b { display: block; font-size: 2em; line-height: 1.15; }
 figure { margin: 1.4em 0; }
 svg { display: block; width: 100%; height: auto; }
+.phone { display: none; max-width: 26rem; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 0.8em; line-height: 1.3; }
 th, td { padding: 0.4em 0.9em 0.4em 0; border-bottom: 1px solid #ddd; text-align: left; vertical-align: baseline; }
@@ -30,6 +31,8 @@ td.n { white-space: nowrap; }
 blockquote { margin: 0.8em 0; padding-left: 1em; border-left: 3px solid #ccc; font-size: 0.92em; overflow-wrap: anywhere; }
 @media screen and (max-width: 36rem) {
   td.t { min-width: 9em; }
+  .wide { display: none; }
+  .phone { display: block; }
 }
 @page { margin: 18mm 18mm 20mm; @bottom-right { content: counter(page) ' / ' counter(pages); font: 8pt Helvetica, Arial, sans-serif; color: #555; } }
 @media print {
