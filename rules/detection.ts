@@ -281,7 +281,7 @@ export const DETECTION = {
     stageDays: 7,
     /** A new method on a block this old is an event of its own. */
     escalationHours: 48,
-    /** An event is over once the blocks that ended hold this share of its failures, and no other has been seen since. */
+    /** An event is over once most blocks have ended, with this share of its failures, and no other has been seen since. */
     liftedShare: 0.67,
     nationalNetworks: 3,
     witnesses: 5,

@@ -1,5 +1,7 @@
 import { Calendar, SHUTDOWNS, windowOf } from '../ledger/calendar.js';
 import { votedHours } from '../ledger/voted-hours.js';
+import { sql } from '../platform/assets.js';
+import { queryOne } from '../platform/database/database.js';
 import { groupBy, setOf } from '../platform/collections.js';
 import { takeVersion } from '../platform/database/database.js';
 import { isTransient, TransientError } from '../platform/errors.js';
@@ -40,7 +42,7 @@ function isTooMuch(error: unknown): boolean {
 }
 
 /** If a day of several countries fails, each half is tried by itself, so that one bad country holds up no other. */
-async function runOrSplit(services: Services, work: Work, version: number): Promise<number> {
+async function runOrSplit(services: Services, work: Work, version: number): Promise<number | undefined> {
   try {
     return await runDay(work, version);
   } catch (error) {
@@ -51,7 +53,8 @@ async function runOrSplit(services: Services, work: Work, version: number): Prom
     if (countries.length === 1) return recordFailure(work, version, error).then(() => 0);
     const half = countries.length >> 1;
     const first = await runOrSplit(services, { ...work, countries: countries.slice(0, half) }, version);
-    return first + (await runOrSplit(services, { ...work, countries: countries.slice(half) }, version));
+    const second = await runOrSplit(services, { ...work, countries: countries.slice(half) }, version);
+    return first === undefined || second === undefined ? undefined : first + second;
   }
 }
 
@@ -62,11 +65,13 @@ export async function detectLot(
 ): Promise<{ days: Seconds[]; changepoints: number }> {
   const { db } = services;
   let version = await takeVersion(db);
+  const whole = { from: windowOf(startOfDay(range.from)).from, to: Math.ceil(range.to / DAY) * DAY };
+  const readStamp = async (): Promise<string> =>
+    (await queryOne<{ stamp: string }>(db, sql('detection/cast_stamp'), whole)).stamp;
+  const stamp = await readStamp();
+  const isOvertaken = async (): Promise<boolean> => (await readStamp()) !== stamp;
   const calendar = await Calendar.read(db, range, countries);
-  const hours = await votedHours(db, {
-    from: windowOf(startOfDay(range.from)).from,
-    to: Math.ceil(range.to / DAY) * DAY,
-  });
+  const hours = await votedHours(db, whole);
   const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
   const units = calendar.units().filter(({ probe_cc }) => countries.includes(probe_cc));
   // With time to spare, a day whose window is not all cast would be detected twice, the first time on part of its data.
@@ -89,9 +94,12 @@ export async function detectLot(
     if (wanted.length === 0) continue;
     if (done.size > 0 && services.secondsLeft() < SECONDS_FOR_A_DAY) break;
     if (done.has(day)) version = await takeVersion(db);
-    const work = { db, calendar, day, unrecorded, countries: wanted.map(({ probe_cc }) => probe_cc) };
-    changepoints += await runOrSplit(services, work, version);
+    const work = { db, calendar, day, unrecorded, isOvertaken, countries: wanted.map(({ probe_cc }) => probe_cc) };
+    const found = await runOrSplit(services, work, version);
     done.add(day);
+    // The days that are left stay stale, for the next round.
+    if (found === undefined) break;
+    changepoints += found;
     services.progress({ stage: 'detect', advance: 1 });
   }
   return { days: [...done], changepoints };

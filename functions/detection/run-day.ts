@@ -65,10 +65,11 @@ export function recordFailure(work: Work, row_version: number, error: unknown): 
   return record(work, () => ({ status: 'failed', error: messageOf(error), row_version }));
 }
 
-/** Detects one day of some countries, or of the shutdowns, and writes it. It returns the number of changepoints. */
-export async function runDay(work: Work, row_version: number): Promise<number> {
+/** Detects one day of some countries, or of the shutdowns, and writes it. It returns the number of changepoints, unless it was overtaken. */
+export async function runDay(work: Work, row_version: number): Promise<number | undefined> {
   const { db, calendar, countries, day, unrecorded } = work;
   const outcomes = await (countries.includes(SHUTDOWNS) ? findShutdowns : findBlocks)(work);
+  if (await work.isOvertaken()) return undefined;
   const hadRows = countries.some((probe_cc) => {
     const last = calendar.recordOf({ probe_cc, day });
     return last ? last.status !== 'done' || last.n_blocks > 0 : unrecorded.has(`${probe_cc}/${day}`);

@@ -16,7 +16,7 @@ const latest = (times: readonly (string | null)[]): string =>
   times.reduce<string>((a, b) => (b !== null && b > a ? b : a), '');
 
 /**
- * Whether some blocks are over together. One that nobody has measured since the others were lifted keeps its own end
+ * Whether some blocks are over together. One that nobody has measured since most others were lifted keeps its own end
  * open, but does not hold theirs.
  */
 function areOver(blocks: readonly FoldedBlock[]): boolean {
@@ -24,7 +24,7 @@ function areOver(blocks: readonly FoldedBlock[]): boolean {
   const end = latest(ended.map(({ ended_at }) => ended_at));
   const failures = (own: readonly FoldedBlock[]): number => sumOf(own, ({ n_failed }) => n_failed);
   return (
-    ended.length > 0 &&
+    ended.length * 2 > blocks.length &&
     failures(ended) >= EVENTS.liftedShare * failures(blocks) &&
     blocks.every(({ ended_at, last_blocked_at }) => ended_at !== null || last_blocked_at < end)
   );

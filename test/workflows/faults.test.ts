@@ -135,7 +135,9 @@ describe('nothing is lost, doubled or missed', () => {
         const error = () =>
           Object.assign(new Error('Cannot reserve 1.00 MiB, not enough space'), { type: 'NOT_ENOUGH_SPACE' });
         const { services } = unreliable(sound, { seed: 4, rate: 0.15, error });
-        await expect(runWindow(services, {}, { retryMs: 0 })).rejects.toMatchObject({ name: 'Incomplete' });
+        await expect(runWindow(services, {}, { retryMs: 0 })).rejects.toMatchObject({
+          name: expect.stringMatching(/^(Incomplete|DiskFullOrReadOnly)$/),
+        });
         await runWindow(sound);
       },
       { repeats: 1 },

@@ -26,9 +26,10 @@ export function latestEnd(block: Stored): Seconds {
 }
 
 /** Whether a vote on its target and network speaks of it. A block of one page, one release or in DNS leaves others alone. */
-export function reaches({ input, resolvers, failure, software_version }: Block, vote: Vote): boolean {
-  // A failure over several pages is taken to be that page's.
-  const isOfPage = input === '' || input === vote.input || (vote.input === '' && vote.vote === failure);
+export function reaches({ input, resolvers, failure, symptom, software_version }: Block, vote: Vote): boolean {
+  // A failure of its kind over several pages is taken to be that page's.
+  const isOfPage =
+    input === '' || input === vote.input || (vote.input === '' && vote.vote === failure && vote.symptom === symptom);
   const isOfRelease = software_version === '' || software_version === vote.software_version;
   return isOfPage && isOfRelease && (resolvers.length === 0 || resolvers.includes(vote.resolver_asn));
 }

@@ -24,7 +24,10 @@ export function inquiryOf(day: CountryDay, suspects: readonly Suspect[], failure
   const { surroundings, threshold } = day.inputs;
   const isKnownBlock = (target: string, probe_asn: number): boolean =>
     day.blocksAt({ target, probe_asn }).some((block) => isOpen(block) && block.kind !== 'network_fault');
-  return { suspects, failure, hasOnset: true, until: day.until, surroundings, threshold, isKnownBlock };
+  const isReturn = suspects.every(({ series }) =>
+    day.blocksAt(series).some((block) => block.kind === 'blocking' && !isOpen(block)),
+  );
+  return { suspects, failure, isReturn, hasOnset: true, until: day.until, surroundings, threshold, isKnownBlock };
 }
 
 /** The series among these that have lately failed outside any block. */

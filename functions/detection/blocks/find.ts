@@ -21,6 +21,8 @@ export interface Work {
   readonly day: Seconds;
   /** As `findUnrecorded` gives them. */
   readonly unrecorded: ReadonlySet<string>;
+  /** Whether another run has cast votes since the calendar was read. What was read meanwhile may lack some. */
+  isOvertaken(): Promise<boolean>;
 }
 
 /** The targets with no block that mostly fail on this day, and often enough to be declared. */

@@ -8,6 +8,7 @@ import { inOrder } from '../changepoints/pools.js';
 import { findRise } from '../changepoints/rise.js';
 import type { Suspect } from '../explanations/explain.js';
 import { countObservers, type Failure, isClear, placeOf, type Series, type Vote } from '../votes/vote.js';
+import { isOpen } from './block.js';
 import type { CountryDay } from './country-day.js';
 
 const MEMBERS = DETECTION.members;
@@ -34,7 +35,7 @@ function timeOf(readings: readonly Reading[]): Seconds {
   return readings[0]?.vote.time ?? Infinity;
 }
 
-function startingAt(member: Member, time: Seconds): Member {
+function startingAt<Each extends Suspect>(member: Each, time: Seconds): Each {
   const first = member.during.findIndex(({ failed, vote }) => failed && vote.time >= time);
   const cut = first < 0 ? member.during.length : first;
   return { ...member, before: [...member.before, ...member.during.slice(0, cut)], during: member.during.slice(cut) };
@@ -132,18 +133,41 @@ function wholeOrPages(day: CountryDay, members: readonly Member[], failure: Fail
     // A lookup knows nothing of pages.
     if (own.every(({ symptom }) => symptom.startsWith('dns'))) return whole;
     const since = Math.min(...pages.map(({ during }) => timeOf(during)));
-    return pages.length > 0 && sparedPages(day, own[0].series, failure, since) >= reachVotes ? pages : whole;
+    // The block of one page may have taken all the votes on the whole.
+    const isBesidePage =
+      whole.length === 0 && day.blocksAt(own[0].series).some((block) => block.input !== '' && isOpen(block));
+    return isBesidePage || (pages.length > 0 && sparedPages(day, own[0].series, failure, since) >= reachVotes)
+      ? pages
+      : whole;
   });
 }
 
 /** A failure or two just before a change are chance more often than an earlier onset, the more so the larger its set. */
-function trimmed(members: readonly Member[], onset: Seconds): Member[] {
+function trimmed<Each extends Suspect>(members: readonly Each[], onset: Seconds): Each[] {
   return members
     .map((member) => {
       const early = findRise(member.during.filter(({ vote }) => vote.time < onset));
       return early.evidence < ownOnset + Math.log(members.length) ? startingAt(member, onset) : member;
     })
     .filter(({ during }) => during.length > 0);
+}
+
+/** The good votes of each, since the first of them failed, show when they all had. */
+export function datedTogether<Each extends Suspect>(suspects: readonly Each[]): Each[] {
+  const first = Math.min(...suspects.map(({ during }) => timeOf(during)));
+  const pooled = suspects.flatMap(({ before, during }) => [
+    ...before.filter(({ failed, vote }) => !failed && vote.time > first),
+    ...during,
+  ]);
+  return trimmed(suspects, timeOf(fromOnset(inOrder(pooled))));
+}
+
+/** A suspect from the onset of the symptom that it shows now. */
+export function byLatestSymptom<Each extends Suspect>(suspect: Each): Each {
+  const failures = failuresOf(suspect.during);
+  const symptom = commonestSymptom(failures.slice(-2 * MEMBERS.chanceFailures - 1));
+  const own = suspect.during.filter(({ failed, vote }) => !failed || vote.symptom === symptom);
+  return startingAt(suspect, timeOf(fromOnset(own)));
 }
 
 /** Those of the candidates that belong to a change. Each that does widens its ties for the others. */
@@ -164,11 +188,5 @@ export function admit(day: CountryDay, candidates: readonly Member[], ties: Ties
   }
   const members = wholeOrPages(day, [...admitted], ties.failure);
   if (ties.stage === 'later') return trimmed(members, ties.onset);
-  // The good votes of each, since the first of them failed, show when they all had.
-  const first = Math.min(...members.map(({ during }) => timeOf(during)));
-  const pooled = members.flatMap(({ before, during }) => [
-    ...before.filter(({ failed, vote }) => !failed && vote.time > first),
-    ...during,
-  ]);
-  return trimmed(members, timeOf(fromOnset(inOrder(pooled))));
+  return datedTogether(members);
 }

@@ -1,5 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
-import { CENSORSHIP_KINDS, type EventKind } from '../../../rules/event-kinds.js';
+import type { EventKind } from '../../../rules/event-kinds.js';
 import { greatest, groupBy, setOf } from '../../platform/collections.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../../platform/time.js';
@@ -48,8 +48,8 @@ const lastGood = ({ before }: Suspect): Seconds | undefined => before.findLast((
 
 /** The block that has ended on this series within days, and is now back. */
 function recurring(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): Block | undefined {
-  const isAlike = (other: string): boolean =>
-    other === kind || [kind, other].every((each) => CENSORSHIP_KINDS.includes(each));
+  // A block that was older than the data has no alert of its own, so its return is news.
+  const isAlike = (other: string): boolean => other === kind || (kind === 'standing' && other === 'blocking');
   return day
     .blocksAt(suspect.series)
     .filter((block) => block.input === suspect.series.input && block.failure === failure && !isOpen(block))
@@ -134,6 +134,7 @@ export function openBlocks(day: CountryDay, opening: Opening): void {
     started_at,
     last_good_at: goodBefore,
     address: opening.address,
+    symptoms: ordered.map(({ during }) => commonestSymptom(failuresOf(during))),
   };
   const returned = ordered.map((suspect) => recurring(day, suspect, opening));
   const earlier = returned.find((block) => block?.kind === kind);

@@ -10,6 +10,7 @@ import { endOfHour } from '../votes/vote.js';
 import { type Block, isOpen, latestEnd, latestStart, reaches, releaseOf } from './block.js';
 import type { CountryDay } from './country-day.js';
 import { inquiryOf } from './declare.js';
+import { byLatestSymptom, datedTogether } from './members.js';
 import { openBlocks, withdraw } from './open.js';
 
 const { holdHours, reviewHours, lookSpacing, caseHours } = DETECTION.explanations;
@@ -92,7 +93,8 @@ function promote(day: CountryDay, unexplained: readonly Reviewed[]): void {
   const evidence = failsAlike(tally, shareOf(tally));
   if (!failing[0] || evidence < day.inputs.threshold - DETECTION.rise.setDiscount) return;
   for (const { block } of failing) withdraw(day, block);
-  openBlocks(day, { suspects: failing, kind: 'blocking', failure: failing[0].block.failure, evidence });
+  const suspects = datedTogether(failing.map(byLatestSymptom));
+  openBlocks(day, { suspects, kind: 'blocking', failure: failing[0].block.failure, evidence });
 }
 
 /** Explains again each event that is still held or under review, and no other. */

@@ -19,6 +19,7 @@ export interface Onset {
   readonly last_good_at: Seconds;
   /** If it is the onset of all the sites on one. */
   readonly address?: string;
+  readonly symptoms?: readonly string[];
 }
 
 export function eventOfBlock({ event_id, event_started_at }: EventOfBlock): EventOfBlock {
@@ -38,9 +39,10 @@ function continues(block: Block<string>, { places, started_at, address }: Onset)
 }
 
 /** Another service at the same time. It is measured from the event's onset or return, so that a steady trickle makes no chain. */
-function accompanies(block: Block<string>, { places, started_at, last_good_at }: Onset): boolean {
+function accompanies(block: Block<string>, { places, started_at, last_good_at, symptoms }: Onset): boolean {
   const earliest = Math.max(last_good_at, started_at - DAY);
-  const onset = block.starts.length > 1 ? latestStart(block) : block.event_started_at;
+  const onset =
+    block.starts.length > 1 && symptoms?.includes(block.symptom) ? latestStart(block) : block.event_started_at;
   const gap = Math.max(0, earliest - onset, onset - started_at);
   const hours = places.some(({ probe_asn }) => probe_asn === block.probe_asn) ? sameNetworkHours : togetherHours;
   return gap <= hours * HOUR && started_at <= latestEnd(block) + togetherHours * HOUR;

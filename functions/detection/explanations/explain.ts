@@ -140,12 +140,14 @@ export function isTooEarly(inquiry: Inquiry): boolean {
 
 export interface NetworkInquiry extends Inquiry {
   readonly threshold: number;
+  /** Whether all its suspects were blocked not long ago. */
+  readonly isReturn: boolean;
   isKnownBlock(target: string, probe_asn: number): boolean;
 }
 
 /** The services that merely share the losses of their networks. */
 export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<string, Explanation>> {
-  const { suspects, surroundings, threshold, isKnownBlock } = inquiry;
+  const { suspects, surroundings, threshold, isKnownBlock, isReturn } = inquiry;
   const facts = caseOf(inquiry, suspects);
   const sessions = await surroundings.sessions(facts, isKnownBlock);
   const services = groupBy(facts.during, ({ series }) => series.service);
@@ -156,7 +158,8 @@ export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<str
     return new Map();
   const lost = all('doubt');
   for (const [service, readings] of services) {
-    if (evidenceBeyondLoss(service, readings, sessions) >= threshold - NETWORK.allowance) lost.delete(service);
+    if (evidenceBeyondLoss(service, readings, sessions, isReturn) >= threshold - NETWORK.allowance)
+      lost.delete(service);
   }
   for (const unit of unitsOf(suspects).filter(({ address }) => address !== '')) {
     if (evidenceOfAddress(unit.address, sessions) < threshold - NETWORK.allowance) continue;

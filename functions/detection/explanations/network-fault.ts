@@ -56,15 +56,16 @@ export function isAllThatIsTested(sessions: readonly Session[]): boolean {
 
 /**
  * The evidence that is left of one service's rise once each failure is weighed against the losses beside it. The other
- * services of its case are no loss, unless they are most of what was tested.
+ * services of its case are no loss, unless they are most of what was tested, and were not blocked together before.
  */
 export function evidenceBeyondLoss(
   service: string,
   readings: readonly Reading[],
   sessions: readonly Session[],
+  isReturn: boolean,
 ): number {
   const findings = sessions.flatMap((session) => session.findings);
-  const areFew = findings.filter(({ isMember }) => isMember).length * 2 <= findings.length;
+  const areFew = isReturn || findings.filter(({ isMember }) => isMember).length * 2 <= findings.length;
   const rates = lossRates(sessions, (finding) => (areFew ? !finding.isMember : finding.service !== service));
   const usual = sumOf(rates.values(), Number) / Math.max(1, rates.size);
   if (usual === 0) return Infinity;

@@ -19,6 +19,9 @@ function evidenceByCountry({ abroad, meanwhile, hasOnset, share, from }: Case): 
 
 /** Hypothesis: the site is down, so other countries fail in the same hours. */
 export function siteDown(facts: Case): Support {
+  // No outage shows a censor's own page, and several countries may ban a site at once.
+  const blockpages = facts.failures.filter(({ mechanism }) => mechanism.includes('blockpage'));
+  if (blockpages.length >= DETECTION.dates.layerShare * facts.failures.length) return undefined;
   const countries = evidenceByCountry(facts);
   const evidence = sumOf(countries, Number);
   const failing = countries.filter((each) => each > 0).length;

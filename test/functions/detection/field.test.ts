@@ -17,7 +17,26 @@ const during = (hours: number, after = 0) => ({ from: ONSET + after * HOUR, to: 
 const hoursAfterOnset = (time: string | null) => (fromIso(time!) - ONSET) / HOUR;
 
 // Each country has sites of its own, so that none explains another's failures.
-const LISTS = { XA: 6, XB: 80, XC: 80, XD: 30, XE: 6, XF: 6, XG: 6, XH: 6, XI: 6, XJ: 6, XK: 6, XL: 6, XM: 6, XN: 8 };
+const LISTS = {
+  XA: 6,
+  XB: 80,
+  XC: 80,
+  XD: 30,
+  XE: 6,
+  XF: 6,
+  XG: 6,
+  XH: 6,
+  XI: 6,
+  XJ: 6,
+  XK: 6,
+  XL: 6,
+  XM: 6,
+  XN: 8,
+  XO: 6,
+  XP: 6,
+  XQ: 6,
+  XR: 6,
+};
 type Country = keyof typeof LISTS;
 const urlsOf = (probe_cc: Country, length: number = LISTS[probe_cc]) =>
   Array.from({ length }, (_, index) => `https://${probe_cc.toLowerCase()}${index}.example/`);
@@ -31,6 +50,8 @@ const of = (probe_cc: Country, sites: number, span = during(Infinity)) => ({
   range: span,
 });
 const PAGES = ['', 'about', 'report'].map((path) => `http://pages.example/${path}`);
+const inXO = (url: string) => url.replace('pages', 'more-pages');
+const BANNED = 'http://banned.example/';
 const change = (reach: Parameters<typeof reaches>[0], changes: (visit: Visit) => Partial<Visit>) => (visit: Visit) =>
   reaches(reach, visit) ? { ...visit, ...changes(visit) } : visit;
 const usesIsp = ({ probe }: Visit) => probe.resolver_asn === probe.probe_asn;
@@ -38,8 +59,10 @@ const usesIsp = ({ probe }: Visit) => probe.resolver_asn === probe.probe_asn;
 const countries = Object.keys(LISTS) as Country[];
 const world = {
   range,
-  urls: [...countries.flatMap((probe_cc) => urlsOf(probe_cc)), ...PAGES],
+  urls: [...countries.flatMap((probe_cc) => urlsOf(probe_cc)), ...PAGES, ...PAGES.map(inXO), BANNED],
   urlShare: (url: string, { probe_cc }: { probe_cc: string }) => {
+    if (url === BANNED) return +['XQ', 'XR'].includes(probe_cc);
+    if (url.includes('more-pages')) return +(probe_cc === 'XO');
     if (PAGES.includes(url)) return probe_cc === 'XH' ? 0.8 : 0;
     return url.includes(`//${probe_cc.toLowerCase()}`) ? Math.min(1, 9 / LISTS[probe_cc as Country]) : 0;
   },
@@ -72,6 +95,10 @@ const world = {
     change(of('XI', 1, during(48)), () => ({ isSlow: true })),
     cause('dns_nxdomain', of('XJ', 1, during(48))),
     cause('tls_reset', of('XM', 1), 0.35),
+    cause('tcp_timeout', { probe_cc: 'XO', urls: PAGES.map(inXO), range: during(Infinity, 60) }),
+    cause('http_blockpage', { urls: [inXO(PAGES[2]!)], range: during(60) }),
+    ...[{ from: 0, to: ONSET - 2 * DAY }, during(Infinity)].map((span) => cause('tls_reset', of('XP', 1, span))),
+    cause('http_blockpage', { urls: [BANNED], range: during(Infinity) }),
     cause('tls_reset', of('XN', 7, { from: 0, to: ONSET })),
   ],
 };
@@ -182,6 +209,21 @@ test('old blocks, which nothing watches but the screen, all end, and together', 
   expectEnd(newsIn('XN')[0]!, 0);
 });
 
+test('a host with a blocked page that is later blocked whole is news again', () => {
+  expect(newsIn('XO')).toMatchObject([
+    { kind: 'blocking', inputs: [], layers: ['tcp'] },
+    { kind: 'blocking', inputs: [inXO(PAGES[2]!)] },
+  ]);
+});
+
+test('an old block that is lifted and imposed again pages', () => {
+  expect(newsIn('XP').map(({ kind, status }) => `${kind} ${status}`)).toEqual(['blocking ongoing', 'standing ended']);
+});
+
+test('known blockpages in two countries at once are no outage', () => {
+  for (const probe_cc of ['XQ', 'XR'] as const) expectOne(probe_cc, { targets: ['banned.example'] }, 8);
+});
+
 test.each([
   ['four failures in a night on a small network', 'XK'],
   ['a busy probe that is switched off', 'XL'],
@@ -190,10 +232,11 @@ test.each([
 test("each block's counts are those of tier 2 between its onset and its end", () => {
   const plain = blocks.filter(({ kind, mechanism }) => kind === 'blocking' && mechanism !== 'throttle');
   expect(plain.length).toBeGreaterThan(60);
-  for (const { target, input, probe_asn, started_at, ended_at, n_measurements, n_blocked } of plain) {
+  for (const { probe_cc, target, input, probe_asn, started_at, ended_at, n_measurements, n_blocked } of plain) {
     const own = visits
+      .filter(({ probe }) => probe.probe_cc === probe_cc)
       .filter(
-        ({ url, probe }) => (input ? url === input : url === `https://${target}/`) && probe.probe_asn === probe_asn,
+        ({ url, probe }) => (input ? url === input : url.includes(`//${target}/`)) && probe.probe_asn === probe_asn,
       )
       .filter(({ time }) => time >= fromIso(started_at) && (!ended_at || time < fromIso(ended_at)));
     expect({ target, n_measurements, n_blocked }).toEqual({

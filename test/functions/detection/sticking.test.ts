@@ -78,6 +78,20 @@ test('behind a long backlog, a function that has time for little detects today f
   expect(states).toEqual([...Array(7).fill('done'), ...Array(43).fill('stale')]);
 });
 
+test('a day is not recorded if another run began to cast its votes again while they were read', async () => {
+  const services = await testServices();
+  await insertRows(services.db, [rowAt('XA', DAY_ONE)]);
+  await plan.run({ state: {} }, services);
+  const [cast] = await services.db.query<any>('SELECT * FROM ledger_votes FINAL');
+  const query: Services['db']['query'] = async (statement, params) => {
+    if (params?.least_repeats)
+      await services.db.insert('ledger_votes', [{ ...cast, row_version: cast.row_version + 2 }]);
+    return services.db.query(statement, params);
+  };
+  await detect.run({ countries: ['XA'] }, { ...services, db: { ...services.db, query } });
+  expect(await detectedDays(services.db)).toMatchObject([{ state: 'stale' }]);
+});
+
 test('a laptop writes the events of a served database only while no deployed function does', async () => {
   const embedded = await testServices();
   const { config } = embedded;
