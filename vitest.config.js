@@ -7,7 +7,8 @@ export default defineConfig({
     exclude: filesToSkip(),
     // The embedded engine binds one directory per process, so each file needs a process of its own.
     pool: 'forks',
-    maxWorkers: 2,
+    // One more than two cores, since tests wait for servers and browsers.
+    maxWorkers: 3,
     testTimeout: 180_000,
     hookTimeout: 180_000,
     env: {

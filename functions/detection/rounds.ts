@@ -4,6 +4,9 @@ import type { Services } from '../platform/services.js';
 import type { TimeRange } from '../platform/time.js';
 import { plan } from './plan.js';
 
+/** Another execution may take a round's work, or recast its votes. So many such rounds in a row are no chance. */
+const MOST_IDLE_ROUNDS = 4;
+
 const count = z.number().default(0);
 const codes = z.array(z.string()).default([]);
 
@@ -14,6 +17,7 @@ const lotSchema = z.object({ days: count, Error: z.string().optional() });
 export const roundsSchema = z.object({
   rounds: count,
   done: count,
+  idle: count,
   remaining: count,
   lots: z.array(z.array(z.string())).default([]),
   alone: codes,
@@ -46,9 +50,11 @@ export async function nextRound(
   const names = without.map((probe_cc) => probe_cc || 'shutdowns').join(', ');
   // Lots that found nothing to do, although the plan did, would do so for ever, as when a replica lags.
   const isIdle = ended.length > 0 && lost.length === 0 && ended.every(({ days }) => days === 0);
+  const idle = isIdle && next.remaining >= state.remaining ? state.idle + 1 : 0;
   return {
     ...next,
-    more: next.remaining > 0 && !(isIdle && next.remaining >= state.remaining),
+    more: next.remaining > 0 && idle < MOST_IDLE_ROUNDS,
+    idle,
     alone,
     without,
     retry: state.rounds === 0,

@@ -22,11 +22,11 @@ test('imported rows become an event that can be listed, marked and delivered', a
   const [{ event_id }] = jsonLines(
     (await run('events --cc xa --asn AS64496 --target https://www.News.example/ --format JSON')).stdout,
   );
-  await run(`events mark ${event_id} false --note maintenance`);
+  await run(`events mark ${event_id} confirmed --note maintenance`);
   await run('alerts resume');
   expect((await run('alerts send')).stdout).toBe('1 alert logged, 1 sent\n');
   expect((await run(`events show ${event_id}`)).stdout).toMatch(
-    /^news.example blocked in XA.*Marked +false: maintenance.*sent slack/s,
+    /^news.example blocked in XA.*Marked +confirmed: maintenance.*sent slack/s,
   );
   expect((await run('alerts test')).stdout).toBe('slack: sent\n');
   expect(jsonLines((await run('alerts log --limit 2 --format json')).stdout)).toMatchObject([
