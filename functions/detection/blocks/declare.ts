@@ -61,6 +61,18 @@ function membersOf(day: CountryDay, suspicion: Suspicion, failure: Failure): Mem
   });
 }
 
+/** A fault that is still spreading over a network takes a few more sites with its symptom, until a review tells them apart. */
+function inSpreadingFault(day: CountryDay, members: readonly Member[]): Set<string> {
+  const since = day.until - DETECTION.events.togetherHours * HOUR;
+  const recent = day.blocks.filter(
+    (block) => block.kind === 'network_fault' && isOpen(block) && block.last_detected_at >= since,
+  );
+  const faults = groupBy(recent, ({ probe_asn, symptom }) => `${probe_asn}/${symptom}`);
+  const isAmong = ({ series, symptom }: Member): boolean =>
+    (faults.get(`${series.probe_asn}/${symptom}`)?.length ?? 0) > members.length;
+  return new Set(members.filter(isAmong).map(({ series }) => series.service));
+}
+
 /** Opens blocks for a suspicion, as what they are or as what explains them. It says whether it opened any. */
 async function examine(day: CountryDay, suspicion: Suspicion, failure: Failure): Promise<boolean> {
   const failing = new Set(suspicion.readings.filter(({ failed }) => failed).map(({ series }) => series));
@@ -82,7 +94,9 @@ async function examine(day: CountryDay, suspicion: Suspicion, failure: Failure):
   const explained = new Map([...elsewhere, ...(isPartlyElsewhere ? [] : await explainByNetwork(left))]);
   if (!members.some((member) => isSuspected(member) && explained.has(member.series.service)) && isTooEarly(left))
     return false;
-  const kindOf = ({ series }: Member): EventKind => explained.get(series.service)?.kind ?? 'blocking';
+  const faulty = inSpreadingFault(day, members);
+  const kindOf = ({ series: { service } }: Member): EventKind =>
+    explained.get(service)?.kind ?? (faulty.has(service) ? 'network_fault' : 'blocking');
   for (const [kind, suspects] of groupBy(members, kindOf)) {
     // What is left once some are explained elsewhere must make a suspicion of its own. What only came along is nothing.
     if ((kind === 'blocking' && isPartlyElsewhere) || !suspects.some(isSuspected)) continue;

@@ -50,8 +50,12 @@ export interface Inquiry {
   readonly surroundings: Surroundings;
 }
 
-function caseOf({ failure, hasOnset, until, surroundings }: Inquiry, suspects: readonly Suspect[]): Case {
-  const all = inOrder(withoutCutOff(suspects.flatMap(({ during }) => during)));
+function caseOf(
+  { failure, hasOnset, until, surroundings }: Inquiry,
+  suspects: readonly Suspect[],
+  counted = withoutCutOff,
+): Case {
+  const all = inOrder(counted(suspects.flatMap(({ during }) => during)));
   const latest = all.filter(({ vote }) => vote.time >= until - caseHours * HOUR);
   const during = latest.some(({ failed }) => failed) ? latest : all;
   const failures = failuresOf(during);
@@ -148,7 +152,8 @@ export interface NetworkInquiry extends Inquiry {
 /** The services that merely share the losses of their networks. */
 export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<string, Explanation>> {
   const { suspects, surroundings, threshold, isKnownBlock, isReturn } = inquiry;
-  const facts = caseOf(inquiry, suspects);
+  // Probes on which nothing works are what this hypothesis is about.
+  const facts = caseOf(inquiry, suspects, (all) => all);
   const sessions = await surroundings.sessions(facts, isKnownBlock);
   const services = groupBy(facts.during, ({ series }) => series.service);
   const all = (support: Explanation['support']): Map<string, Explanation> =>

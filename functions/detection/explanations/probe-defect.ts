@@ -28,8 +28,8 @@ export function probeDefect({ before, during, abroad, meanwhile, until }: Case):
 
   const othersAbroad = failsAlike(total(meanwhile.filter((row) => row.software_version !== release)), share);
   if (sameAbroad >= failsAbroad.surely && othersAbroad <= othersWorkAbroad.surely) return 'finding';
-  if (sameAbroad >= failsAbroad.probably && othersAbroad < othersWorkAbroad.probably) return 'doubt';
   if (othersHere >= othersFail.probably) return undefined;
+  if (sameAbroad >= failsAbroad.probably && othersAbroad < othersWorkAbroad.probably) return 'doubt';
   if (othersHere <= othersWork.probably && failsMostly) return 'doubt';
 
   const worked =

@@ -94,8 +94,10 @@ export class Surroundings {
     });
     const members = new Set(during.map(({ series }) => series.service));
     const symptoms = new Set(failures.map(({ symptom }) => symptom));
-    const isDns = failures.every(({ layer }) => layer === 'dns');
-    const resolvers = new Set(failures.map(({ resolver_asn }) => resolver_asn));
+    // A stray timeout must not bring in the sessions of resolvers that work.
+    const lookups = failures.filter(({ layer }) => layer === 'dns');
+    const isDns = lookups.length >= DETECTION.dates.dnsShare * failures.length;
+    const resolvers = new Set(lookups.map(({ resolver_asn }) => resolver_asn));
     const onset = failures[0]?.time ?? from;
     return rows
       .filter((row) => !isDns || resolvers.has(row.resolver))

@@ -119,6 +119,20 @@ const visits = [
   ...Array.from({ length: 900 }, () => stranger('XL', 'busy', random.between(START, ONSET), {}, 64501)),
 ];
 
+// The resolver of XS's network breaks for 14 hours, while a public one works.
+const broken = { asns: [64502], range: during(14, 30) };
+visits.push(
+  ...visitsOf(
+    {
+      range,
+      urls: Array.from({ length: 12 }, (_, index) => `https://other${index}.example/`),
+      networks: [{ probe_cc: 'XS', probe_asn: 64502, probes: 24, sessionsPerHour: 1.4 }],
+      influences: [loss(0.03), change(broken, (visit) => (usesIsp(visit) ? { outcome: 'dns_nxdomain' } : {}))],
+    },
+    seededRandom(12),
+  ),
+);
+
 let services: Services;
 let events: Event[];
 let blocks: Block[];
@@ -222,6 +236,11 @@ test('an old block that is lifted and imposed again pages', () => {
 
 test('known blockpages in two countries at once are no outage', () => {
   for (const probe_cc of ['XQ', 'XR'] as const) expectOne(probe_cc, { targets: ['banned.example'] }, 8);
+});
+
+test('a resolver that breaks is a fault of its network, whatever else fails by chance', () => {
+  const kinds = events.filter(({ probe_cc }) => probe_cc === 'XS').map(({ kind }) => kind);
+  expect(new Set(kinds)).toEqual(new Set(['network_fault']));
 });
 
 test.each([
