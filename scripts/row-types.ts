@@ -39,7 +39,10 @@ export async function rowTypeFiles(db: Database): Promise<Map<string, string>> {
   const columns = await readColumns(db);
   const files = new Map<string, string>();
   for (const { name, statements } of readMigrations()) {
-    const tables = statements.flatMap((statement) => /CREATE TABLE IF NOT EXISTS (\w+)/.exec(statement)?.[1] ?? []);
+    // A later migration may have dropped some.
+    const tables = statements
+      .flatMap((statement) => /CREATE TABLE IF NOT EXISTS (\w+)/.exec(statement)?.[1] ?? [])
+      .filter((table) => columns.some((column) => column.table === table));
     const interfaces = tables.map((table) =>
       interfaceOf(
         table,

@@ -1,7 +1,7 @@
 import { TupleParam } from '@clickhouse/client';
 import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
 import { sql } from '../../platform/assets.js';
-import { setOf } from '../../platform/collections.js';
+import { chunksOf, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { HOUR, type Seconds, startOfHour, toIso } from '../../platform/time.js';
 import type { Block } from '../blocks/block.js';
@@ -51,6 +51,9 @@ function hourColumns({ votes, until }: Changepoint): object {
   };
 }
 
+/** ClickHouse refuses a statement of over 50,000 elements, and each key makes several. */
+const WITNESSES_AT_ONCE = { count: 1000 };
+
 async function readWitnesses(db: Database, changes: readonly Changepoint[]): Promise<(change: Changepoint) => string> {
   const keyOf = ({ block, vote }: Changepoint): (string | number)[] => [
     block.probe_cc,
@@ -61,9 +64,11 @@ async function readWitnesses(db: Database, changes: readonly Changepoint[]): Pro
     vote?.observer ?? 0,
   ];
   const keys = changes.filter(({ vote }) => vote).map((change) => new TupleParam(keyOf(change)));
-  const rows =
-    keys.length > 0 ? await db.query<{ name: string; uid: string }>(sql('detection/witnesses'), { keys }) : [];
-  const uids = new Map(rows.map(({ name, uid }) => [name, uid]));
+  const uids = new Map<string, string>();
+  for (const own of chunksOf(keys, WITNESSES_AT_ONCE)) {
+    const rows = await db.query<{ name: string; uid: string }>(sql('detection/witnesses'), { keys: own });
+    for (const { name, uid } of rows) uids.set(name, uid);
+  }
   return (change) => uids.get(keyOf(change).toSpliced(1, 1).join('/')) ?? '';
 }
 

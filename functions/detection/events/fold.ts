@@ -20,6 +20,8 @@ export interface Folded {
 
 /** Blocks are folded in order of country and event, this many at a time, which bounds the fold's memory. */
 const AT_ONCE = { count: 20_000 };
+/** ClickHouse refuses a statement of over 50,000 elements, and each pair in a parameter makes several. */
+const DAYS_AT_ONCE = { count: 2000 };
 
 interface UnfoldedDay extends Pick<Unit, 'probe_cc'> {
   readonly start: Seconds;
@@ -70,6 +72,21 @@ async function foldBlocks(db: Database, ids: readonly string[], row_version: num
   return changed;
 }
 
+async function changedBlocks(db: Database, days: readonly UnfoldedDay[], hours: readonly Seconds[]): Promise<string[]> {
+  const span = spanOf(hours);
+  const ids = new Set<string>();
+  const [first = [], ...others] = chunksOf(days, DAYS_AT_ONCE);
+  for (const own of [first, ...others]) {
+    const rows = await db.query<{ block_id: string }>(sql('detection/changed_blocks'), {
+      days: own.map(({ probe_cc, start }) => new TupleParam([probe_cc, start])),
+      hours: own === first ? hours : [],
+      ...{ from: span.from, to: span.to - 1 + HOUR, before: BEFORE },
+    });
+    for (const { block_id } of rows) ids.add(block_id);
+  }
+  return [...ids];
+}
+
 export async function countEvents(db: Database): Promise<number> {
   return (await queryOne<{ events: number }>(db, sql('detection/count_events'))).events;
 }
@@ -85,22 +102,27 @@ export async function fold(db: Database): Promise<Folded> {
   ]);
   if (days.length + hours.length === 0) return { events: await countEvents(db), changed: 0 };
 
-  const span = spanOf(hours.map(({ start }) => start));
-  const ids = await db.query<{ block_id: string }>(sql('detection/changed_blocks'), {
-    days: days.map(({ probe_cc, start }) => new TupleParam([probe_cc, start])),
-    hours: hours.map(({ start }) => start),
-    ...{ from: span.from, to: span.to - 1 + HOUR, before: BEFORE },
-  });
   const changed = new Set<string>();
-  for (const lot of chunksOf(ids, AT_ONCE)) {
-    const own = lot.map(({ block_id }) => block_id);
-    for (const event_id of await foldBlocks(db, own, version)) changed.add(event_id);
+  for (const ids of chunksOf(
+    await changedBlocks(
+      db,
+      days,
+      hours.map(({ start }) => start),
+    ),
+    AT_ONCE,
+  )) {
+    for (const event_id of await foldBlocks(db, ids, version)) changed.add(event_id);
   }
   const unitOf = ({ probe_cc, start }: UnfoldedDay): Unit => ({ probe_cc, day: start });
   await db.command(sql('detection/bury_old_events'), { version });
   const { retracted, upheld } = await findRetractions(db, days.map(unitOf));
   for (const event_id of await writeEvents(db, retracted, upheld)) changed.add(event_id);
-  await writeBlockedSeries(db, days.filter(({ has_changed }) => has_changed).map(unitOf), version);
+  for (const own of chunksOf(
+    days.filter(({ has_changed }) => has_changed),
+    DAYS_AT_ONCE,
+  )) {
+    await writeBlockedSeries(db, own.map(unitOf), version);
+  }
 
   const done = { status: 'done', row_version: version };
   await db.insert(

@@ -1,7 +1,7 @@
 // One country that is too much holds up no other, and one writer folds.
 import { expect, test } from 'vitest';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
-import { detect, plan } from '../../../functions/detection/handler.js';
+import { detect, fold, plan } from '../../../functions/detection/handler.js';
 import { detectedDays } from '../../../functions/ledger/detected-days.js';
 import { isTheWriter } from '../../../functions/ledger/writer.js';
 import type { Services } from '../../../functions/platform/services.js';
@@ -90,6 +90,16 @@ test('a day is not recorded if another run began to cast its votes again while t
   };
   await detect.run({ countries: ['XA'] }, { ...services, db: { ...services.db, query } });
   expect(await detectedDays(services.db)).toMatchObject([{ state: 'stale' }]);
+});
+
+test('the fold takes a year of every country at once, as after a change of the test lists', async () => {
+  const services = await testServices();
+  await services.db.command(`INSERT INTO ledger_days (step, probe_cc, day, status, row_version)
+    SELECT 'detect', char(65 + number % 10, 65 + intDiv(number, 10) % 17), ${DAY_ONE} + intDiv(number, 170) * 86400, 'done', 1 FROM numbers(62050)`);
+  await fold.run({}, services);
+  expect(await services.db.query("SELECT count() AS days FROM ledger_days FINAL WHERE step = 'fold'")).toEqual([
+    { days: 62050 },
+  ]);
 });
 
 test('a laptop writes the events of a served database only while no deployed function does', async () => {
