@@ -44,7 +44,8 @@ export interface Sight {
 
 const STOCK_TITLES =
   /^((http )?(error )?\d{3}\b[\s:-]*)?(error|forbidden|not found|bad (gateway|request)|gateway time-?out|service (temporarily )?unavailable|internal server error|unauthorized|authorization required|loading\W*|moved( permanently)?|found|redirecting\W*|welcome to nginx!|it works!?|error: the requested url could not be retrieved|%site%)?$/i;
-const PARKING_HOSTS = /sedoparking|\/\/sedo\.com|parkingcrew|hugedomains|bodis\.com|afternic|\/\/(www\.)?dan\.com|above\.com/i;
+const PARKING_HOSTS =
+  /sedoparking|\/\/sedo\.com|parkingcrew|hugedomains|bodis\.com|afternic|\/\/(www\.)?dan\.com|above\.com/i;
 const FOR_SALE = 'available for purchase|buy this domain';
 /** They answer each region from other addresses, each of which serves thousands of sites. */
 const CDN_OWNERS = /^(akamai|amazon|cloudflare|fastly|google|microsoft|edgecast|incapsula)/i;
