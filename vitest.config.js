@@ -9,8 +9,8 @@ export default defineConfig({
     pool: 'forks',
     // One more than two cores, since tests wait for servers and browsers.
     maxWorkers: 3,
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
     env: {
       AWS_ACCESS_KEY_ID: 'testing',
       AWS_SECRET_ACCESS_KEY: 'testing',

@@ -4,7 +4,7 @@
  */
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 3,
+  version: 4,
   /** The days, ending with the one that is detected, from which baselines are learnt. */
   windowDays: 30,
 
@@ -22,16 +22,18 @@ export const DETECTION = {
   /** A cheap sum in SQL picks the services whose votes are read. It must pass all that the real sums would declare. */
   screen: {
     days: 7,
-    /** Of a series' votes before yesterday, the latest so many are summed. */
-    earlierVotes: 20,
     /** A vote that contradicts the checkpoint adds this, and any other takes one away. */
     surprise: 4,
     /** Three failures in a row, four among eight, or five among thirteen. */
     onset: 12,
+    /** A busy country needs this much for each unit of its threshold, since no failure gives more evidence than 5.4. */
+    onsetPerEvidence: 0.8,
     /** Two good votes in a row. */
     end: 8,
     /** Among retests, each that works takes this away. */
     lapse: 2,
+    /** They are looked at only in an hour in which at least one of so many failures repeats another. */
+    failuresPerRepeat: 10,
     /** The sites that must fail on one address before it is watched as a set, and the most that it may have. */
     addressSites: 3,
     mostAddressSites: 200,

@@ -6,13 +6,15 @@ import type { Changepoint } from './changepoints/ooni-rows.js';
 /** What one unit of detection found. */
 export interface Outcome {
   readonly probe_cc: string;
-  /** Its checkpoint, as it was read. */
-  readonly before: readonly Block<string>[];
   /** The blocks that are new or differ at the end of the day. */
   readonly changed: readonly Block<string>[];
+  /** As `openChangeOf` gives it. */
+  readonly open_change: number;
   readonly changepoints: readonly Changepoint[];
   readonly compared?: readonly string[];
   readonly compared_digest?: number;
+  /** What a later run needs to go on from any of its hours. */
+  readonly journal?: string;
 }
 
 /** Evidence counts with the digits that it is stored with. */
@@ -22,13 +24,14 @@ function digestOfBlock(block: Block<string>): number {
   );
 }
 
-/** By which later days know whether their checkpoint has changed. */
-export function digestsOf({ before, changed }: Outcome): { n_blocks: number; output: number; open_change: number } {
+/** By how much some blocks change the digest of the open ones, by which later days know that their checkpoint has changed. */
+export function openChangeOf(before: readonly Block<string>[], changed: readonly Block<string>[]): number {
   const ids = new Set(changed.map(({ block_id }) => block_id));
   const replaced = before.filter(({ block_id }) => ids.has(block_id));
-  return {
-    n_blocks: changed.length,
-    output: sumOf(changed, digestOfBlock),
-    open_change: sumOf(changed.filter(isOpen), digestOfBlock) - sumOf(replaced.filter(isOpen), digestOfBlock),
-  };
+  return sumOf(changed.filter(isOpen), digestOfBlock) - sumOf(replaced.filter(isOpen), digestOfBlock);
+}
+
+/** What the ledger records of an outcome. */
+export function recordOf({ changed, open_change, compared = [], compared_digest = 0, journal = '' }: Outcome): object {
+  return { n_blocks: changed.length, output: sumOf(changed, digestOfBlock), open_change, compared, compared_digest, journal };
 }

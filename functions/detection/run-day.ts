@@ -1,12 +1,12 @@
 import { type DayRecord, SHUTDOWNS, type Unit } from '../ledger/calendar.js';
 import { sql } from '../platform/assets.js';
-import { setOf, sumOf } from '../platform/collections.js';
+import { chunksOf, groupBy, joined, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { messageOf } from '../platform/errors.js';
 import type { Seconds } from '../platform/time.js';
 import { findBlocks, type Work } from './blocks/find.js';
 import { changepointRows } from './changepoints/ooni-rows.js';
-import { digestsOf, type Outcome } from './outcome.js';
+import { type Outcome, recordOf } from './outcome.js';
 import { findShutdowns } from './shutdowns/find.js';
 
 /** Each table of tier 4, with the SQL that says which unit a row belongs to. */
@@ -14,6 +14,9 @@ const TABLES = {
   event_detector_blocks: `if(failure = 'silent', '', toString(probe_cc))`,
   event_detector_changepoints: `if(block_type = 'shutdown', '', toString(probe_cc))`,
 };
+
+/** Bounds the text of one insert. */
+const ROWS_AT_ONCE = { count: 50_000 };
 
 const NOTHING = {
   error: '',
@@ -58,7 +61,7 @@ export async function record(
     'ledger_days',
     records.map((each) => ({ ...each, step: 'detect' })),
   );
-  for (const each of records) calendar.record(each);
+  for (const each of records) calendar.record({ ...each, journal: undefined });
 }
 
 export function recordFailure(work: Work, row_version: number, error: unknown): Promise<void> {
@@ -76,30 +79,26 @@ export async function runDay(work: Work, row_version: number): Promise<number | 
   });
   const mayHaveRows = outcomes.some(({ changed }) => changed.length > 0);
   if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));
-  const written = new Map<string, number>();
-  for (const outcome of outcomes) {
-    const rows = await changepointRows(db, outcome.changepoints);
-    const stamped = (row: object): object => ({ ...row, day, row_version });
-    await db.insert('event_detector_blocks', outcome.changed.map(stamped));
-    await db.insert('event_detector_changepoints', rows.map(stamped));
-    written.set(outcome.probe_cc, rows.length);
+  const blocks = joined(outcomes.map(({ changed }) => changed));
+  const changepoints = await changepointRows(db, joined(outcomes.map((outcome) => outcome.changepoints)), blocks);
+  for (const [table, rows] of [['event_detector_blocks', blocks], ['event_detector_changepoints', changepoints]] as const) {
+    for (const chunk of chunksOf<object>(rows, ROWS_AT_ONCE)) await db.insert(table, chunk.map((row) => ({ ...row, day, row_version })));
   }
   for (const [table, unit] of Object.entries(hadRows || mayHaveRows ? TABLES : {})) {
     await db.command(sql('detection/bury_days', { table, unit }), { countries, day });
   }
   const outcomeOf = new Map(outcomes.map((outcome): [string, Outcome] => [outcome.probe_cc, outcome]));
+  const written = groupBy(changepoints, ({ probe_cc }) => (countries.includes(SHUTDOWNS) ? SHUTDOWNS : probe_cc));
   await record(work, (probe_cc) => {
     const outcome = outcomeOf.get(probe_cc);
-    const { compared = [], compared_digest = 0 } = outcome ?? {};
-    const world = { compared: [...compared], compared_digest, world_digest: calendar.worldDigest(day) };
     return {
       ...NOTHING,
-      ...(outcome && digestsOf(outcome)),
-      ...world,
-      n_changepoints: written.get(probe_cc) ?? 0,
+      ...(outcome && recordOf(outcome)),
+      world_digest: calendar.worldDigest(day),
+      n_changepoints: written.get(probe_cc)?.length ?? 0,
       status: 'done',
       row_version,
     };
   });
-  return sumOf(written.values(), Number);
+  return changepoints.length;
 }

@@ -1,11 +1,11 @@
 import { DETECTION } from '../../rules/detection.js';
-import { serviceOf } from '../../rules/services.js';
 import { sql } from '../platform/assets.js';
 import { entryOf, groupBy, setOf, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf, numberOf } from '../platform/digest.js';
 import type { LedgerDaysRow } from '../platform/rows/blocks.js';
 import { DAY, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
+import { Comparisons } from './comparisons.js';
 import { readCoverage } from './coverage.js';
 
 /** In place of a country: the shutdowns of all, which are found by comparing them. */
@@ -17,7 +17,7 @@ export interface Unit {
   readonly day: Seconds;
 }
 
-export type DayRecord = Omit<LedgerDaysRow<Seconds>, 'step' | 'sequence'>;
+export type DayRecord = Omit<LedgerDaysRow<Seconds>, 'step' | 'sequence' | 'journal'> & { readonly journal?: string };
 
 /** `failed` means with the present inputs: new inputs make the unit stale again. */
 export type UnitState = 'done' | 'stale' | 'failed';
@@ -93,27 +93,17 @@ export class Calendar {
 
   private async checkComparisons(db: Database, records: readonly DayRecord[]): Promise<void> {
     const doubtful = records.filter(
-      ({ compared, world_digest, day }) => compared.length > 0 && world_digest !== this.worldDigest(day),
+      (record) =>
+        record.compared.length > 0 && record.world_digest !== this.worldDigest(record.day) && this.stateOf(record) !== 'stale',
     );
-    if (doubtful.length === 0) return;
-    const targets = setOf(doubtful.flatMap(({ compared }) => compared));
     const days = setOf(doubtful.map(({ day }) => day));
-    const rows = await db.query<Unit & { target: string; content_sum: number }>(sql('detection/compared'), {
-      targets,
-      services: setOf(targets.map(serviceOf)),
-      from: comparedOn(days[0] ?? 0).from,
-      to: comparedOn(days.at(-1) ?? 0).to,
-    });
-    const ofTarget = groupBy(rows, ({ target }) => target);
+    const range = { from: comparedOn(days[0] ?? 0).from, to: comparedOn(days.at(-1) ?? 0).to };
+    const comparisons = new Comparisons(db, range, range.to);
+    await comparisons.load(doubtful.flatMap(({ compared }) => compared));
     for (const record of doubtful) {
-      const { from, to } = comparedOn(record.day);
-      const digest = sumOf(record.compared, (target) =>
-        sumOf(ofTarget.get(target) ?? [], ({ probe_cc, day, content_sum }) =>
-          probe_cc !== record.probe_cc && day >= from && day < to ? content_sum : 0,
-        ),
-      );
-      if (digest !== record.compared_digest) this.outdated.add(record);
-      else this.confirmed.push({ ...record, world_digest: this.worldDigest(record.day) });
+      const { probe_cc, day, compared, compared_digest } = record;
+      if (comparisons.digestOf(probe_cc, compared, comparedOn(day)) !== compared_digest) this.outdated.add(record);
+      else this.confirmed.push({ ...record, world_digest: this.worldDigest(day) });
     }
   }
 
@@ -152,15 +142,21 @@ export class Calendar {
     return sumOf(stepsOf(comparedOn(day), DAY), (each) => this.world.get(each) ?? 0);
   }
 
-  digestOf({ probe_cc, day }: Unit): string {
+  /** Of all the inputs of a day but its own votes. */
+  checkpointDigestOf({ probe_cc, day }: Unit): string {
     const { from } = windowOf(day);
     let [votes, results, open] = [0, 0, this.openBefore.get(probe_cc) ?? 0];
     for (const [each, { content, record }] of this.countries.get(probe_cc) ?? []) {
-      if (each >= from && each <= day) votes += content;
-      if (each >= from && each < day) results += record?.output ?? 0;
-      if (each < day) open += record?.open_change ?? 0;
+      if (each >= day) continue;
+      if (each >= from) votes += content;
+      if (each >= from) results += record?.output ?? 0;
+      open += record?.open_change ?? 0;
     }
-    return [DETECTOR, votes, results, open].join('/');
+    return [DETECTOR, votes, results, open, this.usualVotes({ probe_cc, day })].join('/');
+  }
+
+  digestOf(unit: Unit): string {
+    return `${this.checkpointDigestOf(unit)}/${this.countries.get(unit.probe_cc)?.get(unit.day)?.content ?? 0}`;
   }
 
   stateOf(unit: Unit): UnitState {

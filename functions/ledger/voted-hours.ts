@@ -26,3 +26,8 @@ export async function votedHours(db: Database, range: TimeRange): Promise<VotedH
     return { hour, digest, isStale: digest !== recorded };
   });
 }
+
+/** A statement of `sql/detection/` that tells by the ledger which rows of `votes` are current. */
+export function votesSql(name: string, fragments: Readonly<Record<string, string>> = {}): string {
+  return sql(`detection/${name}`, { ...fragments, is_current: sql('detection/is_current') });
+}

@@ -34,8 +34,11 @@ FROM (
         SELECT
             probe_cc, probe_asn, target_id, page_id, is_page, toUInt32(hour) AS start, start + second AS time, observer, vote, layer,
             mechanism, resolver_asn, witness, n_measurements, n_blocked, n_slow, n_refused, toUInt64(time * 65536 + observer % 65536) AS order
-        FROM votes FINAL
+        FROM votes
         PREWHERE (probe_cc, service_id, probe_asn) IN (SELECT probe_cc, service_id, probe_asn FROM wanted) AND hour >= {from:DateTime}
+        WHERE
+/*{is_current}*/
+        LIMIT 1 BY cityHash64(probe_cc, probe_asn, hour, subject_id, observer)
     ) AS v
     INNER JOIN wanted USING (probe_cc, probe_asn, target_id)
     WHERE if(page = '', NOT is_page, page_id = own_page_id) AND start + {before:UInt32} >= onset AND start < horizon

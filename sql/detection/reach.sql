@@ -1,5 +1,5 @@
 -- The votes that the open blocks of a checkpoint speak of, as the screen hashes them: good ones, and those of their failure.
-SELECT cityHash64(probe_cc, probe_asn) + if(input = '', cityHash64(target), cityHash64(target, input)) + resolver * 8 + outcome
+SELECT cityHash64(probe_cc) + intHash64(probe_asn) + if(input = '', cityHash64(target), cityHash64(target, input)) + resolver * 8 + outcome
 FROM (/*{checkpoint}*/)
 ARRAY JOIN if(empty(resolvers), [0], arrayMap(asn -> toUInt64(asn) + 1, resolvers)) AS resolver
 -- A defect of one release must not hide a block that strikes the others.

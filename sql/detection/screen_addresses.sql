@@ -1,14 +1,24 @@
--- The services on each address on which several began to fail after DNS, in a burst that reaches into the day.
-SELECT probe_cc, address, groupUniqArray(toString(service_id)) AS service_ids
-FROM /*{recent}*/ AND NOT is_page AND (vote = 'ok' OR (vote = 'blocked' AND layer != 'dns')) AND cityHash64(probe_cc, address) IN (
-    SELECT cityHash64(probe_cc, address)
-    FROM /*{blocked}*/ AND address != '' AND NOT is_page AND layer != 'dns' AND (probe_cc, service_id) NOT IN (
-        SELECT probe_cc, cityHash64(service) FROM (/*{checkpoint}*/) WHERE end_detected_at IS NULL AND detected_at < {recent:DateTime} OR kind = 'standing'
+-- The addresses on which failures after DNS came in a burst, with the times at which they did, and their services:
+-- when each was first seen there, and when it first failed. Those that were known to be blocked are left out.
+SELECT probe_cc, address, services, arrayMap(tick -> intDiv(tick, 131072), bursts) AS times
+FROM (
+    SELECT
+        probe_cc, address, groupArray((toString(service_id), first_seen, first_failed)) AS services,
+        arrayCompact(arraySort(groupArrayArray(own_ticks))) AS ticks,
+        arrayFilter(
+            (tick, total) -> tick % 2 = 1 AND tick >= {first:UInt64} * 131072 AND total >= {onset:Int32},
+            ticks, arrayCumSumNonNegative(tick -> if(tick % 2 = 1, {surprise:Int32}, -{lapse:Int32}), ticks)
+        ) AS bursts
+    FROM (
+        SELECT
+            probe_cc, address, service_id, min(toUInt32(hour) + second) AS first_seen, minIf(toUInt32(hour) + second, vote = 'blocked') AS first_failed,
+            groupArray(((toUInt64(hour) + second) * 65536 + content % 65536) * 2 + (vote = 'blocked')) AS own_ticks
+        FROM /*{recent}*/ AND NOT is_page AND (vote = 'ok' OR (vote = 'blocked' AND layer != 'dns')) AND cityHash64(probe_cc) + service_id NOT IN (
+/*{known}*/
+        )
+        GROUP BY probe_cc, address, service_id
     )
-    GROUP BY probe_cc, address HAVING uniqExact(service_id) >= {address_sites:UInt8} AND max(hour) >= {day:DateTime}
+    GROUP BY probe_cc, address
+    HAVING countIf(first_failed > 0) >= {address_sites:UInt8}
 )
-GROUP BY probe_cc, address
-HAVING length(service_ids) <= {most_address_sites:UInt16} AND arrayMax(arrayCumSumNonNegative(
-    tick -> if(tick % 2 = 1, {surprise:Int32}, -{lapse:Int32}),
-    arrayCompact(arraySort(groupArray(((toUInt64(hour) + second) * 65536 + content % 65536) * 2 + (vote = 'blocked'))))
-)) >= {onset:Int32}
+WHERE notEmpty(bursts)

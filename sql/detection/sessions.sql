@@ -1,13 +1,14 @@
 -- All the votes of some observers' hours on some networks: the named ones, and a few of each hour, picked by hash.
 WITH around AS (
     SELECT probe_asn, hour, second, bitShiftRight(observer, 12) AS who, target, vote, layer, mechanism, address, resolver_asn
-    FROM votes FINAL
+    FROM votes
     PREWHERE probe_cc = {probe_cc:String} AND probe_asn IN {asns:Array(UInt32)} AND hour >= {from:DateTime} AND hour < {to:DateTime}
-    WHERE NOT is_page AND vote IN ('ok', 'slow', 'blocked')
+    WHERE NOT is_page AND vote IN ('ok', 'slow', 'blocked') AND
+/*{is_current}*/
 )
 SELECT
     probe_asn, who AS observer, toUInt32(hour) AS start, min(toUInt32(hour) + second) AS time, min(resolver_asn) AS resolver,
-    arraySort(groupArray((target, vote, layer, mechanism, address))) AS findings
+    arraySort(groupUniqArray((target, vote, layer, mechanism, address))) AS findings
 FROM around
 WHERE (who, toUInt32(hour)) IN {named:Array(Tuple(UInt64, UInt32))}
     OR (who, hour) IN (SELECT DISTINCT who, hour FROM around ORDER BY hour, who LIMIT {each_hour:UInt8} BY hour)

@@ -2,13 +2,14 @@
 -- in its country and on its network, and its page there, which the service's other pages could hide.
 -- A tick sorts by time, tells votes of one second apart, and is odd for a surprise.
 SELECT
-    probe_cc, service_id, probe_asn, is_reached, (time * 65536 + content % 65536) * 2 + (is_good = is_reached) AS tick,
-    cityHash64(probe_cc, service_id, is_reached) AS in_country, [in_country, in_country + probe_asn, in_country + probe_asn + page_id] AS keys
+    probe_cc, service_id, of_service, probe_asn, is_reached, (time * 65536 + content % 65536) * 2 + (is_good = is_reached) AS tick,
+    of_service * 2 + is_reached AS in_country, [in_country, in_country + network, in_country + network + page_id] AS keys
 FROM (
-    WITH reach AS (/*{reach}*/)
     SELECT
         probe_cc, service_id, probe_asn, page_id, content, toUInt64(hour) + second AS time, vote = 'ok' AS is_good,
-        (cityHash64(probe_cc, probe_asn) + toUInt8(vote) AS place) + target_id IN reach
-            OR place + target_id + (resolver_asn + 1) * 8 IN reach OR place + page_id IN reach AS is_reached
+        cityHash64(probe_cc) + service_id AS of_service, intHash64(probe_asn) AS network,
+        arrayExists(key -> key IN (
+/*{reach}*/
+        ), [(cityHash64(probe_cc) + network + toUInt8(vote) AS place) + target_id, place + target_id + (resolver_asn + 1) * 8, place + page_id]) AS is_reached
     FROM /*{votes}*/
 )

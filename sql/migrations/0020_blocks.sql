@@ -62,7 +62,7 @@ CREATE TABLE IF NOT EXISTS votes (
     is_deleted UInt8
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)
 PARTITION BY toMonday(hour) ORDER BY (probe_cc, service_id, probe_asn, hour, subject_id, observer)
-SETTINGS index_granularity = 512
+SETTINGS index_granularity = 512, min_compress_block_size = 4096
 COMMENT 'What each observer found of each target in each hour. An hour that is stale or missing is cast again from tier 2';
 
 CREATE OR REPLACE VIEW observer_votes AS
@@ -112,6 +112,7 @@ CREATE TABLE IF NOT EXISTS ledger_days (
     compared Array(String) COMMENT 'The targets that were looked up in other countries',
     compared_digest Int64 COMMENT 'Of what was found there',
     world_digest Int64 COMMENT 'Of all votes of the days looked at. While it holds, so does compared_digest',
+    journal String COMMENT 'What each hour did, as JSON, so that a later run can go on from any. It is a cache' CODEC(ZSTD(1)),
     row_version UInt64,
     sequence UInt64 MATERIALIZED row_version * 4 + toUInt8(status)
 ) ENGINE = ReplacingMergeTree(sequence) ORDER BY (step, probe_cc, day)

@@ -2,10 +2,10 @@ import { windowOf } from '../../ledger/calendar.js';
 import { sql } from '../../platform/assets.js';
 import type { Database } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
-import { serviceKeys } from '../votes/read.js';
+import { columnsOf, type Wanted } from '../votes/read.js';
 import type { Block } from './block.js';
 
-const OF_SERVICES = `NOT is_shutdown AND (probe_cc, toString(cityHash64(service))) IN {keys:Array(Tuple(String, String))}
+const ofServices = (): string => `NOT is_shutdown AND (probe_cc, cityHash64(service)) IN (SELECT probe_cc, service_id FROM (${sql('detection/wanted')}))
   AND probe_cc IN {countries:Array(String)}`;
 
 function read<How extends string>(db: Database, where: string, day: Seconds, params = {}): Promise<Block<How>[]> {
@@ -14,12 +14,8 @@ function read<How extends string>(db: Database, where: string, day: Seconds, par
 }
 
 /** The blocks of some services of each country, as they stood at the start of a day. */
-export function readBlocks(
-  db: Database,
-  wanted: ReadonlyMap<string, readonly string[]>,
-  day: Seconds,
-): Promise<Block[]> {
-  return read(db, OF_SERVICES, day, { keys: serviceKeys(wanted), countries: [...wanted.keys()] });
+export async function readBlocks(db: Database, wanted: readonly Wanted[], day: Seconds): Promise<Block[]> {
+  return wanted.length > 0 ? read(db, ofServices(), day, columnsOf(wanted)) : [];
 }
 
 /** The same for the shutdowns of all countries. */

@@ -1,122 +1,122 @@
-import { entryOf, groupBy } from '../../platform/collections.js';
-import { type Seconds, startOfHour } from '../../platform/time.js';
-import { type Reading, readingsOf } from '../changepoints/baseline.js';
-import type { Changepoint } from '../changepoints/ooni-rows.js';
-import type { Surroundings } from '../explanations/surroundings.js';
+import { DETECTION } from '../../../rules/detection.js';
+import { serviceOf } from '../../../rules/services.js';
+import { compare, groupBy, setOf } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import { DAY, HOUR, type Seconds, stepsOf } from '../../platform/time.js';
+import { Surroundings } from '../explanations/surroundings.js';
+import { openChangeOf } from '../outcome.js';
+import { pastVotesFor, seriesOf, type Track, type Wanted } from '../votes/read.js';
+import { type Call, emptyCall } from '../votes/calls.js';
 import type { Screened } from '../votes/screen.js';
-import { type Failure, placeOf, type Series, type Vote } from '../votes/vote.js';
-import { type Block, isOpen, lastsAt, latestEnd, latestStart, reaches } from './block.js';
+import type { Vote } from '../votes/vote.js';
+import { type Block, isOpen } from './block.js';
+import { CountryHour } from './country-hour.js';
+import type { Entry, Journal } from './journal.js';
+import { judgeHour } from './replay.js';
 
-export interface DayInputs {
-  readonly probe_cc: string;
-  readonly series: readonly Series[];
-  /** The checkpoint, for the services of those series. */
-  readonly blocks: readonly Block[];
-  readonly screened: Screened;
-  /** The evidence that a change needs in this country. */
-  readonly threshold: number;
-  readonly surroundings: Surroundings;
+interface Hour {
+  readonly until: Seconds;
+  readonly call: Call;
+  /** If the hour calls any service, all that the day has called so far, since they may be part of one change. */
+  readonly called: readonly string[];
+  /** How many votes from before the day each series shows. It only falls. */
+  readonly past: number;
 }
 
-/** The votes and blocks of one country while a day is replayed. Nothing of it shows a vote from `until` on. */
+/** The targets with no block that mostly fail on this day, and often enough to be declared. */
+function failingAnew(tracks: readonly Track[], blocks: readonly Block[], day: Seconds): string[] {
+  const known = new Set(blocks.map(({ target }) => target));
+  return [...groupBy(tracks, ({ target }) => target)].flatMap(([target, own]) => {
+    const votes = known.has(target) ? [] : own.flatMap((each) => each.votes);
+    const today = votes.filter(({ time }) => time >= day);
+    const failed = (all: readonly Vote[]): number => all.filter(({ vote }) => vote === 'blocked').length;
+    return failed(votes) >= DETECTION.standing.votes && failed(today) * 2 > today.length ? target : [];
+  });
+}
+
+/**
+ * The hours of a country's day that are still to be judged. What each one sees follows from the votes up to its end
+ * and from the journal alone, so it is the same whichever hour a run starts from.
+ */
 export class CountryDay {
-  /** The end of the hour that is being judged. */
-  until: Seconds = 0;
-  readonly changed = new Set<Block>();
-  readonly changepoints: Changepoint[] = [];
-  private readonly blocksByService: Map<string, Block[]>;
-  private readonly blocksByPlace: Map<string, Block[]>;
-  private readonly seriesByService: Map<string, Series[]>;
-  private readonly seriesByPlace: Map<string, Series[]>;
-  private readonly weighed = new Map<Series, Map<Failure, Reading[]>>();
+  readonly probe_cc: string;
+  private readonly hours: readonly Hour[];
+  /** The services of recent events, which every hour sees. */
+  private readonly followed: Set<string>;
 
-  private readonly retested = new Map<number, { service: string; hour: Seconds }[]>();
-
-  constructor(readonly inputs: DayInputs) {
-    this.blocksByService = groupBy(inputs.blocks, ({ service }) => service);
-    this.blocksByPlace = groupBy(inputs.blocks, placeOf);
-    this.seriesByService = groupBy(inputs.series, ({ service }) => service);
-    this.seriesByPlace = groupBy(inputs.series, placeOf);
+  constructor(
+    private readonly db: Database,
+    private readonly journal: Journal & { readonly threshold: number },
+    private readonly screened: Screened,
+  ) {
+    const { probe_cc, day, since, entries } = journal;
+    const { followed, calls } = screened;
+    this.probe_cc = probe_cc;
+    this.followed = new Set([...followed, ...entries.flatMap((entry) => entry.followed)]);
+    const all = new Set([...followed, ...entries.flatMap(({ called }) => called)]);
+    this.hours = stepsOf({ from: since, to: day + DAY }, HOUR)
+      .filter((hour) => journal.hours[(hour - day) / HOUR])
+      .map((hour) => {
+        const call = calls.get(hour) ?? emptyCall();
+        for (const id of call.services) all.add(id);
+        return { until: hour + HOUR, call, called: call.services.size > 0 ? [...all] : [], past: pastVotesFor(all.size) };
+      });
   }
 
-  get blocks(): Block[] {
-    return [...this.blocksByService.values()].flat().filter(({ is_withdrawn }) => !is_withdrawn);
+  /** The votes that its hours may see. */
+  wanted(): Wanted[] {
+    const wanted = new Map<string, Wanted>();
+    for (const { call, called, past } of this.hours.toReversed()) {
+      const wholes = [...this.followed, ...called].map((service_id) => ({ service_id, probe_asn: 0 }));
+      for (const place of [...wholes, ...call.strays]) {
+        wanted.set(`${place.service_id}/${place.probe_asn}`, { ...place, probe_cc: this.probe_cc, past });
+      }
+    }
+    return [...wanted.values()];
   }
 
-  blocksOf(service: string): Block[] {
-    return (this.blocksByService.get(service) ?? []).filter(({ is_withdrawn }) => !is_withdrawn);
+  /** Adds the hours to the journal. `checkpoint` has the blocks of the wanted services at the start of the day. */
+  async replay(tracks: readonly Track[], checkpoint: readonly Block[]): Promise<void> {
+    const { day, entries } = this.journal;
+    const surroundings = new Surroundings(this.db, this.journal, () => failingAnew(tracks, checkpoint, day));
+    const all = [...checkpoint, ...entries.flatMap(({ changed }) => changed)];
+    const blocks = new Map(all.map((block) => [block.block_id, block]));
+    for (const hour of this.hours) {
+      const entry = await this.judge(hour, tracks, [...blocks.values()], surroundings);
+      for (const block of entry.changed) blocks.set(block.block_id, block);
+      for (const id of entry.followed) this.followed.add(id);
+      if (entry.called.length + entry.changed.length + entry.compared.length > 0) entries.push(entry);
+    }
   }
 
-  /** The blocks on the target and network of a series. */
-  blocksAt(place: Pick<Series, 'target' | 'probe_asn'>): Block[] {
-    return (this.blocksByPlace.get(placeOf(place)) ?? []).filter(({ is_withdrawn }) => !is_withdrawn);
-  }
-
-  seriesOf(service: string): readonly Series[] {
-    return this.seriesByService.get(service) ?? [];
-  }
-
-  /** The series of a target on a network: the whole of it, and any pages. */
-  seriesAt(place: Pick<Series, 'target' | 'probe_asn'>): readonly Series[] {
-    return this.seriesByPlace.get(placeOf(place)) ?? [];
-  }
-
-  /** The screen's repeats on a network, or with AS 0 in the country, of services that have ever worked there. */
-  repeatsOn(asn: number): { service: string; hour: Seconds }[] {
-    return entryOf(this.retested, asn, () => {
-      const times = this.inputs.screened.retests.get(asn)?.repeats;
-      return (times ? this.inputs.series : [])
-        .filter(({ probe_asn, votes }) => (asn === 0 || probe_asn === asn) && votes.some(({ vote }) => vote === 'ok'))
-        .flatMap(({ service, votes }) =>
-          votes
-            .filter(({ vote, time }) => vote !== 'ok' && times?.has(time))
-            .map(({ time }) => ({ service, hour: startOfHour(time) })),
-        );
+  private async judge(hour: Hour, all: readonly Track[], blocks: readonly Block[], surroundings: Surroundings): Promise<Entry> {
+    const { until, call, called, past } = hour;
+    const { probe_cc, day, threshold } = this.journal;
+    const whole = new Set([...this.followed, ...called]);
+    const places = new Set(call.strays.map(({ service_id, probe_asn }) => `${service_id}/${probe_asn}`));
+    const tracks = all.filter(({ service_id }) => whole.has(service_id));
+    const others = all.filter(({ service_id, probe_asn }) => !whole.has(service_id) && places.has(`${service_id}/${probe_asn}`));
+    const [series, strays] = [seriesOf(tracks, { day, until, past }), seriesOf(others, { day, until, past })];
+    const services = new Set([...series, ...strays].map(({ service }) => service));
+    const before = blocks
+      .filter(({ service, is_withdrawn }) => services.has(service) && !is_withdrawn)
+      .sort((a, b) => compare(a.block_id, b.block_id));
+    const now = new CountryHour({
+      ...{ probe_cc, until, series, strays, call, threshold, surroundings },
+      blocks: before.map((block) => ({ ...block })),
+      n_services: this.screened.n_services,
     });
-  }
-
-  seriesUnder(block: Block): Series | undefined {
-    return this.seriesAt(block).find(({ input }) => input === block.input);
-  }
-
-  /** The votes that a block has reached since its latest onset. */
-  votesUnder(block: Block): Vote[] {
-    const from = latestStart(block);
-    const votes = this.seriesUnder(block)?.votes ?? [];
-    return votes.filter((vote) => vote.time >= from && vote.time < this.until && reaches(block, vote));
-  }
-
-  /** The readings of a series that lie in no block, but for the blocks that are set aside. */
-  readings(series: Series, failure: Failure, setAside: readonly Block[] = []): Reading[] {
-    const weigh = (): Reading[] => {
-      const blocks = this.blocksAt(series).filter((block) => block.failure === failure && !setAside.includes(block));
-      return readingsOf(series, failure, (vote) =>
-        blocks.some((block) => lastsAt(block, vote.time) && reaches(block, vote)),
-      );
+    await judgeHour(now);
+    const changed = [...now.changed];
+    const news = new Set(changed.filter((block) => block.has_onset || !isOpen(block)).map(({ service }) => service));
+    return {
+      until,
+      called: setOf(call.services),
+      followed: setOf(tracks.filter(({ target }) => news.has(serviceOf(target))).map(({ service_id }) => service_id)),
+      changed,
+      open_change: openChangeOf(before, changed),
+      changepoints: now.changepoints,
+      compared: surroundings.takeCompared(),
     };
-    const known = entryOf(this.weighed, series, () => new Map<Failure, Reading[]>());
-    const all = setAside.length > 0 ? weigh() : entryOf(known, failure, weigh);
-    return all.slice(0, all.findLastIndex(({ vote }) => vote.time < this.until) + 1);
-  }
-
-  /** Those of them that can be part of a new change: since the last block there ended. */
-  freshReadings(series: Series, failure: Failure): Reading[] {
-    const ended = this.blocksAt(series).filter((block) => block.failure === failure && !isOpen(block));
-    const since = Math.max(0, ...ended.map(latestEnd));
-    return this.readings(series, failure).filter(({ vote }) => vote.time >= since);
-  }
-
-  add(block: Block): void {
-    // The same onset may have been withdrawn earlier, and is then the same block.
-    const blocks = entryOf(this.blocksByPlace, placeOf(block), () => []);
-    for (const earlier of blocks) if (earlier.block_id === block.block_id) this.changed.delete(earlier);
-    blocks.push(block);
-    entryOf(this.blocksByService, block.service, () => []).push(block);
-    this.update(block, {});
-  }
-
-  update(block: Block, changes: Partial<Block>): void {
-    this.changed.add(Object.assign(block, changes));
-    for (const series of this.seriesAt(block)) this.weighed.delete(series);
   }
 }

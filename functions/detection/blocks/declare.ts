@@ -15,27 +15,27 @@ import {
 } from '../explanations/explain.js';
 import { countObservers, type Failure, type Series } from '../votes/vote.js';
 import { type Block, isOpen, latestStart, releaseOf } from './block.js';
-import type { CountryDay } from './country-day.js';
+import type { CountryHour } from './country-hour.js';
 import { admit, type Member, memberOf, type Ties } from './members.js';
 import { isEscalation, openBlocks } from './open.js';
 import { findSuspicions, type Suspicion } from './suspicions.js';
 
-export function inquiryOf(day: CountryDay, suspects: readonly Suspect[], failure: Failure): NetworkInquiry {
-  const { surroundings, threshold } = day.inputs;
+export function inquiryOf(now: CountryHour, suspects: readonly Suspect[], failure: Failure): NetworkInquiry {
+  const { surroundings, threshold } = now.inputs;
   const isKnownBlock = (target: string, probe_asn: number): boolean =>
-    day.blocksAt({ target, probe_asn }).some((block) => isOpen(block) && block.kind !== 'network_fault');
+    now.blocksAt({ target, probe_asn }).some((block) => isOpen(block) && block.kind !== 'network_fault');
   const isReturn = suspects.every(({ series }) =>
-    day.blocksAt(series).some((block) => block.kind === 'blocking' && !isOpen(block)),
+    now.blocksAt(series).some((block) => block.kind === 'blocking' && !isOpen(block)),
   );
-  return { suspects, failure, isReturn, hasOnset: true, until: day.until, surroundings, threshold, isKnownBlock };
+  return { suspects, failure, isReturn, hasOnset: true, until: now.until, surroundings, threshold, isKnownBlock };
 }
 
 /** The series among these that have lately failed outside any block. */
-function candidatesIn(day: CountryDay, series: readonly Series[], failure: Failure): Member[] {
-  const since = day.until - DETECTION.members.joinHours * HOUR;
+function candidatesIn(now: CountryHour, series: readonly Series[], failure: Failure): Member[] {
+  const since = now.until - DETECTION.members.joinHours * HOUR;
   return series
-    .filter(({ votes }) => votes.some(({ vote, time }) => vote === failure && time >= since && time < day.until))
-    .flatMap((each) => memberOf(day, each, failure) ?? []);
+    .filter(({ votes }) => votes.some(({ vote, time }) => vote === failure && time >= since))
+    .flatMap((each) => memberOf(now, each, failure) ?? []);
 }
 
 function tiesOf(places: readonly Pick<Block, 'probe_asn' | 'symptom'>[]): Ties['networks'] {
@@ -44,17 +44,17 @@ function tiesOf(places: readonly Pick<Block, 'probe_asn' | 'symptom'>[]): Ties['
   return networks;
 }
 
-function membersOf(day: CountryDay, suspicion: Suspicion, failure: Failure): Member[] {
+function membersOf(now: CountryHour, suspicion: Suspicion, failure: Failure): Member[] {
   const failed = suspicion.readings.filter((reading) => reading.failed);
   const places = failed.map(({ series, vote }) => ({ probe_asn: series.probe_asn, symptom: vote.symptom }));
   // One failure on a network of a pool may be chance, so it gives that network no standing.
   const repeated = [...groupBy(places, ({ probe_asn, symptom }) => `${probe_asn}/${symptom}`).values()].filter(
     ({ length }) => length > 1 || suspicion.address !== undefined,
   );
-  return admit(day, candidatesIn(day, day.inputs.series, failure), {
+  return admit(now, candidatesIn(now, now.inputs.series, failure), {
     failure,
     stage: 'declared',
-    onset: failed[0]?.vote.time ?? day.until,
+    onset: failed[0]?.vote.time ?? now.until,
     services: new Set(failed.map(({ series }) => series.service)),
     networks: tiesOf(repeated.flat()),
     addresses: new Set(suspicion.address ? [suspicion.address] : []),
@@ -62,9 +62,9 @@ function membersOf(day: CountryDay, suspicion: Suspicion, failure: Failure): Mem
 }
 
 /** A fault that is still spreading over a network takes a few more sites with its symptom, until a review tells them apart. */
-function inSpreadingFault(day: CountryDay, members: readonly Member[]): Set<string> {
-  const since = day.until - DETECTION.events.togetherHours * HOUR;
-  const recent = day.blocks.filter(
+function inSpreadingFault(now: CountryHour, members: readonly Member[]): Set<string> {
+  const since = now.until - DETECTION.events.togetherHours * HOUR;
+  const recent = now.blocks.filter(
     (block) => block.kind === 'network_fault' && isOpen(block) && block.last_detected_at >= since,
   );
   const faults = groupBy(recent, ({ probe_asn, symptom }) => `${probe_asn}/${symptom}`);
@@ -74,80 +74,80 @@ function inSpreadingFault(day: CountryDay, members: readonly Member[]): Set<stri
 }
 
 /** Opens blocks for a suspicion, as what they are or as what explains them. It says whether it opened any. */
-async function examine(day: CountryDay, suspicion: Suspicion, failure: Failure): Promise<boolean> {
+async function examine(now: CountryHour, suspicion: Suspicion, failure: Failure): Promise<boolean> {
   const failing = new Set(suspicion.readings.filter(({ failed }) => failed).map(({ series }) => series));
-  const history = inOrder([...failing].flatMap((series) => day.readings(series, failure)));
+  const history = inOrder([...failing].flatMap((series) => now.readings(series, failure)));
   const isBack =
     suspicion.isReturn && countObservers(failuresOf(suspicion.readings)) >= DETECTION.independence.observersOfReturn;
-  if (!isBack && !isIndependent(suspicion, history, day.until)) return false;
-  const members = membersOf(day, suspicion, failure);
+  if (!isBack && !isIndependent(suspicion, history, now.until)) return false;
+  const members = membersOf(now, suspicion, failure);
   const services = new Set([...failing].map(({ service }) => service));
   const isSuspected = ({ series }: Member): boolean => services.has(series.service);
   if (!members.some(isSuspected)) return false;
-  const elsewhere = await explainEach(inquiryOf(day, members, failure));
+  const elsewhere = await explainEach(inquiryOf(now, members, failure));
   const isPartlyElsewhere = members.some((member) => isSuspected(member) && elsewhere.has(member.series.service));
   const left = inquiryOf(
-    day,
+    now,
     members.filter(({ series }) => !elsewhere.has(series.service)),
     failure,
   );
   const explained = new Map([...elsewhere, ...(isPartlyElsewhere ? [] : await explainByNetwork(left))]);
   if (!members.some((member) => isSuspected(member) && explained.has(member.series.service)) && isTooEarly(left))
     return false;
-  const faulty = inSpreadingFault(day, members);
+  const faulty = inSpreadingFault(now, members);
   const kindOf = ({ series: { service } }: Member): EventKind =>
     explained.get(service)?.kind ?? (faulty.has(service) ? 'network_fault' : 'blocking');
   for (const [kind, suspects] of groupBy(members, kindOf)) {
     // What is left once some are explained elsewhere must make a suspicion of its own. What only came along is nothing.
     if ((kind === 'blocking' && isPartlyElsewhere) || !suspects.some(isSuspected)) continue;
-    openBlocks(day, { suspects, kind, failure, evidence: suspicion.evidence, address: suspicion.address });
+    openBlocks(now, { suspects, kind, failure, evidence: suspicion.evidence, address: suspicion.address });
   }
   return true;
 }
 
 /** Declares the changes that the failures of the hour complete. `failing` gives the series that still have one in no block. */
-export async function declare(day: CountryDay, failing: () => Series[], failure: Failure): Promise<void> {
+export async function declare(now: CountryHour, failing: () => Series[], failure: Failure): Promise<void> {
   const tried = new Set<string>();
-  for (let suspicions = findSuspicions(day, failing(), failure); suspicions.length > 0;) {
+  for (let suspicions = findSuspicions(now, failing(), failure); suspicions.length > 0;) {
     const suspicion = suspicions.shift();
     // A series is examined again only if new blocks have taken some of its votes.
     const key = `${suspicion?.name}/${suspicion?.readings.length}`;
     if (!suspicion || tried.has(key)) continue;
     tried.add(key);
-    if (await examine(day, suspicion, failure)) suspicions = findSuspicions(day, failing(), failure);
+    if (await examine(now, suspicion, failure)) suspicions = findSuspicions(now, failing(), failure);
   }
 }
 
 /** Those that may join an event of a kind as new sites. For a block nothing else may explain them, and for an outage it must. */
 async function fitting(
-  day: CountryDay,
+  now: CountryHour,
   members: readonly Member[],
   kind: EventKind,
   failure: Failure,
 ): Promise<Member[]> {
-  const explained = await explainEach(inquiryOf(day, members, failure));
+  const explained = await explainEach(inquiryOf(now, members, failure));
   const expected = kind === 'blocking' || kind === 'network_fault' ? undefined : kind;
   const alike = members.filter(({ series }) => explained.get(series.service)?.kind === expected);
   if (kind !== 'blocking') return alike;
-  const ripe = alike.filter((member) => !isTooEarly(inquiryOf(day, [member], failure)));
+  const ripe = alike.filter((member) => !isTooEarly(inquiryOf(now, [member], failure)));
   if (ripe.length === 0) return [];
   const lost = await explainByNetwork({
-    ...inquiryOf(day, ripe, failure),
+    ...inquiryOf(now, ripe, failure),
     threshold: DETECTION.members.otherSite.later,
   });
   return ripe.filter(({ series }) => !lost.has(series.service));
 }
 
 /** Lets series that fail join the recent events that they are tied to, on less evidence than a change of their own needs. */
-export async function join(day: CountryDay, failing: () => Series[], failure: Failure): Promise<void> {
+export async function join(now: CountryHour, failing: () => Series[], failure: Failure): Promise<void> {
   const events = groupBy(
-    day.blocks.filter((block) => block.has_onset && block.failure === failure && block.kind !== 'standing'),
+    now.blocks.filter((block) => block.has_onset && block.failure === failure && block.kind !== 'standing'),
     ({ event_id }) => event_id,
   );
   for (const blocks of events.values()) {
     const open = blocks.filter(isOpen);
     const isRecent = blocks.some(
-      ({ last_detected_at }) => day.until - last_detected_at <= DETECTION.members.joinHours * HOUR,
+      ({ last_detected_at }) => now.until - last_detected_at <= DETECTION.members.joinHours * HOUR,
     );
     if (open.length === 0 || !isRecent) continue;
     const countServices = (own: readonly Block[]): number => new Set(own.map(({ service }) => service)).size;
@@ -157,10 +157,10 @@ export async function join(day: CountryDay, failing: () => Series[], failure: Fa
       .map(([address]) => address);
     const returned = open.filter(({ starts }) => starts.length > 1);
     const [{ kind, software_version }] = blocks;
-    const candidates = candidatesIn(day, failing(), failure).filter(
-      (member) => !isEscalation(day, member) && releaseOf(kind, failuresOf(member.during)) === software_version,
+    const candidates = candidatesIn(now, failing(), failure).filter(
+      (member) => !isEscalation(now, member) && releaseOf(kind, failuresOf(member.during)) === software_version,
     );
-    const members = admit(day, candidates, {
+    const members = admit(now, candidates, {
       failure,
       stage: 'later',
       onset: Math.min(...(returned.length > 0 ? returned : open).map(latestStart)),
@@ -172,13 +172,13 @@ export async function join(day: CountryDay, failing: () => Series[], failure: Fa
     const suspects = [
       ...members.filter(isOfEvent),
       ...(await fitting(
-        day,
+        now,
         members.filter((member) => !isOfEvent(member)),
         kind,
         failure,
       )),
     ];
     const evidence = Math.max(0, ...suspects.map((member) => member.evidence));
-    openBlocks(day, { suspects, kind, failure, evidence, event: eventOfBlock(blocks[0]) });
+    openBlocks(now, { suspects, kind, failure, evidence, event: eventOfBlock(blocks[0]) });
   }
 }

@@ -9,7 +9,7 @@ import { findRise } from '../changepoints/rise.js';
 import type { Suspect } from '../explanations/explain.js';
 import { countObservers, type Failure, isClear, placeOf, type Series, type Vote } from '../votes/vote.js';
 import { isOpen } from './block.js';
-import type { CountryDay } from './country-day.js';
+import type { CountryHour } from './country-hour.js';
 
 const MEMBERS = DETECTION.members;
 const { ownOnset, reachVotes } = DETECTION.dates;
@@ -50,23 +50,23 @@ function hasSlowed({ before, during }: Suspect): boolean {
 }
 
 /** The run with which a series ends, dated by the failures of its own symptom. */
-export function memberOf(day: CountryDay, series: Series, failure: Failure): Member | undefined {
-  const { evidence, readings } = findRise(withoutCutOff(findRise(day.freshReadings(series, failure)).readings));
+export function memberOf(now: CountryHour, series: Series, failure: Failure): Member | undefined {
+  const { evidence, readings } = findRise(withoutCutOff(findRise(now.freshReadings(series, failure)).readings));
   const symptom = commonestSymptom(failuresOf(readings));
   const from = timeOf(fromOnset(readings.filter(({ failed, vote }) => !failed || vote.symptom === symptom)));
-  const before = day.readings(series, failure).filter(({ vote }) => vote.time < from);
+  const before = now.readings(series, failure).filter(({ vote }) => vote.time < from);
   const member = { series, symptom, evidence, before, during: readings.filter(({ vote }) => vote.time >= from) };
   return evidence > 0 && (failure !== 'slow' || hasSlowed(member)) ? member : undefined;
 }
 
 /** The recent votes on a change's services, by network. */
-function votesOfTies(day: CountryDay, { services, onset }: Ties): Map<number, { service: string; vote: Vote }[]> {
-  const since = Math.max(onset, day.until - MEMBERS.joinHours * HOUR);
+function votesOfTies(now: CountryHour, { services, onset }: Ties): Map<number, { service: string; vote: Vote }[]> {
+  const since = Math.max(onset, now.until - MEMBERS.joinHours * HOUR);
   const all = [...services]
-    .flatMap((service) => day.seriesOf(service))
+    .flatMap((service) => now.seriesOf(service))
     .filter(({ input }) => input === '')
     .flatMap(({ service, votes }) =>
-      votes.filter(({ time }) => time >= since && time < day.until).map((vote) => ({ service, vote })),
+      votes.filter(({ time }) => time >= since).map((vote) => ({ service, vote })),
     );
   all.sort((a, b) => a.vote.time - b.vote.time);
   return groupBy(all, ({ vote }) => vote.probe_asn);
@@ -88,7 +88,7 @@ function costOfSpared({ series, during }: Member, beside: readonly { service: st
 }
 
 /** The evidence that a series needs to be part of a change. */
-function barFor(day: CountryDay, { series, symptom, before, during }: Member, ties: Ties): number {
+function barFor(now: CountryHour, { series, symptom, before, during }: Member, ties: Ties): number {
   const failures = failuresOf(during);
   const symptoms = ties.networks.get(series.probe_asn);
   const isSameSite = ties.services.has(series.service);
@@ -106,27 +106,27 @@ function barFor(day: CountryDay, { series, symptom, before, during }: Member, ti
   if (!symptoms || countObservers(failures) < 2 || isContradicted) return Infinity;
   // What failed before the change is no sign of being part of it.
   const early = findRise(during.filter(({ vote }) => vote.time < ties.onset - DETECTION.dates.gapHours * HOUR));
-  const odds = day.inputs.screened.n_services / ties.services.size;
+  const odds = now.inputs.n_services / ties.services.size;
   return MEMBERS.otherSite[ties.stage] + Math.log(Math.max(1, odds)) + early.evidence + extra;
 }
 
 /** The pages of a target that have worked on a network ever since a time. */
 export function sparedPages(
-  day: CountryDay,
+  now: CountryHour,
   place: Pick<Series, 'target' | 'probe_asn'>,
   failure: Failure,
   since: Seconds,
 ): number {
-  return day
+  return now
     .seriesAt(place)
     .filter(({ input }) => input !== '')
-    .map(({ votes }) => votes.filter(({ time }) => time >= since && time < day.until))
+    .map(({ votes }) => votes.filter(({ time }) => time >= since))
     .filter((votes) => !votes.some(({ vote }) => vote === failure))
     .reduce((sum, votes) => sum + votes.filter((vote) => isClear(vote, failure)).length, 0);
 }
 
 /** Of each target on each network: its pages if others of them work, or else the whole of it. */
-function wholeOrPages(day: CountryDay, members: readonly Member[], failure: Failure): Member[] {
+function wholeOrPages(now: CountryHour, members: readonly Member[], failure: Failure): Member[] {
   return [...groupBy(members, ({ series }) => placeOf(series)).values()].flatMap((own) => {
     const pages = own.filter(({ series }) => series.input !== '');
     const whole = own.filter(({ series }) => series.input === '');
@@ -135,8 +135,8 @@ function wholeOrPages(day: CountryDay, members: readonly Member[], failure: Fail
     const since = Math.min(...pages.map(({ during }) => timeOf(during)));
     // The block of one page may have taken all the votes on the whole.
     const isBesidePage =
-      whole.length === 0 && day.blocksAt(own[0].series).some((block) => block.input !== '' && isOpen(block));
-    return isBesidePage || (pages.length > 0 && sparedPages(day, own[0].series, failure, since) >= reachVotes)
+      whole.length === 0 && now.blocksAt(own[0].series).some((block) => block.input !== '' && isOpen(block));
+    return isBesidePage || (pages.length > 0 && sparedPages(now, own[0].series, failure, since) >= reachVotes)
       ? pages
       : whole;
   });
@@ -171,22 +171,22 @@ export function byLatestSymptom<Each extends Suspect>(suspect: Each): Each {
 }
 
 /** Those of the candidates that belong to a change. Each that does widens its ties for the others. */
-export function admit(day: CountryDay, candidates: readonly Member[], ties: Ties): Member[] {
+export function admit(now: CountryHour, candidates: readonly Member[], ties: Ties): Member[] {
   const admitted = new Set<Member>();
   for (let size = -1; size < admitted.size;) {
     size = admitted.size;
-    const able = candidates.filter((member) => !admitted.has(member) && member.evidence >= barFor(day, member, ties));
+    const able = candidates.filter((member) => !admitted.has(member) && member.evidence >= barFor(now, member, ties));
     if (able.length === 0) break;
-    const beside = votesOfTies(day, ties);
+    const beside = votesOfTies(now, ties);
     const costOf = (member: Member): number => costOfSpared(member, beside.get(member.series.probe_asn) ?? []);
-    for (const member of able.filter((each) => each.evidence >= barFor(day, each, ties) + costOf(each))) {
+    for (const member of able.filter((each) => each.evidence >= barFor(now, each, ties) + costOf(each))) {
       admitted.add(member);
       const { service, probe_asn } = member.series;
       ties.services.add(service);
       if (!ties.networks.has(probe_asn)) ties.networks.set(probe_asn, new Set([member.symptom]));
     }
   }
-  const members = wholeOrPages(day, [...admitted], ties.failure);
+  const members = wholeOrPages(now, [...admitted], ties.failure);
   if (ties.stage === 'later') return trimmed(members, ties.onset);
   return datedTogether(members);
 }

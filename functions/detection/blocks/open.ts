@@ -6,11 +6,12 @@ import { DAY, HOUR, type Seconds, startOfHour } from '../../platform/time.js';
 import { failuresOf, type Tally } from '../changepoints/baseline.js';
 import { commonestSymptom, onsetBetween } from '../changepoints/dates.js';
 import { evidenceOfPause } from '../changepoints/fall.js';
+import { changepointOf } from '../changepoints/ooni-rows.js';
 import { eventFor, eventOfBlock, type EventOfBlock, newEvent } from '../events/assign.js';
 import type { Suspect } from '../explanations/explain.js';
 import { type Failure, isClear, type Vote } from '../votes/vote.js';
 import { BLANK, type Block, isOpen, latestEnd, latestStart, releaseOf } from './block.js';
-import type { CountryDay } from './country-day.js';
+import type { CountryHour } from './country-hour.js';
 
 const { dnsShare, layerShare } = DETECTION.dates;
 const { stageDays, escalationHours } = DETECTION.events;
@@ -47,10 +48,10 @@ const firstFailure = ({ during }: Suspect): Seconds => during.find(({ failed }) 
 const lastGood = ({ before }: Suspect): Seconds | undefined => before.findLast(({ failed }) => !failed)?.vote.time;
 
 /** The block that has ended on this series within days, and is now back. */
-function recurring(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): Block | undefined {
+function recurring(now: CountryHour, suspect: Suspect, { kind, failure }: Opening): Block | undefined {
   // A block that was older than the data has no alert of its own, so its return is news.
   const isAlike = (other: string): boolean => other === kind || (kind === 'standing' && other === 'blocking');
-  return day
+  return now
     .blocksAt(suspect.series)
     .filter((block) => block.input === suspect.series.input && block.failure === failure && !isOpen(block))
     .find((block) => isAlike(block.kind) && firstFailure(suspect) - latestEnd(block) <= stageDays * DAY);
@@ -66,9 +67,9 @@ function widened({ layers, resolvers }: Block, failures: readonly Vote[]): Pick<
 }
 
 /** The intervals of a block that is back. A block of some observers only seems to pause whenever the others measure. */
-function intervalsOf(day: CountryDay, block: Block, start: Seconds): Pick<Block, 'starts' | 'ends'> {
+function intervalsOf(now: CountryHour, block: Block, start: Seconds): Pick<Block, 'starts' | 'ends'> {
   const { starts, ends } = block;
-  const votes = day.votesUnder(block);
+  const votes = now.votesUnder(block);
   const tally = (isPause: boolean): Tally => {
     const own = votes.filter(({ time }) => (time >= latestEnd(block) && time < start) === isPause);
     const ok = own.filter((vote) => isClear(vote, block.failure)).length;
@@ -80,44 +81,44 @@ function intervalsOf(day: CountryDay, block: Block, start: Seconds): Pick<Block,
   return hasPaused || isThin ? { starts: [...starts, start], ends } : { starts, ends: ends.slice(0, -1) };
 }
 
-function reopen(day: CountryDay, block: Block, start: Seconds, failures: readonly Vote[]): void {
-  day.update(block, {
-    ...intervalsOf(day, block, start),
+function reopen(now: CountryHour, block: Block, start: Seconds, failures: readonly Vote[]): void {
+  now.update(block, {
+    ...intervalsOf(now, block, start),
     ...widened(block, failures),
     symptom: commonestSymptom(failures),
     software_version: releaseOf(block.kind, failures),
-    last_detected_at: day.until,
+    last_detected_at: now.until,
     end_detected_at: null,
   });
 }
 
 /** A new method that takes away what an older block had left is news of its own. */
-export function isEscalation(day: CountryDay, suspect: Suspect): boolean {
+export function isEscalation(now: CountryHour, suspect: Suspect): boolean {
   const since = firstFailure(suspect) - escalationHours * HOUR;
-  return day.blocksAt(suspect.series).some((block) => isOpen(block) && latestStart(block) < since);
+  return now.blocksAt(suspect.series).some((block) => isOpen(block) && latestStart(block) < since);
 }
 
 /** Failures beyond the reach of a young block on the same series are that block's. It says whether they were. */
-function absorb(day: CountryDay, suspect: Suspect, { kind, failure }: Opening): boolean {
-  const young = day
+function absorb(now: CountryHour, suspect: Suspect, { kind, failure }: Opening): boolean {
+  const young = now
     .blocksAt(suspect.series)
     .find(
       (block) =>
         isOpen(block) && block.kind === kind && block.failure === failure && block.input === suspect.series.input,
     );
-  if (!young || isEscalation(day, suspect)) return false;
-  day.update(young, widened(young, failuresOf(suspect.during)));
+  if (!young || isEscalation(now, suspect)) return false;
+  now.update(young, widened(young, failuresOf(suspect.during)));
   return true;
 }
 
 /** Opens a block on each suspect's series, or the one again that it has just had. */
-export function openBlocks(day: CountryDay, opening: Opening): void {
+export function openBlocks(now: CountryHour, opening: Opening): void {
   const { kind, failure, evidence, hasOnset = true } = opening;
   const suspects = [...groupBy(opening.suspects, ({ series }) => series).values()]
     .flatMap((own) => greatest(own, (suspect) => -firstFailure(suspect)) ?? [])
-    .filter((suspect) => !absorb(day, suspect, opening));
+    .filter((suspect) => !absorb(now, suspect, opening));
   if (suspects.length === 0) return;
-  const { probe_cc, threshold } = day.inputs;
+  const { probe_cc, threshold } = now.inputs;
   const ordered = suspects.toSorted((a, b) => firstFailure(a) - firstFailure(b));
   const first = Math.min(...ordered.map(firstFailure));
   const goodBefore = Math.max(
@@ -136,11 +137,11 @@ export function openBlocks(day: CountryDay, opening: Opening): void {
     address: opening.address,
     symptoms: ordered.map(({ during }) => commonestSymptom(failuresOf(during))),
   };
-  const returned = ordered.map((suspect) => recurring(day, suspect, opening));
+  const returned = ordered.map((suspect) => recurring(now, suspect, opening));
   const earlier = returned.find((block) => block?.kind === kind);
-  const isOwnEvent = !hasOnset || ordered.every((suspect) => isEscalation(day, suspect));
+  const isOwnEvent = !hasOnset || ordered.every((suspect) => isEscalation(now, suspect));
   const event =
-    opening.event ?? (earlier ? eventOfBlock(earlier) : isOwnEvent ? newEvent(onset) : eventFor(onset, day.blocks));
+    opening.event ?? (earlier ? eventOfBlock(earlier) : isOwnEvent ? newEvent(onset) : eventFor(onset, now.blocks));
 
   for (const [index, suspect] of ordered.entries()) {
     const { service, target, input, probe_asn } = suspect.series;
@@ -157,30 +158,22 @@ export function openBlocks(day: CountryDay, opening: Opening): void {
       has_onset: hasOnset,
       starts: [start],
       ends: [],
-      detected_at: day.until,
-      last_detected_at: day.until,
+      detected_at: now.until,
+      last_detected_at: now.until,
     };
-    if (returned[index]) reopen(day, block, start, failures);
-    else day.add(block);
+    if (returned[index]) reopen(now, block, start, failures);
+    else now.add(block);
     if (!hasOnset) continue;
-    const [vote] = failures;
-    day.changepoints.push({
-      block,
-      direction: 1,
-      until: day.until,
-      evidence,
-      threshold,
-      vote,
-      votes: suspect.series.votes,
-    });
+    const change = { block, direction: 1, until: now.until, evidence, threshold } as const;
+    now.changepoints.push(changepointOf(change, failures[0], suspect.series.votes));
   }
 }
 
 /** Takes back the latest interval of a block, and with its only one the block. */
-export function withdraw(day: CountryDay, block: Block): void {
+export function withdraw(now: CountryHour, block: Block): void {
   const { starts } = block;
-  day.update(block, {
-    end_detected_at: day.until,
+  now.update(block, {
+    end_detected_at: now.until,
     ...(starts.length > 1 ? { starts: starts.slice(0, -1) } : { is_withdrawn: true }),
   });
 }

@@ -1,60 +1,49 @@
-import { entryOf } from '../../platform/collections.js';
-import { HOUR, type Seconds } from '../../platform/time.js';
-import { endOfHour, FAILURES, isClear, type Series } from '../votes/vote.js';
+import { HOUR } from '../../platform/time.js';
+import { type Failure, FAILURES, isClear, type Series } from '../votes/vote.js';
 import { type Block, isOpen, reaches } from './block.js';
-import type { CountryDay } from './country-day.js';
+import type { CountryHour } from './country-hour.js';
 import { declare, join } from './declare.js';
 import { follow } from './follow.js';
 import { review } from './review.js';
 import { findStanding } from './standing.js';
 
-/** The series that have a vote in each hour of a day, by the end of the hour. */
-function hoursOf(all: readonly Series[], start: Seconds): [Seconds, Series[]][] {
-  const hours = new Map<Seconds, Series[]>();
-  for (const series of all) {
-    const today = series.votes.slice(series.votes.findLastIndex(({ time }) => time < start) + 1);
-    for (const until of new Set(today.map(({ time }) => endOfHour(time)))) entryOf(hours, until, () => []).push(series);
-  }
-  return [...hours].sort(([a], [b]) => a - b);
-}
-
 /** The blocks with a vote in the hour, and those beside them that worked when last seen, which may end on their word. */
-function toFollow(day: CountryDay, voted: readonly Series[]): Block[] {
-  const measured = new Set(voted.flatMap((series) => day.blocksAt(series)));
+function toFollow(now: CountryHour, voted: readonly Series[]): Block[] {
+  const measured = new Set(voted.flatMap((series) => now.blocksAt(series)));
   const events = new Set([...measured].map(({ event_id }) => event_id));
   const mayHaveEnded = (block: Block): boolean => {
-    const last = day.seriesUnder(block)?.votes.findLast((vote) => vote.time < day.until && reaches(block, vote));
+    const last = now.seriesUnder(block)?.votes.findLast((vote) => reaches(block, vote));
     return last !== undefined && isClear(last, block.failure);
   };
-  return day.blocks.filter(
+  return now.blocks.filter(
     (block) => isOpen(block) && (measured.has(block) || (events.has(block.event_id) && mayHaveEnded(block))),
   );
 }
 
-/** Judges each hour of a country's day in turn, on the votes up to its end, so the result does not depend on when runs happen. */
-export async function replayDay(day: CountryDay, start: Seconds): Promise<void> {
-  for (const [until, voted] of hoursOf(day.inputs.series, start)) {
-    day.until = until;
-    for (const block of toFollow(day, voted)) if (isOpen(block)) follow(day, block);
-    await review(day);
-    for (const failure of FAILURES) {
-      const failed = voted.filter(({ votes }) =>
-        votes.some(({ vote, time }) => vote === failure && endOfHour(time) === until),
-      );
-      const failing = (belowRate = Infinity): Series[] =>
-        failed.filter((series) =>
-          day
-            .readings(series, failure)
-            .some((each) => each.failed && each.vote.time >= until - HOUR && each.rate < belowRate),
-        );
-      // A failure where the target has never worked is no sign of a change.
-      const changing = (): Series[] => failing(1);
-      if (changing().length > 0) {
-        await join(day, changing, failure);
-        await declare(day, changing, failure);
-      }
-      // A site that has always been slow is only that.
-      if (failure !== 'slow' && failed.length > 0) await findStanding(day, failing(), failure);
+/** Those of some series that have a failure in the hour which lies in no block, and was less likely than a rate. */
+function failingAmong(now: CountryHour, series: readonly Series[], failure: Failure, belowRate: number): Series[] {
+  const from = now.until - HOUR;
+  return series.filter(
+    (each) =>
+      each.votes.some(({ vote, time }) => vote === failure && time >= from) &&
+      now.readings(each, failure).some(({ failed, vote, rate }) => failed && vote.time >= from && rate < belowRate),
+  );
+}
+
+/** Judges one hour of a country on the votes up to its end, so the result does not depend on when runs happen. */
+export async function judgeHour(now: CountryHour): Promise<void> {
+  const { series, strays } = now.inputs;
+  const voted = series.filter(({ votes }) => (votes.at(-1)?.time ?? 0) >= now.until - HOUR);
+  for (const block of toFollow(now, [...voted, ...strays])) if (isOpen(block)) follow(now, block);
+  await review(now);
+  for (const failure of FAILURES) {
+    // A failure where the target has never worked is no sign of a change.
+    const changing = (): Series[] => failingAmong(now, voted, failure, 1);
+    if (changing().length > 0) {
+      await join(now, changing, failure);
+      await declare(now, changing, failure);
     }
+    // A site that has always been slow is only that.
+    if (failure !== 'slow') await findStanding(now, failingAmong(now, [...voted, ...strays], failure, Infinity), failure);
   }
 }

@@ -8,7 +8,7 @@ import { failsAlike } from '../explanations/case.js';
 import { explainByNetwork, explainEach, type Explanation, isUpAbroad, type Suspect } from '../explanations/explain.js';
 import { endOfHour } from '../votes/vote.js';
 import { type Block, isOpen, latestEnd, latestStart, reaches, releaseOf } from './block.js';
-import type { CountryDay } from './country-day.js';
+import type { CountryHour } from './country-hour.js';
 import { inquiryOf } from './declare.js';
 import { byLatestSymptom, datedTogether } from './members.js';
 import { openBlocks, withdraw } from './open.js';
@@ -18,9 +18,9 @@ const { holdHours, reviewHours, lookSpacing, caseHours } = DETECTION.explanation
 type Reviewed = Suspect & { readonly block: Block };
 
 /** A block as the suspect that it was, with each failure weighed against the past before its onset. */
-function suspectOf(day: CountryDay, block: Block): Reviewed[] {
-  const series = day.seriesUnder(block);
-  const readings = series ? day.readings(series, block.failure, [block]) : [];
+function suspectOf(now: CountryHour, block: Block): Reviewed[] {
+  const series = now.seriesUnder(block);
+  const readings = series ? now.readings(series, block.failure, [block]) : [];
   // Whether the other releases fail too is what is asked.
   const ofAll = { ...block, software_version: '' };
   const inside = readings.filter(
@@ -36,27 +36,27 @@ function suspectOf(day: CountryDay, block: Block): Reviewed[] {
 }
 
 /** Looks come with new votes, hourly at first and then ever more rarely. */
-function isDue(day: CountryDay, blocks: readonly Block[], since: Seconds): boolean {
+function isDue(now: CountryHour, blocks: readonly Block[], since: Seconds): boolean {
   const hours = blocks
-    .flatMap((block) => day.votesUnder(block).slice(-2 * DETECTION.rise.failuresPerHour))
+    .flatMap((block) => now.votesUnder(block).slice(-2 * DETECTION.rise.failuresPerHour))
     .map(({ time }) => endOfHour(time));
   const step = (time: Seconds): number => Math.floor(Math.log(1 + (time - since) / HOUR) / Math.log(lookSpacing));
-  const previous = hours.reduce((latest, hour) => (hour < day.until ? Math.max(latest, hour) : latest), since);
-  return hours.includes(day.until) && step(day.until) > step(previous);
+  const previous = hours.reduce((latest, hour) => (hour < now.until ? Math.max(latest, hour) : latest), since);
+  return hours.includes(now.until) && step(now.until) > step(previous);
 }
 
 async function explainAll(
-  day: CountryDay,
+  now: CountryHour,
   suspects: readonly [Reviewed, ...Reviewed[]],
 ): Promise<Map<string, Explanation>> {
   const { failure } = suspects[0].block;
-  const elsewhere = await explainEach(inquiryOf(day, suspects, failure));
+  const elsewhere = await explainEach(inquiryOf(now, suspects, failure));
   const left = suspects.filter(({ series }) => !elsewhere.has(series.service));
-  return new Map([...elsewhere, ...(left.length > 0 ? await explainByNetwork(inquiryOf(day, left, failure)) : [])]);
+  return new Map([...elsewhere, ...(left.length > 0 ? await explainByNetwork(inquiryOf(now, left, failure)) : [])]);
 }
 
 /** A clear explanation that comes soon enough takes a block out of its event, which retracts what was said of it. */
-function demote(day: CountryDay, suspects: readonly Reviewed[], explained: ReadonlyMap<string, Explanation>): void {
+function demote(now: CountryHour, suspects: readonly Reviewed[], explained: ReadonlyMap<string, Explanation>): void {
   for (const { block, during } of suspects) {
     const explanation = explained.get(block.service);
     if (!explanation || explanation.support !== 'finding' || explanation.kind === block.kind || block.starts.length > 1)
@@ -70,50 +70,50 @@ function demote(day: CountryDay, suspects: readonly Reviewed[], explained: Reado
       started_at,
       last_good_at: started_at,
     };
-    day.update(block, {
+    now.update(block, {
       kind: explanation.kind,
       software_version: releaseOf(explanation.kind, failuresOf(during)),
-      ...eventFor(onset, day.blocks),
+      ...eventFor(onset, now.blocks),
     });
   }
 }
 
 /** What nothing explains any more, and still fails, is a block from this hour on. */
-function promote(day: CountryDay, unexplained: readonly Reviewed[]): void {
+function promote(now: CountryHour, unexplained: readonly Reviewed[]): void {
   const lately = (suspects: readonly Reviewed[]): ReturnType<typeof tallyOf> =>
     tallyOf(
-      oneEach(suspects.flatMap(({ during }) => during).filter(({ vote }) => vote.time >= day.until - caseHours * HOUR)),
+      oneEach(suspects.flatMap(({ during }) => during).filter(({ vote }) => vote.time >= now.until - caseHours * HOUR)),
     );
   const failing = [...groupBy(unexplained, ({ series }) => series.service).values()]
     .filter((own) => own.some(({ during }) => during.at(-1)?.failed))
     // An outage that has lasted for days no longer looks like a change abroad, so it must be seen to be over there.
-    .filter((own) => own[0].block.kind !== 'site_down' || isUpAbroad(inquiryOf(day, own, own[0].block.failure)))
+    .filter((own) => own[0].block.kind !== 'site_down' || isUpAbroad(inquiryOf(now, own, own[0].block.failure)))
     .flat();
   const tally = lately(failing);
   const evidence = failsAlike(tally, shareOf(tally));
-  if (!failing[0] || evidence < day.inputs.threshold - DETECTION.rise.setDiscount) return;
-  for (const { block } of failing) withdraw(day, block);
+  if (!failing[0] || evidence < now.inputs.threshold - DETECTION.rise.setDiscount) return;
+  for (const { block } of failing) withdraw(now, block);
   const suspects = datedTogether(failing.map(byLatestSymptom));
-  openBlocks(day, { suspects, kind: 'blocking', failure: failing[0].block.failure, evidence });
+  openBlocks(now, { suspects, kind: 'blocking', failure: failing[0].block.failure, evidence });
 }
 
 /** Explains again each event that is still held or under review, and no other. */
-export async function review(day: CountryDay): Promise<void> {
-  const reviewed = day.blocks.filter(
+export async function review(now: CountryHour): Promise<void> {
+  const reviewed = now.blocks.filter(
     ({ has_onset, failure, kind }) => has_onset && failure !== 'refused' && kind !== 'standing',
   );
   for (const all of groupBy(reviewed, ({ event_id, failure }) => `${event_id}/${failure}`).values()) {
     const isHeld = all[0].kind !== 'blocking';
     const blocks = isHeld ? all.filter(isOpen) : all;
     const since = Math.min(...blocks.map((block) => (isHeld ? block.last_detected_at : block.detected_at)));
-    if (day.until - since > (isHeld ? holdHours : reviewHours) * HOUR || !isDue(day, blocks, since)) continue;
-    const [first, ...others] = blocks.flatMap((block) => suspectOf(day, block));
+    if (now.until - since > (isHeld ? holdHours : reviewHours) * HOUR || !isDue(now, blocks, since)) continue;
+    const [first, ...others] = blocks.flatMap((block) => suspectOf(now, block));
     if (!first) continue;
-    const explained = await explainAll(day, [first, ...others]);
-    demote(day, [first, ...others], explained);
+    const explained = await explainAll(now, [first, ...others]);
+    demote(now, [first, ...others], explained);
     if (isHeld)
       promote(
-        day,
+        now,
         [first, ...others].filter(({ series }) => !explained.has(series.service)),
       );
   }

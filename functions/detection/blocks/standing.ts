@@ -8,7 +8,7 @@ import { eventOfBlock } from '../events/assign.js';
 import { explainEach, type Suspect } from '../explanations/explain.js';
 import { countObservers, type Failure, placeOf, type Series } from '../votes/vote.js';
 import { type Block, isOpen, latestStart } from './block.js';
-import type { CountryDay } from './country-day.js';
+import type { CountryHour } from './country-hour.js';
 import { inquiryOf } from './declare.js';
 import { sparedPages } from './members.js';
 import { openBlocks } from './open.js';
@@ -16,25 +16,25 @@ import { openBlocks } from './open.js';
 const { votesIfKnown } = DETECTION.standing;
 
 /** The series of a service that have failed ever since they were first seen: pages if others work, or else targets. */
-function suspectsOf(day: CountryDay, service: string, failure: Failure): Suspect[] {
-  const suspects = day.seriesOf(service).flatMap((series) => {
+function suspectsOf(now: CountryHour, service: string, failure: Failure): Suspect[] {
+  const suspects = now.seriesOf(service).flatMap((series) => {
     // What comes after a block that has ended has a past, and needs an onset.
-    if (day.blocksAt(series).some((block) => block.failure === failure && !isOpen(block))) return [];
-    const readings = withoutPast(day.readings(series, failure));
+    if (now.blocksAt(series).some((block) => block.failure === failure && !isOpen(block))) return [];
+    const readings = withoutPast(now.readings(series, failure));
     const during = readings.slice(readings.findIndex(({ failed }) => failed));
     return countObservers(failuresOf(during)) >= votesIfKnown ? { series, before: [], during } : [];
   });
   return [...groupBy(suspects, ({ series }) => placeOf(series)).values()].flatMap((own) => {
     const isDns = failuresOf(own[0].during).every(({ layer }) => layer === 'dns');
-    const isOfPages = !isDns && sparedPages(day, own[0].series, failure, 0) >= DETECTION.dates.reachVotes;
+    const isOfPages = !isDns && sparedPages(now, own[0].series, failure, 0) >= DETECTION.dates.reachVotes;
     return own.filter(({ series }) => (series.input !== '') === isOfPages);
   });
 }
 
 /** A network that is first seen in the middle of something is part of that, and no event. */
-function hostOf(day: CountryDay, { series, during }: Suspect, failure: Failure): Block | undefined {
+function hostOf(now: CountryHour, { series, during }: Suspect, failure: Failure): Block | undefined {
   const seen = (during[0]?.vote.time ?? 0) + DETECTION.members.earlyHours * HOUR;
-  const open = day.blocksOf(series.service).filter((block) => isOpen(block) && block.failure === failure);
+  const open = now.blocksOf(series.service).filter((block) => isOpen(block) && block.failure === failure);
   return greatest(
     open.filter((block) => !block.has_onset || latestStart(block) <= seen),
     ({ event_started_at }) => event_started_at,
@@ -42,13 +42,13 @@ function hostOf(day: CountryDay, { series, during }: Suspect, failure: Failure):
 }
 
 /** Opens the blocks that are older than the data on them, for the services of these failing series. */
-export async function findStanding(day: CountryDay, failing: readonly Series[], failure: Failure): Promise<void> {
+export async function findStanding(now: CountryHour, failing: readonly Series[], failure: Failure): Promise<void> {
   const unknown: Suspect[][] = [];
   for (const service of setOf(failing.map((series) => series.service))) {
-    const hosts = groupBy(suspectsOf(day, service, failure), (suspect) => hostOf(day, suspect, failure));
+    const hosts = groupBy(suspectsOf(now, service, failure), (suspect) => hostOf(now, suspect, failure));
     for (const [host, suspects] of hosts) {
       if (host)
-        openBlocks(day, {
+        openBlocks(now, {
           suspects,
           kind: host.kind,
           failure,
@@ -59,11 +59,11 @@ export async function findStanding(day: CountryDay, failing: readonly Series[], 
       else if (isStanding(inOrder(suspects.flatMap(({ during }) => during)))) unknown.push(suspects);
     }
   }
-  const explained = await explainEach({ ...inquiryOf(day, unknown.flat(), failure), hasOnset: false });
+  const explained = await explainEach({ ...inquiryOf(now, unknown.flat(), failure), hasOnset: false });
   for (const suspects of unknown) {
     const explanation = explained.get(suspects[0]?.series.service ?? '');
     // Nothing looks at these again, so a doubt waits for more votes.
     if (explanation?.support === 'doubt') continue;
-    openBlocks(day, { suspects, kind: explanation?.kind ?? 'standing', failure, evidence: 0, hasOnset: false });
+    openBlocks(now, { suspects, kind: explanation?.kind ?? 'standing', failure, evidence: 0, hasOnset: false });
   }
 }

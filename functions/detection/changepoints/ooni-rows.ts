@@ -10,17 +10,24 @@ import { endOfHour, type Vote } from '../votes/vote.js';
 // The table of OONI's detector, which names a signal for each layer, and two for DNS.
 
 /** A declared start or end of a block. */
-export interface Changepoint {
+interface Change {
   readonly block: Block<string>;
   readonly direction: 1 | -1;
   /** The end of the hour in which it was declared. */
   readonly until: Seconds;
   readonly evidence: number;
   readonly threshold: number;
-  /** The first after the change, and all of its series. A shutdown has none. */
-  readonly vote?: Vote;
-  readonly votes: readonly Vote[];
 }
+
+/** The same with what its votes showed, in a form that can be kept. */
+export interface Changepoint extends Omit<Change, 'block'> {
+  readonly block_id: string;
+  /** The first vote after the change. A shutdown has none. */
+  readonly vote?: Pick<Vote, 'time' | 'observer'>;
+  readonly hourColumns: object;
+}
+
+type OfBlock = Changepoint & Pick<Change, 'block'>;
 
 export const SIGNALS = ['dns_isp_blocked', 'dns_other_blocked', 'tcp_blocked', 'tls_blocked', 'http_blocked'] as const;
 
@@ -36,7 +43,7 @@ function signalsOf({ failure, layers, resolvers, probe_asn }: Block<string>): st
 }
 
 /** The columns that describe the votes of the hour in which a change was declared. */
-function hourColumns({ votes, until }: Changepoint): object {
+function hourColumnsOf(votes: readonly Vote[], until: Seconds): object {
   const all = votes.filter(({ time, vote }) => endOfHour(time) === until && vote !== 'unknown' && vote !== 'down');
   const isp = all.filter(({ probe_asn, resolver_asn }) => probe_asn === resolver_asn).length;
   const shares = SIGNALS.map((signal) => {
@@ -51,11 +58,17 @@ function hourColumns({ votes, until }: Changepoint): object {
   };
 }
 
+/** `votes` are all those of the block's series. */
+export function changepointOf({ block, ...change }: Change, first?: Vote, votes: readonly Vote[] = []): Changepoint {
+  const vote = first && { time: first.time, observer: first.observer };
+  return { ...change, block_id: block.block_id, vote, hourColumns: hourColumnsOf(votes, change.until) };
+}
+
 /** ClickHouse refuses a statement of over 50,000 elements, and each key makes several. */
 const WITNESSES_AT_ONCE = { count: 1000 };
 
-async function readWitnesses(db: Database, changes: readonly Changepoint[]): Promise<(change: Changepoint) => string> {
-  const keyOf = ({ block, vote }: Changepoint): (string | number)[] => [
+async function readWitnesses(db: Database, changes: readonly OfBlock[]): Promise<(change: OfBlock) => string> {
+  const keyOf = ({ block, vote }: OfBlock): (string | number)[] => [
     block.probe_cc,
     block.service,
     block.probe_asn,
@@ -73,14 +86,23 @@ async function readWitnesses(db: Database, changes: readonly Changepoint[]): Pro
 }
 
 /** Rows of `event_detector_changepoints`. What is explained otherwise, or did not hold up within the day, has none. */
-export async function changepointRows(db: Database, all: readonly Changepoint[]): Promise<object[]> {
-  const changes = all.filter(({ block }) => CENSORSHIP_KINDS.includes(block.kind) && !block.is_withdrawn);
+export async function changepointRows(
+  db: Database,
+  all: readonly Changepoint[],
+  blocks: readonly Block<string>[],
+): Promise<{ probe_cc: string }[]> {
+  const upheld = blocks.filter(({ kind, is_withdrawn }) => CENSORSHIP_KINDS.includes(kind) && !is_withdrawn);
+  const blockOf = new Map(upheld.map((block) => [block.block_id, block]));
+  const changes = all.flatMap((change) => {
+    const block = blockOf.get(change.block_id);
+    return block ? { ...change, block } : [];
+  });
   const witnessOf = await readWitnesses(db, changes);
   return changes.flatMap((change) => {
     const { block, direction, until, evidence, threshold } = change;
     const times = (direction > 0 ? block.starts : block.ends).filter((time) => time <= until);
     const row = {
-      ...hourColumns(change),
+      ...change.hourColumns,
       ...{ probe_cc: block.probe_cc, probe_asn: block.probe_asn, domain: block.target, scope: 'network' },
       // OONI's column is a DateTime64, in which a number would mean milliseconds.
       ts: toIso(until - HOUR),

@@ -1,5 +1,6 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { siteOf } from '../../../rules/targets.js';
+import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy, setOf, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
@@ -84,7 +85,7 @@ export async function countBlocks(db: Database, ids: readonly string[]): Promise
   if (records.length === 0) return [];
   const from = Math.max(0, records.reduce((least, { starts }) => Math.min(least, ...starts), Infinity) - BEFORE);
   const [counts, categoriesOf] = await Promise.all([
-    db.query<Counted & { block_id: string }>(sql('detection/count_blocks', { latest }), { ids, from, before: BEFORE }),
+    db.query<Counted & { block_id: string }>(votesSql('count_blocks', { latest }), { ids, from, before: BEFORE }),
     readCategories(
       db,
       records.map(({ target }) => target),

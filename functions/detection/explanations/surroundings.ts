@@ -2,8 +2,8 @@ import { TupleParam } from '@clickhouse/client';
 import { DETECTION } from '../../../rules/detection.js';
 import { serviceOf } from '../../../rules/services.js';
 import { comparedOn, type Unit } from '../../ledger/calendar.js';
-import { sql } from '../../platform/assets.js';
-import { groupBy, setOf, sumOf } from '../../platform/collections.js';
+import { votesSql } from '../../ledger/voted-hours.js';
+import { groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { type Seconds, startOfHour } from '../../platform/time.js';
 import { type Failure, isClear, sessionOf, symptomOf, type Vote } from '../votes/vote.js';
@@ -16,7 +16,6 @@ interface AbroadRow {
   readonly target: string;
   readonly probe_cc: string;
   readonly hours: readonly [hour: Seconds, software_version: string, ok: number, slow: number, failed: number][];
-  readonly content_sum: number;
 }
 
 interface SessionRow {
@@ -39,22 +38,21 @@ export class Surroundings {
     private readonly likely: () => readonly string[],
   ) {}
 
-  get compared(): { compared: string[]; compared_digest: number } {
-    return {
-      compared: setOf(this.asked),
-      compared_digest: sumOf(this.asked, (target) =>
-        sumOf(this.targets.get(target) ?? [], ({ content_sum }) => content_sum),
-      ),
-    };
+  /** The targets that were looked up abroad since the last call. */
+  takeCompared(): string[] {
+    const targets = setOf(this.asked);
+    this.asked.clear();
+    return targets;
   }
 
   async lookAbroad(targets: readonly string[]): Promise<void> {
     for (const target of targets) this.asked.add(target);
     if (targets.every((target) => this.targets.has(target))) return;
     const missing = setOf([...targets, ...this.likely()]).filter((target) => !this.targets.has(target));
-    const rows = await this.db.query<AbroadRow>(sql('detection/abroad'), {
+    const rows = await this.db.query<AbroadRow>(votesSql('abroad'), {
       ...comparedOn(this.unit.day),
-      ...this.unit,
+      probe_cc: this.unit.probe_cc,
+      day: this.unit.day,
       most_countries: DETECTION.explanations.abroad.mostCountries,
       targets: missing,
       services: setOf(missing.map(serviceOf)),
@@ -65,8 +63,9 @@ export class Surroundings {
 
   /** What `lookAbroad` found of these targets. */
   abroad(targets: readonly string[], failure: Failure): Abroad[] {
+    // One that an earlier hour looked up is not there in a run that starts from this one.
     return targets
-      .flatMap((target) => this.targets.get(target) ?? [])
+      .flatMap((target) => (this.asked.has(target) ? (this.targets.get(target) ?? []) : []))
       .flatMap(({ probe_cc, hours }) =>
         hours.map(([hour, software_version, ok, slow, failed]) => ({
           hour,
@@ -84,7 +83,7 @@ export class Surroundings {
     isKnownBlock: (target: string, probe_asn: number) => boolean,
   ): Promise<Session[]> {
     const named = [...groupBy(failures, sessionOf).values()].slice(-failingSessions);
-    const rows = await this.db.query<SessionRow>(sql('detection/sessions'), {
+    const rows = await this.db.query<SessionRow>(votesSql('sessions'), {
       probe_cc: this.unit.probe_cc,
       asns: setOf(failures.map(({ probe_asn }) => probe_asn)),
       from,

@@ -7,7 +7,7 @@ import { HOUR, type Seconds, type TimeRange } from '../../platform/time.js';
 import { lastsAt } from '../blocks/block.js';
 import { readShutdowns } from '../blocks/checkpoint.js';
 import type { Work } from '../blocks/find.js';
-import type { Outcome } from '../outcome.js';
+import { openChangeOf, type Outcome } from '../outcome.js';
 import { type Country, countMissing, examinePlace } from './place.js';
 import type { Counts } from './rhythm.js';
 
@@ -67,5 +67,5 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
     countMissing(country, new Set(before.map(({ block_id }) => block_id)));
     changed.push(...country.changed);
   }
-  return [{ probe_cc: SHUTDOWNS, before, changed, changepoints: shared.changepoints }];
+  return [{ probe_cc: SHUTDOWNS, changed, open_change: openChangeOf(before, changed), changepoints: shared.changepoints }];
 }

@@ -6,7 +6,7 @@ import type { Database } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds } from '../../platform/time.js';
 import { BLANK, type Block, isOpen, latestEnd, latestStart } from '../blocks/block.js';
-import type { Changepoint } from '../changepoints/ooni-rows.js';
+import { type Changepoint, changepointOf } from '../changepoints/ooni-rows.js';
 import { eventOfBlock, newEvent } from '../events/assign.js';
 import type { Counts } from './rhythm.js';
 import { dueIn, evidenceOfSilence, findReturn, rhythmBefore, type Run, silences, type Volume } from './silence.js';
@@ -96,14 +96,7 @@ function open(country: Country, place: Place, run: Run): void {
     country.changed.add(block);
     if (known) continue;
     blocks.push(block);
-    country.changepoints.push({
-      block,
-      direction: 1,
-      until,
-      evidence: run.sum,
-      threshold: SHUTDOWN.evidence,
-      votes: [],
-    });
+    country.changepoints.push(changepointOf({ block, direction: 1, until, evidence: run.sum, threshold: SHUTDOWN.evidence }));
   }
 }
 
@@ -134,14 +127,7 @@ function close(country: Country, place: Place, blocks: readonly Shutdown[]): num
     // A network that is clearly still silent does not come back with its country.
     if (place.probe_asn === 0 && evidenceOfSilence(due, seen) >= SHUTDOWN.evidenceWithoutBusiest) continue;
     country.changed.add(Object.assign(block, { ends: [timeOf(country, run.start)], end_detected_at: until }));
-    country.changepoints.push({
-      block,
-      direction: -1,
-      until,
-      evidence: run.sum,
-      threshold: SHUTDOWN.endEvidence,
-      votes: [],
-    });
+    country.changepoints.push(changepointOf({ block, direction: -1, until, evidence: run.sum, threshold: SHUTDOWN.endEvidence }));
   }
   return run.hour;
 }

@@ -1,9 +1,9 @@
-import { TupleParam } from '@clickhouse/client';
 import { DETECTION } from '../../../rules/detection.js';
 import { serviceOf } from '../../../rules/services.js';
 import { windowOf } from '../../ledger/calendar.js';
+import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { entryOf, groupBy, setOf } from '../../platform/collections.js';
+import { entryOf, groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
 import { type Series, symptomOf, type Vote } from './vote.js';
@@ -32,14 +32,23 @@ type Fields = [
   is_cut_off: boolean,
 ];
 
-interface Row extends Pick<Series, 'target' | 'probe_asn'> {
+/** A service on one network, or with AS 0 on all, and how many of each target's votes from before the day. */
+export interface Wanted {
   readonly probe_cc: string;
-  readonly latest: readonly Fields[];
+  readonly service_id: string;
+  readonly probe_asn: number;
+  readonly past: number;
+}
+
+/** The votes on one target and its pages on one network, as they are read. */
+export interface Track extends Omit<Wanted, 'past'> {
+  readonly target: string;
+  readonly votes: readonly (Vote & { readonly is_page: boolean })[];
 }
 
 const symptoms = new Map<string, string>();
 
-function voteOf(fields: Fields, probe_asn: number): Vote & { is_page: boolean } {
+function voteOf(fields: Fields, probe_asn: number): Track['votes'][number] {
   const [time, observer, is_page, input, vote, layer, mechanism, resolver_asn, address, took_ms] = fields;
   const [, , , , , , , , , , observer_kind, software_version, device, rules_id, fingerprints_id, is_cut_off] = fields;
   return {
@@ -64,46 +73,48 @@ function voteOf(fields: Fields, probe_asn: number): Vote & { is_page: boolean } 
   };
 }
 
-/** A series for each network, and on each for every page too if the country has measured several. */
-function seriesOfTarget(target: string, rows: readonly Row[]): Series[] {
-  const service = serviceOf(target);
-  const networks = rows.map(({ probe_asn, latest }) => ({
-    probe_asn,
-    votes: latest.map((fields) => voteOf(fields, probe_asn)),
-  }));
-  const pages = setOf(networks.flatMap(({ votes }) => votes.map(({ input }) => input))).filter(Boolean);
-  return networks.flatMap(({ probe_asn, votes }) => [
-    { service, target, input: '', probe_asn, votes: votes.filter(({ is_page }) => !is_page) },
-    ...[...groupBy(pages.length > 1 ? votes : [], ({ input }) => input)]
-      .filter(([input]) => input !== '')
-      .map(([input, own]) => ({ service, target, input, probe_asn, votes: own })),
-  ]);
+/** The more services a country's day reads, the fewer earlier votes each series may have. */
+export function pastVotesFor(services: number): number {
+  return Math.max(pastVotes.least, Math.min(pastVotes.most, Math.floor(mostVotes / (services * SERIES_PER_SERVICE))));
 }
 
-/** Names the services of some countries for a statement. */
-export function serviceKeys(wanted: ReadonlyMap<string, readonly string[]>): TupleParam[] {
-  return [...wanted].flatMap(([probe_cc, ids]) => ids.map((id) => new TupleParam([probe_cc, id])));
-}
-
-/** The series of the wanted services of each country, over the window of a day. */
-export async function readSeries(
-  db: Database,
-  wanted: ReadonlyMap<string, readonly string[]>,
-  day: Seconds,
-): Promise<Map<string, Series[]>> {
-  const pastOf = ({ length }: readonly string[]): number =>
-    Math.max(pastVotes.least, Math.min(pastVotes.most, Math.floor(mostVotes / (length * SERIES_PER_SERVICE))));
-  const rows = await db.query<Row>(sql('detection/read_votes'), {
-    day,
-    window: windowOf(day).from,
-    keys: serviceKeys(wanted),
-    countries: [...wanted.keys()],
-    past_votes: [...wanted.values()].map(pastOf),
+/** The series of some tracks as they stood at a time: one for each, and one for each page too if a target has had several. */
+export function seriesOf(
+  tracks: readonly Track[],
+  { day, until, past }: { day: Seconds; until: Seconds; past: number },
+): Series[] {
+  return [...groupBy(tracks, ({ target }) => target)].flatMap(([target, own]) => {
+    const service = serviceOf(target);
+    const pages = new Set<string>();
+    const networks = own.flatMap(({ probe_asn, votes: all }) => {
+      const countBefore = (limit: Seconds): number => all.findLastIndex(({ time }) => time < limit) + 1;
+      const votes = all.slice(Math.max(0, countBefore(day) - past), countBefore(until));
+      for (const { input } of votes) if (input !== '') pages.add(input);
+      return votes.length > 0 ? { probe_asn, votes } : [];
+    });
+    return networks.flatMap(({ probe_asn, votes }) => [
+      { service, target, input: '', probe_asn, votes: votes.filter(({ is_page }) => !is_page) },
+      ...[...groupBy(pages.size > 1 ? votes : [], ({ input }) => input)]
+        .filter(([input]) => input !== '')
+        .map(([input, ofPage]) => ({ service, target, input, probe_asn, votes: ofPage })),
+    ]);
   });
-  return new Map(
-    [...groupBy(rows, ({ probe_cc }) => probe_cc)].map(([probe_cc, own]) => [
-      probe_cc,
-      [...groupBy(own, ({ target }) => target)].flatMap(([target, ofTarget]) => seriesOfTarget(target, ofTarget)),
-    ]),
-  );
+}
+
+/** For `wanted.sql`. A list of tuples would pass the limit on the elements of a statement, and lists of values do not. */
+export function columnsOf(wanted: readonly Wanted[]): object {
+  return {
+    countries: wanted.map(({ probe_cc }) => probe_cc),
+    service_ids: wanted.map(({ service_id }) => service_id),
+    asns: wanted.map(({ probe_asn }) => probe_asn),
+    pasts: wanted.map(({ past }) => past),
+  };
+}
+
+/** The wanted votes in the window of a day. */
+export async function readTracks(db: Database, wanted: readonly Wanted[], day: Seconds): Promise<Track[]> {
+  if (wanted.length === 0) return [];
+  const statement = votesSql('read_votes', { wanted: sql('detection/wanted') });
+  const rows = await db.query<Omit<Track, 'votes'> & { latest: Fields[] }>(statement, { ...columnsOf(wanted), ...windowOf(day), day });
+  return rows.map(({ latest, ...track }) => ({ ...track, votes: latest.map((fields) => voteOf(fields, track.probe_asn)) }));
 }

@@ -1,56 +1,29 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { windowOf } from '../../ledger/calendar.js';
+import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { entryOf, setOf } from '../../platform/collections.js';
+import { groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { DAY, MINUTE, type Seconds } from '../../platform/time.js';
+import { type AddressRow, type Call, callsOf, type RetestRow, type ScopeRow } from './calls.js';
 
 const { screen: SCREEN, events } = DETECTION;
 
-/** A run of repeated failures: when they were, and when targets that had just failed worked again meanwhile. */
-interface Retests {
-  readonly repeats: ReadonlySet<Seconds>;
-  readonly lapses: readonly Seconds[];
+interface Country {
+  readonly probe_cc: string;
+  /** The first hour that is asked for. */
+  readonly since: Seconds;
+  /** The evidence that a change needs in it. */
+  readonly threshold: number;
 }
 
 /** What is worth reading of one country's day. */
 export interface Screened {
-  readonly service_ids: readonly string[];
-  /** How many the country measured on the day before, read or not. */
+  /** The ids of the services of recent events. */
+  readonly followed: readonly string[];
+  readonly calls: ReadonlyMap<Seconds, Call>;
+  /** How many services the country measured on the day before, read or not. */
   readonly n_services: number;
-  /** By network, and under 0 for the country. */
-  readonly retests: ReadonlyMap<number, Retests>;
-  /** Those whose sites are all among the services. */
-  readonly addresses: readonly string[];
-}
-
-interface Services {
-  readonly probe_cc: string;
-  readonly service_ids: readonly string[];
-}
-
-/** A network, or with AS 0 a country. */
-interface Scope {
-  readonly probe_cc: string;
-  readonly probe_asn: number;
-  readonly bursts: readonly string[];
-  readonly repeats: readonly [time: Seconds, service_id: string][];
-  readonly lapses: readonly Seconds[];
-}
-
-/** The repeats in each run of retests that reaches into the day, and in which they outweigh the lapses as an onset would. */
-function runsOfRepeats({ repeats, lapses }: Scope, day: Seconds): Scope['repeats'] {
-  const retests = [...lapses.map((time): [Seconds, string] => [time, '']), ...repeats].sort(([a], [b]) => a - b);
-  const runs = [{ peak: 0, last: 0, repeats: [] as [Seconds, string][] }];
-  let sum = 0;
-  for (const [time, service_id] of retests) {
-    sum = Math.max(0, sum + (service_id ? SCREEN.surprise : -SCREEN.lapse));
-    const run = runs.at(-1);
-    if (sum === 0 || !run) runs.push({ peak: 0, last: 0, repeats: [] });
-    else Object.assign(run, { peak: Math.max(run.peak, sum), last: time });
-    if (service_id) run?.repeats.push([time, service_id]);
-  }
-  return runs.filter(({ peak, last }) => peak >= SCREEN.onset && last >= day).flatMap((run) => run.repeats);
 }
 
 function checkpointWith(columns: string): { checkpoint: string } {
@@ -58,20 +31,37 @@ function checkpointWith(columns: string): { checkpoint: string } {
   return { checkpoint: sql('detection/checkpoint', { columns: `${columns}, end_detected_at, is_withdrawn`, where }) };
 }
 
-const votesSince = (from: 'from' | 'eve', where = 'true'): string =>
-  sql('detection/current_votes', { from: `{${from}:DateTime}`, where });
+const votesSince = (from: 'from' | 'eve' | 'first', where = 'true'): string =>
+  votesSql('current_votes', { from: `{${from}:DateTime}`, where });
 
-async function countServices(db: Database, params: object): Promise<Map<string, number>> {
-  const votes = votesSince('eve', 'hour < {day:DateTime}');
-  const rows = await db.query<{ probe_cc: string; n_services: number }>(sql('detection/count_services', { votes }), {
-    ...params,
-  });
-  return new Map(rows.map(({ probe_cc, n_services }) => [probe_cc, n_services]));
+const SINCE = 'hour >= transform(probe_cc, {countries:Array(String)}, {since:Array(UInt32)}, toUInt32(0))';
+const SCOPES = `SELECT cityHash64(scope.1) + scope.2 FROM (SELECT arrayJoin(arrayZip({scope_countries:Array(String)}, {scope_asns:Array(UInt32)})) AS scope)`;
+
+function statements(): Record<'scopes' | 'retests' | 'followed' | 'addresses' | 'sizes', string> {
+  const reach = sql('detection/reach', checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'));
+  const ofEvents = checkpointWith('probe_cc, service, kind, has_onset, last_detected_at');
+  const known = sql('detection/known', ofEvents);
+  const surprises = (votes: string): string => sql('detection/surprises', { reach, votes });
+  const surprised = `SELECT arrayJoin(arrayPushBack(keys, of_service)) FROM (${surprises(votesSince('first', SINCE))}) WHERE tick % 2 = 1`;
+  const inScopes = `arrayExists(asn -> cityHash64(probe_cc) + asn IN (${SCOPES}), [0, probe_asn])`;
+  const address = 'cityHash64(probe_cc) + cityHash64(address)';
+  const failing = `SELECT ${address} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
+  return {
+    scopes: sql('detection/screen', { known, surprised, all: surprises(votesSince('from', `cityHash64(probe_cc) + service_id IN (${surprised})`)) }),
+    retests: sql('detection/retests', { known, scopes: SCOPES, recent: surprises(votesSince('eve', inScopes)) }),
+    followed: sql('detection/followed', ofEvents),
+    addresses: sql('detection/screen_addresses', { known, recent: votesSince('eve', `${address} IN (${failing})`) }),
+    sizes: sql('detection/count_services', { votes: votesSince('eve', 'hour < {day:DateTime}') }),
+  };
 }
 
-export async function screen(db: Database, countries: readonly string[], day: Seconds): Promise<Map<string, Screened>> {
+export async function screen(db: Database, countries: readonly Country[], day: Seconds): Promise<Map<string, Screened>> {
+  if (countries.length === 0) return new Map();
   const params = {
-    countries,
+    countries: countries.map(({ probe_cc }) => probe_cc),
+    since: countries.map(({ since }) => since),
+    onsets: countries.map(({ threshold }) => Math.max(SCREEN.onset, Math.round(threshold * SCREEN.onsetPerEvidence))),
+    first: Math.min(...countries.map(({ since }) => since)),
     day,
     window: windowOf(day).from,
     from: Math.max(0, day - (SCREEN.days - 1) * DAY),
@@ -79,50 +69,39 @@ export async function screen(db: Database, countries: readonly string[], day: Se
     recent: Math.max(0, day - events.stageDays * DAY),
     // Closer than this, two votes are those of one session on two of a service's names.
     apart: MINUTE,
-    earlier_votes: SCREEN.earlierVotes,
     surprise: SCREEN.surprise,
     lapse: SCREEN.lapse,
     onset: SCREEN.onset,
     end: SCREEN.end,
     least_repeats: Math.ceil(SCREEN.onset / SCREEN.surprise),
+    failures_per_repeat: SCREEN.failuresPerRepeat,
     address_sites: SCREEN.addressSites,
-    most_address_sites: SCREEN.mostAddressSites,
   };
-  const reach = sql(
-    'detection/reach',
-    checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'),
-  );
-  const surprises = (from: 'from' | 'eve'): string => sql('detection/surprises', { reach, votes: votesSince(from) });
-  const ofEvents = checkpointWith('probe_cc, service, kind, detected_at, last_detected_at');
-  const ofAddresses = { ...ofEvents, recent: votesSince('eve'), blocked: votesSince('eve', "vote = 'blocked'") };
-  const [scopes, followed, addresses] = await Promise.all([
-    db.query<Scope>(sql('detection/screen', { all: surprises('from'), recent: surprises('eve') }), params),
-    db.query<Services>(sql('detection/followed', ofEvents), params),
-    db.query<Services & { address: string }>(sql('detection/screen_addresses', ofAddresses), params),
+  const read = async <Row extends { probe_cc: string }>(statement: string, more = {}): Promise<Map<string, Row[]>> =>
+    groupBy(await db.query<Row>(statement, { ...params, ...more }), ({ probe_cc }) => probe_cc);
+  const all = statements();
+  const [scopes, addresses, followed, sizes] = await Promise.all([
+    read<ScopeRow>(all.scopes),
+    read<AddressRow>(all.addresses),
+    read<{ probe_cc: string; service_ids: string[] }>(all.followed),
+    read<{ probe_cc: string; n_services: number }>(all.sizes),
   ]);
-  const found = new Map<string, { services: Set<string>; retests: Map<number, Retests>; addresses: string[] }>();
-  const add = ({ probe_cc, service_ids }: Services): NonNullable<ReturnType<typeof found.get>> => {
-    const own = entryOf(found, probe_cc, () => ({ services: new Set<string>(), retests: new Map(), addresses: [] }));
-    for (const id of service_ids) own.services.add(id);
-    return own;
-  };
-  for (const scope of scopes) {
-    const repeats = runsOfRepeats(scope, day);
-    const service_ids = [...scope.bursts, ...repeats.map(([, id]) => id)];
-    if (service_ids.length === 0) continue;
-    const { retests } = add({ ...scope, service_ids });
-    const [first] = repeats;
-    if (!first) continue;
-    const lapses = scope.lapses.filter((time) => time >= first[0]);
-    retests.set(scope.probe_asn, { repeats: new Set(repeats.map(([time]) => time)), lapses });
-  }
-  for (const row of followed) add(row);
-  for (const row of addresses) add(row).addresses.push(row.address);
-  const sizes = found.size > 0 ? await countServices(db, params) : undefined;
+  const repeating = [...scopes.values()].flat().filter((scope) => scope.repeating.length > 0);
+  const retests =
+    repeating.length === 0
+      ? undefined
+      : await read<RetestRow>(all.retests, {
+          scope_countries: repeating.map(({ probe_cc }) => probe_cc),
+          scope_asns: repeating.map(({ probe_asn }) => probe_asn),
+        });
   return new Map(
-    [...found].map(([probe_cc, { services, retests, addresses: own }]) => [
+    params.countries.map((probe_cc) => [
       probe_cc,
-      { service_ids: setOf(services), n_services: sizes?.get(probe_cc) ?? 0, retests, addresses: setOf(own) },
+      {
+        followed: setOf(followed.get(probe_cc)?.[0]?.service_ids ?? []),
+        calls: callsOf(scopes.get(probe_cc) ?? [], retests?.get(probe_cc) ?? [], addresses.get(probe_cc) ?? []),
+        n_services: sizes.get(probe_cc)?.[0]?.n_services ?? 0,
+      },
     ]),
   );
 }

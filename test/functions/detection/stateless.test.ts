@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { longBlockOf } from '../../../bench/scorecard/month.js';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
+import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, loss, visitsOf } from '../../../cli/synthetic/world.js';
 import { detect, fold } from '../../../functions/detection/handler.js';
-import { DAY, fromIso, HOUR, startOfDay, stepsOf } from '../../../functions/platform/time.js';
+import type { Services } from '../../../functions/platform/services.js';
+import { DAY, fromIso, HOUR, startOfDay, stepsOf, type TimeRange } from '../../../functions/platform/time.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { testServices } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
@@ -47,6 +49,43 @@ test('one backfill gives the same tables as shuffled days with late rows, whiche
   expect(await detectionRows(piecemeal)).toEqual(await detectionRows(whole));
   expect(await detect.run({}, whole)).toEqual({ days: 0, changepoints: 0, failed: 0, remaining: 0 });
   expect(await fold.run({}, whole)).toEqual({ events: 1, changed: 0 });
+});
+
+test('a run judges only the hours that have changed, at home or abroad, and ends as one that judges them all', async () => {
+  const today = START + 3 * DAY;
+  const range = { from: START, to: today + DAY };
+  const urls = [...'abcdef'].map((name) => `https://${name}.example/`);
+  const networks = ['XA', 'XA', 'XB', 'XC'].map((probe_cc, index) => ({ probe_cc, probe_asn: 64500 + index, probes: 20, sessionsPerHour: 3 }));
+  const during = (from: number, to: number) => ({ from: today + from * HOUR, to: today + to * HOUR });
+  const influences = [
+    cause('tls_reset', { urls: urls.slice(0, 2), probe_cc: 'XA', range: during(2, 15) }),
+    cause('tcp_timeout', { urls: urls.slice(2, 3), range: during(4, 9) }),
+  ];
+  const visits = [...visitsOf({ range, urls, networks, influences: [loss(0.02), ...influences] }, seededRandom(5))];
+  const [whole, hourly] = [await testServices(), await testServices()];
+  await addVisits(whole, visits);
+
+  let since: Record<string, number> = {};
+  const query: Services['db']['query'] = (statement, params: any) => {
+    if (params?.day === today && params.since) for (const [index, cc] of params.countries.entries()) since[cc] = (params.since[index] - today) / HOUR;
+    return hourly.db.query(statement, params);
+  };
+  const add = async (when: (visit: Visit) => boolean) => {
+    since = {};
+    await addVisits({ ...hourly, db: { ...hourly.db, query } }, visits.filter(when));
+    return since;
+  };
+  // Without what the others saw of it, the outage of c.example is a block.
+  const isLate = ({ probe, url, time }: Visit) => probe.probe_cc !== 'XA' && url === urls[2] && time >= today + 4 * HOUR;
+  const within = ({ from, to }: TimeRange) => (visit: Visit) => visit.time >= from && visit.time < to && !isLate(visit);
+  await add(within(during(-72, 3)));
+  expect(await add(within(during(3, 10)))).toEqual({ XA: 3, XB: 3, XC: 3 });
+  expect((await add(within(during(10, 24)))).XA).toBe(10);
+  const blocked = async () => (await listEvents(hourly.db, { kinds: ['blocking'] })).flatMap(({ sites }) => sites);
+  expect(await blocked()).toContain('c.example');
+  expect((await add(isLate)).XA).toBeGreaterThanOrEqual(4);
+  expect(await blocked()).toEqual(['a.example', 'b.example']);
+  expect(await detectionRows(hourly)).toEqual(await detectionRows(whole));
 });
 
 test('a block that outlasts the window is one event with its end, and folding only the recent past agrees with folding all', async () => {

@@ -1,0 +1,93 @@
+import { type Calendar, comparedOn, type Unit } from '../../ledger/calendar.js';
+import type { Comparisons } from '../../ledger/comparisons.js';
+import { sql } from '../../platform/assets.js';
+import { setOf, sumOf } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import { DAY, HOUR, type Seconds } from '../../platform/time.js';
+import type { Changepoint } from '../changepoints/ooni-rows.js';
+import type { Outcome } from '../outcome.js';
+import type { Block } from './block.js';
+
+/** What one hour of a country did. */
+export interface Entry {
+  readonly until: Seconds;
+  /** The ids of the services that the screen called, and of those that are followed from here on. */
+  readonly called: readonly string[];
+  readonly followed: readonly string[];
+  readonly changed: readonly Block[];
+  readonly open_change: number;
+  readonly changepoints: readonly Changepoint[];
+  /** The targets that it looked up in other countries. */
+  readonly compared: readonly string[];
+}
+
+interface Stored {
+  /** Of all but the day's own votes. */
+  readonly checkpoint: string;
+  /** The digests of each hour's votes. */
+  readonly hours: readonly number[];
+  readonly entries: readonly (Entry & { readonly compared_digest: number })[];
+}
+
+/** The hours of a country's day that are judged. It is a cache: a day that starts from an empty one ends the same. */
+export interface Journal extends Unit, Pick<Stored, 'checkpoint' | 'hours'> {
+  /** The first hour that is not. */
+  readonly since: Seconds;
+  readonly entries: Entry[];
+}
+
+function digestAbroad({ probe_cc, day }: Unit, { compared, until }: Entry, comparisons: Comparisons): number {
+  return comparisons.digestOf(probe_cc, compared, { from: comparedOn(day).from, to: until });
+}
+
+/** The journals of some countries' day, each up to the first hour whose votes, at home or abroad, are no longer the same. */
+export async function readJournals(
+  { db, calendar, countries, day }: { db: Database; calendar: Calendar; countries: readonly string[]; day: Seconds },
+  comparisons: Comparisons,
+): Promise<Journal[]> {
+  const rows = await db.query<{ probe_cc: string; hours: number[]; journal: string }>(sql('detection/journals'), {
+    countries,
+    day,
+  });
+  const rowOf = new Map(rows.map((row) => [row.probe_cc, row]));
+  const journals = countries.map((probe_cc) => {
+    const { hours = [], journal = '' } = rowOf.get(probe_cc) ?? {};
+    const checkpoint = calendar.checkpointDigestOf({ probe_cc, day });
+    const stored = journal === '' ? undefined : (JSON.parse(journal) as Stored);
+    const same = stored?.checkpoint === checkpoint ? hours.findIndex((each, hour) => each !== stored.hours[hour]) : 0;
+    const since = day + (same < 0 ? DAY : same * HOUR);
+    return { probe_cc, day, checkpoint, hours, since, entries: stored?.entries.filter(({ until }) => until <= since) ?? [] };
+  });
+  await comparisons.load(journals.flatMap(({ entries }) => entries.flatMap(({ compared }) => compared)));
+  return journals.map((journal) => {
+    const outdated = journal.entries.find((entry) => entry.compared_digest !== digestAbroad(journal, entry, comparisons));
+    const since = outdated ? outdated.until - HOUR : journal.since;
+    return { ...journal, since, entries: journal.entries.filter(({ until }) => until <= since) };
+  });
+}
+
+/** What a day comes to. `comparisons` holds all that its hours compared. */
+export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
+  const { probe_cc, day, checkpoint, hours, entries } = journal;
+  const latest = new Map<string, Block>();
+  let changepoints: Changepoint[] = [];
+  for (const entry of entries) {
+    for (const block of entry.changed) latest.set(block.block_id, block);
+    changepoints = [...changepoints, ...entry.changepoints].filter(({ block_id }) => !latest.get(block_id)?.is_withdrawn);
+  }
+  const compared = setOf(entries.flatMap((entry) => entry.compared));
+  const stored: Stored = {
+    checkpoint,
+    hours,
+    entries: entries.map((entry) => ({ ...entry, compared_digest: digestAbroad(journal, entry, comparisons) })),
+  };
+  return {
+    probe_cc,
+    changed: [...latest.values()],
+    open_change: sumOf(entries, ({ open_change }) => open_change),
+    changepoints,
+    compared,
+    compared_digest: comparisons.digestOf(probe_cc, compared, comparedOn(day)),
+    journal: JSON.stringify(stored),
+  };
+}
