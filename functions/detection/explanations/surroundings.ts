@@ -3,6 +3,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import { serviceOf } from '../../../rules/services.js';
 import { comparedOn, type Unit } from '../../ledger/calendar.js';
 import { votesSql } from '../../ledger/voted-hours.js';
+import { sql } from '../../platform/assets.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { type Seconds, startOfHour } from '../../platform/time.js';
@@ -23,7 +24,7 @@ interface SessionRow {
   readonly observer: number;
   readonly time: Seconds;
   readonly resolver: number;
-  readonly findings: readonly [target: string, vote: Vote['vote'], layer: string, mechanism: string, address: string][];
+  readonly findings: readonly [target: string, vote: Vote['vote'], layer: string, mechanism: string, address: string, wasBlocked: number][];
 }
 
 /** Reads what lies around the cases of one country's day, and remembers what it was compared with. */
@@ -83,8 +84,14 @@ export class Surroundings {
     isKnownBlock: (target: string, probe_asn: number) => boolean,
   ): Promise<Session[]> {
     const named = [...groupBy(failures, sessionOf).values()].slice(-failingSessions);
-    const rows = await this.db.query<SessionRow>(votesSql('sessions'), {
+    const checkpoint = sql('detection/checkpoint', {
+      columns: 'probe_asn, target, kind, end_detected_at, is_withdrawn',
+      where: 'probe_cc = {probe_cc:String} AND probe_asn IN {asns:Array(UInt32)}',
+    });
+    const rows = await this.db.query<SessionRow>(votesSql('sessions', { checkpoint }), {
       probe_cc: this.unit.probe_cc,
+      day: this.unit.day,
+      window: this.unit.day,
       asns: setOf(failures.map(({ probe_asn }) => probe_asn)),
       from,
       to: until,
@@ -104,11 +111,11 @@ export class Surroundings {
       .map((row) => ({
         key: sessionOf(row),
         observer: row.observer,
-        findings: row.findings.flatMap(([target, vote, layer, mechanism, address]) => {
+        findings: row.findings.flatMap(([target, vote, layer, mechanism, address, wasBlocked]) => {
           const service = serviceOf(target);
           const isMember = members.has(service);
           const failed = vote === failure && (failure !== 'blocked' || symptoms.has(symptomOf(layer, mechanism)));
-          const counts = failed ? isMember || !isKnownBlock(target, row.probe_asn) : isClear({ vote }, failure);
+          const counts = failed ? isMember || !(wasBlocked || isKnownBlock(target, row.probe_asn)) : isClear({ vote }, failure);
           return counts ? { service, address, failed, isMember } : [];
         }),
       }));
