@@ -7,17 +7,21 @@ import { printTable } from '../cli/table.js';
 import { deliver } from '../functions/alerts/deliver.js';
 import { detect } from '../functions/detection/detect.js';
 import { fold } from '../functions/detection/events/fold.js';
+import { castVotes } from '../functions/detection/votes/cast.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../functions/platform/services.js';
-import { DAY, HOUR, type Seconds, startOfDay, stepsOf } from '../functions/platform/time.js';
+import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../functions/platform/time.js';
 import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 
-const LATE = END - 7 * DAY - HOUR;
+/** The runs are of the last hours of the day after the window, when there is most of the day to read. */
+const FIRST_RUN = END + 18 * HOUR;
+/** Standing blocks are all new on the first days that are detected. After a week most are known, as in a running pipeline. */
+const DETECTED_DAYS = 14;
 
-/** A year in which each country's tier 4 reported as much as in the window, all of it over before the window begins. */
+/** A year with as many onsets in each fortnight as in the one that was detected, all over before the window begins. */
 async function addOlderReports(db: Database): Promise<void> {
   const times = ['day', 'event_started_at', 'detected_at', 'last_detected_at'].map(
     (name) => `${name} - back AS ${name}`,
@@ -28,14 +32,14 @@ async function addOlderReports(db: Database): Promise<void> {
        ${times.join(', ')}, concat(block_id, toString(back)) AS block_id, concat(event_id, toString(back)) AS event_id,
        [starts[1] - back] AS starts, [starts[1] - back + 3600] AS ends, b.last_detected_at - back + 7200 AS end_detected_at
      )
-     FROM event_detector_blocks AS b FINAL CROSS JOIN (SELECT toUInt32(2 + number) * 30 * 86400 AS back FROM numbers(12)) AS months
-     WHERE b.day >= {from:DateTime} SETTINGS prefer_column_name_to_alias = 1`,
+     FROM event_detector_blocks AS b FINAL CROSS JOIN (SELECT toUInt32(4 + number) * 14 * 86400 AS back FROM numbers(26)) AS fortnights
+     WHERE b.has_onset AND b.day >= {from:DateTime} SETTINGS prefer_column_name_to_alias = 1`,
     { ...WINDOW },
   );
   await db.command(
     `INSERT INTO ledger_days (step, probe_cc, day, status, row_version)
      SELECT 'detect', probe_cc, {from:DateTime} - days * 86400, 'done', 1
-     FROM (SELECT DISTINCT probe_cc FROM ledger_days) ARRAY JOIN range(31, 396) AS days`,
+     FROM (SELECT DISTINCT probe_cc FROM ledger_days) ARRAY JOIN range(1, 410) AS days`,
     { ...WINDOW },
   );
   await fold(db);
@@ -68,22 +72,30 @@ async function mergesDone(db: Database): Promise<void> {
   while ((await db.query('SELECT 1 FROM system.merges')).length > 0) await setTimeout(1000);
 }
 
-/** All that follows the scoring of some hours. */
-async function afterScoring(services: Services, hours: readonly Seconds[]): Promise<object> {
+/** All that follows the scoring of some hours, with the seconds of each step. */
+async function afterScoring(services: Services, hours: readonly Seconds[], range: TimeRange): Promise<object> {
   const { db } = services;
-  if (hours.length > 0) await surveyHours(db, hours);
-  const from = startOfDay(Math.min(END - HOUR, ...hours));
-  const { days, changepoints, failed } = await detect(services, { from, to: END });
-  if (failed > 0) throw new Error('Detection failed');
-  const { events } = await fold(db);
-  await deliver(services);
-  return { days, changepoints, events };
+  const steps = {
+    survey: () => Promise.all(hours.map((hour) => surveyHours(db, [hour]))),
+    votes: () => castVotes(services, range),
+    async detection() {
+      if ((await detect(services, range)).failed > 0) throw new Error('Detection failed');
+    },
+    fold: () => fold(db),
+    delivery: () => deliver(services),
+  };
+  const seconds: Record<string, number> = {};
+  for (const [name, step] of Object.entries(steps)) {
+    const start = performance.now();
+    await step();
+    seconds[name] = Math.round((performance.now() - start) / 100) / 10;
+  }
+  return seconds;
 }
 
-/** Gives an hour more rows, of sessions that no earlier call made. */
-async function addToHour(db: Database, hour: Seconds, rows: number): Promise<void> {
-  const { calls } = await queryOne<{ calls: number }>(db, 'SELECT count() AS calls FROM ledger_steps');
-  await addRows(db, { from: hour, to: hour + HOUR }, rows, { first_session: calls * 10_000 });
+async function nextHour(db: Database): Promise<Seconds> {
+  const statement = 'SELECT toUInt32(max(arrival_hour)) + 3600 AS hour FROM ledger_listings';
+  return (await queryOne<{ hour: Seconds }>(db, statement)).hour;
 }
 
 /** Times an hourly run of tiers 3 to 5 over 30 days at OONI's volume, beside one plain scan of the same rows. */
@@ -101,29 +113,34 @@ export async function run(args: string[]): Promise<void> {
   const data = values.keep ?? mkdtempSync(join(tmpdir(), 'oonipipe-scale-'));
   const config = loadConfig({}, { clickhouse: { data } });
   const { db } = await openMigrated(config.clickhouse);
-  const services = localServices({ config, db, now: () => END });
+  const services = localServices({ config, db, now: () => END + DAY });
   const rowsPerDay = Math.ceil(Number(values.rows) / 30);
-  const hourlyRun = async (label: string, late: Seconds[] = []): Promise<unknown[]> => {
-    await addToHour(db, END - HOUR, Math.ceil(rowsPerDay / 24));
-    for (const hour of late) await addToHour(db, hour, 60);
-    return timed(db, label, () => afterScoring(services, [END - HOUR, ...late]));
+  const hourlyRun = async (label: string, isLate = false): Promise<unknown[]> => {
+    const hour = await nextHour(db);
+    const late = isLate ? [hour - 7 * DAY] : [];
+    await addRows(db, { from: hour, to: hour + HOUR }, Math.ceil(rowsPerDay / 24));
+    for (const from of late) await addRows(db, { from, to: from + HOUR }, 60);
+    await mergesDone(db);
+    const range = { from: Math.min(hour, ...late), to: hour + HOUR };
+    return timed(db, label, () => afterScoring(services, [hour, ...late], range));
   };
   try {
-    for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
-    await surveyHours(db, WINDOW);
+    if ((await nextHour(db)) < FIRST_RUN) {
+      for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
+      await addRows(db, { from: END, to: FIRST_RUN }, Math.ceil((rowsPerDay * (FIRST_RUN - END)) / DAY));
+      await surveyHours(db, { from: WINDOW.from, to: FIRST_RUN });
+    }
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
-    table.push(await timed(db, 'Once: all votes, and the last eight days', () => afterScoring(services, [LATE])));
-    await mergesDone(db);
-    table.push(await hourlyRun('The last hour of a day'));
-    table.push(await hourlyRun('The same, and a session that is a week late', [LATE]));
+    const past = { from: END - DETECTED_DAYS * DAY, to: await nextHour(db) };
+    table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, [], past)));
+    table.push(await hourlyRun('A new hour'));
+    table.push(await hourlyRun('The same, and a session that is a week late', true));
     if (values.history) {
       await addOlderReports(db);
-      await mergesDone(db);
-      table.push(await hourlyRun('The last hour of a day, after a year of reports'));
+      table.push(await hourlyRun('A new hour, after a year of reports'));
     }
-    table.push(await timed(db, 'Nothing stale', () => afterScoring(services, [])));
     printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {

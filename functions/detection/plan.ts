@@ -4,8 +4,8 @@ import type { Services } from '../platform/services.js';
 import { DAY, startOfDay, type TimeRange } from '../platform/time.js';
 import { castVotes } from './votes/cast.js';
 
-/** A lot shares its statements. These bound its memory, by the votes in its windows, and what one failure takes along. */
-const LOT = { weight: 12_000_000, count: 60 };
+/** A lot shares its statements. This bounds its memory, by the votes that it judges in one day. */
+const LOT = { weight: 400_000 };
 
 export interface PlanRequest {
   readonly range: TimeRange;
@@ -45,7 +45,7 @@ export async function plan(services: Services, { range, retry, alone = [], witho
   const ready = [...stale, ...(retry ? failed : [])].filter(({ day }) => windowOf(day).from > newestUncast);
   const countries = [...groupBy(ready, ({ probe_cc }) => probe_cc)]
     .filter(([probe_cc]) => probe_cc !== SHUTDOWNS && !without.includes(probe_cc))
-    .map(([probe_cc, units]) => ({ probe_cc, weight: Math.max(...units.map((unit) => calendar.votesIn(unit))) }))
+    .map(([probe_cc, units]) => ({ probe_cc, weight: Math.max(...units.map((unit) => calendar.votesToJudge(unit))) }))
     .sort((a, b) => b.weight - a.weight);
   const hasFailed = new Set(failed.map(({ probe_cc }) => probe_cc));
   const apart = groupBy(countries, ({ probe_cc }) => alone.includes(probe_cc) || hasFailed.has(probe_cc));

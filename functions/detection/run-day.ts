@@ -81,8 +81,15 @@ export async function runDay(work: Work, row_version: number): Promise<number | 
   if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));
   const blocks = joined(outcomes.map(({ changed }) => changed));
   const changepoints = await changepointRows(db, joined(outcomes.map((outcome) => outcome.changepoints)), blocks);
-  for (const [table, rows] of [['event_detector_blocks', blocks], ['event_detector_changepoints', changepoints]] as const) {
-    for (const chunk of chunksOf<object>(rows, ROWS_AT_ONCE)) await db.insert(table, chunk.map((row) => ({ ...row, day, row_version })));
+  for (const [table, rows] of [
+    ['event_detector_blocks', blocks],
+    ['event_detector_changepoints', changepoints],
+  ] as const) {
+    for (const chunk of chunksOf<object>(rows, ROWS_AT_ONCE))
+      await db.insert(
+        table,
+        chunk.map((row) => ({ ...row, day, row_version })),
+      );
   }
   for (const [table, unit] of Object.entries(hadRows || mayHaveRows ? TABLES : {})) {
     await db.command(sql('detection/bury_days', { table, unit }), { countries, day });

@@ -94,15 +94,17 @@ export class Calendar {
   private async checkComparisons(db: Database, records: readonly DayRecord[]): Promise<void> {
     const doubtful = records.filter(
       (record) =>
-        record.compared.length > 0 && record.world_digest !== this.worldDigest(record.day) && this.stateOf(record) !== 'stale',
+        record.compared.length > 0 &&
+        record.world_digest !== this.worldDigest(record.day) &&
+        this.stateOf(record) !== 'stale',
     );
     const days = setOf(doubtful.map(({ day }) => day));
     const range = { from: comparedOn(days[0] ?? 0).from, to: comparedOn(days.at(-1) ?? 0).to };
     const comparisons = new Comparisons(db, range, range.to);
-    await comparisons.load(doubtful.flatMap(({ compared }) => compared));
+    await comparisons.load(doubtful);
     for (const record of doubtful) {
-      const { probe_cc, day, compared, compared_digest } = record;
-      if (comparisons.digestOf(probe_cc, compared, comparedOn(day)) !== compared_digest) this.outdated.add(record);
+      const { day, compared_digest } = record;
+      if (comparisons.digestOf(record, comparedOn(day)) !== compared_digest) this.outdated.add(record);
       else this.confirmed.push({ ...record, world_digest: this.worldDigest(day) });
     }
   }
@@ -124,9 +126,11 @@ export class Calendar {
       .sort((a, b) => a.day - b.day || (a.probe_cc < b.probe_cc ? -1 : 1));
   }
 
-  votesIn({ probe_cc, day }: Unit, range = windowOf(day)): number {
-    const days = this.countries.get(probe_cc);
-    return sumOf(stepsOf(range, DAY), (each) => days?.get(each)?.n_votes ?? 0);
+  /** A guess: those of the day, or of one hour if it was last judged on the same checkpoint. */
+  votesToJudge(unit: Unit): number {
+    const { n_votes = 0, record } = this.countries.get(unit.probe_cc)?.get(unit.day) ?? {};
+    const goesOn = record?.status === 'done' && record.digest.startsWith(`${this.checkpointDigestOf(unit)}/`);
+    return goesOn ? (n_votes * HOUR) / DAY : n_votes;
   }
 
   /** The votes that a whole window would hold, by the days before this one, so that it stays the same all day. */

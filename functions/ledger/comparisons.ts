@@ -1,12 +1,18 @@
-import { serviceOf } from '../../rules/services.js';
+import { sql } from '../platform/assets.js';
 import { groupBy, setOf, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 import { votesSql } from './voted-hours.js';
 
+/** A country, and the targets that it has looked up. */
+interface Asker {
+  readonly probe_cc: string;
+  readonly compared: readonly string[];
+}
+
 interface Row {
   readonly target: string;
-  readonly probe_cc: string;
+  readonly country: string;
   /** Of a day or of an hour. */
   readonly start: Seconds;
   readonly content_sum: number;
@@ -23,19 +29,26 @@ export class Comparisons {
     private readonly hourly: Seconds,
   ) {}
 
-  async load(wanted: readonly string[]): Promise<void> {
-    const targets = setOf(wanted).filter((target) => !this.rows.has(target));
-    if (targets.length === 0) return;
-    const params = { ...this.range, hourly: this.hourly, targets, services: setOf(targets.map(serviceOf)) };
-    const found = groupBy(await this.db.query<Row>(votesSql('compared'), params), ({ target }) => target);
-    for (const target of targets) this.rows.set(target, found.get(target) ?? []);
+  async load(askers: readonly Asker[]): Promise<void> {
+    const missing = askers
+      .flatMap(({ probe_cc, compared }) => compared.map((target) => ({ target, key: probe_cc + target })))
+      .filter(({ key }) => !this.rows.has(key));
+    if (missing.length === 0) return;
+    const rows = await this.db.query<Row>(sql('detection/compared', { votes: votesSql('of_targets') }), {
+      ...this.range,
+      hourly: this.hourly,
+      targets: setOf(missing.map(({ target }) => target)),
+      asked: setOf(missing.map(({ key }) => key)),
+    });
+    const found = groupBy(rows, ({ target }) => target);
+    for (const { key, target } of missing) this.rows.set(key, found.get(target) ?? []);
   }
 
-  /** Of the votes outside a country, on targets that are loaded. */
-  digestOf(country: string, targets: readonly string[], { from, to }: TimeRange): number {
-    return sumOf(targets, (target) =>
-      sumOf(this.rows.get(target) ?? [], ({ probe_cc, start, content_sum }) =>
-        probe_cc !== country && start >= from && start < to ? content_sum : 0,
+  /** Of the votes outside a country, on targets that were loaded for it. */
+  digestOf({ probe_cc, compared }: Asker, { from, to }: TimeRange): number {
+    return sumOf(compared, (target) =>
+      sumOf(this.rows.get(probe_cc + target) ?? [], ({ country, start, content_sum }) =>
+        country !== probe_cc && start >= from && start < to ? content_sum : 0,
       ),
     );
   }

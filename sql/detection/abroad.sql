@@ -6,13 +6,9 @@ FROM (
         target, probe_cc, software_version, toUInt32(hour) AS start, countIf(vote = 'ok') AS ok, countIf(vote = 'slow') AS slow,
         countIf(vote IN ('down', 'refused', 'blocked')) AS failed
     FROM (
-        SELECT DISTINCT target, probe_cc, software_version, hour, vote, content
-        FROM votes
-        PREWHERE service_id IN (SELECT cityHash64(arrayJoin({services:Array(String)}))) AND probe_cc != {probe_cc:String}
-            AND hour >= {from:DateTime} AND hour < {to:DateTime}
-        WHERE target IN {targets:Array(String)} AND NOT is_page AND vote >= 'down' AND
-/*{is_current}*/
+/*{votes}*/
     )
+    WHERE probe_cc != {probe_cc:String}
     GROUP BY target, probe_cc, software_version, hour
 )
 GROUP BY target, probe_cc

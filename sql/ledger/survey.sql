@@ -14,3 +14,5 @@ FROM analysis_web_measurement FINAL
 WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
     AND (empty({hours:Array(UInt32)}) OR has({hours:Array(UInt32)}, hour))
 GROUP BY hour
+-- Conditions on the sort key are safe to apply before FINAL.
+SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -59,10 +59,12 @@ CREATE TABLE IF NOT EXISTS votes (
     n_refused UInt32,
     content UInt32 COMMENT 'A hash of the row, for digests',
     row_version UInt64,
-    is_deleted UInt8
+    is_deleted UInt8,
+    -- For a look at one target in all countries, which would otherwise read from every part of the table.
+    PROJECTION by_target (SELECT target_id, probe_cc, hour, is_page, vote, software_version, content, row_version, is_deleted ORDER BY target_id, hour)
 ) ENGINE = ReplacingMergeTree(row_version, is_deleted)
 PARTITION BY toMonday(hour) ORDER BY (probe_cc, service_id, probe_asn, hour, subject_id, observer)
-SETTINGS index_granularity = 512, min_compress_block_size = 4096
+SETTINGS index_granularity = 512, min_compress_block_size = 4096, deduplicate_merge_projection_mode = 'rebuild'
 COMMENT 'What each observer found of each target in each hour. An hour that is stale or missing is cast again from tier 2';
 
 CREATE OR REPLACE VIEW observer_votes AS

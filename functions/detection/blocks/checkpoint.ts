@@ -5,7 +5,8 @@ import type { Seconds } from '../../platform/time.js';
 import { columnsOf, type Wanted } from '../votes/read.js';
 import type { Block } from './block.js';
 
-const ofServices = (): string => `NOT is_shutdown AND (probe_cc, cityHash64(service)) IN (SELECT probe_cc, service_id FROM (${sql('detection/wanted')}))
+const ofServices =
+  (): string => `NOT is_shutdown AND (probe_cc, cityHash64(service)) IN (SELECT probe_cc, service_id FROM (${sql('detection/wanted')}))
   AND probe_cc IN {countries:Array(String)}`;
 
 function read<How extends string>(db: Database, where: string, day: Seconds, params = {}): Promise<Block<How>[]> {

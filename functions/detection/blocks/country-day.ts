@@ -59,7 +59,12 @@ export class CountryDay {
       .map((hour) => {
         const call = calls.get(hour) ?? emptyCall();
         for (const id of call.services) all.add(id);
-        return { until: hour + HOUR, call, called: call.services.size > 0 ? [...all] : [], past: pastVotesFor(all.size) };
+        return {
+          until: hour + HOUR,
+          call,
+          called: call.services.size > 0 ? [...all] : [],
+          past: pastVotesFor(all.size),
+        };
       });
   }
 
@@ -89,13 +94,20 @@ export class CountryDay {
     }
   }
 
-  private async judge(hour: Hour, all: readonly Track[], blocks: readonly Block[], surroundings: Surroundings): Promise<Entry> {
+  private async judge(
+    hour: Hour,
+    all: readonly Track[],
+    blocks: readonly Block[],
+    surroundings: Surroundings,
+  ): Promise<Entry> {
     const { until, call, called, past } = hour;
     const { probe_cc, day, threshold } = this.journal;
     const whole = new Set([...this.followed, ...called]);
     const places = new Set(call.strays.map(({ service_id, probe_asn }) => `${service_id}/${probe_asn}`));
     const tracks = all.filter(({ service_id }) => whole.has(service_id));
-    const others = all.filter(({ service_id, probe_asn }) => !whole.has(service_id) && places.has(`${service_id}/${probe_asn}`));
+    const others = all.filter(
+      ({ service_id, probe_asn }) => !whole.has(service_id) && places.has(`${service_id}/${probe_asn}`),
+    );
     const [series, strays] = [seriesOf(tracks, { day, until, past }), seriesOf(others, { day, until, past })];
     const services = new Set([...series, ...strays].map(({ service }) => service));
     const before = blocks

@@ -9,7 +9,7 @@ import { readTracks } from '../votes/read.js';
 import { screen } from '../votes/screen.js';
 import { readBlocks } from './checkpoint.js';
 import { CountryDay } from './country-day.js';
-import { outcomeOf, readJournals } from './journal.js';
+import { askerOf, outcomeOf, readJournals } from './journal.js';
 
 export interface Work {
   readonly db: Database;
@@ -37,10 +37,13 @@ export async function findBlocks(work: Work): Promise<Outcome[]> {
   });
   const wanted = countries.flatMap((country) => country.wanted());
   const [tracks, blocks] = await Promise.all([readTracks(db, wanted, day), readBlocks(db, wanted, day)]);
-  const [tracksOf, blocksOf] = [groupBy(tracks, ({ probe_cc }) => probe_cc), groupBy(blocks, ({ probe_cc }) => probe_cc)];
+  const [tracksOf, blocksOf] = [
+    groupBy(tracks, ({ probe_cc }) => probe_cc),
+    groupBy(blocks, ({ probe_cc }) => probe_cc),
+  ];
   for (const country of countries) {
     await country.replay(tracksOf.get(country.probe_cc) ?? [], blocksOf.get(country.probe_cc) ?? []);
   }
-  await comparisons.load(journals.flatMap(({ entries }) => entries.flatMap(({ compared }) => compared)));
+  await comparisons.load(journals.map(askerOf));
   return journals.map((journal) => outcomeOf(journal, comparisons));
 }

@@ -36,8 +36,13 @@ export interface Journal extends Unit, Pick<Stored, 'checkpoint' | 'hours'> {
   readonly entries: Entry[];
 }
 
+/** The targets that a day has looked up in other countries. */
+export function askerOf({ probe_cc, entries }: Journal): { probe_cc: string; compared: string[] } {
+  return { probe_cc, compared: setOf(entries.flatMap(({ compared }) => compared)) };
+}
+
 function digestAbroad({ probe_cc, day }: Unit, { compared, until }: Entry, comparisons: Comparisons): number {
-  return comparisons.digestOf(probe_cc, compared, { from: comparedOn(day).from, to: until });
+  return comparisons.digestOf({ probe_cc, compared }, { from: comparedOn(day).from, to: until });
 }
 
 /** The journals of some countries' day, each up to the first hour whose votes, at home or abroad, are no longer the same. */
@@ -56,11 +61,20 @@ export async function readJournals(
     const stored = journal === '' ? undefined : (JSON.parse(journal) as Stored);
     const same = stored?.checkpoint === checkpoint ? hours.findIndex((each, hour) => each !== stored.hours[hour]) : 0;
     const since = day + (same < 0 ? DAY : same * HOUR);
-    return { probe_cc, day, checkpoint, hours, since, entries: stored?.entries.filter(({ until }) => until <= since) ?? [] };
+    return {
+      probe_cc,
+      day,
+      checkpoint,
+      hours,
+      since,
+      entries: stored?.entries.filter(({ until }) => until <= since) ?? [],
+    };
   });
-  await comparisons.load(journals.flatMap(({ entries }) => entries.flatMap(({ compared }) => compared)));
+  await comparisons.load(journals.map(askerOf));
   return journals.map((journal) => {
-    const outdated = journal.entries.find((entry) => entry.compared_digest !== digestAbroad(journal, entry, comparisons));
+    const outdated = journal.entries.find(
+      (entry) => entry.compared_digest !== digestAbroad(journal, entry, comparisons),
+    );
     const since = outdated ? outdated.until - HOUR : journal.since;
     return { ...journal, since, entries: journal.entries.filter(({ until }) => until <= since) };
   });
@@ -73,9 +87,11 @@ export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
   let changepoints: Changepoint[] = [];
   for (const entry of entries) {
     for (const block of entry.changed) latest.set(block.block_id, block);
-    changepoints = [...changepoints, ...entry.changepoints].filter(({ block_id }) => !latest.get(block_id)?.is_withdrawn);
+    changepoints = [...changepoints, ...entry.changepoints].filter(
+      ({ block_id }) => !latest.get(block_id)?.is_withdrawn,
+    );
   }
-  const compared = setOf(entries.flatMap((entry) => entry.compared));
+  const { compared } = askerOf(journal);
   const stored: Stored = {
     checkpoint,
     hours,
@@ -87,7 +103,7 @@ export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
     open_change: sumOf(entries, ({ open_change }) => open_change),
     changepoints,
     compared,
-    compared_digest: comparisons.digestOf(probe_cc, compared, comparedOn(day)),
+    compared_digest: comparisons.digestOf({ probe_cc, compared }, comparedOn(day)),
     journal: JSON.stringify(stored),
   };
 }

@@ -65,9 +65,7 @@ function votesOfTies(now: CountryHour, { services, onset }: Ties): Map<number, {
   const all = [...services]
     .flatMap((service) => now.seriesOf(service))
     .filter(({ input }) => input === '')
-    .flatMap(({ service, votes }) =>
-      votes.filter(({ time }) => time >= since).map((vote) => ({ service, vote })),
-    );
+    .flatMap(({ service, votes }) => votes.filter(({ time }) => time >= since).map((vote) => ({ service, vote })));
   all.sort((a, b) => a.vote.time - b.vote.time);
   return groupBy(all, ({ vote }) => vote.probe_asn);
 }

@@ -44,6 +44,7 @@ export async function judgeHour(now: CountryHour): Promise<void> {
       await declare(now, changing, failure);
     }
     // A site that has always been slow is only that.
-    if (failure !== 'slow') await findStanding(now, failingAmong(now, [...voted, ...strays], failure, Infinity), failure);
+    if (failure !== 'slow')
+      await findStanding(now, failingAmong(now, [...voted, ...strays], failure, Infinity), failure);
   }
 }

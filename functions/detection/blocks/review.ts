@@ -1,7 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
-import { failuresOf, shareOf, tallyOf } from '../changepoints/baseline.js';
+import { failuresOf, type Reading, shareOf, tallyOf } from '../changepoints/baseline.js';
 import { oneEach } from '../changepoints/pools.js';
 import { eventFor } from '../events/assign.js';
 import { failsAlike } from '../explanations/case.js';
@@ -80,10 +80,10 @@ function demote(now: CountryHour, suspects: readonly Reviewed[], explained: Read
 
 /** What nothing explains any more, and still fails, is a block from this hour on. */
 function promote(now: CountryHour, unexplained: readonly Reviewed[]): void {
+  // A probe on which nothing works says nothing of a site, however long it goes on.
+  const counts = ({ vote }: Reading): boolean => !vote.is_cut_off && vote.time >= now.until - caseHours * HOUR;
   const lately = (suspects: readonly Reviewed[]): ReturnType<typeof tallyOf> =>
-    tallyOf(
-      oneEach(suspects.flatMap(({ during }) => during).filter(({ vote }) => vote.time >= now.until - caseHours * HOUR)),
-    );
+    tallyOf(oneEach(suspects.flatMap(({ during }) => during).filter(counts)));
   const failing = [...groupBy(unexplained, ({ series }) => series.service).values()]
     .filter((own) => own.some(({ during }) => during.at(-1)?.failed))
     // An outage that has lasted for days no longer looks like a change abroad, so it must be seen to be over there.

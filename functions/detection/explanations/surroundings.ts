@@ -24,7 +24,14 @@ interface SessionRow {
   readonly observer: number;
   readonly time: Seconds;
   readonly resolver: number;
-  readonly findings: readonly [target: string, vote: Vote['vote'], layer: string, mechanism: string, address: string, wasBlocked: number][];
+  readonly findings: readonly [
+    target: string,
+    vote: Vote['vote'],
+    layer: string,
+    mechanism: string,
+    address: string,
+    wasBlocked: number,
+  ][];
 }
 
 /** Reads what lies around the cases of one country's day, and remembers what it was compared with. */
@@ -50,13 +57,12 @@ export class Surroundings {
     for (const target of targets) this.asked.add(target);
     if (targets.every((target) => this.targets.has(target))) return;
     const missing = setOf([...targets, ...this.likely()]).filter((target) => !this.targets.has(target));
-    const rows = await this.db.query<AbroadRow>(votesSql('abroad'), {
+    const rows = await this.db.query<AbroadRow>(sql('detection/abroad', { votes: votesSql('of_targets') }), {
       ...comparedOn(this.unit.day),
       probe_cc: this.unit.probe_cc,
       day: this.unit.day,
       most_countries: DETECTION.explanations.abroad.mostCountries,
       targets: missing,
-      services: setOf(missing.map(serviceOf)),
     });
     const found = groupBy(rows, ({ target }) => target);
     for (const target of missing) this.targets.set(target, found.get(target) ?? []);
@@ -115,7 +121,9 @@ export class Surroundings {
           const service = serviceOf(target);
           const isMember = members.has(service);
           const failed = vote === failure && (failure !== 'blocked' || symptoms.has(symptomOf(layer, mechanism)));
-          const counts = failed ? isMember || !(wasBlocked || isKnownBlock(target, row.probe_asn)) : isClear({ vote }, failure);
+          const counts = failed
+            ? isMember || !(wasBlocked || isKnownBlock(target, row.probe_asn))
+            : isClear({ vote }, failure);
           return counts ? { service, address, failed, isMember } : [];
         }),
       }));

@@ -67,5 +67,7 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
     countMissing(country, new Set(before.map(({ block_id }) => block_id)));
     changed.push(...country.changed);
   }
-  return [{ probe_cc: SHUTDOWNS, changed, open_change: openChangeOf(before, changed), changepoints: shared.changepoints }];
+  return [
+    { probe_cc: SHUTDOWNS, changed, open_change: openChangeOf(before, changed), changepoints: shared.changepoints },
+  ];
 }

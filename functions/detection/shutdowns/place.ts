@@ -96,7 +96,9 @@ function open(country: Country, place: Place, run: Run): void {
     country.changed.add(block);
     if (known) continue;
     blocks.push(block);
-    country.changepoints.push(changepointOf({ block, direction: 1, until, evidence: run.sum, threshold: SHUTDOWN.evidence }));
+    country.changepoints.push(
+      changepointOf({ block, direction: 1, until, evidence: run.sum, threshold: SHUTDOWN.evidence }),
+    );
   }
 }
 
@@ -127,7 +129,9 @@ function close(country: Country, place: Place, blocks: readonly Shutdown[]): num
     // A network that is clearly still silent does not come back with its country.
     if (place.probe_asn === 0 && evidenceOfSilence(due, seen) >= SHUTDOWN.evidenceWithoutBusiest) continue;
     country.changed.add(Object.assign(block, { ends: [timeOf(country, run.start)], end_detected_at: until }));
-    country.changepoints.push(changepointOf({ block, direction: -1, until, evidence: run.sum, threshold: SHUTDOWN.endEvidence }));
+    country.changepoints.push(
+      changepointOf({ block, direction: -1, until, evidence: run.sum, threshold: SHUTDOWN.endEvidence }),
+    );
   }
   return run.hour;
 }

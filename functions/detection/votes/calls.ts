@@ -64,7 +64,11 @@ function runsOfRepeats({ repeats, lapses }: RetestRow): Map<Seconds, Sighting[]>
 }
 
 /** The calls of one country, by the start of their hour. */
-export function callsOf(scopes: readonly ScopeRow[], retests: readonly RetestRow[], addresses: readonly AddressRow[]): Map<Seconds, Call> {
+export function callsOf(
+  scopes: readonly ScopeRow[],
+  retests: readonly RetestRow[],
+  addresses: readonly AddressRow[],
+): Map<Seconds, Call> {
   const calls = new Map<Seconds, Call>();
   const callAt = (time: Seconds): Call => entryOf(calls, startOfHour(time), emptyCall);
   for (const { probe_asn, bursts, strays } of scopes) {

@@ -115,6 +115,13 @@ export function columnsOf(wanted: readonly Wanted[]): object {
 export async function readTracks(db: Database, wanted: readonly Wanted[], day: Seconds): Promise<Track[]> {
   if (wanted.length === 0) return [];
   const statement = votesSql('read_votes', { wanted: sql('detection/wanted') });
-  const rows = await db.query<Omit<Track, 'votes'> & { latest: Fields[] }>(statement, { ...columnsOf(wanted), ...windowOf(day), day });
-  return rows.map(({ latest, ...track }) => ({ ...track, votes: latest.map((fields) => voteOf(fields, track.probe_asn)) }));
+  const rows = await db.query<Omit<Track, 'votes'> & { latest: Fields[] }>(statement, {
+    ...columnsOf(wanted),
+    ...windowOf(day),
+    day,
+  });
+  return rows.map(({ latest, ...track }) => ({
+    ...track,
+    votes: latest.map((fields) => voteOf(fields, track.probe_asn)),
+  }));
 }

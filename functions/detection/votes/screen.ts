@@ -38,7 +38,10 @@ const SINCE = 'hour >= transform(probe_cc, {countries:Array(String)}, {since:Arr
 const SCOPES = `SELECT cityHash64(scope.1) + scope.2 FROM (SELECT arrayJoin(arrayZip({scope_countries:Array(String)}, {scope_asns:Array(UInt32)})) AS scope)`;
 
 function statements(): Record<'scopes' | 'retests' | 'followed' | 'addresses' | 'sizes', string> {
-  const reach = sql('detection/reach', checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'));
+  const reach = sql(
+    'detection/reach',
+    checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'),
+  );
   const ofEvents = checkpointWith('probe_cc, service, kind, has_onset, last_detected_at');
   const known = sql('detection/known', ofEvents);
   const surprises = (votes: string): string => sql('detection/surprises', { reach, votes });
@@ -47,7 +50,11 @@ function statements(): Record<'scopes' | 'retests' | 'followed' | 'addresses' | 
   const address = 'cityHash64(probe_cc) + cityHash64(address)';
   const failing = `SELECT ${address} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
   return {
-    scopes: sql('detection/screen', { known, surprised, all: surprises(votesSince('from', `cityHash64(probe_cc) + service_id IN (${surprised})`)) }),
+    scopes: sql('detection/screen', {
+      known,
+      surprised,
+      all: surprises(votesSince('from', `cityHash64(probe_cc) + service_id IN (${surprised})`)),
+    }),
     retests: sql('detection/retests', { known, scopes: SCOPES, recent: surprises(votesSince('eve', inScopes)) }),
     followed: sql('detection/followed', ofEvents),
     addresses: sql('detection/screen_addresses', { known, recent: votesSince('eve', `${address} IN (${failing})`) }),
@@ -55,7 +62,11 @@ function statements(): Record<'scopes' | 'retests' | 'followed' | 'addresses' | 
   };
 }
 
-export async function screen(db: Database, countries: readonly Country[], day: Seconds): Promise<Map<string, Screened>> {
+export async function screen(
+  db: Database,
+  countries: readonly Country[],
+  day: Seconds,
+): Promise<Map<string, Screened>> {
   if (countries.length === 0) return new Map();
   const params = {
     countries: countries.map(({ probe_cc }) => probe_cc),

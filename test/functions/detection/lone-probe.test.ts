@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { monthOf } from '../../../bench/scorecard/month.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { DAY, HOUR, MINUTE, stepsOf } from '../../../functions/platform/time.js';
@@ -40,4 +41,17 @@ test('the only probe of a network, with no id and on a timer, pages nobody, whil
     ['XC', 'blocking', 'ongoing'],
     ['XD', 'standing', 'ended'],
   ]);
+});
+
+test('a probe on which nothing works for days, among others that work, is never promoted to a block', async () => {
+  const { visits, planted } = monthOf(504, {});
+  const { probe_cc, range } = planted.find(({ name }) => name === 'broken probe')!;
+  const services = await testServices();
+  await addVisits(
+    services,
+    visits.filter(({ probe, time }) => probe.probe_cc === probe_cc && time < range.from + 3 * DAY),
+  );
+  const kinds = (await listEvents(services.db)).map(({ kind }) => kind);
+  expect(kinds).not.toEqual([]);
+  expect(kinds).not.toContain('blocking');
 });

@@ -55,7 +55,12 @@ test('a run judges only the hours that have changed, at home or abroad, and ends
   const today = START + 3 * DAY;
   const range = { from: START, to: today + DAY };
   const urls = [...'abcdef'].map((name) => `https://${name}.example/`);
-  const networks = ['XA', 'XA', 'XB', 'XC'].map((probe_cc, index) => ({ probe_cc, probe_asn: 64500 + index, probes: 20, sessionsPerHour: 3 }));
+  const networks = ['XA', 'XA', 'XB', 'XC'].map((probe_cc, index) => ({
+    probe_cc,
+    probe_asn: 64500 + index,
+    probes: 20,
+    sessionsPerHour: 3,
+  }));
   const during = (from: number, to: number) => ({ from: today + from * HOUR, to: today + to * HOUR });
   const influences = [
     cause('tls_reset', { urls: urls.slice(0, 2), probe_cc: 'XA', range: during(2, 15) }),
@@ -67,7 +72,8 @@ test('a run judges only the hours that have changed, at home or abroad, and ends
 
   let since: Record<string, number> = {};
   const query: Services['db']['query'] = (statement, params: any) => {
-    if (params?.day === today && params.since) for (const [index, cc] of params.countries.entries()) since[cc] = (params.since[index] - today) / HOUR;
+    if (params?.day === today && params.since)
+      for (const [index, cc] of params.countries.entries()) since[cc] = (params.since[index] - today) / HOUR;
     return hourly.db.query(statement, params);
   };
   const add = async (when: (visit: Visit) => boolean) => {
@@ -76,8 +82,12 @@ test('a run judges only the hours that have changed, at home or abroad, and ends
     return since;
   };
   // Without what the others saw of it, the outage of c.example is a block.
-  const isLate = ({ probe, url, time }: Visit) => probe.probe_cc !== 'XA' && url === urls[2] && time >= today + 4 * HOUR;
-  const within = ({ from, to }: TimeRange) => (visit: Visit) => visit.time >= from && visit.time < to && !isLate(visit);
+  const isLate = ({ probe, url, time }: Visit) =>
+    probe.probe_cc !== 'XA' && url === urls[2] && time >= today + 4 * HOUR;
+  const within =
+    ({ from, to }: TimeRange) =>
+    (visit: Visit) =>
+      visit.time >= from && visit.time < to && !isLate(visit);
   await add(within(during(-72, 3)));
   expect(await add(within(during(3, 10)))).toEqual({ XA: 3, XB: 3, XC: 3 });
   expect((await add(within(during(10, 24)))).XA).toBe(10);
