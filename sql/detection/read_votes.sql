@@ -11,10 +11,9 @@ FROM (
             observer_kind, software_version, device, rules_id, fingerprints_id, is_cut_off
         )))) AS all_votes
     FROM votes AS v
-    PREWHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND (
-        (v.probe_cc, service_id) IN (SELECT probe_cc, service_id FROM wanted WHERE asn = 0)
-        OR (v.probe_cc, service_id, probe_asn) IN (SELECT probe_cc, service_id, asn FROM wanted)
-    )
+    -- Only the first list is for the index, which is slow to weigh two.
+    PREWHERE (v.probe_cc, service_id) IN (SELECT probe_cc, service_id FROM wanted) AND hour >= {from:DateTime} AND hour < {to:DateTime}
+        AND arrayExists(scope -> cityHash64(v.probe_cc) + service_id + scope IN (SELECT cityHash64(probe_cc) + service_id + asn FROM wanted), [0, probe_asn])
     WHERE vote != 'excluded' AND
 /*{is_current}*/
     GROUP BY v.probe_cc, service_id, target, probe_asn
