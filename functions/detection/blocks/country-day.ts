@@ -9,7 +9,7 @@ import { pastVotesFor, seriesOf, type Track, type Wanted } from '../votes/read.j
 import { type Call, emptyCall } from '../votes/calls.js';
 import type { Screened } from '../votes/screen.js';
 import type { Vote } from '../votes/vote.js';
-import { type Block, isOpen } from './block.js';
+import type { Block } from './block.js';
 import { CountryHour } from './country-hour.js';
 import type { Entry, Journal } from './journal.js';
 import { judgeHour } from './replay.js';
@@ -41,7 +41,7 @@ function failingAnew(tracks: readonly Track[], blocks: readonly Block[], day: Se
 export class CountryDay {
   readonly probe_cc: string;
   private readonly hours: readonly Hour[];
-  /** The services of recent events, which every hour sees. */
+  /** The services of recent events, and those whose blocks have changed today, which every hour sees. */
   private readonly followed: Set<string>;
 
   constructor(
@@ -120,7 +120,8 @@ export class CountryDay {
     });
     await judgeHour(now);
     const changed = [...now.changed];
-    const news = new Set(changed.filter((block) => block.has_onset || !isOpen(block)).map(({ service }) => service));
+    // The screen knows only the blocks of the day's start, so it would miss the end of these.
+    const news = new Set(changed.map(({ service }) => service));
     return {
       until,
       called: setOf(call.services),

@@ -168,6 +168,19 @@ export function byLatestSymptom<Each extends Suspect>(suspect: Each): Each {
   return startingAt(suspect, timeOf(fromOnset(own)));
 }
 
+/** A site that came in by repeating a failure from before the onset, and has only that repeat left, is tied to nothing. */
+function withoutLoneRepeats(members: readonly Member[], dated: readonly Member[]): Member[] {
+  const failuresBy = (all: readonly Member[]): Map<string, unknown[]> =>
+    groupBy(
+      all.flatMap(({ during }) => during.filter(({ failed }) => failed)),
+      ({ series }) => series.service,
+    );
+  const [before, after] = [failuresBy(members), failuresBy(dated)];
+  return dated.filter(
+    ({ series: { service } }) => after.get(service)?.length !== 1 || before.get(service)?.length === 1,
+  );
+}
+
 /** Those of the candidates that belong to a change. Each that does widens its ties for the others. */
 export function admit(now: CountryHour, candidates: readonly Member[], ties: Ties): Member[] {
   const admitted = new Set<Member>();
@@ -186,5 +199,5 @@ export function admit(now: CountryHour, candidates: readonly Member[], ties: Tie
   }
   const members = wholeOrPages(now, [...admitted], ties.failure);
   if (ties.stage === 'later') return trimmed(members, ties.onset);
-  return datedTogether(members);
+  return withoutLoneRepeats(members, datedTogether(members));
 }
