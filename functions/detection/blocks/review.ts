@@ -2,7 +2,9 @@ import { DETECTION } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
 import { failuresOf, type Reading, shareOf, tallyOf } from '../changepoints/baseline.js';
-import { oneEach } from '../changepoints/pools.js';
+import { isIndependent } from '../changepoints/independence.js';
+import { inOrder, oneEach } from '../changepoints/pools.js';
+import { findRise } from '../changepoints/rise.js';
 import { eventFor } from '../events/assign.js';
 import { failsAlike } from '../explanations/case.js';
 import { explainByNetwork, explainEach, type Explanation, isUpAbroad, type Suspect } from '../explanations/explain.js';
@@ -92,6 +94,9 @@ function promote(now: CountryHour, unexplained: readonly Reviewed[]): void {
   const tally = lately(failing);
   const evidence = failsAlike(tally, shareOf(tally));
   if (!failing[0] || evidence < now.inputs.threshold - DETECTION.rise.setDiscount) return;
+  // The change was more than one probe's when it was held, but what is left of it may not be.
+  const history = inOrder(failing.flatMap(({ before, during }) => [...before, ...during]));
+  if (!isIndependent(findRise(inOrder(failing.flatMap(({ during }) => during))), history, now.until)) return;
   for (const { block } of failing) withdraw(now, block);
   const suspects = datedTogether(failing.map(byLatestSymptom));
   openBlocks(now, { suspects, kind: 'blocking', failure: failing[0].block.failure, evidence });

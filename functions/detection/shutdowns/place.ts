@@ -39,7 +39,8 @@ function sumBetween(counts: Counts | undefined, from: number, to: number): numbe
 }
 
 interface Source {
-  readonly before: number;
+  /** By hour of the day. */
+  readonly before: readonly number[];
   readonly since: readonly [hour: Seconds, sessions: number][];
 }
 
@@ -52,9 +53,12 @@ function readSources(country: Country, { probe_asn }: Place, start: number): Pro
 
 /** One volunteer who switches a probe off is no shutdown, however busy it was: the others must have gone too. */
 function isOfManySources(sources: readonly Source[], run: Run, until: Seconds): boolean {
-  const known = sources.filter(({ before }) => before > 0);
-  const rest = known.slice(1);
-  const expected = (run.expected * sumOf(rest, ({ before }) => before)) / sumOf(known, ({ before }) => before);
+  const known = sources.filter(({ before }) => before.some(Boolean));
+  // A probe that runs all night hides that the others rest then.
+  const hours = Array.from({ length: run.hour + 1 - run.start }, (_, index) => (run.start + index) % 24);
+  const usual = (own: readonly Source[]): number =>
+    sumOf(own, ({ before }) => sumOf(hours, (hour) => before[hour] ?? 0));
+  const expected = (run.expected * usual(known.slice(1))) / usual(known);
   const seen = sumOf(sources.slice(1), ({ since }) => sumOf(since, ([hour, count]) => (hour < until ? count : 0)));
   return (
     known.length >= DETECTION.independence.observers &&

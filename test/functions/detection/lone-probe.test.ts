@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { fieldOf } from '../../../bench/scorecard/field.js';
 import { monthOf } from '../../../bench/scorecard/month.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { DAY, HOUR, MINUTE, stepsOf } from '../../../functions/platform/time.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { testServices } from '../../support/services.js';
-import { addVisits } from '../../support/tier2-rows.js';
+import { addVisits, detectAndFold, insertRows, tier2Row } from '../../support/tier2-rows.js';
 
 const START = Date.UTC(2025, 5, 1) / 1000;
 const range = { from: START, to: START + 6 * DAY };
@@ -54,4 +55,25 @@ test('a probe on which nothing works for days, among others that work, is never 
   const kinds = (await listEvents(services.db)).map(({ kind }) => kind);
   expect(kinds).not.toEqual([]);
   expect(kinds).not.toContain('blocking');
+});
+
+/** The kinds of event in the first of some countries, up to a day after one of its decoys began. */
+async function kindsAfter(decoy: string, seed: number, countries: string[]) {
+  const { visits, planted, range } = fieldOf(seed);
+  const to = planted.find(({ name }) => name === decoy)!.range.from + DAY;
+  const own = visits.filter(
+    ({ probe, time, url }) => countries.includes(probe.probe_cc) && time < to && url.includes('popular'),
+  );
+  const services = await testServices();
+  await insertRows(services.db, own.map(tier2Row), [{ from: range.from, to }]);
+  await detectAndFold(services);
+  return (await listEvents(services.db)).filter(({ probe_cc }) => probe_cc === countries[0]).map(({ kind }) => kind);
+}
+
+test("one device's failures, held as a fault with those of a broken resolver, are not promoted once that is over", async () => {
+  expect(await kindsAfter('four failures in a night', 601, ['QX'])).toEqual(['network_fault']);
+});
+
+test('a probe that ran day and night is switched off, and the night in which the others rest is no shutdown', async () => {
+  expect(await kindsAfter('busy probe switched off', 504, ['QS', 'QZ', 'QO'])).not.toContain('shutdown');
 });
