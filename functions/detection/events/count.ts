@@ -1,34 +1,14 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { siteOf } from '../../../rules/targets.js';
-import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { groupBy, setOf, sumOf } from '../../platform/collections.js';
+import { compare, groupBy, setOf, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import type { EventDetectorBlocksRow, FoldedBlocksRow } from '../../platform/rows/blocks.js';
-import { DAY, fromIso, type Seconds, toIso } from '../../platform/time.js';
+import { DAY, fromIso, toIso } from '../../platform/time.js';
 import { readCategories } from '../../queries/categories.js';
-
-/** How far before a block its share before, and its first witness, are taken from. */
-export const BEFORE = DETECTION.windowDays * DAY;
+import { type Counted, countWeeks } from './weeks.js';
 
 export type FoldedBlock = Omit<FoldedBlocksRow, 'row_version' | 'is_deleted'>;
-
-type Counted = Pick<
-  FoldedBlock,
-  | 'n_measurements'
-  | 'n_blocked'
-  | 'n_failed'
-  | 'n_observers'
-  | 'n_before'
-  | 'n_failed_before'
-  | 'witness_before'
-  | 'witness_after'
-> & {
-  readonly last_blocked_at: Seconds;
-  readonly last_measured_at: Seconds;
-  /** The commonest first. */
-  readonly mechanisms: readonly [minusCount: number, mechanism: string, layer: string, witness: string][];
-};
 
 const UNCOUNTED: Counted = {
   ...{ n_measurements: 0, n_blocked: 0, n_failed: 0, n_observers: 0, n_before: 0, n_failed_before: 0 },
@@ -47,13 +27,13 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
   const { starts, ends, detected_at, last_detected_at, end_detected_at } = record;
   const { mechanisms, last_blocked_at, last_measured_at, ...counts } = counted;
   const [onset = 0] = starts;
-  const [, mechanism = '', , witness_during = ''] = mechanisms[0] ?? [];
-  const countOf = (rows: Counted['mechanisms']): number => -sumOf(rows, ([minusCount]) => minusCount);
-  const layers = [...groupBy(mechanisms, ([, , layer]) => layer)]
-    .filter(
-      ([layer, rows]) =>
-        layer === mechanisms[0]?.[2] || countOf(rows) >= DETECTION.dates.layerShare * countOf(mechanisms),
-    )
+  const countOf = (rows: Counted['mechanisms']): number => sumOf(rows, ([, , failures]) => failures);
+  const methods = [...groupBy(mechanisms, ([name, layer]) => `${name} ${layer}`)].sort(
+    ([a, ofA], [b, ofB]) => countOf(ofB) - countOf(ofA) || compare(a, b),
+  );
+  const [mechanism = '', ownLayer, , witness_during = ''] = methods[0]?.[1][0] ?? [];
+  const layers = [...groupBy(mechanisms, ([, layer]) => layer)]
+    .filter(([layer, rows]) => layer === ownLayer || countOf(rows) >= DETECTION.dates.layerShare * countOf(mechanisms))
     .map(([layer]) => layer);
   return {
     ...{ block_id, event_id, kind, probe_cc, probe_asn, target, site: siteOf(target), service, input, categories },
@@ -80,18 +60,18 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
 
 /** Those of these blocks that tier 4 upholds, with their counts from tier 3. */
 export async function countBlocks(db: Database, ids: readonly string[]): Promise<FoldedBlock[]> {
-  const latest = sql('detection/latest_blocks');
-  const records = await db.query<EventDetectorBlocksRow>(latest, { ids });
+  const records = await db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks'), { ids });
   if (records.length === 0) return [];
-  const from = Math.max(0, records.reduce((least, { starts }) => Math.min(least, ...starts), Infinity) - BEFORE);
-  const [counts, categoriesOf] = await Promise.all([
-    db.query<Counted & { block_id: string }>(votesSql('count_blocks', { latest }), { ids, from, before: BEFORE }),
+  const [counted, categoriesOf] = await Promise.all([
+    countWeeks(
+      db,
+      records.filter(({ failure }) => failure !== 'silent'),
+    ),
     readCategories(
       db,
       records.map(({ target }) => target),
     ),
   ]);
-  const counted = new Map(counts.map(({ block_id, ...rest }) => [block_id, rest]));
   return records.map((record) =>
     record.failure === 'silent'
       ? foldedBlock(record, countsOfShutdown(record), [])

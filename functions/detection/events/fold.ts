@@ -10,8 +10,9 @@ import { HOUR, type Seconds } from '../../platform/time.js';
 import type { EventFacts } from '../../queries/events-identity.js';
 import { eventOf } from '../../queries/events-summary.js';
 import { writeBlockedSeries } from './blocked-series.js';
-import { BEFORE, countBlocks, type FoldedBlock } from './count.js';
+import { countBlocks, type FoldedBlock } from './count.js';
 import { findRetractions } from './retractions.js';
+import { BEFORE } from './weeks.js';
 
 export interface Folded {
   readonly events: number;

@@ -78,7 +78,7 @@ it('restores a wiped database, which is then rebuilt piecemeal and pages nobody 
 
 it('decides for every table whether it can be rebuilt', async () => {
   const rebuildable =
-    /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|analysis_staging|analysis_by_target|analysis_targets|votes|source_hours|oddities|day_counts)$/;
+    /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|analysis_staging|analysis_by_target|analysis_targets|votes|source_hours|oddities|day_counts|block_weeks)$/;
   const tables = await original.db.query<any>(
     "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree'",
   );

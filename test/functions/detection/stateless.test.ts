@@ -17,7 +17,7 @@ const START = Date.UTC(2025, 5, 1) / 1000;
 const CACHES = [
   ['votes'],
   ['ledger_votes'],
-  ['ledger_days'],
+  ['ledger_days', 'block_weeks'],
   ['ledger_days', 'event_detector_blocks'],
   ['folded_blocks', 'folded_events'],
 ];
