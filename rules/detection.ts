@@ -180,8 +180,8 @@ export const DETECTION = {
     hours: 3,
     /** What one kind of device alone reports must last this long. */
     oneSourceHours: 24,
-    /** Its end pages, so it must have had this many failures. With fewer it is withdrawn. */
-    votesToEnd: 8,
+    /** Its end pages, so it needs this many failures, or is withdrawn, and more evidence: thousands stand, and many leak. */
+    end: { votes: 8, moreEvidence: 3 },
   },
 
   explanations: {

@@ -81,7 +81,7 @@ function wasChance(now: CountryHour, block: Block, siblings: readonly Block[], {
   if (latestStart(block) < now.until - (DETECTION.windowDays - 1) * 24 * HOUR) return false;
   if (!block.has_onset && block.starts.length === 1 && siblings.every(({ has_onset }) => !has_onset)) {
     const all = votesSince(now, siblings, 0).failed + failures.length;
-    if (all < DETECTION.standing.votesToEnd) return true;
+    if (all < DETECTION.standing.end.votes) return true;
   }
   if (failures.length > chanceFailures) return false;
   const freed = good[0]?.time ?? now.until;

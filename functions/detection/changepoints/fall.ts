@@ -1,9 +1,11 @@
 import { DETECTION } from '../../../rules/detection.js';
+import type { EventKind } from '../../../rules/event-kinds.js';
 import { sumOf } from '../../platform/collections.js';
 import { countObservers, type Failure, isClear, type Vote } from '../votes/vote.js';
 import { logLikelihood, type Tally, total } from './baseline.js';
 
 const FALL = DETECTION.fall;
+const END_OF_STANDING = DETECTION.standing.end;
 const { usualNoise } = DETECTION.baseline;
 
 /** The latest votes under a block, taken as its end. */
@@ -30,7 +32,7 @@ export function evidenceOfPause(blocked: Tally, spared: Tally): number {
 /** The likeliest end among the votes that a block has reached, in order of time. */
 export function findFall(
   votes: readonly Vote[],
-  { failure, symptom }: { readonly failure: Failure; readonly symptom: string },
+  { failure, symptom, kind }: { readonly failure: Failure; readonly symptom: string; readonly kind?: EventKind },
 ): Fall | undefined {
   const isOwn = (vote: Vote): boolean => vote.vote === failure && vote.symptom === symptom;
   const before = { ok: 0, failed: 0 };
@@ -60,9 +62,10 @@ export function findFall(
   const own = failed.filter(isOwn);
   // A censor may have changed its method. Then the later failures are too many to be chance.
   const changed = failed.length - 1 - failed.findLastIndex(isOwn) > DETECTION.members.chanceFailures;
+  const pages = kind === 'standing' && failed.length >= END_OF_STANDING.votes;
   return {
     evidence: best.evidence,
-    threshold: best.threshold,
+    threshold: best.threshold + (pages ? END_OF_STANDING.moreEvidence : 0),
     failures: changed || own.length === 0 ? failed : own,
     good: votes.slice(best.index).filter((vote) => isClear(vote, failure)),
   };
