@@ -1,8 +1,7 @@
-import { DETECTION } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
-import { ALL_TIME, DAY, fromIso, type TimeRange } from '../platform/time.js';
-import { listBlocks } from '../queries/blocks.js';
+import { ALL_TIME, fromIso, type TimeRange } from '../platform/time.js';
+import { BEFORE, listBlocks } from '../queries/blocks.js';
 import { type Event, findEvent } from '../queries/events.js';
 import type { Conditions } from './conditions.js';
 import { NotFound } from './route.js';
@@ -13,8 +12,6 @@ export const MOST_TARGETS = 2000;
 /** The two periods of which a block has counts. */
 export const PHASES = ['before', 'during'] as const;
 export type Phase = (typeof PHASES)[number];
-
-const BEFORE = DETECTION.windowDays * DAY;
 
 export async function requireEvent(db: Database, event_id: string): Promise<Event> {
   const event = await findEvent(db, event_id);

@@ -1,8 +1,13 @@
+import { DETECTION } from '../../rules/detection.js';
 import type { BLOCK_STATUSES } from '../../rules/event-kinds.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
+import { DAY } from '../platform/time.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
+
+/** How far before a block its share before, and its first witness, are taken from. */
+export const BEFORE = DETECTION.windowDays * DAY;
 
 /** A row of the view `blocks`: one target on one network, from its onset to its end. Times are ISO 8601. */
 export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'row_version' | 'is_deleted'> {

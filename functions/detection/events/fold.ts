@@ -7,12 +7,12 @@ import { chunksOf, groupBy, setOf } from '../../platform/collections.js';
 import { type Database, queryOne, takeVersion } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
+import { BEFORE } from '../../queries/blocks.js';
 import type { EventFacts } from '../../queries/events-identity.js';
 import { eventOf } from '../../queries/events-summary.js';
 import { writeBlockedSeries } from './blocked-series.js';
 import { countBlocks, type FoldedBlock } from './count.js';
 import { findRetractions } from './retractions.js';
-import { BEFORE } from './weeks.js';
 
 export interface Folded {
   readonly events: number;

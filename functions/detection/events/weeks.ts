@@ -1,4 +1,3 @@
-import { DETECTION } from '../../../rules/detection.js';
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import type { Database } from '../../platform/database/database.js';
@@ -6,9 +5,7 @@ import { seeing, sees } from '../../platform/database/visibility.js';
 import { digestOf } from '../../platform/digest.js';
 import type { EventDetectorBlocksRow, FoldedBlocksRow } from '../../platform/rows/blocks.js';
 import { ALL_TIME, DAY, fromIso, type Seconds } from '../../platform/time.js';
-
-/** How far before a block its share before, and its first witness, are taken from. */
-export const BEFORE = DETECTION.windowDays * DAY;
+import { BEFORE } from '../../queries/blocks.js';
 
 export type Counted = Pick<
   FoldedBlocksRow,
