@@ -80,15 +80,19 @@ export async function readLabels(path: string): Promise<Labels> {
     throw new UsageError(`${path} is no export of labels: it has no list "events" or "intervals"`);
   const problems: string[] = [];
   let superseded = 0;
-  const usable = <Label>(name: string, all: readonly unknown[] | undefined, schema: z.ZodType<Label>): Label[] =>
-    (all ?? []).flatMap((entry, index) => {
+  const usable = <Label>(name: string, all: readonly unknown[] | undefined, schema: z.ZodType<Label>): Label[] => {
+    const labels = new Map<string, { label: Label; index: number }>();
+    for (const [index, entry] of (all ?? []).entries()) {
       const { data, error } = schema.safeParse(entry);
       const causes = error?.issues.map((issue) => [...issue.path, issue.message].join(': '));
+      const same = labels.get(JSON.stringify(data));
       if (supersededSchema.safeParse(entry).success) superseded++;
-      else if (data) return [data];
+      else if (same) problems.push(`${path}, ${name} ${index + 1}: it repeats ${name} ${same.index + 1}`);
+      else if (data) labels.set(JSON.stringify(data), { label: data, index });
       else problems.push(`${path}, ${name} ${index + 1}: ${causes?.join('; ')}`);
-      return [];
-    });
+    }
+    return [...labels.values()].map(({ label }) => label);
+  };
   const read = {
     events: usable('event', events, eventSchema),
     intervals: usable('interval', intervals, intervalSchema),

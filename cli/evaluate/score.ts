@@ -2,6 +2,8 @@ import { setOf, sumOf } from '../../functions/platform/collections.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { DAY, fromIso, HOUR, type Seconds } from '../../functions/platform/time.js';
 import { type Block, listBlocks } from '../../functions/queries/blocks.js';
+import { readAnnouncements } from '../../functions/queries/events-announced.js';
+import { declarationOf } from '../../functions/queries/events.js';
 import { APP_SERVICES, serviceOf, sitesOfService } from '../../rules/services.js';
 import type { EventLabel, IntervalLabel } from './labels.js';
 import { type Lack, lackOf, type Need } from './loaded.js';
@@ -44,9 +46,11 @@ export async function scoreEvent(db: Database, label: EventLabel): Promise<Event
   const services = setOf([...label.target_set, ...test_names.filter((name) => APPS.includes(name))].map(serviceOf));
   const need = { probe_cc, services, test_names, asns: [], from: onset_earliest, to };
   const blocks = await blocksOf(db, { ...need, from: Math.max(0, onset_earliest - EARLY) });
-  const own = blocks.filter(
-    ({ kind, started_at }) => kind === 'blocking' && fromIso(started_at) >= onset_earliest - EARLY,
-  );
+  // A block that is back keeps its id, and its return may have a label of its own.
+  const own = blocks.flatMap((block) => {
+    const start = block.interval_starts.find((time) => fromIso(time) >= onset_earliest - EARLY && fromIso(time) < to);
+    return block.kind === 'blocking' && start ? { ...block, start } : [];
+  });
   const found = {
     ...{ label, need, event_ids: setOf(own.map(({ event_id }) => event_id)) },
     asns: label.asn_scope.filter((asn) => own.some(({ probe_asn }) => probe_asn === asn)),
@@ -55,12 +59,13 @@ export async function scoreEvent(db: Database, label: EventLabel): Promise<Event
     const other_kinds = setOf(blocks.map(({ kind }) => (kind === 'blocking' ? 'an earlier block' : kind)));
     return { ...found, other_kinds, result: (await lackOf(db, need)) ?? 'missed' };
   }
-  const declared = own.reduce((first, { detected_at }) => Math.min(first, fromIso(detected_at)), Infinity);
+  let declared = Infinity;
+  for (const block of own) declared = Math.min(declared, await declarationOf(db, block, block.start));
   const since = (onset: Seconds): number => (declared - onset) / HOUR;
   return { ...found, other_kinds: [], result: 'found', delay_hours: [since(onset_latest), since(onset_earliest)] };
 }
 
-/** An alert is the declaration, within the interval, of a block of its site on its network. */
+/** An alert is the declaration, within the interval, of a block of its site on its network, also if it was retracted. */
 export async function scoreInterval(db: Database, label: IntervalLabel): Promise<IntervalScore> {
   const { probe_cc, window_start: from, window_end: to } = label;
   const need = {
@@ -73,9 +78,15 @@ export async function scoreInterval(db: Database, label: IntervalLabel): Promise
   };
   // A short block may be declared after its end.
   const blocks = await blocksOf(db, { ...need, from: Math.max(0, from - LATE) });
-  const isAlert = ({ kind, detected_at }: Block): boolean =>
-    kind === 'blocking' && fromIso(detected_at) > from && fromIso(detected_at) <= to;
-  return { label, need, result: (await lackOf(db, need)) ?? (blocks.some(isAlert) ? 'alerted' : 'silent') };
+  const announced = (await readAnnouncements(db, probe_cc))
+    .flatMap(({ history }) => history.slice(0, 1))
+    .filter(
+      ({ asns, sites }) => asns.includes(label.probe_asn) && sites.map(serviceOf).includes(serviceOf(label.domain)),
+    );
+  const hasAlert = [...blocks, ...announced].some(
+    ({ kind, detected_at }) => kind === 'blocking' && fromIso(detected_at) > from && fromIso(detected_at) <= to,
+  );
+  return { label, need, result: (await lackOf(db, need)) ?? (hasAlert ? 'alerted' : 'silent') };
 }
 
 /** Of the loaded intervals with a verdict: how many, and the share by weight that has an alert. */

@@ -1,7 +1,8 @@
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { EventDetectorChangepointsRow } from '../platform/rows/detection.js';
-import { ALL_TIME, DAY, fromIso } from '../platform/time.js';
+import { ALL_TIME, DAY, fromIso, HOUR, type Seconds } from '../platform/time.js';
+import type { Block } from './blocks.js';
 import { type AlertEntry, readAlertLog } from './events-alerts.js';
 import { readWatched } from './events-announced.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
@@ -47,6 +48,17 @@ export function changepointsOfEvent(db: Database, event: EventFacts): Promise<Ch
     last_change: event.ended_at === null ? ALL_TIME.to : fromIso(event.ended_at),
     to: event.end_detected_at === null ? ALL_TIME.to : fromIso(event.end_detected_at) + DAY,
   });
+}
+
+/** When an interval of a block was declared. The block itself keeps that only for its first and its latest. */
+export async function declarationOf(db: Database, block: Block, start: string): Promise<Seconds> {
+  if (start === block.started_at) return fromIso(block.detected_at);
+  const rises = await db.query<Changepoint>(sql('detection/changepoints'), {
+    ...{ probe_cc: block.probe_cc, domains: [block.target], asns: [block.probe_asn] },
+    ...{ from: fromIso(start), last_change: fromIso(start), to: ALL_TIME.to },
+  });
+  const rise = rises.find(({ change_dir }) => change_dir > 0);
+  return rise ? fromIso(rise.ts) + HOUR : fromIso(block.last_detected_at);
 }
 
 /** Its alerts and the attempts to deliver them, under any id that it has had, oldest first. */

@@ -1,11 +1,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
+import { scoreEvent, scoreInterval } from '../../cli/evaluate/score.js';
 import { tinyVisits } from '../../cli/synthetic/demo-world.js';
+import { deliver } from '../../functions/alerts/deliver.js';
 import { DAY, fromIso, HOUR, toIso } from '../../functions/platform/time.js';
+import { listBlocks } from '../../functions/queries/blocks.js';
 import { cli, jsonLines } from '../support/cli.js';
-import { scratchFolder } from '../support/services.js';
-import { tier2Row } from '../support/tier2-rows.js';
+import { scratchFolder, testServices } from '../support/services.js';
+import { addVisits, detectAndFold, insertRows, tier2Row } from '../support/tier2-rows.js';
 
 const data = ['--data', scratchFolder()];
 const END = fromIso('2025-06-20');
@@ -51,6 +54,7 @@ it('says of each event whether it was found, and how to load the others', async 
     { ...elsewhere, test_names: ['signal'], onset_earliest: '2024-03-20', onset_latest: '2024-03-20' },
     { ...label, superseded_by: 'a' },
     { ...label, onset_earliest: 'soon' },
+    label,
   ];
   const { stdout, stderr } = await evaluate({ events }, '--format', 'json');
   const delay = (fromIso(event.detected_at) - onset) / HOUR;
@@ -61,11 +65,12 @@ it('says of each event whether it was found, and how to load the others', async 
     { result: 'not loaded' },
     {
       superseded: 1,
-      unusable: 1,
+      unusable: 2,
       commands: ['oonipipe run --archive --cc XB --from 2024-03-01 --to 2024-03-27 --test-name signal,telegram'],
     },
   ]);
   expect(stderr).toMatch(/labels\.json, event 6: onset_earliest/);
+  expect(stderr).toMatch(/event 7: it repeats event 1/);
 });
 
 it('weighs false alerts over the quiet intervals that are loaded', async () => {
@@ -82,6 +87,38 @@ it('weighs false alerts over the quiet intervals that are loaded', async () => {
     { ...quiet, domain: spared, sampling_weight: 1000, window_end: at(END + 6 * DAY) },
   ];
   expect((await evaluate({ intervals })).stdout).toContain('False alerts: 1 in 2 quiet intervals, or 2.50% by weight.');
+});
+
+it('finds a label on the return of a block, with the delay of that return', async () => {
+  const services = await testServices();
+  await addVisits(
+    services,
+    [0, 3, 6].flatMap((days) => tinyVisits({ endsAt: END + days * DAY })),
+  );
+  expect((await listBlocks(services.db))[0]!.interval_starts).toHaveLength(3);
+  const onset = END + 3 * DAY - 3 * HOUR;
+  const score = await scoreEvent(services.db, {
+    ...{ event_id: 'a', title: '', probe_cc: 'XA', asn_scope: [], target_set: [blocked!], test_names: [] },
+    ...{ onset_earliest: onset, onset_latest: onset, resolution_latest: onset + 5 * HOUR },
+  });
+  expect(score).toMatchObject({ result: 'found', delay_hours: [1, 1] });
+});
+
+it('counts an alert that was sent and then retracted', async () => {
+  const services = await testServices();
+  await addVisits(services, visits);
+  await deliver({ ...services, now: () => END });
+  const rescored = visits.map((visit) => tier2Row({ ...visit, outcome: 'ok' }));
+  await services.db.command('TRUNCATE TABLE analysis_web_measurement');
+  await insertRows(services.db, rescored);
+  await detectAndFold(services);
+  expect(await listBlocks(services.db)).toEqual([]);
+  const quiet = {
+    ...{ interval_id: 'a', probe_cc: 'XA', probe_asn: failed.probe.probe_asn, sampling_weight: 1 },
+    ...{ window_start: END - 4 * HOUR, window_end: END, verdict: 'quiet_observed' as const },
+  };
+  expect((await scoreInterval(services.db, { ...quiet, domain: blocked! })).result).toBe('alerted');
+  expect((await scoreInterval(services.db, { ...quiet, domain: spared! })).result).toBe('silent');
 });
 
 it.each([
