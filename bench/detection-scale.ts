@@ -20,6 +20,9 @@ import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 const FIRST_RUN = END + 18 * HOUR;
 /** Standing blocks are all new on the first days that are detected. After a week most are known, as in a running pipeline. */
 const DETECTED_DAYS = 14;
+const LATE = 7 * DAY;
+/** Merging these would take longer than all the rest. */
+const TIER_2 = ['analysis_web_measurement', 'analysis_by_target', 'measurements'];
 
 /** A year with as many onsets in each fortnight as in the one that was detected, all over before the window begins. */
 async function addOlderReports(db: Database): Promise<void> {
@@ -51,25 +54,36 @@ async function bytesRead(db: Database): Promise<number> {
   return (await queryOne<{ bytes: number }>(db, statement)).bytes;
 }
 
+/** What a function holds when ClickHouse is on a server. */
+function ownMemory(): number {
+  const { heapTotal, external } = process.memoryUsage();
+  return heapTotal + external;
+}
+
 async function timed(db: Database, label: string, work: () => Promise<unknown>): Promise<unknown[]> {
   const before = await bytesRead(db);
   const [start, cpu] = [performance.now(), process.cpuUsage()];
-  const result = await work();
+  let heap = 0;
+  const sampling = setInterval(() => (heap = Math.max(heap, ownMemory())), 20);
+  const result = await work().finally(() => clearInterval(sampling));
   const { user, system } = process.cpuUsage(cpu);
   const row = [
     label,
     ((performance.now() - start) / 1000).toFixed(1),
     ((user + system) / 1e6).toFixed(1),
     Math.round(((await bytesRead(db)) - before) / 1e6),
+    Math.round(heap / 2 ** 20),
     JSON.stringify(result) ?? '',
   ];
   console.error(row.join('  '));
   return row;
 }
 
-/** Merges of the rows just made would be counted as a run's own time. */
-async function mergesDone(db: Database): Promise<void> {
+/** Merges of the rows just made would be counted as a run's own time, so they are held while it lasts. */
+async function withoutMerges<Result>(db: Database, work: () => Promise<Result>): Promise<Result> {
   while ((await db.query('SELECT 1 FROM system.merges')).length > 0) await setTimeout(1000);
+  await db.command('SYSTEM STOP MERGES votes');
+  return work().finally(() => db.command('SYSTEM START MERGES votes'));
 }
 
 /** All that follows the scoring of some hours, with the seconds of each step. */
@@ -117,16 +131,16 @@ export async function run(args: string[]): Promise<void> {
   const rowsPerDay = Math.ceil(Number(values.rows) / 30);
   const hourlyRun = async (label: string, isLate = false): Promise<unknown[]> => {
     const hour = await nextHour(db);
-    const late = isLate ? [hour - 7 * DAY] : [];
+    const late = isLate ? [hour - LATE] : [];
     await addRows(db, { from: hour, to: hour + HOUR }, Math.ceil(rowsPerDay / 24));
-    for (const from of late) await addRows(db, { from, to: from + HOUR }, 60);
-    await mergesDone(db);
+    for (const from of late) await addRows(db, { from, to: from + HOUR }, 60, { delay: hour - from });
     const range = { from: Math.min(hour, ...late), to: hour + HOUR };
-    return timed(db, label, () => afterScoring(services, [hour, ...late], range));
+    return withoutMerges(db, () => timed(db, label, () => afterScoring(services, [hour, ...late], range)));
   };
   try {
+    for (const table of TIER_2) await db.command(`SYSTEM STOP MERGES ${table}`);
     if ((await nextHour(db)) < FIRST_RUN) {
-      for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay);
+      for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay, { isUnmerged: day !== END - LATE });
       await addRows(db, { from: END, to: FIRST_RUN }, Math.ceil((rowsPerDay * (FIRST_RUN - END)) / DAY));
       await surveyHours(db, { from: WINDOW.from, to: FIRST_RUN });
     }
@@ -135,13 +149,14 @@ export async function run(args: string[]): Promise<void> {
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
     const past = { from: END - DETECTED_DAYS * DAY, to: await nextHour(db) };
     table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, [], past)));
+    table.push(await hourlyRun('A new hour, on cold caches'));
     table.push(await hourlyRun('A new hour'));
     table.push(await hourlyRun('The same, and a session that is a week late', true));
     if (values.history) {
       await addOlderReports(db);
       table.push(await hourlyRun('A new hour, after a year of reports'));
     }
-    printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'Result'], table);
+    printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'MB in Node', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {
     await db.close();

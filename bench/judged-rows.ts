@@ -51,6 +51,8 @@ export interface Making {
   readonly isUnmerged?: boolean;
   /** Another number gives other sessions in the same range. */
   readonly first_session?: number;
+  /** Seconds from the start of a measurement to its arrival. Default: none. */
+  readonly delay?: number;
 }
 
 /** Adds one part to tier 2 and one to `measurements`, and records the hours as listed. */
@@ -58,14 +60,14 @@ export async function addRows(
   db: Database,
   range: TimeRange,
   rows: number,
-  { isUnmerged = false, first_session = 0 }: Making = {},
+  { isUnmerged = false, first_session = 0, delay = 0 }: Making = {},
 ): Promise<void> {
-  const params = { start: range.from, seconds: range.to - range.from, first_session, rows, from: WINDOW.from };
+  const params = { start: range.from, seconds: range.to - range.from, first_session, rows, delay, from: WINDOW.from };
   const source = `FROM (${ROWS})
     SETTINGS min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0, optimize_on_insert = ${+!isUnmerged}`;
   await db.command(`INSERT INTO analysis_web_measurement (${JUDGED}) SELECT ${JUDGED} ${source}`, params);
   await db.command(
-    `INSERT INTO measurements (${SHARED}, arrival_time, arrival_precision) SELECT ${SHARED}, measurement_start_time, 'instant' ${source}`,
+    `INSERT INTO measurements (${SHARED}, arrival_time, arrival_precision) SELECT ${SHARED}, measurement_start_time + {delay:UInt32}, 'instant' ${source}`,
     params,
   );
   await db.insert(

@@ -8,7 +8,7 @@ import { isTransient, TransientError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import type { Work } from './blocks/find.js';
-import { plan } from './plan.js';
+import { type Plan, plan } from './plan.js';
 import { findUnrecorded, recordFailure, runDay } from './run-day.js';
 
 export interface Detected {
@@ -112,11 +112,17 @@ export async function detect(services: Services, range: TimeRange): Promise<Dete
   services.progress({ stage: 'detect', advance: 0, total: due });
   const days = new Set<Seconds>();
   let changepoints = 0;
-  for (const countries of [...lots, ...(shutdowns ? [[SHUTDOWNS]] : [])]) {
-    const lot = await detectLot(services, { range, countries, retry: true });
-    for (const day of lot.days) days.add(day);
-    changepoints += lot.changepoints;
-  }
+  const inTurn = async (some: Plan['lots']): Promise<void> => {
+    for (const countries of some) {
+      const lot = await detectLot(services, { range, countries, retry: true });
+      for (const day of lot.days) days.add(day);
+      changepoints += lot.changepoints;
+    }
+  };
+  const branches = [inTurn(lots), inTurn(shutdowns ? [[SHUTDOWNS]] : [])];
+  // If one fails, the other must not go on writing behind the caller's back.
+  await Promise.allSettled(branches);
+  await Promise.all(branches);
   const { failed, remaining } = await plan(services, { range, retry: false });
   return { days: Math.max(0, days.size - failed), changepoints, failed, remaining };
 }

@@ -1,5 +1,5 @@
 import { DETECTION } from '../../rules/detection.js';
-import { compare, groupBy, setOf, sumOf } from '../platform/collections.js';
+import { compare, groupBy, joined, setOf, sumOf } from '../platform/collections.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import type { EventFacts } from './events-identity.js';
 
@@ -57,8 +57,9 @@ function confidenceOf({
 export function eventOf(unordered: readonly [FoldedBlock, ...FoldedBlock[]]): EventFacts {
   const blocks = unordered.toSorted((a, b) => b.n_failed - a.n_failed || compare(a.block_id, b.block_id));
   const [{ event_id, kind, probe_cc }] = unordered;
-  const all = <Value extends string | number>(valuesOf: (block: FoldedBlock) => Value | readonly Value[]): Value[] =>
-    setOf(blocks.flatMap(valuesOf)).filter((value) => value !== '');
+  const all = <Value extends string | number>(valueOf: (block: FoldedBlock) => Value): Value[] =>
+    setOf(blocks.map(valueOf)).filter((value) => value !== '');
+  const allOf = (list: 'layers' | 'categories'): string[] => setOf(joined(blocks.map((block) => block[list])));
   const sum = (column: 'n_measurements' | 'n_failed' | 'n_before' | 'n_failed_before'): number =>
     sumOf(blocks, (block) => block[column]);
   const witnesses = (uidOf: (block: FoldedBlock) => string): string[] =>
@@ -79,9 +80,9 @@ export function eventOf(unordered: readonly [FoldedBlock, ...FoldedBlock[]]): Ev
     freed_sites: setOf(
       [...groupBy(blocks, ({ site }) => site)].flatMap(([site, own]) => (site && areOver(own) ? site : [])),
     ),
-    layers: all(({ layers }) => layers),
+    layers: allOf('layers'),
     mechanisms: all(({ mechanism }) => mechanism),
-    categories: all(({ categories }) => categories),
+    categories: allOf('categories'),
     started_at: earliest(blocks.map(({ started_at }) => started_at)),
     detected_at: earliest(blocks.map(({ detected_at }) => detected_at)),
     last_detected_at: latest(blocks.map(({ last_detected_at }) => last_detected_at)),

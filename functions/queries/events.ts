@@ -57,7 +57,7 @@ export async function declarationOf(db: Database, block: Block, start: string): 
     ...{ probe_cc: block.probe_cc, domains: [block.target], asns: [block.probe_asn] },
     ...{ from: fromIso(start), last_change: fromIso(start), to: ALL_TIME.to },
   });
-  const rise = rises.find(({ change_dir }) => change_dir > 0);
+  const rise = rises.find(({ change_dir }) => change_dir === 1);
   return rise ? fromIso(rise.ts) + HOUR : fromIso(block.last_detected_at);
 }
 

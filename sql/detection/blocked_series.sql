@@ -11,7 +11,7 @@ FROM (
         ) AS signals,
         leadInFrame(toUInt32(day), 1, toUInt32(4294967295)) OVER (PARTITION BY block_id ORDER BY day ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS next_day
     FROM event_detector_blocks FINAL
-    WHERE probe_cc IN {countries:Array(String)} AND failure = 'blocked'
+    WHERE probe_cc IN {countries:Array(String)} AND failure = 'blocked' AND /*{changed}*/
 )
 ARRAY JOIN arrayFilter(each -> each >= toUInt32(day) AND each < if(is_open, next_day, toUInt32(day) + 1), {days:Array(UInt32)}) AS wanted
 WHERE NOT is_withdrawn AND kind IN {kinds:Array(String)} AND (probe_cc, wanted) IN {units:Array(Tuple(String, UInt32))}

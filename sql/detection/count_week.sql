@@ -1,14 +1,14 @@
 -- The counts, sightings and witnesses of some blocks in one week. Each gets a row, also if it had no vote.
+-- The planner's time grows with the lists in a subquery each time that it is named, so `wanted` is named once.
 INSERT INTO block_weeks
 WITH wanted AS (
     SELECT
-        block_id, shape, probe_cc, cityHash64(service) AS service_id, probe_asn, cityHash64(target) AS target_id, page,
+        block_id, probe_cc, probe_asn, cityHash64(target) AS target_id, page,
         cityHash64(target, page) AS own_page_id, 3 + indexOf(['slow', 'refused', 'blocked'], failure) AS how, resolvers,
         is_in_dns, has_onset, onset, end, horizon
     FROM system.one
     ARRAY JOIN
-        {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape, {probe_cc:Array(String)} AS probe_cc,
-        {service:Array(String)} AS service, {probe_asn:Array(UInt32)} AS probe_asn, {target:Array(String)} AS target,
+        {block_id:Array(String)} AS block_id, {probe_cc:Array(String)} AS probe_cc, {probe_asn:Array(UInt32)} AS probe_asn, {target:Array(String)} AS target,
         {page:Array(String)} AS page, {failure:Array(String)} AS failure, {resolvers:Array(Array(UInt32))} AS resolvers,
         {is_in_dns:Array(Bool)} AS is_in_dns, {has_onset:Array(Bool)} AS has_onset, {onset:Array(UInt32)} AS onset,
         {end:Array(UInt32)} AS end, {horizon:Array(UInt32)} AS horizon
@@ -17,7 +17,7 @@ SELECT
     block_id, {week:DateTime}, any(shape), {stamp:String}, sum(measurements), sum(blocked), sum(failed), sum(measurements_before), sum(failed_before),
     max(last_failed), max(last_voted), max(good_before), max(good_after), max(rank_after), groupUniqArrayArray(observers),
     groupArrayIf((own_mechanism, own_layer, failed, first_witness), is_own)
-FROM wanted
+FROM (SELECT block_id, shape FROM system.one ARRAY JOIN {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape) AS all_blocks
 LEFT JOIN (
     WITH
         start >= onset AND start < end AS is_during,
@@ -42,8 +42,10 @@ LEFT JOIN (
             probe_cc, probe_asn, target_id, page_id, is_page, toUInt32(hour) AS start, start + second AS time, observer, vote, layer,
             mechanism, resolver_asn, witness, n_measurements, n_blocked, n_slow, n_refused, toUInt64(time * 65536 + observer % 65536) AS order
         FROM votes
-        PREWHERE (probe_cc, service_id, probe_asn) IN (SELECT probe_cc, service_id, probe_asn FROM wanted)
-            AND hour >= {week:DateTime} AND hour < {week:UInt32} + 7 * 86400
+        PREWHERE (probe_cc, service_id, probe_asn) IN (
+            SELECT code, cityHash64(service), asn FROM system.one
+            ARRAY JOIN {probe_cc:Array(String)} AS code, {service:Array(String)} AS service, {probe_asn:Array(UInt32)} AS asn
+        ) AND hour >= {week:DateTime} AND hour < {week:UInt32} + 7 * 86400
         WHERE
 /*{is_current}*/
         LIMIT 1 BY cityHash64(probe_cc, probe_asn, hour, subject_id, observer)

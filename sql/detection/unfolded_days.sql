@@ -1,15 +1,17 @@
 -- The units of tier 4 that were attempted since they were last folded, or whose categories may have changed.
-SELECT probe_cc, toUInt32(day) AS start, wanted AS digest, output, open_blocks, (output, open_blocks) != (folded_output, folded_open) OR folded = '' AS has_changed
+SELECT
+    probe_cc, toUInt32(day) AS start, wanted AS digest, output, open_before,
+    multiIf(folded = '' OR open_before != folded_open, 'checkpoint', output != folded_output, 'output', 'nothing') AS change
 FROM (
     SELECT
         probe_cc, day,
         concat({test_lists:String}, '/', toString(maxIf(sequence, step = 'detect'))) AS wanted, maxIf(d.digest, step = 'fold') AS folded,
         sumIf(d.output, step = 'detect') AS output, sumIf(d.output, step = 'fold') AS folded_output,
-        sum(sumIf(open_change, step = 'detect')) OVER (PARTITION BY probe_cc ORDER BY day) AS open_blocks,
+        sum(sumIf(open_change, step = 'detect')) OVER (PARTITION BY probe_cc ORDER BY day ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS open_before,
         sumIf(open_change, step = 'fold') AS folded_open
     FROM ledger_days AS d FINAL
     WHERE step = 'detect' OR NOT {everything:Bool}
     GROUP BY probe_cc, day
 )
-WHERE wanted != folded OR has_changed
+WHERE wanted != folded OR change != 'nothing'
 ORDER BY probe_cc, day

@@ -16,9 +16,17 @@ const COLUMNS = SIGNALS.flatMap((signal) => {
   }).map(([name, value]) => ({ name: `${signal}_${name}`, value }));
 });
 
-/** Writes `event_detector_cusums` for some countries' days. */
-export async function writeBlockedSeries(db: Database, units: readonly Unit[], version: number): Promise<void> {
-  if (units.length === 0) return;
+/** Rows that are no longer current count too. */
+const CHANGED = 'FROM event_detector_blocks WHERE (probe_cc, toUInt32(day)) IN {units:Array(Tuple(String, UInt32))}';
+
+/** Writes `event_detector_cusums` for some countries' days: whole, or only the series whose blocks changed on them. */
+export async function writeBlockedSeries(
+  db: Database,
+  units: readonly Unit[],
+  { version, isWhole }: { version: number; isWhole: boolean },
+): Promise<void> {
+  const changed = (own: string, theirs: string): string =>
+    isWhole ? 'true' : `(${own}) IN (SELECT ${theirs} ${CHANGED})`;
   const days = setOf(units.map(({ day }) => day));
   const params = {
     version,
@@ -31,7 +39,13 @@ export async function writeBlockedSeries(db: Database, units: readonly Unit[], v
   const fragments = {
     columns: COLUMNS.map(({ name }) => name).join(', '),
     values: COLUMNS.map(({ value }) => value).join(', '),
+    changed: changed('probe_cc, probe_asn, target', 'probe_cc, probe_asn, target'),
   };
   await db.command(sql('detection/blocked_series', fragments), params);
-  await db.command(sql('detection/bury_series'), params);
+  await db.command(
+    sql('detection/bury_series', {
+      changed: changed('t.probe_cc, t.probe_asn, t.domain, t.day', 'probe_cc, probe_asn, target, day'),
+    }),
+    params,
+  );
 }

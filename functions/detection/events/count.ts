@@ -1,6 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { siteOf } from '../../../rules/targets.js';
-import { sql } from '../../platform/assets.js';
 import { compare, groupBy, setOf, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import type { EventDetectorBlocksRow, FoldedBlocksRow } from '../../platform/rows/blocks.js';
@@ -58,9 +57,8 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
   };
 }
 
-/** Those of these blocks that tier 4 upholds, with their counts from tier 3. */
-export async function countBlocks(db: Database, ids: readonly string[]): Promise<FoldedBlock[]> {
-  const records = await db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks'), { ids });
+/** Blocks of tier 4, with their counts from tier 3. */
+export async function countBlocks(db: Database, records: readonly EventDetectorBlocksRow[]): Promise<FoldedBlock[]> {
   if (records.length === 0) return [];
   const [counted, categoriesOf] = await Promise.all([
     countWeeks(

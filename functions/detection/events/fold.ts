@@ -6,6 +6,7 @@ import { sql } from '../../platform/assets.js';
 import { chunksOf, groupBy, setOf } from '../../platform/collections.js';
 import { type Database, queryOne, takeVersion } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
+import type { EventDetectorBlocksRow } from '../../platform/rows/blocks.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
 import { BEFORE } from '../../queries/blocks.js';
 import type { EventFacts } from '../../queries/events-identity.js';
@@ -28,8 +29,9 @@ interface UnfoldedDay extends Pick<Unit, 'probe_cc'> {
   readonly start: Seconds;
   readonly digest: string;
   readonly output: number;
-  readonly open_blocks: number;
-  readonly has_changed: number;
+  /** The digest of the blocks that were open at its start. */
+  readonly open_before: number;
+  readonly change: 'checkpoint' | 'output' | 'nothing';
 }
 
 /** Writes the events that differ from the stored ones, and buries the others named. It returns the ids of both. */
@@ -55,9 +57,12 @@ async function writeEvents(db: Database, events: readonly EventFacts[], gone: re
 
 /** Events come first: until the blocks are written too, the stored ones still name the events that they have left. */
 async function foldBlocks(db: Database, ids: readonly string[], row_version: number): Promise<string[]> {
-  const blocks = await countBlocks(db, ids);
-  const event_ids = setOf(blocks.map(({ event_id }) => event_id));
-  const stored = await db.query<FoldedBlock>(sql('detection/blocks_of_events'), { ids, event_ids });
+  const records = await db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks'), { ids });
+  const event_ids = setOf(records.map(({ event_id }) => event_id));
+  const [stored, blocks] = await Promise.all([
+    db.query<FoldedBlock>(sql('detection/blocks_of_events'), { ids, event_ids }),
+    countBlocks(db, records),
+  ]);
   const [asked, upheld] = [new Set(ids), new Set(blocks.map(({ block_id }) => block_id))];
   const events = groupBy(
     [...blocks, ...stored.filter(({ block_id }) => !asked.has(block_id))],
@@ -118,11 +123,9 @@ export async function fold(db: Database): Promise<Folded> {
   await db.command(sql('detection/bury_old_events'), { version });
   const { retracted, upheld } = await findRetractions(db, days.map(unitOf));
   for (const event_id of await writeEvents(db, retracted, upheld)) changed.add(event_id);
-  for (const own of chunksOf(
-    days.filter(({ has_changed }) => has_changed),
-    DAYS_AT_ONCE,
-  )) {
-    await writeBlockedSeries(db, own.map(unitOf), version);
+  for (const [change, all] of groupBy(days, ({ change }) => change)) {
+    for (const own of chunksOf(change === 'nothing' ? [] : all, DAYS_AT_ONCE))
+      await writeBlockedSeries(db, own.map(unitOf), { version, isWhole: change === 'checkpoint' });
   }
 
   const done = { status: 'done', row_version: version };
@@ -134,7 +137,7 @@ export async function fold(db: Database): Promise<Folded> {
       step: 'fold',
       digest: day.digest,
       output: day.output,
-      open_change: day.open_blocks,
+      open_change: day.open_before,
     })),
   );
   await db.insert(

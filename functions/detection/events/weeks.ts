@@ -1,5 +1,6 @@
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
+import { chunksOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
 import { digestOf } from '../../platform/digest.js';
@@ -23,6 +24,9 @@ export type Counted = Pick<
   /** Those of each week, the earliest first. */
   readonly mechanisms: readonly [mechanism: string, layer: string, failures: number, witness: string][];
 };
+
+/** Planning a statement keeps only one core busy. */
+const WEEKS_AT_ONCE = { count: 3 };
 
 const CURRENT =
   'block_weeks WHERE block_id IN {block_id:Array(String)} AND shape IN {shape:Array(String)} AND stamp IN {stamps:Array(String)}';
@@ -66,12 +70,18 @@ export async function countWeeks(
   );
   const counted = new Map(rows.map((row) => [row.block_id, new Set(row.weeks)]));
   let due = 0;
-  for (const { week, stamp } of weeks) {
-    const own = blocks.filter(({ onset, horizon }) => week + 7 * DAY + BEFORE > onset && week < horizon);
-    const stale = own.filter(({ block_id }) => !counted.get(block_id)?.has(week));
-    due += own.length;
-    if (stale.length > 0)
-      await db.command(votesSql('count_week'), { ...columnsOf(stale), week, stamp, before: BEFORE });
+  for (const some of chunksOf(
+    weeks.toSorted((a, b) => b.week - a.week),
+    WEEKS_AT_ONCE,
+  )) {
+    const counting = some.map(async ({ week, stamp }) => {
+      const own = blocks.filter(({ onset, horizon }) => week + 7 * DAY + BEFORE > onset && week < horizon);
+      const stale = own.filter(({ block_id }) => !counted.get(block_id)?.has(week));
+      due += own.length;
+      if (stale.length > 0)
+        await db.command(votesSql('count_week'), { ...columnsOf(stale), week, stamp, before: BEFORE });
+    });
+    await Promise.all(counting);
   }
   const reader = seeing(db, sees('uniqExact(block_id, week) = {due:UInt64}', CURRENT), { due });
   const sums = await reader.query<Counted & { block_id: string }>(

@@ -2,27 +2,28 @@ import { DETECTION } from '../../../rules/detection.js';
 import { SHUTDOWNS, windowOf } from '../../ledger/calendar.js';
 import { isLoaded } from '../../ledger/coverage.js';
 import { sql } from '../../platform/assets.js';
-import { groupBy, setOf, sumOf } from '../../platform/collections.js';
-import { HOUR, type Seconds, type TimeRange } from '../../platform/time.js';
+import { groupBy, setOf } from '../../platform/collections.js';
+import { HOUR, type TimeRange } from '../../platform/time.js';
 import { lastsAt } from '../blocks/block.js';
 import { readShutdowns } from '../blocks/checkpoint.js';
 import type { Work } from '../blocks/find.js';
 import { openChangeOf, type Outcome } from '../outcome.js';
 import { type Country, countMissing, examinePlace } from './place.js';
-import type { Counts } from './rhythm.js';
+import { added, type Counts, mayHaveRhythm } from './rhythm.js';
 
-const { leastSessionsPerHour, leastBaselineHours } = DETECTION.shutdown;
+const { leastBaselineHours } = DETECTION.shutdown;
 
 interface NetworkRow {
   readonly probe_cc: string;
   readonly probe_asn: number;
-  readonly hours: readonly [Seconds, number][];
+  readonly hours: readonly number[];
+  readonly observers: readonly number[];
 }
 
 function countsOf(networks: readonly NetworkRow[], { from, to }: TimeRange): Counts {
   const sums = new Float64Array((to - from) / HOUR);
-  for (const { hours } of networks)
-    for (const [hour, count] of hours) sums[(hour - from) / HOUR] = (sums[(hour - from) / HOUR] ?? 0) + count;
+  for (const { hours, observers } of networks)
+    hours.forEach((hour, index) => (sums[hour] = (sums[hour] ?? 0) + (observers[index] ?? 0)));
   return sums;
 }
 
@@ -42,24 +43,25 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
   for (const probe_cc of setOf([...byCountry.keys(), ...known.keys()])) {
     const own = byCountry.get(probe_cc) ?? [];
     const blocks = (known.get(probe_cc) ?? []).map((block) => ({ ...block }));
-    const loaded = new Set(
-      coverage.filter((hour) => isLoaded(hour, probe_cc)).map(({ hour }) => (hour - window.from) / HOUR),
-    );
-    const ifLoaded = (counts: Counts): Counts => counts.map((count, hour) => (loaded.has(hour) ? count : NaN));
+    const unloaded = new Float64Array(world.length).fill(NaN);
+    for (const each of coverage) if (isLoaded(each, probe_cc)) unloaded[(each.hour - window.from) / HOUR] = 0;
     const asns = setOf([...own, ...blocks].map(({ probe_asn }) => probe_asn));
-    const sent = (asn: number): NetworkRow[] => own.filter(({ probe_asn }) => asn === 0 || probe_asn === asn);
-    const networks = new Map(asns.map((asn) => [asn, ifLoaded(countsOf(sent(asn), window))]));
+    const sentFrom = (asn: number): Counts =>
+      countsOf(
+        own.filter(({ probe_asn }) => asn === 0 || probe_asn === asn),
+        window,
+      );
+    const networks = new Map(asns.map((asn) => [asn, added(sentFrom(asn), unloaded)]));
     const country: Country = { ...shared, probe_cc, networks, blocks, changed: new Set() };
     for (const probe_asn of [0, ...asns]) {
       const concerns = ({ is_national, probe_asn: asn }: Country['blocks'][number]): boolean =>
         probe_asn === 0 ? is_national : asn === probe_asn;
-      const sessions = sumOf(sent(probe_asn), ({ hours }) => sumOf(hours, ([, count]) => count));
-      if (sessions < leastSessionsPerHour * leastBaselineHours && !blocks.some(concerns)) continue;
-      const counts = countsOf(sent(probe_asn), window);
+      const counts = networks.get(probe_asn) ?? added(sentFrom(0), unloaded);
+      if (!mayHaveRhythm(counts) && !blocks.some(concerns)) continue;
       await examinePlace(country, {
         probe_asn,
-        own: ifLoaded(counts),
-        others: world.map((count, hour) => count - (counts[hour] ?? 0)),
+        own: counts,
+        others: added(world, sentFrom(probe_asn), -1),
         mayRestWeekly: probe_asn !== 0,
         isSilenced: (hour) => blocks.some((block) => concerns(block) && lastsAt(block, window.from + hour * HOUR)),
       });

@@ -1,7 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { sumOf } from '../../platform/collections.js';
 
-const { baselineDays, leastBaselineHours, leastSessionsPerHour, campaign, dispersionHours } = DETECTION.shutdown;
+const { days, baselineDays, leastBaselineHours, leastSessionsPerHour, campaign, dispersionHours } = DETECTION.shutdown;
 
 /** Sessions in each hour of a window that starts at midnight; NaN where the hour says nothing of what is usual. */
 export type Counts = Float64Array;
@@ -12,6 +12,13 @@ export interface Rhythm {
   readonly others: readonly number[];
   /** How many times more than chance the counts vary. */
   readonly dispersion: number;
+}
+
+/** A plain loop, since `map` on a typed array is several times slower. An hour that is NaN in either stays so. */
+export function added(counts: Counts, others: Counts, factor = 1): Counts {
+  const sums = new Float64Array(counts.length);
+  for (let hour = 0; hour < sums.length; hour++) sums[hour] = (counts[hour] ?? 0) + factor * (others[hour] ?? 0);
+  return sums;
 }
 
 /** The mean over the loaded ones of some hours; NaN if there are none. */
@@ -45,6 +52,12 @@ function profileOf(counts: Counts, firstDay: number, today: number): number[] {
     const median = means[(known - 1) >> 1] ?? 0;
     return Math.min(sum / (known || 1), median * campaign.factor + campaign.sessions);
   });
+}
+
+/** Whether any day on which a silence may build up has a baseline with enough sessions. Most networks have none. */
+export function mayHaveRhythm(own: Counts): boolean {
+  const starts = Array.from({ length: days }, (_, back) => own.length - (back + 1) * 24);
+  return starts.some((start) => meanOf(own, start - baselineDays * 24, start) >= leastSessionsPerHour);
 }
 
 /** From the days before `today`, if enough of them are loaded and hold enough sessions. */

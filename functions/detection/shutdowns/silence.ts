@@ -1,5 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
-import { type Counts, meanOf, type Rhythm, rhythmOf } from './rhythm.js';
+import { added, type Counts, meanOf, type Rhythm, rhythmOf } from './rhythm.js';
 
 // Hours are indices into a window that starts at midnight.
 
@@ -35,12 +35,9 @@ export function evidenceOfSilence(expected: number, seen: number): number {
 /** What is usual before a day, without the hours of shutdowns and of the collector's outages. */
 export function rhythmBefore({ own, others, isSilenced }: Volume, day: number): Rhythm | undefined {
   const blanked = (isOdd: (hour: number) => boolean): Rhythm | undefined => {
-    const usual = own.map((count, hour) => (isOdd(hour) ? NaN : count));
-    return rhythmOf(
-      usual,
-      others.map((count, hour) => (Number.isNaN(usual[hour]) ? NaN : count)),
-      day,
-    );
+    const usual = own.slice();
+    for (let hour = 0; hour < day * 24; hour++) if (isOdd(hour)) usual[hour] = NaN;
+    return rhythmOf(usual, added(others, usual, 0), day);
   };
   const rough = blanked(isSilenced);
   const isOutage = (hour: number): boolean => {

@@ -21,6 +21,8 @@ const SECONDS_FOR_A_BATCH = 120;
 /** Other exclusions still count as signs of life: a network that is set aside for a day would look shut down. */
 const NO_SOURCE = `(subject = 'probe' OR (since = ${ALL_TIME.from} AND until = ${ALL_TIME.to}))`;
 
+const IN_HOURS = 'hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}';
+
 const { slowHandshakeMs, slowFetchMs, slowFactor, cutOffTargets, promptSeconds } = DETECTION.votes;
 const PARAMETERS = {
   slow_handshake: slowHandshakeMs,
@@ -49,7 +51,8 @@ async function castBatch(db: Database, batch: readonly VotedHour[], version: num
   });
   const { written = 0 } = await db.execute(sql('detection/cast_votes', { service: serviceSql(), excluded }), params);
   await db.command(sql('detection/count_sources', { set_aside: setAsideSql('measurements', NO_SOURCE) }), params);
-  for (const table of ['votes', 'source_hours']) await db.command(sql('detection/bury_hours', { table }), params);
+  for (const table of ['votes', 'source_hours'])
+    await db.command(sql('detection/bury_hours', { table, in_hours: IN_HOURS }), params);
 
   const allWritten = 'votes WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND row_version >= {version:UInt64}';
   const reader = written > 0 ? seeing(db, sees('count() >= {written:UInt64}', allWritten), { written }) : db;

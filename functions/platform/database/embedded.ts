@@ -82,6 +82,8 @@ export function embeddedEngine(folder: string, { database, settings }: EngineOpt
   }
 
   return {
+    // chDB runs statements that have parameters one at a time, on whichever connection.
+    parameterBytes: 0,
     withClient: (work) => withConnection(({ client }) => work(client)),
     // An embedded statement ends with its process, so there is never one to wait for.
     async execute(statement, name) {

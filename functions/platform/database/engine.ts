@@ -6,6 +6,8 @@ export type Settings = Readonly<Record<string, string | number>>;
 
 /** What differs between the embedded engine and a server. */
 export interface Engine {
+  /** How much of a statement's values may be sent as parameters. The others become literals. */
+  readonly parameterBytes: number;
   withClient<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result>;
   execute(statement: Bound, name?: StatementName): Promise<Execution>;
   insertText(rows: TextRows): Promise<void>;

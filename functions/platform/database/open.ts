@@ -3,22 +3,23 @@ import type { Config } from '../config-schema.js';
 import { reveal } from '../secrets.js';
 import type { Database, Params, TextRows } from './database.js';
 import type { Engine, Settings } from './engine.js';
-import { bind } from './parameters.js';
+import { bind, type Bound } from './parameters.js';
 import { serverEngine } from './server.js';
 import { NEWER_SETTINGS, PIPELINE_SETTINGS } from './settings.js';
 import { untilVisible } from './visibility.js';
 
 function databaseOn(engine: Engine): Database {
+  const bound = (statement: string, params: Params = {}): Bound => bind(statement, params, engine.parameterBytes);
   const insertText = async (rows: TextRows): Promise<void> =>
     rows.body.length > 0 ? engine.insertText(rows) : undefined;
   const execute: Database['execute'] = (statement, params, name) =>
-    untilVisible(() => engine.execute(bind(statement, params), name));
+    untilVisible(() => engine.execute(bound(statement, params), name));
 
   return {
     query: <Row>(statement: string, params?: Params) =>
       untilVisible(() =>
         engine.withClient(async (client) => {
-          const result = await client.query({ ...bind(statement, params), format: 'JSONEachRow' });
+          const result = await client.query({ ...bound(statement, params), format: 'JSONEachRow' });
           return result.json<Row>();
         }),
       ),
@@ -32,7 +33,7 @@ function databaseOn(engine: Engine): Database {
       engine.withClient(async (client) => {
         // The client lists fewer formats than ClickHouse has, and ClickHouse refuses an unknown one.
         const clickhouse_settings = { default_format: format as DataFormat };
-        const result = await client.exec({ ...bind(statement, params), clickhouse_settings });
+        const result = await client.exec({ ...bound(statement, params), clickhouse_settings });
         return result.stream;
       }),
     close: () => engine.close(),

@@ -1,9 +1,6 @@
 import { TupleParam } from '@clickhouse/client';
 import type { Params } from './database.js';
 
-/** Parameters travel in the URL, and an Application Load Balancer allows 16 kB for the whole request line. */
-const URL_BUDGET_BYTES = 8000;
-
 /** The server's default is 256 kB. This holds a million hostnames. */
 export const MAX_STATEMENT_BYTES = 64 * 1024 * 1024;
 
@@ -25,10 +22,10 @@ function literalOf(value: unknown): string {
 }
 
 /**
- * Makes a statement and its parameters fit a request. The smallest stay parameters, and those that would overfill the
- * URL become literals in the body. Those that the statement does not name are left out.
+ * Makes a statement and its parameters fit a request. The smallest stay parameters, and those that would pass
+ * `budgetBytes` become literals in the body. Those that the statement does not name are left out.
  */
-export function bind(statement: string, params: Params = {}): Bound {
+export function bind(statement: string, params: Params, budgetBytes: number): Bound {
   const named = new Set(Array.from(statement.matchAll(PLACEHOLDER), ([, name]) => name));
   const bySize = Object.entries(params)
     .filter(([name]) => named.has(name))
@@ -36,7 +33,7 @@ export function bind(statement: string, params: Params = {}): Bound {
     .sort((one, other) => one.literal.length - other.literal.length);
   const query_params: Record<string, unknown> = {};
   const literals = new Map<string, string>();
-  let room = URL_BUDGET_BYTES;
+  let room = budgetBytes;
   for (const { name, value, literal } of bySize) {
     // At worst each byte is escaped twice over: once for ClickHouse, once for the URL.
     room -= `&param_${name}=`.length + 3 * Buffer.byteLength(literal.replaceAll('\t', '\\t'));

@@ -6,6 +6,9 @@ import type { Execution } from './database.js';
 import type { Engine, EngineOptions, Settings } from './engine.js';
 import { NEWER_SETTINGS } from './settings.js';
 
+/** Parameters travel in the URL, and an Application Load Balancer allows 16 kB for the whole request line. */
+const URL_BUDGET_BYTES = 8000;
+
 /** Longer than a Lambda lives; the client's default of 30 seconds would abandon healthy statements. */
 const REQUEST_TIMEOUT_MS = 3_600_000;
 
@@ -89,6 +92,7 @@ export function serverEngine(url: URL, { database, settings, waitForReplicas }: 
   }
 
   return {
+    parameterBytes: URL_BUDGET_BYTES,
     withClient,
     execute: (statement, name) =>
       withClient(async (client) => {

@@ -4,6 +4,10 @@ import { MAX_STATEMENT_BYTES } from './parameters.js';
 /** Each is spelled out because its default differs between ClickHouse versions, or would lose or refuse rows. */
 export const PIPELINE_SETTINGS: Settings = {
   async_insert: 0,
+  // Each statement has constants of its own, so it is compiled anew, which costs more than it saves.
+  compile_aggregate_expressions: 0,
+  compile_expressions: 0,
+  compile_sort_description: 0,
   date_time_input_format: 'best_effort',
   date_time_output_format: 'iso',
   // A row never moves between partitions without a tombstone in the old one.
