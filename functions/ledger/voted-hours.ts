@@ -7,7 +7,7 @@ import type { Database } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 
-const METHOD = digestOf([DETECTION.version, DETECTION.votes, PROBE_DEFECTS, SERVICES, APP_SERVICES]);
+const METHOD = digestOf([DETECTION.castVersion, DETECTION.votes, PROBE_DEFECTS, SERVICES, APP_SERVICES]);
 
 export interface VotedHour {
   readonly hour: Seconds;

@@ -7,7 +7,7 @@ import { failuresOf, type Tally } from '../changepoints/baseline.js';
 import { commonestSymptom, onsetBetween } from '../changepoints/dates.js';
 import { evidenceOfPause } from '../changepoints/fall.js';
 import { changepointOf } from '../changepoints/ooni-rows.js';
-import { eventFor, eventOfBlock, type EventOfBlock, newEvent } from '../events/assign.js';
+import { eventFor, eventOfBlock, type EventOfBlock } from '../events/assign.js';
 import type { Suspect } from '../explanations/explain.js';
 import { type Failure, isClear, type Vote } from '../votes/vote.js';
 import { BLANK, type Block, isOpen, latestEnd, latestStart, releaseOf } from './block.js';
@@ -139,9 +139,10 @@ export function openBlocks(now: CountryHour, opening: Opening): void {
   };
   const returned = ordered.map((suspect) => recurring(now, suspect, opening));
   const earlier = returned.find((block) => block?.kind === kind);
-  const isOwnEvent = !hasOnset || ordered.every((suspect) => isEscalation(now, suspect));
-  const event =
-    opening.event ?? (earlier ? eventOfBlock(earlier) : isOwnEvent ? newEvent(onset) : eventFor(onset, now.blocks));
+  // A new method is no part of the old block's event, but it is of the same method's on another site or network.
+  const since = ordered.every((suspect) => isEscalation(now, suspect)) ? first - escalationHours * HOUR : 0;
+  const others = hasOnset ? now.blocks.filter(({ event_started_at }) => event_started_at >= since) : [];
+  const event = opening.event ?? (earlier ? eventOfBlock(earlier) : eventFor(onset, others));
 
   for (const [index, suspect] of ordered.entries()) {
     const { service, target, input, probe_asn } = suspect.series;

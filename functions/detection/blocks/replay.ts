@@ -3,6 +3,7 @@ import { type Failure, FAILURES, isClear, type Series } from '../votes/vote.js';
 import { type Block, isOpen, reaches } from './block.js';
 import type { CountryHour } from './country-hour.js';
 import { declare, join } from './declare.js';
+import { escalate } from './escalate.js';
 import { follow } from './follow.js';
 import { review } from './review.js';
 import { findStanding } from './standing.js';
@@ -36,6 +37,7 @@ export async function judgeHour(now: CountryHour): Promise<void> {
   const voted = series.filter(({ votes }) => (votes.at(-1)?.time ?? 0) >= now.until - HOUR);
   for (const block of toFollow(now, [...voted, ...strays])) if (isOpen(block)) follow(now, block);
   await review(now);
+  await escalate(now, voted);
   for (const failure of FAILURES) {
     // A failure where the target has never worked is no sign of a change.
     const changing = (): Series[] => failingAmong(now, voted, failure, 1);

@@ -1,0 +1,67 @@
+// A method that is added to a block which let some observers through. Each case has a country and sites of its own.
+import { beforeAll, expect, test } from 'vitest';
+import { seededRandom } from '../../../cli/synthetic/random.js';
+import { cause, type Influence, loss, visitsOf } from '../../../cli/synthetic/world.js';
+import { DAY, fromIso, HOUR } from '../../../functions/platform/time.js';
+import { type Event, listEvents } from '../../../functions/queries/events.js';
+import { testServices } from '../../support/services.js';
+import { addVisits } from '../../support/tier2-rows.js';
+
+const START = Date.UTC(2025, 5, 1) / 1000;
+const [FIRST, SECOND, END] = [START + 2 * DAY, START + 5 * DAY + 10 * HOUR, START + 7 * DAY];
+const COUNTRIES = ['XA', 'XB', 'XC', 'XD'];
+const urlsOf = (probe_cc: string) =>
+  [0, 1, 2, 3, 4, 5].map((index) => `https://${probe_cc.toLowerCase()}${index}.example/`);
+const since = (from: number, probe_cc: string, sites = 1) => ({
+  probe_cc,
+  urls: urlsOf(probe_cc).slice(0, sites),
+  range: { from, to: END },
+});
+const sometimes =
+  (share: number, influence: Influence): Influence =>
+  (visit, random) =>
+    random.chance(share) ? influence(visit, random) : visit;
+
+let events: Event[];
+const newsIn = (probe_cc: string) => events.filter((event) => event.probe_cc === probe_cc && event.kind === 'blocking');
+
+beforeAll(async () => {
+  const influences = [
+    loss(0.02),
+    sometimes(0.6, cause('tls_reset', since(FIRST, 'XA', 2))),
+    cause('dns_injection', since(SECOND, 'XA')),
+    cause('dns_injection', { ...since(SECOND + 5 * HOUR, 'XA'), urls: urlsOf('XA').slice(1, 2) }),
+    sometimes(0.5, cause('tls_reset', since(FIRST, 'XB'))),
+    sometimes(0.2, cause('dns_nxdomain', since(FIRST, 'XB'))),
+    cause('tls_reset', since(FIRST, 'XC')),
+    cause('dns_injection', since(SECOND, 'XC')),
+    sometimes(0.6, cause('tls_reset', since(FIRST, 'XD'))),
+    cause('tcp_timeout', { ...since(SECOND, 'XD', 6), range: { from: SECOND, to: SECOND + 12 * HOUR } }),
+  ];
+  const world = {
+    range: { from: START, to: END },
+    urls: COUNTRIES.flatMap(urlsOf),
+    urlShare: (url: string, { probe_cc }: { probe_cc: string }) => +urlsOf(probe_cc).includes(url),
+    networks: COUNTRIES.map((probe_cc) => ({ probe_cc, probe_asn: 64500, probes: 24, sessionsPerHour: 2 })),
+    influences,
+  };
+  const services = await testServices();
+  await addVisits(services, visitsOf(world, seededRandom(1)));
+  events = await listEvents(services.db);
+});
+
+test('lookups that are forged on top of a partial filter are one new event, for all its sites', () => {
+  expect(newsIn('XA')).toMatchObject([
+    { layers: ['dns'], sites: ['xa0.example', 'xa1.example'], status: 'ongoing' },
+    { sites: ['xa0.example', 'xa1.example'], status: 'ongoing' },
+  ]);
+  const [{ started_at, detected_at }] = newsIn('XA') as [Event];
+  expect(Math.abs(fromIso(started_at) - SECOND)).toBeLessThanOrEqual(2 * HOUR);
+  expect(fromIso(detected_at) - SECOND).toBeLessThanOrEqual(12 * HOUR);
+});
+
+test.each([
+  ['a partial block that has had two methods from the start', 'XB'],
+  ['a second method on a block that left no access', 'XC'],
+  ['an outage of the network during a partial block', 'XD'],
+])('%s is no new event', (_, probe_cc) => expect(newsIn(probe_cc)).toHaveLength(1));
