@@ -80,6 +80,8 @@ export const DETECTION = {
     leastEvidence: 9.5,
     /** Retests and the votes on a recent event are few among all votes, and need this much less. */
     setDiscount: 2.5,
+    /** Retests of fewer services are no set, and are left to the series of each. */
+    setServices: 2,
     /** A failure is retested by the next vote of another observer within this time. */
     retestHours: 48,
     /** A censor keeps to one method on a network, so a change of symptom costs this. */
@@ -117,6 +119,8 @@ export const DETECTION = {
     sameSite: { declared: 3, later: 6 },
     /** Only its network is. It also needs the logarithm of the country's sites for each that is in the change. */
     otherSite: { declared: 5, later: 6.5 },
+    /** And this many observers. */
+    otherSiteObservers: 2,
     /** More for a symptom that the others on its network do not show. */
     otherSymptom: 3,
     /** More, times the logarithm of the votes on which it still worked after the others failed. */
@@ -129,6 +133,8 @@ export const DETECTION = {
     earlyHours: 24,
     /** A block with no more failures than this, which ends while the others go on, was chance. */
     chanceFailures: 2,
+    /** So many show the present symptom: enough for it to outnumber those by chance. */
+    latestFailures: 5,
   },
 
   dates: {
@@ -140,8 +146,9 @@ export const DETECTION = {
     ],
     /** An earlier onset must explain the votes better by this much. */
     margin: 1,
-    /** A change lies between two votes. It is put this far into a gap of at least twice as long. */
+    /** A change lies between two votes. It is put this far into a gap that is long. */
     gapHours: 1,
+    longGapHours: 2,
     /** The evidence, beyond the logarithm of their number, that a series needs to keep an onset before the others'. */
     ownOnset: 6,
     /** A block is in DNS, and so spares other resolvers, if this share of its failures are. */
@@ -192,6 +199,8 @@ export const DETECTION = {
     reviewHours: 24,
     /** Each look is a chance to be wrong, so they thin out: one for each such factor in the hours gone. */
     lookSpacing: 1.25,
+    /** So many of a block's latest votes tell when its last look could have been. */
+    lookVotes: 8,
     /** The latest hours of a block that an explanation must account for. */
     caseHours: 48,
     /** Others fail alike if they do at this block's share, held within these bounds. */
@@ -271,6 +280,12 @@ export const DETECTION = {
     campaign: { factor: 1.25, sessions: 0.2 },
     /** People come and go for longer than an hour, so their variation is measured over this many. */
     dispersionHours: 6,
+    /** A short history is taken to hold this many more such spans, which vary so many times as much as chance. */
+    dispersionPrior: { spans: 2, times: 2 },
+    /** A network is not looked at below this share of `leastSessionsPerHour`. The loaded hours may be the quiet ones. */
+    quietShare: 0.5,
+    /** With this share of the evidence, a silence is building up, and its days are kept out of the baseline. */
+    buildingShare: 0.5,
     /** An office may rest every weekend: a network is due at most this factor of the hours around the same time last week. */
     weekly: { factor: 3, hours: 3 },
     /** The days over which a silence may build up. */

@@ -4,7 +4,7 @@ import { sql } from '../platform/assets.js';
 import { queryOne } from '../platform/database/database.js';
 import { groupBy, setOf } from '../platform/collections.js';
 import { takeVersion } from '../platform/database/database.js';
-import { isTransient, TransientError } from '../platform/errors.js';
+import { isTooMuch, isTransient, TransientError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import type { Work } from './blocks/find.js';
@@ -34,12 +34,6 @@ const SECONDS_FOR_A_DAY = 180;
  */
 const BACKLOG_DAYS = 40;
 const NEWEST_DAYS = 7;
-
-/** A statement that is too much for the server will be so again, unlike a lost connection. */
-function isTooMuch(error: unknown): boolean {
-  const { type, message } = error as { type?: string; message?: string };
-  return type === 'TIMEOUT_EXCEEDED' || type === 'MEMORY_LIMIT_EXCEEDED' || message === 'Timeout error.';
-}
 
 /** If a day of several countries fails, each half is tried by itself, so that one bad country holds up no other. */
 async function runOrSplit(services: Services, work: Work, version: number): Promise<number | undefined> {

@@ -80,6 +80,12 @@ export function isTransient(error: unknown): boolean {
   );
 }
 
+/** A statement that is too much for the server will be so again, unlike a lost connection. */
+export function isTooMuch(error: unknown): boolean {
+  const { type, message } = error as { type?: string; message?: string };
+  return type === 'TIMEOUT_EXCEEDED' || type === 'MEMORY_LIMIT_EXCEEDED' || message === 'Timeout error.';
+}
+
 /** Between an unknown name and its hint, ClickHouse quotes the statement, and one that we generate fills screens. */
 const QUOTED_STATEMENT = /( in scope .{200}).{200}.*?(\. Maybe you meant.*)?$/s;
 

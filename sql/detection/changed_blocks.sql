@@ -1,6 +1,6 @@
 -- The blocks that those days changed, or that have a vote in those hours. Rows that are no longer current count too.
 WITH days AS (SELECT key.1, toDateTime(key.2, 'UTC') FROM (SELECT arrayJoin({days:Array(Tuple(String, UInt32))}) AS key))
-SELECT block_id
+SELECT probe_cc, block_id
 FROM (
     SELECT probe_cc, event_id, block_id FROM event_detector_blocks WHERE (if(failure = 'silent', '', toString(probe_cc)), day) IN days
     UNION ALL
@@ -13,5 +13,5 @@ FROM (
         )
     )
 )
-GROUP BY block_id
-ORDER BY min((probe_cc, event_id)), block_id
+GROUP BY probe_cc, block_id
+ORDER BY probe_cc, min(event_id), block_id

@@ -101,7 +101,7 @@ function barFor(now: CountryHour, { series, symptom, before, during }: Member, t
   // One probe with a filter of its own must not ride in on somebody else's block.
   const isContradicted =
     failures.length < during.length && new Set(failures.map((vote) => sourceOf(vote, false))).size === 1;
-  if (!symptoms || countObservers(failures) < 2 || isContradicted) return Infinity;
+  if (!symptoms || countObservers(failures) < MEMBERS.otherSiteObservers || isContradicted) return Infinity;
   // What failed before the change is no sign of being part of it.
   const early = findRise(during.filter(({ vote }) => vote.time < ties.onset - DETECTION.dates.gapHours * HOUR));
   const odds = now.inputs.n_services / ties.services.size;
@@ -163,7 +163,7 @@ export function datedTogether<Each extends Suspect>(suspects: readonly Each[]): 
 /** A suspect from the onset of the symptom that it shows now. */
 export function byLatestSymptom<Each extends Suspect>(suspect: Each): Each {
   const failures = failuresOf(suspect.during);
-  const symptom = commonestSymptom(failures.slice(-2 * MEMBERS.chanceFailures - 1));
+  const symptom = commonestSymptom(failures.slice(-MEMBERS.latestFailures));
   const own = suspect.during.filter(({ failed, vote }) => !failed || vote.symptom === symptom);
   return startingAt(suspect, timeOf(fromOnset(own)));
 }

@@ -15,7 +15,7 @@ import { inquiryOf } from './declare.js';
 import { byLatestSymptom, datedTogether } from './members.js';
 import { openBlocks, withdraw } from './open.js';
 
-const { holdHours, reviewHours, lookSpacing, caseHours } = DETECTION.explanations;
+const { holdHours, reviewHours, lookSpacing, lookVotes, caseHours } = DETECTION.explanations;
 
 type Reviewed = Suspect & { readonly block: Block };
 
@@ -39,9 +39,7 @@ function suspectOf(now: CountryHour, block: Block): Reviewed[] {
 
 /** Looks come with new votes, hourly at first and then ever more rarely. */
 function isDue(now: CountryHour, blocks: readonly Block[], since: Seconds): boolean {
-  const hours = blocks
-    .flatMap((block) => now.votesUnder(block).slice(-2 * DETECTION.rise.failuresPerHour))
-    .map(({ time }) => endOfHour(time));
+  const hours = blocks.flatMap((block) => now.votesUnder(block).slice(-lookVotes)).map(({ time }) => endOfHour(time));
   const step = (time: Seconds): number => Math.floor(Math.log(1 + (time - since) / HOUR) / Math.log(lookSpacing));
   const previous = hours.reduce((latest, hour) => (hour < now.until ? Math.max(latest, hour) : latest), since);
   return hours.includes(now.until) && step(now.until) > step(previous);

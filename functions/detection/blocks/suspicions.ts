@@ -9,7 +9,7 @@ import type { Failure, Series } from '../votes/vote.js';
 import { isOpen, latestEnd } from './block.js';
 import type { CountryHour } from './country-hour.js';
 
-const { setDiscount } = DETECTION.rise;
+const { setDiscount, setServices } = DETECTION.rise;
 
 /** A rise in some series that is strong enough to be declared, unless it is one probe's or something explains it. */
 export interface Suspicion extends Rise {
@@ -76,7 +76,7 @@ function poolsOfRetests(now: CountryHour, failing: readonly Series[], read: Read
         own.some(({ hour }) => hour === startOfHour(vote.time)),
       );
     });
-    if (new Set(repeats.map(({ series }) => series.service)).size < 2) return [];
+    if (new Set(repeats.map(({ series }) => series.service)).size < setServices) return [];
     const readings = retestsOf(repeats, now.inputs.call.retests.get(asn)?.lapses ?? []);
     return { name: `retests ${asn}`, readings, discount: setDiscount };
   });

@@ -7,7 +7,7 @@ import { gainOf } from './rise.js';
 
 const DATES = DETECTION.dates;
 const { usualNoise } = DETECTION.baseline;
-const GAP = DATES.gapHours * HOUR;
+const [GAP, LONG_GAP] = [DATES.gapHours * HOUR, DATES.longGapHours * HOUR];
 
 export function commonestSymptom(failures: readonly Vote[]): string {
   // Of two that are as common, the later is more likely to be the block's.
@@ -37,11 +37,11 @@ export function onsetBetween(lastGood: Seconds | undefined, firstFailure: Second
   const hour = startOfHour(firstFailure);
   const gap = lastGood === undefined ? 0 : hour - lastGood;
   // After a long silence nothing says that the onset was near its end.
-  return gap >= 2 * GAP && gap < DETECTION.events.sameNetworkHours * HOUR ? hour - GAP : hour;
+  return gap >= LONG_GAP && gap < DETECTION.events.sameNetworkHours * HOUR ? hour - GAP : hour;
 }
 
 /** The hour of an end. It never lies far beyond the last failure, however long nobody measured. */
 export function endBetween(lastFailure: Seconds, firstGood: Seconds): Seconds {
   const hour = endOfHour(lastFailure);
-  return firstGood - hour >= 2 * GAP ? hour + GAP : hour;
+  return firstGood - hour >= LONG_GAP ? hour + GAP : hour;
 }

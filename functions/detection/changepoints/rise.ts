@@ -12,7 +12,7 @@ export interface Rise {
   readonly readings: readonly Reading[];
 }
 
-export const NO_RISE: Rise = { evidence: 0, readings: [] };
+const NO_RISE: Rise = { evidence: 0, readings: [] };
 
 /** The evidence that a country needs for a change, by its votes in a month. */
 export function thresholdFor(votes: number): number {

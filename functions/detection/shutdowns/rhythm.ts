@@ -1,7 +1,16 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { sumOf } from '../../platform/collections.js';
 
-const { days, baselineDays, leastBaselineHours, leastSessionsPerHour, campaign, dispersionHours } = DETECTION.shutdown;
+const {
+  days,
+  baselineDays,
+  leastBaselineHours,
+  leastSessionsPerHour,
+  campaign,
+  dispersionHours,
+  dispersionPrior,
+  quietShare,
+} = DETECTION.shutdown;
 
 /** Sessions in each hour of a window that starts at midnight; NaN where the hour says nothing of what is usual. */
 export type Counts = Float64Array;
@@ -57,7 +66,7 @@ function profileOf(counts: Counts, firstDay: number, today: number): number[] {
 /** Whether any day on which a silence may build up has a baseline with enough sessions. Most networks have none. */
 export function mayHaveRhythm(own: Counts): boolean {
   const starts = Array.from({ length: days }, (_, back) => own.length - (back + 1) * 24);
-  return starts.some((start) => meanOf(own, start - baselineDays * 24, start) >= leastSessionsPerHour);
+  return starts.some((start) => meanOf(own, start - baselineDays * 24, start) >= leastSessionsPerHour * quietShare);
 }
 
 /** From the days before `today`, if enough of them are loaded and hold enough sessions. */
@@ -75,6 +84,7 @@ export function rhythmOf(own: Counts, others: Counts, today: number): Rhythm | u
     const usual = sumOf(members, (hour) => profile[hour % 24] ?? 0);
     return 4 * (Math.sqrt(sumOf(members, (hour) => own[hour] ?? 0) + 0.375) - Math.sqrt(usual + 0.375)) ** 2;
   });
-  const dispersion = Math.max(1, (sumOf(residuals, (residual) => residual) + 4) / (residuals.length + 2));
+  const { times, spans } = dispersionPrior;
+  const dispersion = Math.max(1, (sumOf(residuals, Number) + times * spans) / (residuals.length + spans));
   return { own: profile, others: profileOf(others, firstDay, today), dispersion };
 }

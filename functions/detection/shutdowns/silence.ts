@@ -76,7 +76,7 @@ export function* silences(volume: Volume, from: number): Generator<Run> {
   let run: Run | undefined;
   for (let hour = from; hour < own.length; hour++) {
     // A silence that is building up must not become its own baseline.
-    if (hour === from || (hour % 24 === 0 && (run?.sum ?? 0) < SHUTDOWN.evidence / 2))
+    if (hour === from || (hour % 24 === 0 && (run?.sum ?? 0) < SHUTDOWN.evidence * SHUTDOWN.buildingShare))
       rhythm = rhythmBefore(volume, Math.floor(hour / 24));
     const due = rhythm && dueIn(volume, rhythm, hour);
     if (!rhythm || due === undefined) continue;

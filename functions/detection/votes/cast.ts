@@ -8,6 +8,7 @@ import { sql } from '../../platform/assets.js';
 import { chunksOf } from '../../platform/collections.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
+import { isTooMuch } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import { ALL_TIME, HOUR, type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
 import { setAsideSql } from '../../queries/exclusions.js';
@@ -80,12 +81,18 @@ export async function castVotes({ db, secondsLeft }: Services, range: TimeRange)
   if (imported.length > 0) await surveyHours(db, rangeOf(imported.map(({ hour }) => hour)));
   const version = await takeVersion(db);
   const stale = (await votedHours(db, range)).filter(({ isStale }) => isStale);
-  const batches = await batchesOf(db, stale);
-  for (const [index, batch] of batches.entries()) {
-    if (index > 0 && secondsLeft() < SECONDS_FOR_A_BATCH) {
-      return batches.slice(index).flatMap((left) => left.map(({ hour }) => hour));
+  let batches = await batchesOf(db, stale);
+  for (let batch = batches.shift(); batch; batch = batches.shift()) {
+    try {
+      await castBatch(db, batch, version);
+    } catch (error) {
+      if (!isTooMuch(error) || batch.length === 1) throw error;
+      // What is too much of this batch would be of the others too.
+      const count = Math.ceil(batch.length / 2);
+      batches = [batch, ...batches].flatMap((each) => chunksOf(each, { count }));
+      continue;
     }
-    await castBatch(db, batch, version);
+    if (secondsLeft() < SECONDS_FOR_A_BATCH) break;
   }
-  return [];
+  return batches.flatMap((left) => left.map(({ hour }) => hour));
 }

@@ -44,6 +44,28 @@ test('the only probe of a network, with no id and on a timer, pages nobody, whil
   ]);
 });
 
+test('two probes that fail on a site for hours are no block, and three are', async () => {
+  const visitsOf = (probe_cc: string, failing: number): Visit[] =>
+    stepsOf({ from: START, to: START + DAY }, HOUR).flatMap((hour, index) =>
+      Array.from({ length: index < 20 ? 4 : failing }, (_, probe) => ({
+        probe: {
+          probe_cc,
+          probe_asn: 64500,
+          resolver_asn: 64500,
+          software_version: '5.1.0',
+          name: `${probe}`,
+          sendsId: true,
+        },
+        url: `https://${probe_cc.toLowerCase()}.example/`,
+        time: hour + probe * MINUTE,
+        outcome: index < 20 ? 'ok' : 'tls_reset',
+      })),
+    );
+  const services = await testServices();
+  await addVisits(services, [...visitsOf('XA', 2), ...visitsOf('XB', 3)]);
+  expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'blocking' }]);
+});
+
 test('a probe on which nothing works for days, among others that work, is never promoted to a block', async () => {
   const { visits, planted } = monthOf(504, {});
   const { probe_cc, range } = planted.find(({ name }) => name === 'broken probe')!;

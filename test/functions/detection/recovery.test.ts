@@ -1,0 +1,100 @@
+// Steps that die half way, or are too much for the server, and data that is taken back.
+import { expect, test } from 'vitest';
+import type { Visit } from '../../../cli/synthetic/measurement.js';
+import { seededRandom } from '../../../cli/synthetic/random.js';
+import { cause, visitsOf } from '../../../cli/synthetic/world.js';
+import type { Services } from '../../../functions/platform/services.js';
+import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
+import { listBlocks } from '../../../functions/queries/blocks.js';
+import { listEvents } from '../../../functions/queries/events.js';
+import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
+import { testServices } from '../../support/services.js';
+import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+
+/** A Sunday, so that the blocks begin in another week than the votes before them. */
+const START = Date.UTC(2025, 5, 1) / 1000;
+const hours = (from: number, to: number) => ({ from: START + from * HOUR, to: START + to * HOUR });
+const urls = [...'abcdef'].map((name) => `https://${name}.example/`);
+const networks = ['XA', 'XB'].map((probe_cc, index) => ({
+  probe_cc,
+  probe_asn: 64500 + index,
+  probes: 20,
+  sessionsPerHour: 3,
+}));
+const influences = networks.map(({ probe_cc }, index) =>
+  cause('tls_reset', { probe_cc, urls: [urls[index]!], range: hours(30, 99) }),
+);
+const visits = [...visitsOf({ range: hours(0, 56), urls, networks, influences }, seededRandom(1))];
+
+/** Statements for which `when` holds fail with this error. */
+function failing(services: Services, error: Error, when: (statement: string, params: any) => boolean): Services {
+  const db: any = { ...services.db };
+  for (const method of ['query', 'command', 'execute', 'insert'] as const) {
+    db[method] = (statement: string, params: any) =>
+      when(statement, params) ? Promise.reject(error) : services.db[method](statement, params);
+  }
+  return { ...services, db };
+}
+const TOO_MUCH = Object.assign(new Error('Memory limit exceeded'), { type: 'MEMORY_LIMIT_EXCEEDED' });
+const LOST = Object.assign(new Error('Connection lost'), { code: 'ECONNRESET' });
+const dieAt = (services: Services, statement: RegExp) =>
+  expect(detectAndFold(failing(services, LOST, (text) => statement.test(text)))).rejects.toThrow(LOST);
+
+const cold = (async () => {
+  const services = await testServices();
+  await addVisits(services, visits);
+  return services;
+})();
+
+test("a block's counts before its onset reach into earlier weeks", async () => {
+  const [block] = await listBlocks((await cold).db, { countries: ['XA'] });
+  const before = visits.filter(
+    ({ probe, url, time }) => probe.probe_cc === 'XA' && url === urls[0] && time < Date.parse(block!.started_at) / 1000,
+  );
+  expect(block!.n_before).toBe(before.length);
+});
+
+test('a fold that dies between events and blocks leaves no event behind when late rows move the onset', async () => {
+  const services = await testServices();
+  const isLate = ({ time }: Visit) => time >= hours(28, 42).from && time < hours(28, 42).to;
+  await insertRows(services.db, visits.filter((visit) => !isLate(visit)).map(tier2Row));
+  await dieAt(services, /^folded_blocks$/);
+  await addVisits(services, visits.filter(isLate));
+  expect(await detectionRows(services)).toEqual(await detectionRows(await cold));
+});
+
+test('a block that is excluded leaves no state on later days, also after a fold that died with it restored', async () => {
+  const services = await testServices();
+  await insertRows(services.db, visits.map(tier2Row), [hours(0, 56)]);
+  await detectAndFold(services);
+  const setAside = () =>
+    exclude(services.db, { subject: 'network', value: '64500', range: ALL_TIME, reason: 'A test' }, START);
+  const left = () =>
+    services.db.query(
+      `SELECT probe_cc FROM event_detector_cusums FINAL UNION DISTINCT SELECT probe_cc FROM source_hours FINAL
+       UNION DISTINCT SELECT probe_cc FROM events`,
+    );
+  const id = await setAside();
+  await detectAndFold(services);
+  expect(await left()).toEqual([{ probe_cc: 'XB' }]);
+
+  await withdrawExclusion(services.db, id, START);
+  await dieAt(services, /INSERT INTO event_detector_cusums\nSELECT t/);
+  await setAside();
+  await detectAndFold(services);
+  expect(await left()).toEqual([{ probe_cc: 'XB' }]);
+});
+
+test('hours that are too many to cast are halved, and a country that is too much to fold holds up no other', async () => {
+  const services = await testServices();
+  await insertRows(services.db, visits.map(tier2Row));
+  const weak = failing(services, TOO_MUCH, (statement, params) =>
+    statement.includes('INSERT INTO votes (')
+      ? params.hours.length > 24
+      : statement.includes('INSERT INTO block_weeks') && params.probe_cc.includes('XA'),
+  );
+  await expect(detectAndFold(weak)).rejects.toThrow('The fold failed for XA: Memory limit exceeded');
+  expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'blocking' }]);
+  await detectAndFold(services);
+  expect(await detectionRows(services)).toEqual(await detectionRows(await cold));
+});
