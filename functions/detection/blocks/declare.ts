@@ -2,9 +2,10 @@ import { DETECTION } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { entryOf, groupBy } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
-import { failuresOf } from '../changepoints/baseline.js';
+import { failuresOf, withoutCutOff } from '../changepoints/baseline.js';
 import { isIndependent } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
+import { findRise } from '../changepoints/rise.js';
 import { eventOfBlock } from '../events/assign.js';
 import {
   explainByNetwork,
@@ -61,6 +62,13 @@ function membersOf(now: CountryHour, suspicion: Suspicion, failure: Failure): Me
   });
 }
 
+/** A chance failure just after an outage is a rise with the outage's evidence. Its like must then bear it out. */
+function restsOnOtherFailures(now: CountryHour, { readings }: Suspicion, members: readonly Member[]): boolean {
+  const symptoms = new Set(members.map(({ symptom }) => symptom));
+  const own = withoutCutOff(readings).filter(({ failed, vote }) => !failed || symptoms.has(vote.symptom));
+  return failuresOf(own).length * 2 < failuresOf(readings).length && findRise(own).evidence < now.inputs.threshold;
+}
+
 /** A fault that is still spreading over a network takes a few more sites with its symptom, until a review tells them apart. */
 function inSpreadingFault(now: CountryHour, members: readonly Member[]): Set<string> {
   const since = now.until - DETECTION.events.togetherHours * HOUR;
@@ -83,7 +91,7 @@ async function examine(now: CountryHour, suspicion: Suspicion, failure: Failure)
   const members = membersOf(now, suspicion, failure);
   const services = new Set([...failing].map(({ service }) => service));
   const isSuspected = ({ series }: Member): boolean => services.has(series.service);
-  if (!members.some(isSuspected)) return false;
+  if (!members.some(isSuspected) || restsOnOtherFailures(now, suspicion, members)) return false;
   const elsewhere = await explainEach(inquiryOf(now, members, failure));
   const isPartlyElsewhere = members.some((member) => isSuspected(member) && elsewhere.has(member.series.service));
   const left = inquiryOf(

@@ -79,6 +79,21 @@ test('a probe on which nothing works for days, among others that work, is never 
   expect(kinds).not.toContain('blocking');
 });
 
+test('two chance timeouts after probes were cut off do not page on the evidence of that outage', async () => {
+  const { visits, planted } = monthOf(901, {});
+  const { probe_cc, range } = planted.find(({ name }) => name === 'network shutdown')!;
+  const services = await testServices();
+  await addVisits(
+    services,
+    visits.filter(
+      ({ probe, time }) => probe.probe_cc === probe_cc && time > range.to - 6 * DAY && time < range.to + 8 * HOUR,
+    ),
+  );
+  const kinds = (await listEvents(services.db)).map(({ kind }) => kind);
+  expect(kinds).toContain('network_fault');
+  expect(kinds).not.toContain('blocking');
+});
+
 /** The kinds of event in the first of some countries, up to a day after one of its decoys began. */
 async function kindsAfter(decoy: string, seed: number, countries: string[]) {
   const { visits, planted, range } = fieldOf(seed);
