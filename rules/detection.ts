@@ -92,6 +92,8 @@ export const DETECTION = {
     /** How far back an onset is looked for. */
     mostVotes: 600,
     mostDays: 14,
+    /** A new method on a partial block must also show, by this much, that fewer observers get through. */
+    lossOfAccess: 7,
     /** A slow site must take this many times as long as it did. */
     slowdown: 3,
   },

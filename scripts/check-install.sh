@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the package as a user would, from its tarball and from a git URL, and uses each installation.
+# Usage: check-install.sh [TARBALL]. Without one, it builds and packs the checkout.
 set -euo pipefail
 source=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -62,7 +63,7 @@ install() {
 }
 
 cd "$source"
-install from-tarball "$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)" --engine-strict
+install from-tarball "${1:-$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)}" --engine-strict
 # Newer releases of the AWS SDK may need a newer Node, so the package brings its own.
 test -d node_modules/oonipipe/node_modules/@aws-sdk/core
 check_command

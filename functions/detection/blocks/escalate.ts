@@ -1,21 +1,31 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, sumOf } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
-import { type Reading, readingsOf, withoutCutOff } from '../changepoints/baseline.js';
+import {
+  failuresOf,
+  logLikelihood,
+  type Reading,
+  readingsOf,
+  shareOf,
+  type Tally,
+  tallyOf,
+  total,
+  withoutCutOff,
+} from '../changepoints/baseline.js';
 import { fromOnset } from '../changepoints/dates.js';
 import { isIndependent } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
 import { findRise } from '../changepoints/rise.js';
 import { explainByNetwork, explainEach, isTooEarly, type Suspect } from '../explanations/explain.js';
-import type { Series } from '../votes/vote.js';
-import { isOpen, latestEnd, latestStart, reaches } from './block.js';
+import { isClear, type Series } from '../votes/vote.js';
+import { isOpen, latestEnd, latestStart, reaches, releaseOf } from './block.js';
 import type { CountryHour } from './country-hour.js';
 import { inquiryOf } from './declare.js';
 import { openBlocks } from './open.js';
 
 /**
- * The access that the open blocks of a series have left, and the failures of any other method. Only the votes since
+ * The access that the open blocks of a series have left, and the failures in any other layer. Only the votes since
  * a block last began or ended there are its past, so a block that was total, or mixed from the start, gives no evidence.
  */
 function readingsOfRemainder(now: CountryHour, series: Series): Reading[] {
@@ -26,8 +36,7 @@ function readingsOfRemainder(now: CountryHour, series: Series): Reading[] {
   const since = Math.max(...blocks.map((block) => (isOpen(block) ? latestStart(block) : latestEnd(block))));
   return readingsOf(series, 'blocked', (vote) => {
     const over = vote.time >= since ? open.filter((block) => reaches(block, vote)) : [];
-    const isOwn = over.some(({ symptom, layers }) => symptom === vote.symptom || layers.includes(vote.layer));
-    return over.length === 0 || isOwn;
+    return over.length === 0 || over.some(({ layers }) => layers.includes(vote.layer));
   });
 }
 
@@ -48,16 +57,39 @@ function suspectsAmong(now: CountryHour, series: readonly Series[]): Suspect[] {
   });
 }
 
+/** The evidence that more of all its votes fail than did. A method that only takes another's place takes no access. */
+function lossOfAccess({ series, before, during }: Suspect): number {
+  const [from, onset] = [before[0]?.vote.time ?? Infinity, during[0]?.vote.time ?? Infinity];
+  const votes = series.votes.filter(
+    (vote) => vote.time >= from && (vote.vote === 'blocked' || isClear(vote, 'blocked')),
+  );
+  const tallies = [true, false].map((isPast) =>
+    tallyOf(votes.filter(({ time }) => time < onset === isPast).map(({ vote }) => ({ failed: vote === 'blocked' }))),
+  );
+  // Half a vote of each kind keeps a share off zero and one.
+  const fit = (tally: Tally): number => logLikelihood(tally, (tally.failed + 0.5) / (tally.ok + tally.failed + 1));
+  const [was = 0, is = 0] = tallies.map(shareOf);
+  return is > was ? sumOf(tallies, fit) - fit(total(tallies)) : 0;
+}
+
+/** The old block takes most votes of the other releases, and leaves too few for the hypothesis of a defect to weigh. */
+function sparesOtherReleases(during: readonly Reading[]): boolean {
+  const release = releaseOf('probe_defect', failuresOf(during));
+  const { ok, failed } = tallyOf(during.filter(({ vote }) => vote.software_version !== release));
+  return ok > failed;
+}
+
 /** Declares the methods that are added to blocks which let some observers through, for the services of these series. */
 export async function escalate(now: CountryHour, voted: readonly Series[]): Promise<void> {
   const failing = voted.filter(({ votes }) => votes.at(-1)?.vote === 'blocked');
   for (const service of new Set(failing.map((series) => series.service))) {
     const suspects = suspectsAmong(now, now.seriesOf(service));
-    if (suspects.length === 0) continue;
+    const during = inOrder(suspects.flatMap((suspect) => suspect.during));
+    if (sumOf(suspects, lossOfAccess) < DETECTION.rise.lossOfAccess || sparesOtherReleases(during)) continue;
     const inquiry = inquiryOf(now, suspects, 'blocked');
     if ((await explainEach(inquiry)).size > 0 || isTooEarly(inquiry) || (await explainByNetwork(inquiry)).size > 0)
       continue;
-    const { evidence } = findRise(inOrder(suspects.flatMap(({ during }) => during)));
+    const { evidence } = findRise(during);
     openBlocks(now, { suspects, kind: 'blocking', failure: 'blocked', evidence });
   }
 }

@@ -9,7 +9,8 @@ import { addVisits } from '../../support/tier2-rows.js';
 
 const START = Date.UTC(2025, 5, 1) / 1000;
 const [FIRST, SECOND, END] = [START + 2 * DAY, START + 5 * DAY + 10 * HOUR, START + 7 * DAY];
-const COUNTRIES = ['XA', 'XB', 'XC', 'XD'];
+const COUNTRIES = ['XA', 'XB', 'XC', 'XD', 'XE', 'XF'];
+const RELEASES = ['5.1.0', '5.2.0', '5.2.1'];
 const urlsOf = (probe_cc: string) =>
   [0, 1, 2, 3, 4, 5].map((index) => `https://${probe_cc.toLowerCase()}${index}.example/`);
 const since = (from: number, probe_cc: string, sites = 1) => ({
@@ -37,12 +38,20 @@ beforeAll(async () => {
     cause('dns_injection', since(SECOND, 'XC')),
     sometimes(0.6, cause('tls_reset', since(FIRST, 'XD'))),
     cause('tcp_timeout', { ...since(SECOND, 'XD', 6), range: { from: SECOND, to: SECOND + 12 * HOUR } }),
+    sometimes(0.6, cause('tls_reset', { ...since(FIRST, 'XE'), range: { from: FIRST, to: SECOND } })),
+    sometimes(0.6, cause('tcp_timeout', since(SECOND, 'XE'))),
+    sometimes(0.4, cause('tls_reset', since(FIRST, 'XF'))),
+    ((visit, random) =>
+      visit.probe.software_version === RELEASES[0]
+        ? cause('tcp_timeout', since(SECOND, 'XF'))(visit, random)
+        : visit) satisfies Influence,
   ];
   const world = {
     range: { from: START, to: END },
     urls: COUNTRIES.flatMap(urlsOf),
     urlShare: (url: string, { probe_cc }: { probe_cc: string }) => +urlsOf(probe_cc).includes(url),
     networks: COUNTRIES.map((probe_cc) => ({ probe_cc, probe_asn: 64500, probes: 24, sessionsPerHour: 2 })),
+    releases: RELEASES,
     influences,
   };
   const services = await testServices();
@@ -57,11 +66,13 @@ test('lookups that are forged on top of a partial filter are one new event, for 
   ]);
   const [{ started_at, detected_at }] = newsIn('XA') as [Event];
   expect(Math.abs(fromIso(started_at) - SECOND)).toBeLessThanOrEqual(2 * HOUR);
-  expect(fromIso(detected_at) - SECOND).toBeLessThanOrEqual(12 * HOUR);
+  expect(fromIso(detected_at) - SECOND).toBeLessThanOrEqual(24 * HOUR);
 });
 
 test.each([
   ['a partial block that has had two methods from the start', 'XB'],
   ['a second method on a block that left no access', 'XC'],
   ['an outage of the network during a partial block', 'XD'],
+  ['a method that replaces another and takes no more access', 'XE'],
+  ['a defective release during a partial block', 'XF'],
 ])('%s is no new event', (_, probe_cc) => expect(newsIn(probe_cc)).toHaveLength(1));
