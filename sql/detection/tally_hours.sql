@@ -6,12 +6,12 @@ SELECT
 FROM (
     SELECT hour, toString(v.probe_cc) AS probe_cc, count() AS n_rows, sum(v.content) % 4294967296 AS content
     FROM votes AS v FINAL
-    PREWHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}
+    PREWHERE /*{in_hours}*/
     GROUP BY hour, probe_cc
     UNION ALL
     SELECT hour, '', count(), sum(cityHash64(hour, probe_cc, probe_asn, source, n_observers)) % 4294967296
     FROM source_hours FINAL
-    PREWHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}
+    PREWHERE /*{in_hours}*/
     GROUP BY hour
 )
 GROUP BY hour

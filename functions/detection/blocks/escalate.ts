@@ -1,7 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
 import { groupBy, sumOf } from '../../platform/collections.js';
-import { HOUR } from '../../platform/time.js';
+import { HOUR, type Seconds } from '../../platform/time.js';
 import {
   failuresOf,
   logLikelihood,
@@ -60,16 +60,15 @@ function suspectsAmong(now: CountryHour, series: readonly Series[]): Suspect[] {
 /** The evidence that more of all its votes fail than did. A method that only takes another's place takes no access. */
 function lossOfAccess({ series, before, during }: Suspect): number {
   const [from, onset] = [before[0]?.vote.time ?? Infinity, during[0]?.vote.time ?? Infinity];
-  const votes = series.votes.filter(
-    (vote) => vote.time >= from && (vote.vote === 'blocked' || isClear(vote, 'blocked')),
-  );
-  const tallies = [true, false].map((isPast) =>
-    tallyOf(votes.filter(({ time }) => time < onset === isPast).map(({ vote }) => ({ failed: vote === 'blocked' }))),
-  );
+  const tallyBetween = (start: Seconds, end: Seconds): Tally => {
+    const votes = series.votes.filter(({ time }) => time >= start && time < end);
+    const ok = votes.filter((vote) => isClear(vote, 'blocked')).length;
+    return { ok, failed: votes.filter(({ vote }) => vote === 'blocked').length };
+  };
+  const [past, since] = [tallyBetween(from, onset), tallyBetween(Math.max(from, onset), Infinity)];
   // Half a vote of each kind keeps a share off zero and one.
   const fit = (tally: Tally): number => logLikelihood(tally, (tally.failed + 0.5) / (tally.ok + tally.failed + 1));
-  const [was = 0, is = 0] = tallies.map(shareOf);
-  return is > was ? sumOf(tallies, fit) - fit(total(tallies)) : 0;
+  return shareOf(since) > shareOf(past) ? fit(past) + fit(since) - fit(total([past, since])) : 0;
 }
 
 /** The old block takes most votes of the other releases, and leaves too few for the hypothesis of a defect to weigh. */

@@ -101,7 +101,7 @@ export async function fold(db: Database): Promise<Folded> {
   const { changed, failed } = await writeBlocks(db, blocks, version);
   // A country that failed may have had a shutdown, or events of the first release that nothing has replaced yet.
   const days = unfolded.filter(({ probe_cc }) => (probe_cc === SHUTDOWNS ? failed.size === 0 : !failed.has(probe_cc)));
-  if (failed.size === 0) await db.command(sql('detection/bury_old_events'), { version });
+  if (failed.size === 0) await db.command(sql('detection/bury_blockless_events'), { version });
   const { retracted, upheld } = await findRetractions(db, days.map(unitOf));
   for (const event_id of await writeEvents(db, retracted, upheld)) changed.add(event_id);
   await writeDays(db, days, version);

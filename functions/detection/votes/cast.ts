@@ -57,7 +57,7 @@ async function castBatch(db: Database, batch: readonly VotedHour[], version: num
 
   const allWritten = 'votes WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND row_version >= {version:UInt64}';
   const reader = written > 0 ? seeing(db, sees('count() >= {written:UInt64}', allWritten), { written }) : db;
-  const tallies = await reader.query<{ start: Seconds }>(sql('detection/tally_hours'), params);
+  const tallies = await reader.query<{ start: Seconds }>(sql('detection/tally_hours', { in_hours: IN_HOURS }), params);
   const tallyOf = new Map(tallies.map(({ start, ...tally }) => [start, tally]));
   await db.insert(
     'ledger_votes',
