@@ -3,7 +3,7 @@ import { windowOf } from '../../ledger/calendar.js';
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy, setOf } from '../../platform/collections.js';
-import type { Database } from '../../platform/database/database.js';
+import { type Database, queryOne } from '../../platform/database/database.js';
 import { DAY, MINUTE, type Seconds } from '../../platform/time.js';
 import { type AddressRow, type Call, callsOf, type RetestRow, type ScopeRow } from './calls.js';
 
@@ -26,6 +26,9 @@ export interface Screened {
   readonly n_services: number;
 }
 
+/** Hashes, as `surprised.sql` gives them. */
+type Surprised = Readonly<Record<'services' | 'series' | 'known', readonly string[]>>;
+
 function checkpointWith(columns: string): { checkpoint: string } {
   const where = 'NOT is_shutdown AND probe_cc IN {countries:Array(String)}';
   return { checkpoint: sql('detection/checkpoint', { columns: `${columns}, end_detected_at, is_withdrawn`, where }) };
@@ -35,9 +38,10 @@ const votesSince = (from: 'from' | 'eve' | 'first', where = 'true'): string =>
   votesSql('current_votes', { from: `{${from}:DateTime}`, where });
 
 const SINCE = 'hour >= transform(probe_cc, {countries:Array(String)}, {since:Array(UInt32)}, toUInt32(0))';
+const IS_SURPRISED = 'cityHash64(probe_cc) + service_id IN {surprised_services:Array(UInt64)}';
 const SCOPES = `SELECT cityHash64(scope.1) + scope.2 FROM (SELECT arrayJoin(arrayZip({scope_countries:Array(String)}, {scope_asns:Array(UInt32)})) AS scope)`;
 
-function statements(): Record<'scopes' | 'retests' | 'followed' | 'addresses' | 'sizes', string> {
+function statements(): Record<'surprised' | 'scopes' | 'retests' | 'followed' | 'addresses' | 'sizes', string> {
   const reach = sql(
     'detection/reach',
     checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'),
@@ -45,16 +49,12 @@ function statements(): Record<'scopes' | 'retests' | 'followed' | 'addresses' | 
   const ofEvents = checkpointWith('probe_cc, service, kind, has_onset, last_detected_at');
   const known = sql('detection/known', ofEvents);
   const surprises = (votes: string): string => sql('detection/surprises', { reach, votes });
-  const surprised = `SELECT arrayJoin(arrayPushBack(keys, of_service)) FROM (${surprises(votesSince('first', SINCE))}) WHERE tick % 2 = 1`;
   const inScopes = `arrayExists(asn -> cityHash64(probe_cc) + asn IN (${SCOPES}), [0, probe_asn])`;
   const address = 'cityHash64(probe_cc) + cityHash64(address)';
   const failing = `SELECT ${address} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
   return {
-    scopes: sql('detection/screen', {
-      known,
-      surprised,
-      all: surprises(votesSince('from', `cityHash64(probe_cc) + service_id IN (${surprised})`)),
-    }),
+    surprised: sql('detection/surprised', { known, fresh: surprises(votesSince('first', SINCE)) }),
+    scopes: sql('detection/screen', { all: surprises(votesSince('from', IS_SURPRISED)) }),
     retests: sql('detection/retests', { known, scopes: SCOPES, recent: surprises(votesSince('eve', inScopes)) }),
     followed: sql('detection/followed', ofEvents),
     addresses: sql('detection/screen_addresses', { known, recent: votesSince('eve', `${address} IN (${failing})`) }),
@@ -91,8 +91,17 @@ export async function screen(
   const read = async <Row extends { probe_cc: string }>(statement: string, more = {}): Promise<Map<string, Row[]>> =>
     groupBy(await db.query<Row>(statement, { ...params, ...more }), ({ probe_cc }) => probe_cc);
   const all = statements();
+  const readScopes = async (): Promise<Map<string, ScopeRow[]>> => {
+    const { services, series, known } = await queryOne<Surprised>(db, all.surprised, params);
+    if (services.length === 0) return new Map();
+    return read(all.scopes, {
+      surprised_services: services.map(BigInt),
+      surprised_series: series.map(BigInt),
+      surprised_known: known.map(BigInt),
+    });
+  };
   const [scopes, addresses, followed, sizes] = await Promise.all([
-    read<ScopeRow>(all.scopes),
+    readScopes(),
     read<AddressRow>(all.addresses),
     read<{ probe_cc: string; service_ids: string[] }>(all.followed),
     read<{ probe_cc: string; n_services: number }>(all.sizes),

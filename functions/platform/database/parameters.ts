@@ -38,7 +38,8 @@ export function bind(statement: string, params: Params, budgetBytes: number): Bo
     // At worst each byte is escaped twice over: once for ClickHouse, once for the URL.
     room -= `&param_${name}=`.length + 3 * Buffer.byteLength(literal.replaceAll('\t', '\\t'));
     if (room >= 0) query_params[name] = value;
-    else literals.set(name, literal);
+    // ClickHouse parses a long list several times faster from one string, as it would from a parameter.
+    else literals.set(name, Array.isArray(value) ? literalOf(literal) : literal);
   }
   const query = statement.replace(PLACEHOLDER, (placeholder, name: string, type: string) => {
     if (literals.has(name)) return `CAST(${literals.get(name)} AS ${type})`;
