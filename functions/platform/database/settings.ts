@@ -27,6 +27,8 @@ export const PIPELINE_SETTINGS: Settings = {
 export const NEWER_SETTINGS: Settings = {
   deduplicate_insert: 'disable',
   deduplicate_insert_select: 'disable',
+  // Looking for chains of comparisons takes over half of the time to plan the scoring.
+  optimize_and_compare_chain: 0,
   // Our joins have their small side on the right, and the planner's estimates miss that.
   query_plan_join_swap_table: 'false',
 };
