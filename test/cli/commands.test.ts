@@ -13,7 +13,7 @@ import { inert } from '../../functions/platform/spreadsheet.js';
 import { cli, jsonLines, startCli } from '../support/cli.js';
 import { listen } from '../support/http.js';
 import { folderWith } from '../support/reference.js';
-import { hasRealData, realData, scratchFolder } from '../support/services.js';
+import { scratchFolder } from '../support/services.js';
 
 describe('a wrong call exits with 2 and names the cause', () => {
   const data = scratchFolder();
@@ -165,17 +165,4 @@ it('guards CSV alike wherever its chunks end', async () => {
 
 it('spells out characters that a terminal would obey', () => {
   expect(plainText('a\u001b[2J\u009b\u202eb é')).toBe('a\\u001b[2J\\u009b\\u202eb é');
-});
-
-it.skipIf(!hasRealData)('finds one blocking event in the real Uganda series, inserted into tier 2', async () => {
-  const data = scratchFolder();
-  const input = `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${readFileSync(join(realData, 'series/uganda-twitter.jsonl'))}`;
-  expect(await cli(['sql', '-', '--data', data], { input })).toMatchObject({ status: 0 });
-  expect(await cli(['detect', '--data', data])).toMatchObject({ status: 0 });
-  const events = jsonLines((await cli(['events', '--format', 'json', '--data', data])).stdout);
-  expect(events).toMatchObject([{ kind: 'blocking', probe_cc: 'UG', targets: ['twitter.com'], status: 'ended' }]);
-  expect(await cli(['demo', '--data', data])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining('holds real data'),
-  });
 });

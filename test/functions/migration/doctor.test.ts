@@ -118,7 +118,7 @@ describe('before any write', () => {
 });
 
 it('migrates a server that lacks the settings that came after 24.8, and sends it none', async () => {
-  const newer = /min_parts_to_merge_at_once|query_plan_join_swap_table|deduplicate_insert/;
+  const newer = /min_parts_to_merge_at_once|query_plan_join_swap_table|optimize_and_compare_chain|deduplicate_insert/;
   front.intercept = (request, pass) => {
     if (request.text.includes('FROM system.settings WHERE name IN')) request.text = 'SELECT 1 WHERE 0';
     else if (newer.test(request.text + request.search)) request.text = 'SELECT 1 SETTINGS not_yet_invented = 1';
