@@ -4,7 +4,7 @@
  */
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 5,
+  version: 6,
   /** The same for how votes are cast, which takes far longer to do again. */
   castVersion: 4,
   /** The days, ending with the one that is detected, from which baselines are learnt. */

@@ -2,8 +2,8 @@ import { DETECTION } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { entryOf, groupBy } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
-import { failuresOf, withoutCutOff } from '../changepoints/baseline.js';
-import { isIndependent } from '../changepoints/independence.js';
+import { failuresOf, type Reading, withoutCutOff } from '../changepoints/baseline.js';
+import { isIndependent, sourceOf } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
 import { findRise } from '../changepoints/rise.js';
 import { eventOfBlock } from '../events/assign.js';
@@ -69,6 +69,19 @@ function restsOnOtherFailures(now: CountryHour, { readings }: Suspicion, members
   return failuresOf(own).length * 2 < failuresOf(readings).length && findRise(own).evidence < now.inputs.threshold;
 }
 
+/** A rise may owe its other sources to chance failures on networks that are then not named. One device is left. */
+function restsOnOneDevice(
+  now: CountryHour,
+  suspicion: Suspicion,
+  members: readonly Member[],
+  history: readonly Reading[],
+): boolean {
+  const sources = new Set(members.flatMap(({ during }) => failuresOf(during)).map((vote) => sourceOf(vote, false)));
+  const named = new Set(members.map(({ series }) => series.probe_asn));
+  const readings = suspicion.readings.filter(({ series }) => named.has(series.probe_asn));
+  return sources.size === 1 && !isIndependent({ ...suspicion, readings }, history, now.until);
+}
+
 /** A fault that is still spreading over a network takes a few more sites with its symptom, until a review tells them apart. */
 function inSpreadingFault(now: CountryHour, members: readonly Member[]): Set<string> {
   const since = now.until - DETECTION.events.togetherHours * HOUR;
@@ -92,6 +105,7 @@ async function examine(now: CountryHour, suspicion: Suspicion, failure: Failure)
   const services = new Set([...failing].map(({ service }) => service));
   const isSuspected = ({ series }: Member): boolean => services.has(series.service);
   if (!members.some(isSuspected) || restsOnOtherFailures(now, suspicion, members)) return false;
+  if (!isBack && restsOnOneDevice(now, suspicion, members, history)) return false;
   const elsewhere = await explainEach(inquiryOf(now, members, failure));
   const isPartlyElsewhere = members.some((member) => isSuspected(member) && elsewhere.has(member.series.service));
   const left = inquiryOf(

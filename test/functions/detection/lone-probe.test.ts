@@ -111,6 +111,10 @@ test("one device's failures, held as a fault with those of a broken resolver, ar
   expect(await kindsAfter('four failures in a night', 601, ['QX'])).toEqual(['network_fault']);
 });
 
+test("one device's failures do not page with the help of chance failures on a network that is not named", async () => {
+  expect(await kindsAfter('four failures in a night', 921, ['QX'])).not.toContain('blocking');
+});
+
 test('a probe that ran day and night is switched off, and the night in which the others rest is no shutdown', async () => {
   expect(await kindsAfter('busy probe switched off', 504, ['QS', 'QZ', 'QO'])).not.toContain('shutdown');
 });
