@@ -105,7 +105,6 @@ async function examine(now: CountryHour, suspicion: Suspicion, failure: Failure)
   const services = new Set([...failing].map(({ service }) => service));
   const isSuspected = ({ series }: Member): boolean => services.has(series.service);
   if (!members.some(isSuspected) || restsOnOtherFailures(now, suspicion, members)) return false;
-  if (!isBack && restsOnOneDevice(now, suspicion, members, history)) return false;
   const elsewhere = await explainEach(inquiryOf(now, members, failure));
   const isPartlyElsewhere = members.some((member) => isSuspected(member) && elsewhere.has(member.series.service));
   const left = inquiryOf(
@@ -122,6 +121,7 @@ async function examine(now: CountryHour, suspicion: Suspicion, failure: Failure)
   for (const [kind, suspects] of groupBy(members, kindOf)) {
     // What is left once some are explained elsewhere must make a suspicion of its own. What only came along is nothing.
     if ((kind === 'blocking' && isPartlyElsewhere) || !suspects.some(isSuspected)) continue;
+    if (kind === 'blocking' && !isBack && restsOnOneDevice(now, suspicion, members, history)) continue;
     openBlocks(now, { suspects, kind, failure, evidence: suspicion.evidence, address: suspicion.address });
   }
   return true;
