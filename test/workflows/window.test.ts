@@ -130,7 +130,7 @@ it.skipIf(!hasRealData || !findRclone())(
   async () => {
     const archive = join(realData, 'archive');
     const fromDisk = await testServices({ paths: [archive] });
-    expect(await runWindow(fromDisk, { tiers: [1] })).toMatchObject({
+    expect(await runWindow(fromDisk)).toMatchObject({
       ingest: { objects: 9, read: 1441, ingested: 1441, rejected: 0 },
     });
 
@@ -139,8 +139,8 @@ it.skipIf(!hasRealData || !findRclone())(
     const s3 = await startS3(buckets);
     vi.stubEnv('AWS_ENDPOINT_URL_S3', s3);
     const fromS3 = await testServices();
-    await runWindow(fromS3, { from: '2021-08-17T15', to: '2021-08-17T16', tiers: [1] });
-    await runWindow(fromS3, { from: '2020-09-21', to: '2020-09-22', tiers: [1] });
+    await runWindow(fromS3, { from: '2021-08-17T15', to: '2021-08-17T16' });
+    await runWindow(fromS3, { from: '2020-09-21', to: '2020-09-22' });
     expect(await results(fromS3)).toEqual(await results(fromDisk));
   },
 );

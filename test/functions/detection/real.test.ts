@@ -11,7 +11,9 @@ test.skipIf(!hasRealData)('the block of Twitter in Uganda is one event, declared
   expect(await cli(['sql', '-', ...data], { input })).toMatchObject({ status: 0 });
   expect(await cli(['detect', ...data])).toMatchObject({ status: 0 });
   const events = jsonLines((await cli(['events', '--format', 'json', ...data])).stdout);
-  expect(events).toMatchObject([{ kind: 'blocking', targets: ['twitter.com'], asns: [20294], layers: ['tcp'] }]);
+  expect(events).toMatchObject([
+    { kind: 'blocking', probe_cc: 'UG', targets: ['twitter.com'], asns: [20294], layers: ['tcp'], status: 'ended' },
+  ]);
   const [{ started_at, detected_at, ended_at }] = events as any;
   expect(detected_at <= '2026-01-18T10:00:00Z').toBe(true);
   expect(Math.abs(fromIso(started_at) - fromIso('2026-01-18T05:00:00Z'))).toBeLessThanOrEqual(HOUR);
