@@ -32,13 +32,12 @@ export function openChangeOf(before: readonly Block<string>[], changed: readonly
 }
 
 /** What the ledger records of an outcome. */
-export function recordOf({ changed, open_change, compared = [], compared_digest = 0, journal = '' }: Outcome): object {
+export function recordOf({ changed, open_change, compared = [], compared_digest = 0 }: Outcome): object {
   return {
     n_blocks: changed.length,
     output: sumOf(changed, digestOfBlock),
     open_change,
     compared,
     compared_digest,
-    journal,
   };
 }

@@ -61,7 +61,7 @@ export async function record(
     'ledger_days',
     records.map((each) => ({ ...each, step: 'detect' })),
   );
-  for (const each of records) calendar.record({ ...each, journal: undefined });
+  for (const each of records) calendar.record(each);
 }
 
 export function recordFailure(work: Work, row_version: number, error: unknown): Promise<void> {
@@ -94,6 +94,10 @@ export async function runDay(work: Work, row_version: number): Promise<number | 
   for (const [table, unit] of Object.entries(hadRows || mayHaveRows ? TABLES : {})) {
     await db.command(sql('detection/bury_days', { table, unit }), { countries, day });
   }
+  await db.insert(
+    'ledger_journals',
+    outcomes.flatMap(({ probe_cc, journal }) => (journal ? { day, probe_cc, journal, row_version } : [])),
+  );
   const outcomeOf = new Map(outcomes.map((outcome): [string, Outcome] => [outcome.probe_cc, outcome]));
   const written = groupBy(changepoints, ({ probe_cc }) => (countries.includes(SHUTDOWNS) ? SHUTDOWNS : probe_cc));
   await record(work, (probe_cc) => {

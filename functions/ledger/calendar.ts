@@ -17,7 +17,7 @@ export interface Unit {
   readonly day: Seconds;
 }
 
-export type DayRecord = Omit<LedgerDaysRow<Seconds>, 'step' | 'sequence' | 'journal'> & { readonly journal?: string };
+export type DayRecord = Omit<LedgerDaysRow<Seconds>, 'step' | 'sequence'>;
 
 /** `failed` means with the present inputs: new inputs make the unit stale again. */
 export type UnitState = 'done' | 'stale' | 'failed';

@@ -14,8 +14,9 @@ export function readCoverage(db: Database, range: TimeRange): Promise<CoveredHou
   return db.query(sql('detection/coverage'), { ...range });
 }
 
+const names = (codes: readonly string[], probe_cc: string): boolean => codes.includes('') || codes.includes(probe_cc);
+
 /** Whether all that the country sent in this hour is loaded. Only then is silence evidence. */
 export function isLoaded({ listed, pending }: CoveredHour, probe_cc: string): boolean {
-  const names = (codes: readonly string[]): boolean => codes.includes('') || codes.includes(probe_cc);
-  return names(listed) && !names(pending);
+  return names(listed, probe_cc) && !names(pending, probe_cc);
 }

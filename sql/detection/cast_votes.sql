@@ -21,10 +21,8 @@ FROM (
             good > 0, 3,
             max(finding)
         )) AS choice,
-        multiIf(
-            choice >= 5, argMin(details, (-finding, time, measurement_uid)),
-            argMinIf(details, (-finding, time, measurement_uid), finding < 5)
-        ) AS first,
+        -- `argMin` of a tuple would take as long as all the rest.
+        arrayFirst(each -> choice >= 5 OR -each.1 < 5, arraySort(groupArray((-finding, time, measurement_uid, details)))).4 AS first,
         max(is_cut_off) AS cut_off,
         (count(), countIf(vote = 'blocked'), countIf(is_slow), countIf(is_refusal)) AS counts
     FROM (

@@ -1,3 +1,3 @@
-SELECT d.* EXCEPT (step, journal) REPLACE (toUInt32(d.day) AS day)
+SELECT d.* EXCEPT step REPLACE (toUInt32(d.day) AS day)
 FROM ledger_days AS d FINAL
 WHERE step = 'detect' AND d.day >= {from:DateTime} AND d.day < {to:DateTime}

@@ -1,5 +1,5 @@
--- For some countries' day: the digest of each hour's votes, and the journal of the last attempt if that came to its end.
-SELECT probe_cc, hours, journal
+-- For some countries' day: the digest of each hour's votes, and the latest journal.
+SELECT probe_cc, hours, journal, row_version
 FROM (
     SELECT toString(probe_cc) AS probe_cc, groupArrayInsertAt(0, 24)(content, toHour(hour)) AS hours
     FROM ledger_votes FINAL
@@ -8,6 +8,6 @@ FROM (
     GROUP BY probe_cc
 ) AS cast_votes
 LEFT JOIN (
-    SELECT toString(probe_cc) AS probe_cc, journal FROM ledger_days AS d FINAL
-    WHERE step = 'detect' AND d.probe_cc IN {countries:Array(String)} AND day = {day:DateTime} AND status = 'done'
-) AS attempts USING probe_cc
+    SELECT toString(j.probe_cc) AS probe_cc, journal, row_version FROM ledger_journals AS j FINAL
+    WHERE day = {day:DateTime} AND j.probe_cc IN {countries:Array(String)}
+) AS journals USING probe_cc

@@ -20,4 +20,4 @@ FROM (
 ) AS found
 INNER JOIN (SELECT probe_cc, service_id, max(past) AS most FROM wanted GROUP BY probe_cc, service_id) AS limits USING (probe_cc, service_id)
 ORDER BY probe_cc, target, probe_asn
-SETTINGS prefer_column_name_to_alias = 1
+SETTINGS prefer_column_name_to_alias = 1, optimize_use_projections = 0

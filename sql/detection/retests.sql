@@ -10,9 +10,7 @@ FROM (
             (vote, gap, follows_failure) -> follows_failure AND gap >= {apart:UInt32}, votes, arrayDifference(votes.1), arrayShiftRight(votes.3, 1)
         ) AS retests
     FROM (/*{recent}*/) ARRAY JOIN [0, probe_asn] AS scope
-    WHERE NOT is_reached AND cityHash64(probe_cc) + scope IN (/*{scopes}*/) AND of_service NOT IN (
-/*{known}*/
-    )
+    WHERE NOT is_reached AND cityHash64(probe_cc) + scope IN {scopes:Array(UInt64)}
     GROUP BY probe_cc, scope, service_id
     HAVING max(is_surprise)
 )

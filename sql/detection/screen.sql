@@ -2,7 +2,7 @@
 -- A stray is a failure of a service that is known to be blocked, on a network where it has not been seen to work. That is
 -- no news, so only its own series is read. For the other services it gives the hours in which failures often repeated one.
 SELECT
-    probe_cc, scope AS probe_asn,
+    probe_cc, scope AS probe_asn, toString(cityHash64(probe_cc) + scope) AS scope_id,
     groupArrayArray(arrayMap(time -> (time, toString(service_id)), arrayFilter(
         (time, total) -> time >= since AND total >= bar, surprises, arrayCumSumNonNegative(time -> if(time > 0, {surprise:Int32}, -1), surprises)
     ))) AS bursts,
@@ -23,14 +23,14 @@ FROM (
     FROM (
         SELECT
             any(probe_cc) AS probe_cc, any(service_id) AS service_id, any(is_reached) AS is_reached, any(level) AS level,
-            any(if(level = 1, 0, probe_asn)) AS scope, any(of_service IN {surprised_known:Array(UInt64)} AND NOT is_reached) AS is_known,
+            any(if(level = 1, 0, probe_asn)) AS scope, any(of_service IN {known:Array(UInt64)} AND NOT is_reached) AS is_known,
             arrayZip(groupArray(time), groupArray(content), groupArray(is_surprise)) AS votes, groupArray(probe_asn) AS asns,
-            groupUniqArrayIf(probe_asn, level = 1 AND of_service IN {surprised_known:Array(UInt64)} AND NOT is_surprise AND time < {day:UInt32}) AS worked
+            groupUniqArrayIf(probe_asn, level = 1 AND of_service IN {known:Array(UInt64)} AND NOT is_surprise AND time < {day:UInt32}) AS worked
         FROM (/*{all}*/) ARRAY JOIN keys AS key, [1, 2, 3] AS level
-        WHERE key IN {surprised_series:Array(UInt64)}
+        WHERE key IN {series:Array(UInt64)}
         GROUP BY key
     )
 )
 GROUP BY probe_cc, scope
 HAVING notEmpty(bursts) OR notEmpty(strays) OR notEmpty(repeating)
-SETTINGS prefer_column_name_to_alias = 1
+SETTINGS prefer_column_name_to_alias = 1, optimize_use_projections = 0

@@ -13,9 +13,7 @@ FROM (
         SELECT
             probe_cc, address, service_id, min(toUInt32(hour) + second) AS first_seen, minIf(toUInt32(hour) + second, vote = 'blocked') AS first_failed,
             arrayZip(groupArray(toUInt32(hour) + second), groupArray(content), groupArray(vote = 'blocked')) AS own_votes
-        FROM /*{recent}*/ AND NOT is_page AND (vote = 'ok' OR (vote = 'blocked' AND layer != 'dns')) AND cityHash64(probe_cc) + service_id NOT IN (
-/*{known}*/
-        )
+        FROM /*{recent}*/ AND NOT is_page AND (vote = 'ok' OR (vote = 'blocked' AND layer != 'dns'))
         GROUP BY probe_cc, address, service_id
     )
     GROUP BY probe_cc, address

@@ -7,7 +7,7 @@ FROM (
     SELECT
         probe_cc, service_id, probe_asn, page_id, content, toUInt32(toUInt32(hour) + second) AS time, vote = 'ok' AS is_good,
         cityHash64(probe_cc) + service_id AS of_service, intHash64(probe_asn) AS network,
-        arrayExists(key -> key IN (
+        of_service IN {failing:Array(UInt64)} AND arrayExists(key -> key IN (
 /*{reach}*/
         ), [(cityHash64(probe_cc) + network + toUInt8(vote) AS place) + target_id, place + target_id + (resolver_asn + 1) * 8, place + page_id]) AS is_reached
     FROM /*{votes}*/

@@ -45,5 +45,8 @@ export async function findBlocks(work: Work): Promise<Outcome[]> {
     await country.replay(tracksOf.get(country.probe_cc) ?? [], blocksOf.get(country.probe_cc) ?? []);
   }
   await comparisons.load(journals.map(askerOf));
-  return journals.map((journal) => outcomeOf(journal, comparisons));
+  return journals.map((journal) => {
+    const { n_services } = screened.get(journal.probe_cc) ?? journal;
+    return outcomeOf({ ...journal, n_services }, comparisons);
+  });
 }

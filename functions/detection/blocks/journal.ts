@@ -26,11 +26,20 @@ interface Stored {
   readonly checkpoint: string;
   /** The digests of each hour's votes. */
   readonly hours: readonly number[];
+  /** How many services the country measured on the day before. */
+  readonly n_services?: number;
   readonly entries: readonly (Entry & { readonly compared_digest: number })[];
 }
 
+interface Row {
+  readonly probe_cc: string;
+  readonly hours: number[];
+  readonly journal: string;
+  readonly row_version: number;
+}
+
 /** The hours of a country's day that are judged. It is a cache: a day that starts from an empty one ends the same. */
-export interface Journal extends Unit, Pick<Stored, 'checkpoint' | 'hours'> {
+export interface Journal extends Unit, Pick<Stored, 'checkpoint' | 'hours' | 'n_services'> {
   /** The first hour that is not. */
   readonly since: Seconds;
   readonly entries: Entry[];
@@ -50,16 +59,16 @@ export async function readJournals(
   { db, calendar, countries, day }: { db: Database; calendar: Calendar; countries: readonly string[]; day: Seconds },
   comparisons: Comparisons,
 ): Promise<Journal[]> {
-  const rows = await db.query<{ probe_cc: string; hours: number[]; journal: string }>(sql('detection/journals'), {
-    countries,
-    day,
-  });
+  const rows = await db.query<Row>(sql('detection/journals'), { countries, day });
   const rowOf = new Map(rows.map((row) => [row.probe_cc, row]));
   const journals = countries.map((probe_cc) => {
-    const { hours = [], journal = '' } = rowOf.get(probe_cc) ?? {};
+    const { hours = [], journal = '', row_version } = rowOf.get(probe_cc) ?? {};
+    const last = calendar.recordOf({ probe_cc, day });
     const checkpoint = calendar.checkpointDigestOf({ probe_cc, day });
-    const stored = journal === '' ? undefined : (JSON.parse(journal) as Stored);
-    const same = stored?.checkpoint === checkpoint ? hours.findIndex((each, hour) => each !== stored.hours[hour]) : 0;
+    const holds = journal !== '' && last?.status === 'done' && last.row_version === row_version;
+    const found = holds ? (JSON.parse(journal) as Stored) : undefined;
+    const stored = found?.checkpoint === checkpoint ? found : undefined;
+    const same = stored ? hours.findIndex((each, hour) => each !== stored.hours[hour]) : 0;
     const since = day + (same < 0 ? DAY : same * HOUR);
     return {
       probe_cc,
@@ -67,6 +76,7 @@ export async function readJournals(
       checkpoint,
       hours,
       since,
+      n_services: stored?.n_services,
       entries: stored?.entries.filter(({ until }) => until <= since) ?? [],
     };
   });
@@ -82,7 +92,7 @@ export async function readJournals(
 
 /** What a day comes to. `comparisons` holds all that its hours compared. */
 export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
-  const { probe_cc, day, checkpoint, hours, entries } = journal;
+  const { probe_cc, day, checkpoint, hours, n_services, entries } = journal;
   const latest = new Map<string, Block>();
   let changepoints: Changepoint[] = [];
   for (const entry of entries) {
@@ -95,6 +105,7 @@ export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
   const stored: Stored = {
     checkpoint,
     hours,
+    n_services,
     entries: entries.map((entry) => ({ ...entry, compared_digest: digestAbroad(journal, entry, comparisons) })),
   };
   return {

@@ -1,6 +1,6 @@
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { chunksOf } from '../../platform/collections.js';
+import { chunksOf, groupBy, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
 import { digestOf } from '../../platform/digest.js';
@@ -26,7 +26,10 @@ export type Counted = Pick<
 };
 
 /** Planning a statement keeps only one core busy. */
-const WEEKS_AT_ONCE = { count: 3 };
+const STATEMENTS_AT_ONCE = { count: 3 };
+/** Counting so few blocks costs less than planning it, so such weeks share a statement. */
+const FEW_BLOCKS = 200;
+const WEEKS_TOGETHER = { count: 10 };
 
 const CURRENT =
   'block_weeks WHERE block_id IN {block_id:Array(String)} AND shape IN {shape:Array(String)} AND stamp IN {stamps:Array(String)}';
@@ -69,20 +72,27 @@ export async function countWeeks(
     params,
   );
   const counted = new Map(rows.map((row) => [row.block_id, new Set(row.weeks)]));
-  let due = 0;
-  for (const some of chunksOf(
-    weeks.toSorted((a, b) => b.week - a.week),
-    WEEKS_AT_ONCE,
-  )) {
-    const counting = some.map(async ({ week, stamp }) => {
-      const own = blocks.filter(({ onset, horizon }) => week + 7 * DAY + BEFORE > onset && week < horizon);
-      const stale = own.filter(({ block_id }) => !counted.get(block_id)?.has(week));
-      due += own.length;
-      if (stale.length > 0)
-        await db.command(votesSql('count_week'), { ...columnsOf(stale), week, stamp, before: BEFORE });
-    });
+  const all = weeks.map(({ week, stamp }) => {
+    const own = blocks.filter(({ onset, horizon }) => week + 7 * DAY + BEFORE > onset && week < horizon);
+    return { week, stamp, due: own.length, stale: own.filter(({ block_id }) => !counted.get(block_id)?.has(week)) };
+  });
+  const bySize = groupBy(all, ({ stale }) => (stale.length === 0 ? 'none' : stale.length > FEW_BLOCKS ? 'many' : 'few'));
+  const batches = [
+    ...chunksOf(bySize.get('many') ?? [], { count: 1 }),
+    ...chunksOf(bySize.get('few') ?? [], WEEKS_TOGETHER),
+  ];
+  for (const some of chunksOf(batches, STATEMENTS_AT_ONCE)) {
+    const counting = some.map((batch) =>
+      db.command(votesSql('count_weeks'), {
+        ...columnsOf([...new Set(batch.flatMap(({ stale }) => stale))]),
+        weeks: batch.map(({ week }) => week),
+        stamps: batch.map(({ stamp }) => stamp),
+        before: BEFORE,
+      }),
+    );
     await Promise.all(counting);
   }
+  const due = sumOf(all, (week) => week.due);
   const reader = seeing(db, sees('uniqExact(block_id, week) = {due:UInt64}', CURRENT), { due });
   const sums = await reader.query<Counted & { block_id: string }>(
     sql('detection/sum_weeks', { counted: CURRENT }),

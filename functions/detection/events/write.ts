@@ -1,3 +1,4 @@
+import { DETECTION } from '../../../rules/detection.js';
 import { sql } from '../../platform/assets.js';
 import { chunksOf, groupBy, setOf } from '../../platform/collections.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
@@ -5,7 +6,8 @@ import { digestOf } from '../../platform/digest.js';
 import { isTooMuch, isTransient } from '../../platform/errors.js';
 import type { EventDetectorBlocksRow } from '../../platform/rows/blocks.js';
 import type { EventFacts } from '../../queries/events-identity.js';
-import { eventOf } from '../../queries/events-summary.js';
+import { eventOfTallies } from '../../queries/events-summary.js';
+import { type Tally, tallyOf } from '../../queries/events-tally.js';
 import { countBlocks, type FoldedBlock } from './count.js';
 
 /** Blocks are folded in order of country and event, this many at a time, which bounds the fold's memory. */
@@ -41,21 +43,22 @@ export async function writeEvents(
 }
 
 /** Events come first: until the blocks are written too, the stored ones still name the events that they have left. */
-async function foldBlocks(db: Database, ids: readonly string[], row_version: number): Promise<string[]> {
-  const records = await db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks'), { ids });
-  const event_ids = setOf(records.map(({ event_id }) => event_id));
-  const [stored, blocks] = await Promise.all([
-    db.query<FoldedBlock>(sql('detection/blocks_of_events'), { ids, event_ids }),
+async function foldBlocks(db: Database, names: readonly BlockName[], row_version: number): Promise<string[]> {
+  const asked = { countries: setOf(names.map(({ probe_cc }) => probe_cc)), ids: names.map(({ block_id }) => block_id) };
+  const [records, stored] = await Promise.all([
+    db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks'), asked),
+    db.query<BlockName & { event_id: string }>(sql('detection/stored_blocks'), asked),
+  ]);
+  const event_ids = setOf([...records, ...stored].map(({ event_id }) => event_id));
+  const [others, blocks] = await Promise.all([
+    db.query<Tally>(sql('detection/tally_blocks'), { ...asked, event_ids, witnesses: DETECTION.events.witnesses }),
     countBlocks(db, records),
   ]);
-  const [asked, upheld] = [new Set(ids), new Set(blocks.map(({ block_id }) => block_id))];
-  const events = groupBy(
-    [...blocks, ...stored.filter(({ block_id }) => !asked.has(block_id))],
-    ({ event_id }) => event_id,
-  );
-  const emptied = setOf(stored.map(({ event_id }) => event_id)).filter((event_id) => !events.has(event_id));
-  const changed = await writeEvents(db, [...events.values()].map(eventOf), emptied);
-  const gone = stored.filter(({ block_id }) => asked.has(block_id) && !upheld.has(block_id));
+  const events = groupBy([...blocks.map(tallyOf), ...others], ({ event_id }) => event_id);
+  const emptied = event_ids.filter((event_id) => !events.has(event_id));
+  const changed = await writeEvents(db, [...events.values()].map(eventOfTallies), emptied);
+  const upheld = new Set(blocks.map(({ block_id }) => block_id));
+  const gone = stored.filter(({ block_id }) => !upheld.has(block_id));
   await db.insert('folded_blocks', [
     ...blocks.map((block) => ({ ...block, row_version })),
     ...gone.map(({ probe_cc, block_id }) => ({ probe_cc, block_id, row_version, is_deleted: 1 })),
@@ -85,8 +88,7 @@ export async function writeBlocks(
     const batch = next.filter(({ probe_cc }) => !failed.has(probe_cc));
     if (batch.length === 0) continue;
     try {
-      const ids = batch.map(({ block_id }) => block_id);
-      for (const event_id of await foldBlocks(db, ids, version)) changed.add(event_id);
+      for (const event_id of await foldBlocks(db, batch, version)) changed.add(event_id);
     } catch (error) {
       if (isTransient(error) && !isTooMuch(error)) throw error;
       const [probe_cc = '', ...others] = setOf(batch.map((block) => block.probe_cc));

@@ -10,6 +10,8 @@ type Sighting = readonly [time: Seconds, service_id: string];
 export interface ScopeRow {
   readonly probe_cc: string;
   readonly probe_asn: number;
+  /** A hash of the two. */
+  readonly scope_id: string;
   readonly bursts: readonly Sighting[];
   readonly strays: readonly Sighting[];
   /** The hours in which its retests are worth a look. */

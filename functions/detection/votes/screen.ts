@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import { windowOf } from '../../ledger/calendar.js';
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { groupBy, setOf } from '../../platform/collections.js';
+import { groupBy, joined, setOf } from '../../platform/collections.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import { DAY, MINUTE, type Seconds } from '../../platform/time.js';
 import { type AddressRow, type Call, callsOf, type RetestRow, type ScopeRow } from './calls.js';
@@ -15,6 +15,8 @@ interface Country {
   readonly since: Seconds;
   /** The evidence that a change needs in it. */
   readonly threshold: number;
+  /** As an earlier run of the day counted them. */
+  readonly n_services?: number;
 }
 
 /** What is worth reading of one country's day. */
@@ -26,38 +28,45 @@ export interface Screened {
   readonly n_services: number;
 }
 
-/** Hashes, as `surprised.sql` gives them. */
-type Surprised = Readonly<Record<'services' | 'series' | 'known', readonly string[]>>;
+/** Hashes, as `known.sql` and `surprised.sql` give them. */
+type KnownRow = Readonly<{ probe_cc: string } & Record<'followed' | 'failing' | 'known', readonly string[]>>;
+type Surprised = Readonly<Record<'services' | 'series', readonly string[]>>;
 
-function checkpointWith(columns: string): { checkpoint: string } {
-  const where = 'NOT is_shutdown AND probe_cc IN {countries:Array(String)}';
+function checkpointWith(columns: string, of = 'true'): { checkpoint: string } {
+  const where = `NOT is_shutdown AND probe_cc IN {countries:Array(String)} AND ${of}`;
   return { checkpoint: sql('detection/checkpoint', { columns: `${columns}, end_detected_at, is_withdrawn`, where }) };
 }
 
 const votesSince = (from: 'from' | 'eve' | 'first', where = 'true'): string =>
   votesSql('current_votes', { from: `{${from}:DateTime}`, where });
 
-const SINCE = 'hour >= transform(probe_cc, {countries:Array(String)}, {since:Array(UInt32)}, toUInt32(0))';
-const IS_SURPRISED = 'cityHash64(probe_cc) + service_id IN {surprised_services:Array(UInt64)}';
-const SCOPES = `SELECT cityHash64(scope.1) + scope.2 FROM (SELECT arrayJoin(arrayZip({scope_countries:Array(String)}, {scope_asns:Array(UInt32)})) AS scope)`;
+const numbers = (hashes: readonly string[]): bigint[] => hashes.map(BigInt);
 
-function statements(): Record<'surprised' | 'scopes' | 'retests' | 'followed' | 'addresses' | 'sizes', string> {
+const SINCE = 'hour >= transform(probe_cc, {countries:Array(String)}, {since:Array(UInt32)}, toUInt32(0))';
+const SERVICE = 'cityHash64(probe_cc) + service_id';
+const IS_UNKNOWN = `${SERVICE} NOT IN {known:Array(UInt64)}`;
+const IN_SCOPES =
+  '(cityHash64(probe_cc) IN {scopes:Array(UInt64)} OR cityHash64(probe_cc) + probe_asn IN {scopes:Array(UInt64)})';
+
+function statements(): Record<'known' | 'surprised' | 'scopes' | 'retests' | 'addresses' | 'sizes', string> {
   const reach = sql(
     'detection/reach',
-    checkpointWith('probe_cc, probe_asn, target, input, failure, resolvers, software_version'),
+    checkpointWith(
+      'probe_cc, probe_asn, target, input, failure, resolvers, software_version',
+      'cityHash64(probe_cc) + cityHash64(service) IN {failing:Array(UInt64)}',
+    ),
   );
-  const ofEvents = checkpointWith('probe_cc, service, kind, has_onset, last_detected_at');
-  const known = sql('detection/known', ofEvents);
   const surprises = (votes: string): string => sql('detection/surprises', { reach, votes });
-  const inScopes = `arrayExists(asn -> cityHash64(probe_cc) + asn IN (${SCOPES}), [0, probe_asn])`;
   const address = 'cityHash64(probe_cc) + cityHash64(address)';
-  const failing = `SELECT ${address} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
+  const struck = `SELECT ${address} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
   return {
-    surprised: sql('detection/surprised', { known, fresh: surprises(votesSince('first', SINCE)) }),
-    scopes: sql('detection/screen', { all: surprises(votesSince('from', IS_SURPRISED)) }),
-    retests: sql('detection/retests', { known, scopes: SCOPES, recent: surprises(votesSince('eve', inScopes)) }),
-    followed: sql('detection/followed', ofEvents),
-    addresses: sql('detection/screen_addresses', { known, recent: votesSince('eve', `${address} IN (${failing})`) }),
+    known: sql('detection/known', checkpointWith('probe_cc, service, kind, has_onset, last_detected_at')),
+    surprised: sql('detection/surprised', { fresh: surprises(votesSince('first', SINCE)) }),
+    scopes: sql('detection/screen', { all: surprises(votesSince('from', `${SERVICE} IN {services:Array(UInt64)}`)) }),
+    retests: sql('detection/retests', { recent: surprises(votesSince('eve', `${IN_SCOPES} AND ${IS_UNKNOWN}`)) }),
+    addresses: sql('detection/screen_addresses', {
+      recent: votesSince('eve', `${address} IN (${struck}) AND ${IS_UNKNOWN}`),
+    }),
     sizes: sql('detection/count_services', { votes: votesSince('eve', 'hour < {day:DateTime}') }),
   };
 }
@@ -91,36 +100,44 @@ export async function screen(
   const read = async <Row extends { probe_cc: string }>(statement: string, more = {}): Promise<Map<string, Row[]>> =>
     groupBy(await db.query<Row>(statement, { ...params, ...more }), ({ probe_cc }) => probe_cc);
   const all = statements();
-  const readScopes = async (): Promise<Map<string, ScopeRow[]>> => {
-    const { services, series, known } = await queryOne<Surprised>(db, all.surprised, params);
-    if (services.length === 0) return new Map();
-    return read(all.scopes, {
-      surprised_services: services.map(BigInt),
-      surprised_series: series.map(BigInt),
-      surprised_known: known.map(BigInt),
+  const checkpoint = await read<KnownRow>(all.known);
+  const [failing, known] = (['failing', 'known'] as const).map((list) =>
+    joined(checkpoint.values()).flatMap((row) => row[list]),
+  ) as [string[], string[]];
+  const readScopes = async (): Promise<[Map<string, ScopeRow[]>, Map<string, RetestRow[]>]> => {
+    const { services, series } = await queryOne<Surprised>(db, all.surprised, { ...params, failing: numbers(failing) });
+    if (services.length === 0) return [new Map(), new Map()];
+    const surprised = new Set(services);
+    const scopes = await read<ScopeRow>(all.scopes, {
+      services: numbers(services),
+      series: numbers(series),
+      failing: numbers(failing.filter((service) => surprised.has(service))),
+      known: numbers(known.filter((service) => surprised.has(service))),
     });
+    const repeating = joined(scopes.values()).filter((scope) => scope.repeating.length > 0);
+    if (repeating.length === 0) return [scopes, new Map()];
+    const blocked = new Set(known);
+    const retests = await read<RetestRow>(all.retests, {
+      countries: setOf(repeating.map(({ probe_cc }) => probe_cc)),
+      scopes: numbers(repeating.map(({ scope_id }) => scope_id)),
+      failing: numbers(failing.filter((service) => !blocked.has(service))),
+      known: numbers(known),
+    });
+    return [scopes, retests];
   };
-  const [scopes, addresses, followed, sizes] = await Promise.all([
+  const uncounted = countries.filter(({ n_services }) => n_services === undefined).map(({ probe_cc }) => probe_cc);
+  const [[scopes, retests], addresses, sizes] = await Promise.all([
     readScopes(),
-    read<AddressRow>(all.addresses),
-    read<{ probe_cc: string; service_ids: string[] }>(all.followed),
-    read<{ probe_cc: string; n_services: number }>(all.sizes),
+    read<AddressRow>(all.addresses, { known: numbers(known) }),
+    uncounted.length > 0 ? read<{ probe_cc: string; n_services: number }>(all.sizes, { countries: uncounted }) : undefined,
   ]);
-  const repeating = [...scopes.values()].flat().filter((scope) => scope.repeating.length > 0);
-  const retests =
-    repeating.length === 0
-      ? undefined
-      : await read<RetestRow>(all.retests, {
-          scope_countries: repeating.map(({ probe_cc }) => probe_cc),
-          scope_asns: repeating.map(({ probe_asn }) => probe_asn),
-        });
   return new Map(
-    params.countries.map((probe_cc) => [
+    countries.map(({ probe_cc, n_services }) => [
       probe_cc,
       {
-        followed: setOf(followed.get(probe_cc)?.[0]?.service_ids ?? []),
-        calls: callsOf(scopes.get(probe_cc) ?? [], retests?.get(probe_cc) ?? [], addresses.get(probe_cc) ?? []),
-        n_services: sizes.get(probe_cc)?.[0]?.n_services ?? 0,
+        followed: setOf(checkpoint.get(probe_cc)?.[0]?.followed ?? []),
+        calls: callsOf(scopes.get(probe_cc) ?? [], retests.get(probe_cc) ?? [], addresses.get(probe_cc) ?? []),
+        n_services: n_services ?? sizes?.get(probe_cc)?.[0]?.n_services ?? 0,
       },
     ]),
   );

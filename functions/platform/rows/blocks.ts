@@ -71,7 +71,6 @@ export interface LedgerDaysRow<Time = string> {
   compared: string[];
   compared_digest: number;
   world_digest: number;
-  journal: string;
   row_version: number;
   sequence: number;
 }

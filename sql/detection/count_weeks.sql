@@ -1,4 +1,4 @@
--- The counts, sightings and witnesses of some blocks in one week. Each gets a row, also if it had no vote.
+-- The counts, sightings and witnesses of some blocks in some weeks. Each gets a row for every week that can hold a vote of it.
 -- The planner's time grows with the lists in a subquery each time that it is named, so `wanted` is named once.
 INSERT INTO block_weeks
 WITH wanted AS (
@@ -14,10 +14,15 @@ WITH wanted AS (
         {end:Array(UInt32)} AS end, {horizon:Array(UInt32)} AS horizon
 )
 SELECT
-    block_id, {week:DateTime}, any(shape), {stamp:String}, sum(measurements), sum(blocked), sum(failed), sum(measurements_before), sum(failed_before),
+    block_id, week, any(shape), any(stamp), sum(measurements), sum(blocked), sum(failed), sum(measurements_before), sum(failed_before),
     max(last_failed), max(last_voted), max(good_before), max(good_after), max(rank_after), groupUniqArrayArray(observers),
     groupArrayIf((own_mechanism, own_layer, failed, first_witness), is_own)
-FROM (SELECT block_id, shape FROM system.one ARRAY JOIN {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape) AS all_blocks
+FROM (
+    SELECT block_id, shape, week, stamp FROM system.one
+    ARRAY JOIN {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape, {onset:Array(UInt32)} AS onset, {horizon:Array(UInt32)} AS horizon
+    ARRAY JOIN {weeks:Array(UInt32)} AS week, {stamps:Array(String)} AS stamp
+    WHERE week + 7 * 86400 + {before:UInt32} > onset AND week < horizon
+) AS due
 LEFT JOIN (
     WITH
         start >= onset AND start < end AS is_during,
@@ -28,7 +33,7 @@ LEFT JOIN (
         is_good AND start + 3600 >= end AS is_after,
         if(start >= end, order, bitNot(order)) AS rank
     SELECT
-        block_id, is_during AND is_reached AND toInt8(vote) = how AND (is_in_dns OR layer != 'dns') AS is_own,
+        block_id, week, is_during AND is_reached AND toInt8(vote) = how AND (is_in_dns OR layer != 'dns') AS is_own,
         if(is_own, toString(mechanism), '') AS own_mechanism, if(is_own, toString(layer), '') AS own_layer,
         sumIf(n_measurements, is_during) AS measurements, sumIf(n_blocked, is_during) AS blocked, sumIf(failures, is_during) AS failed,
         sumIf(n_measurements, start < onset) AS measurements_before, sumIf(failures, start < onset) AS failed_before,
@@ -39,19 +44,21 @@ LEFT JOIN (
         argMinIf(witness, rank, is_after) AS good_after, minIf(rank, is_after) AS rank_after
     FROM (
         SELECT
-            probe_cc, probe_asn, target_id, page_id, is_page, toUInt32(hour) AS start, start + second AS time, observer, vote, layer,
+            probe_cc, probe_asn, target_id, page_id, is_page, toUInt32(hour) AS start, toUInt32(toDateTime(toMonday(hour), 'UTC')) AS week,
+            start + second AS time, observer, vote, layer,
             mechanism, resolver_asn, witness, n_measurements, n_blocked, n_slow, n_refused, toUInt64(time * 65536 + observer % 65536) AS order
         FROM votes
         PREWHERE (probe_cc, service_id, probe_asn) IN (
             SELECT code, cityHash64(service), asn FROM system.one
             ARRAY JOIN {probe_cc:Array(String)} AS code, {service:Array(String)} AS service, {probe_asn:Array(UInt32)} AS asn
-        ) AND hour >= {week:DateTime} AND hour < {week:UInt32} + 7 * 86400
+        ) AND toMonday(hour) IN (SELECT toDate(toDateTime(arrayJoin({weeks:Array(UInt32)}), 'UTC')))
         WHERE
 /*{is_current}*/
         LIMIT 1 BY cityHash64(probe_cc, probe_asn, hour, subject_id, observer)
     ) AS v
     INNER JOIN wanted USING (probe_cc, probe_asn, target_id)
     WHERE if(page = '', NOT is_page, page_id = own_page_id) AND start + {before:UInt32} >= onset AND start < horizon
-    GROUP BY block_id, is_own, own_mechanism, own_layer
-) AS counted USING block_id
-GROUP BY block_id
+    GROUP BY block_id, week, is_own, own_mechanism, own_layer
+) AS counted USING (block_id, week)
+GROUP BY block_id, week
+SETTINGS optimize_use_projections = 0
