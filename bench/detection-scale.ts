@@ -48,6 +48,16 @@ async function addOlderReports(db: Database): Promise<void> {
   await fold(db);
 }
 
+/** The engine merges each week of votes into one part, 8 days after its last write. Here all were written just now. */
+async function mergeOldWeeks(db: Database, now: Seconds): Promise<void> {
+  const weeks = await db.query<{ partition: string }>(
+    `SELECT partition FROM system.parts WHERE database = currentDatabase() AND table = 'votes' AND active
+     GROUP BY partition HAVING count() > 1 AND toDateTime(partition) + INTERVAL 7 + 8 DAY < {now:DateTime}`,
+    { now },
+  );
+  for (const { partition } of weeks) await db.command(`OPTIMIZE TABLE votes PARTITION '${partition}' FINAL`);
+}
+
 /** Unlike time, this does not depend on what else the machine is doing. */
 async function bytesRead(db: Database): Promise<number> {
   const statement = "SELECT sum(value) AS bytes FROM system.events WHERE event = 'SelectedBytes'";
@@ -149,6 +159,7 @@ export async function run(args: string[]): Promise<void> {
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
     const past = { from: END - DETECTED_DAYS * DAY, to: await nextHour(db) };
     table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, [], past)));
+    await mergeOldWeeks(db, past.to);
     table.push(await hourlyRun('A new hour, on cold caches'));
     table.push(await hourlyRun('A new hour'));
     table.push(await hourlyRun('The same, and a session that is a week late', true));

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Calendar, SHUTDOWNS, windowOf } from '../ledger/calendar.js';
 import { votedHours } from '../ledger/voted-hours.js';
 import { sql } from '../platform/assets.js';
@@ -8,7 +9,7 @@ import { isTooMuch, isTransient, TransientError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import type { Work } from './blocks/find.js';
-import { type Plan, plan } from './plan.js';
+import { plan } from './plan.js';
 import { findUnrecorded, recordFailure, runDay } from './run-day.js';
 
 export interface Detected {
@@ -34,6 +35,8 @@ const SECONDS_FOR_A_DAY = 180;
  */
 const BACKLOG_DAYS = 40;
 const NEWEST_DAYS = 7;
+/** In one process. A lot keeps about one core busy. */
+const LOTS_AT_ONCE = 2;
 
 /** If a day of several countries fails, each half is tried by itself, so that one bad country holds up no other. */
 async function runOrSplit(services: Services, work: Work, version: number): Promise<number | undefined> {
@@ -106,14 +109,13 @@ export async function detect(services: Services, range: TimeRange): Promise<Dete
   services.progress({ stage: 'detect', advance: 0, total: due });
   const days = new Set<Seconds>();
   let changepoints = 0;
-  const inTurn = async (some: Plan['lots']): Promise<void> => {
-    for (const countries of some) {
-      const lot = await detectLot(services, { range, countries, retry: true });
-      for (const day of lot.days) days.add(day);
-      changepoints += lot.changepoints;
-    }
+  const run = async (countries: readonly string[]): Promise<void> => {
+    const lot = await detectLot(services, { range, countries, retry: true });
+    for (const day of lot.days) days.add(day);
+    changepoints += lot.changepoints;
   };
-  const branches = [inTurn(lots), inTurn(shutdowns ? [[SHUTDOWNS]] : [])];
+  const inTurn = pLimit(LOTS_AT_ONCE);
+  const branches = [...lots.map((lot) => inTurn(run, lot)), ...(shutdowns ? [run([SHUTDOWNS])] : [])];
   // If one fails, the other must not go on writing behind the caller's back.
   await Promise.allSettled(branches);
   await Promise.all(branches);

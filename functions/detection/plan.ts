@@ -6,6 +6,8 @@ import { castVotes } from './votes/cast.js';
 
 /** A lot shares its statements. This bounds its memory, by the votes that it judges in one day. */
 const LOT = { weight: 400_000 };
+/** Today and yesterday. A lot takes its days in order, so countries with more would keep the others' today waiting. */
+const USUAL_DAYS = 2;
 
 export interface PlanRequest {
   readonly range: TimeRange;
@@ -45,12 +47,17 @@ export async function plan(services: Services, { range, retry, alone = [], witho
   const ready = [...stale, ...(retry ? failed : [])].filter(({ day }) => windowOf(day).from > newestUncast);
   const countries = [...groupBy(ready, ({ probe_cc }) => probe_cc)]
     .filter(([probe_cc]) => probe_cc !== SHUTDOWNS && !without.includes(probe_cc))
-    .map(([probe_cc, units]) => ({ probe_cc, weight: Math.max(...units.map((unit) => calendar.votesToJudge(unit))) }))
+    .map(([probe_cc, units]) => ({
+      probe_cc,
+      isBehind: units.length > USUAL_DAYS,
+      weight: Math.max(...units.map((unit) => calendar.votesToJudge(unit))),
+    }))
     .sort((a, b) => b.weight - a.weight);
   const hasFailed = new Set(failed.map(({ probe_cc }) => probe_cc));
   const apart = groupBy(countries, ({ probe_cc }) => alone.includes(probe_cc) || hasFailed.has(probe_cc));
+  const together = groupBy(apart.get(false) ?? [], ({ isBehind }) => isBehind);
   const lots = [
-    ...chunksOf(apart.get(false) ?? [], LOT, ({ weight }) => weight),
+    ...[false, true].flatMap((isBehind) => chunksOf(together.get(isBehind) ?? [], LOT, ({ weight }) => weight)),
     ...chunksOf(apart.get(true) ?? [], { count: 1 }),
   ];
   return {

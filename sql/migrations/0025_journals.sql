@@ -8,3 +8,6 @@ CREATE TABLE IF NOT EXISTS ledger_journals (
 COMMENT 'The journal of each country and day that was detected. It is a cache';
 
 ALTER TABLE ledger_days DROP COLUMN IF EXISTS journal;
+
+-- A service's month is read from every part. Until the screen has left a week behind, its parts let it skip whole days.
+ALTER TABLE votes MODIFY SETTING min_age_to_force_merge_seconds = 691200, min_age_to_force_merge_on_partition_only = 1;

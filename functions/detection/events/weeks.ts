@@ -76,7 +76,9 @@ export async function countWeeks(
     const own = blocks.filter(({ onset, horizon }) => week + 7 * DAY + BEFORE > onset && week < horizon);
     return { week, stamp, due: own.length, stale: own.filter(({ block_id }) => !counted.get(block_id)?.has(week)) };
   });
-  const bySize = groupBy(all, ({ stale }) => (stale.length === 0 ? 'none' : stale.length > FEW_BLOCKS ? 'many' : 'few'));
+  const bySize = groupBy(all, ({ stale }) =>
+    stale.length === 0 ? 'none' : stale.length > FEW_BLOCKS ? 'many' : 'few',
+  );
   const batches = [
     ...chunksOf(bySize.get('many') ?? [], { count: 1 }),
     ...chunksOf(bySize.get('few') ?? [], WEEKS_TOGETHER),

@@ -129,7 +129,9 @@ export async function screen(
   const [[scopes, retests], addresses, sizes] = await Promise.all([
     readScopes(),
     read<AddressRow>(all.addresses, { known: numbers(known) }),
-    uncounted.length > 0 ? read<{ probe_cc: string; n_services: number }>(all.sizes, { countries: uncounted }) : undefined,
+    uncounted.length > 0
+      ? read<{ probe_cc: string; n_services: number }>(all.sizes, { countries: uncounted })
+      : undefined,
   ]);
   return new Map(
     countries.map(({ probe_cc, n_services }) => [
