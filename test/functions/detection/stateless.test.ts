@@ -16,7 +16,7 @@ const START = Date.UTC(2025, 5, 1) / 1000;
 /** What can be made again from tier 2, in the sets in which it can be lost. */
 const CACHES = [
   ['votes'],
-  ['ledger_votes'],
+  ['ledger_votes', 'ledger_journals'],
   ['ledger_days', 'block_weeks'],
   ['ledger_days', 'event_detector_blocks'],
   ['folded_blocks', 'folded_events'],

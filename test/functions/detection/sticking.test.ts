@@ -63,6 +63,13 @@ test('a lot whose function is lost is split into its countries, and one that is 
   });
 });
 
+test('a country that is days behind does not share a lot with those that lack only today', async () => {
+  const services = await testServices();
+  const days = stepsOf({ from: DAY_ONE, to: DAY_ONE + 3 * DAY }, DAY);
+  await insertRows(services.db, [...days.map((day) => rowAt('XA', day)), rowAt('XB', days[2]!), rowAt('XC', days[2]!)]);
+  expect(await plan.run({ state: {} }, services)).toMatchObject({ lots: [['XB', 'XC'], ['XA']] });
+});
+
 test('behind a long backlog, a function that has time for little detects today first', async () => {
   const range = { from: DAY_ONE, to: DAY_ONE + 50 * DAY };
   const services = await testServices({ now: () => range.to - HOUR });
