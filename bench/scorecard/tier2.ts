@@ -49,9 +49,7 @@ export function tier2Row(visit: Visit): Record<string, unknown> {
   const { probe, time, sessionStart = time } = visit;
   const measurement_uid = uidOf(visit);
   const step = Math.round(stepSecondsOf(visit) * 1000);
-  return {
-    ...probe,
-    ...scoresOf(visit),
+  const row = {
     measurement_uid,
     measurement_id: measurement_uid.slice(-16),
     measurement_start_time: toIso(time),
@@ -60,11 +58,12 @@ export function tier2Row(visit: Visit): Record<string, unknown> {
     domain: new URL(visit.url).hostname,
     input: visit.url,
     address: addressOf(visit),
-    ...(visit.outcome === 'ok' && { handshake_ms: step, fetch_ms: step }),
     test_name: 'web_connectivity',
     probe_id: probe.sendsId ? hexOf(probe.name) : '',
     session_id: `${probe.name}/${sessionStart}`,
   };
+  // Spreading these into the literal takes several times as long.
+  return Object.assign(row, probe, scoresOf(visit), visit.outcome === 'ok' && { handshake_ms: step, fetch_ms: step });
 }
 
 /** Writes the rows as tiers 1 and 2 would, with the record that their hours were listed. */

@@ -35,18 +35,24 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
     .filter(([layer, rows]) => layer === ownLayer || countOf(rows) >= DETECTION.dates.layerShare * countOf(mechanisms))
     .map(([layer]) => layer);
   return {
-    ...{ block_id, event_id, kind, probe_cc, probe_asn, target, site: siteOf(target), service, input, categories },
-    ...{
-      has_onset,
-      is_national,
-      day,
-      detected_at,
-      last_detected_at,
-      end_detected_at,
-      mechanism,
-      witness_during,
-      ...counts,
-    },
+    block_id,
+    event_id,
+    kind,
+    probe_cc,
+    probe_asn,
+    target,
+    site: siteOf(target),
+    service,
+    input,
+    categories,
+    has_onset,
+    is_national,
+    day,
+    detected_at,
+    last_detected_at,
+    end_detected_at,
+    mechanism,
+    witness_during,
     started_at: toIso(onset),
     ended_at: ends.length < starts.length ? null : toIso(ends.at(-1) ?? onset),
     interval_starts: starts.map(toIso),
@@ -54,6 +60,7 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
     last_blocked_at: toIso(Math.max(onset, last_blocked_at)),
     last_measured_at: toIso(Math.max(onset, last_measured_at)),
     layers: setOf(layers).filter(Boolean),
+    ...counts,
   };
 }
 
