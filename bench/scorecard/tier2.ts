@@ -49,7 +49,7 @@ export function tier2Row(visit: Visit): Record<string, unknown> {
   const { probe, time, sessionStart = time } = visit;
   const measurement_uid = uidOf(visit);
   const step = Math.round(stepSecondsOf(visit) * 1000);
-  const row = {
+  const row: Record<string, unknown> = {
     measurement_uid,
     measurement_id: measurement_uid.slice(-16),
     measurement_start_time: toIso(time),
