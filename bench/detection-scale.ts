@@ -161,12 +161,13 @@ export async function run(args: string[]): Promise<void> {
     table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, [], past)));
     await mergeOldWeeks(db, past.to);
     table.push(await hourlyRun('A new hour, on cold caches'));
-    table.push(await hourlyRun('A new hour'));
-    table.push(await hourlyRun('The same, and a session that is a week late', true));
+    for (const which of ['A new hour', 'Another']) table.push(await hourlyRun(which));
     if (values.history) {
       await addOlderReports(db);
-      table.push(await hourlyRun('A new hour, after a year of reports'));
+      for (const which of ['A new hour, after a year of reports', 'Another']) table.push(await hourlyRun(which));
     }
+    // Last, since the hours after it count that week again for their blocks.
+    table.push(await hourlyRun('The same, and a session that is a week late', true));
     printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'MB in Node', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {
