@@ -92,8 +92,14 @@ async function timed(db: Database, label: string, work: () => Promise<unknown>):
 /** Merges of the rows just made would be counted as a run's own time, so they are held while it lasts. */
 async function withoutMerges<Result>(db: Database, work: () => Promise<Result>): Promise<Result> {
   while ((await db.query('SELECT 1 FROM system.merges')).length > 0) await setTimeout(1000);
-  await db.command('SYSTEM STOP MERGES votes');
-  return work().finally(() => db.command('SYSTEM START MERGES votes'));
+  const tables = await db.query<{ table: string }>(
+    'SELECT DISTINCT table FROM system.parts WHERE database = currentDatabase() AND table NOT IN {held:Array(String)}',
+    { held: TIER_2 },
+  );
+  const all = (verb: string): Promise<unknown> =>
+    Promise.all(tables.map(({ table }) => db.command(`SYSTEM ${verb} MERGES ${table}`)));
+  await all('STOP');
+  return work().finally(() => all('START'));
 }
 
 /** All that follows the scoring of some hours, with the seconds of each step. */
