@@ -101,9 +101,8 @@ export async function screen(
     groupBy(await db.query<Row>(statement, { ...params, ...more }), ({ probe_cc }) => probe_cc);
   const all = statements();
   const checkpoint = await read<KnownRow>(all.known);
-  const [failing, known] = (['failing', 'known'] as const).map((list) =>
-    joined(checkpoint.values()).flatMap((row) => row[list]),
-  ) as [string[], string[]];
+  const listed = (list: 'failing' | 'known'): string[] => joined(checkpoint.values()).flatMap((row) => row[list]);
+  const [failing, known] = [listed('failing'), listed('known')];
   const readScopes = async (): Promise<[Map<string, ScopeRow[]>, Map<string, RetestRow[]>]> => {
     const { services, series } = await queryOne<Surprised>(db, all.surprised, { ...params, failing: numbers(failing) });
     if (services.length === 0) return [new Map(), new Map()];
