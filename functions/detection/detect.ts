@@ -116,7 +116,7 @@ export async function detect(services: Services, range: TimeRange): Promise<Dete
   };
   const inTurn = pLimit(LOTS_AT_ONCE);
   const branches = [...lots.map((lot) => inTurn(run, lot)), ...(shutdowns ? [run([SHUTDOWNS])] : [])];
-  // If one fails, the other must not go on writing behind the caller's back.
+  // If one fails, the others must not go on writing behind the caller's back.
   await Promise.allSettled(branches);
   await Promise.all(branches);
   const { failed, remaining } = await plan(services, { range, retry: false });

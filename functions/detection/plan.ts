@@ -54,11 +54,13 @@ export async function plan(services: Services, { range, retry, alone = [], witho
     }))
     .sort((a, b) => b.weight - a.weight);
   const hasFailed = new Set(failed.map(({ probe_cc }) => probe_cc));
-  const apart = groupBy(countries, ({ probe_cc }) => alone.includes(probe_cc) || hasFailed.has(probe_cc));
-  const together = groupBy(apart.get(false) ?? [], ({ isBehind }) => isBehind);
+  const dealt = groupBy(countries, ({ probe_cc, isBehind }) =>
+    alone.includes(probe_cc) || hasFailed.has(probe_cc) ? 'alone' : isBehind ? 'behind' : 'usual',
+  );
   const lots = [
-    ...[false, true].flatMap((isBehind) => chunksOf(together.get(isBehind) ?? [], LOT, ({ weight }) => weight)),
-    ...chunksOf(apart.get(true) ?? [], { count: 1 }),
+    ...chunksOf(dealt.get('usual') ?? [], LOT, ({ weight }) => weight),
+    ...chunksOf(dealt.get('behind') ?? [], LOT, ({ weight }) => weight),
+    ...chunksOf(dealt.get('alone') ?? [], { count: 1 }),
   ];
   return {
     lots: lots.map((lot) => lot.map(({ probe_cc }) => probe_cc)),
