@@ -16,10 +16,10 @@ const START = Date.UTC(2025, 5, 1) / 1000;
 /** What can be made again from tier 2, in the sets in which it can be lost. */
 const CACHES = [
   ['votes'],
-  ['ledger_votes', 'ledger_journals'],
+  ['ledger_votes'],
   ['ledger_days', 'block_weeks'],
   ['ledger_days', 'event_detector_blocks'],
-  ['folded_blocks', 'folded_events'],
+  ['folded_blocks', 'folded_events', 'ledger_journals'],
 ];
 
 test('one backfill gives the same tables as shuffled days with late rows, whichever cache is emptied on the way', async () => {
