@@ -8,6 +8,7 @@ import { takeVersion } from '../platform/database/database.js';
 import { isTooMuch, isTransient, TransientError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import { together } from '../platform/together.js';
 import type { Work } from './blocks/find.js';
 import { plan } from './plan.js';
 import { findUnrecorded, recordFailure, runDay } from './run-day.js';
@@ -67,8 +68,7 @@ export async function detectLot(
     (await queryOne<{ stamp: string }>(db, sql('detection/cast_stamp'), whole)).stamp;
   const stamp = await readStamp();
   const isOvertaken = async (): Promise<boolean> => (await readStamp()) !== stamp;
-  const calendar = await Calendar.read(db, range, countries);
-  const hours = await votedHours(db, whole);
+  const [calendar, hours] = await Promise.all([Calendar.read(db, range, countries), votedHours(db, whole)]);
   const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
   const units = calendar.units().filter(({ probe_cc }) => countries.includes(probe_cc));
   // With time to spare, a day whose window is not all cast would be detected twice, the first time on part of its data.
@@ -115,10 +115,7 @@ export async function detect(services: Services, range: TimeRange): Promise<Dete
     changepoints += lot.changepoints;
   };
   const inTurn = pLimit(LOTS_AT_ONCE);
-  const branches = [...lots.map((lot) => inTurn(run, lot)), ...(shutdowns ? [run([SHUTDOWNS])] : [])];
-  // If one fails, the others must not go on writing behind the caller's back.
-  await Promise.allSettled(branches);
-  await Promise.all(branches);
+  await together([...lots.map((lot) => inTurn(run, lot)), ...(shutdowns ? [run([SHUTDOWNS])] : [])]);
   const { failed, remaining } = await plan(services, { range, retry: false });
   return { days: Math.max(0, days.size - failed), changepoints, failed, remaining };
 }

@@ -47,14 +47,14 @@ export async function surveyHours(db: Database, which: TimeRange | readonly Seco
   const range = { from: startOfHour(span.from), to: Math.ceil(span.to / HOUR) * HOUR };
   const row_version = await takeVersion(db);
   const rows = await db.query<{ hour: Seconds; digest: string }>(sql('ledger/survey'), { ...range, hours });
-  const found = new Map(rows.map(({ hour, digest }) => [hour, digest]));
+  const found = new Map(rows.map(({ hour, ...digests }) => [hour, digests]));
   const recorded = await readSteps(db, 'survey', range);
   // Named hours are written even if unchanged, to outrank a slower survey that read them half-written.
   const changed =
     hours.length > 0
       ? hours
       : [...new Set([...found.keys(), ...recorded.keys()])].filter(
-          (hour) => (found.get(hour) ?? EMPTY_HOUR) !== recorded.get(hour)?.digest,
+          (hour) => (found.get(hour)?.digest ?? EMPTY_HOUR) !== recorded.get(hour)?.digest,
         );
   await db.insert(
     'ledger_steps',
@@ -62,7 +62,8 @@ export async function surveyHours(db: Database, which: TimeRange | readonly Seco
       step: 'survey',
       unit,
       status: 'done',
-      digest: found.get(unit) ?? EMPTY_HOUR,
+      digest: EMPTY_HOUR,
+      ...found.get(unit),
       row_version,
     })),
   );

@@ -13,21 +13,25 @@ export interface VotedHour {
   readonly hour: Seconds;
   /** Of the present inputs. */
   readonly digest: string;
+  /** Of those that bear on every country. */
+  readonly shared: string;
   readonly isStale: boolean;
+  /** Whether an earlier attempt has finished, and its votes are still there. */
+  readonly wasCast: boolean;
 }
+
+type Row = { readonly hour: Seconds } & Readonly<Record<'inputs' | 'shared' | 'recorded', string>>;
 
 /** Each hour of the range that holds anything, newest first, and whether its votes must be cast again. */
 export async function votedHours(db: Database, range: TimeRange): Promise<VotedHour[]> {
-  const rows = await db.query<{ hour: Seconds; inputs: string; recorded: string }>(sql('detection/vote_inputs'), {
-    ...range,
-  });
-  return rows.map(({ hour, inputs, recorded }) => {
+  const rows = await db.query<Row>(sql('detection/vote_inputs'), { ...range });
+  return rows.map(({ hour, inputs, shared, recorded }) => {
     const digest = `${METHOD}-${inputs}`;
-    return { hour, digest, isStale: digest !== recorded };
+    return { hour, digest, shared: `${METHOD}-${shared}`, isStale: digest !== recorded, wasCast: recorded !== '' };
   });
 }
 
-/** A statement of `sql/detection/` that tells by the ledger which rows of `votes` are current. */
+/** A statement of `sql/detection/` that tells by the ledger which rows of `votes` are current, between `from` and `to`. */
 export function votesSql(name: string, fragments: Readonly<Record<string, string>> = {}): string {
   return sql(`detection/${name}`, { ...fragments, is_current: sql('detection/is_current') });
 }

@@ -3,9 +3,10 @@
 INSERT INTO /*{table}*/
 SELECT t.* REPLACE (t.row_version + 1 AS row_version, 1 AS is_deleted)
 FROM (
-    SELECT * FROM /*{table}*/ FINAL PREWHERE /*{in_hours}*/
+    SELECT * FROM /*{table}*/ FINAL PREWHERE /*{in_hours}*/ AND /*{of_countries}*/
     -- Mostly there is none, which the keys alone tell at a fifth of the cost.
-    WHERE (SELECT minOrNull(row_version) FROM /*{table}*/ FINAL PREWHERE /*{in_hours}*/) < (SELECT max(row_version) - 1 FROM ledger_votes WHERE /*{in_hours}*/)
+    WHERE (SELECT minOrNull(row_version) FROM /*{table}*/ FINAL PREWHERE /*{in_hours}*/ AND /*{of_countries}*/)
+        < (SELECT max(row_version) - 1 FROM ledger_votes WHERE /*{in_hours}*/)
 ) AS t
 INNER JOIN (SELECT hour, max(row_version) - 1 AS latest FROM ledger_votes WHERE /*{in_hours}*/ GROUP BY hour) AS attempts USING hour
 WHERE t.row_version < attempts.latest

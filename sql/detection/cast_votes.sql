@@ -57,7 +57,7 @@ FROM (
                 FROM measurement_votes
                 WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
                     AND toDate(measurement_start_time) IN (SELECT toDate(toDateTime(arrayJoin({hours:Array(UInt32)}))))
-                    AND hour IN {hours:Array(UInt32)}
+                    AND hour IN {hours:Array(UInt32)} AND /*{of_countries}*/
             )
             WINDOW session AS (PARTITION BY observer, hour, probe_asn), visits AS (PARTITION BY observer, hour, probe_asn, target)
         )

@@ -1,17 +1,25 @@
--- The blocks that those days changed, or that have a vote in those hours. Rows that are no longer current count too.
-WITH days AS (SELECT key.1, toDateTime(key.2, 'UTC') FROM (SELECT arrayJoin({days:Array(Tuple(String, UInt32))}) AS key))
+-- The blocks of those days that are not folded as they now stand, and those that have a vote among what was last cast of
+-- those hours. Rows that are no longer current count too. On the days in `anew`, every block is folded again.
+WITH
+    days AS (SELECT key.1, toDateTime(key.2, 'UTC') FROM (SELECT arrayJoin({days:Array(Tuple(String, UInt32))}) AS key)),
+    kept AS (
+        SELECT cityHash64(hour, code) FROM ledger_votes FINAL ARRAY JOIN countries AS code, versions AS version
+        WHERE toUInt32(hour) IN {hours:Array(UInt32)} AND version < transform(toUInt32(hour), {hours:Array(UInt32)}, {counted:Array(UInt64)}, toUInt64(0))
+    )
 SELECT probe_cc, block_id
 FROM (
-    SELECT probe_cc, event_id, block_id FROM event_detector_blocks WHERE (if(failure = 'silent', '', toString(probe_cc)), day) IN days
+    SELECT probe_cc, event_id, block_id, if(failure = 'silent', '', toString(probe_cc)) AS unit, day, row_version, /*{record}*/ AS record, '' AS folded, false AS has_vote
+    FROM event_detector_blocks WHERE (unit, day) IN days
     UNION ALL
-    SELECT probe_cc, event_id, block_id FROM folded_blocks FINAL
-    WHERE (if(kind = 'shutdown', '', toString(probe_cc)), day) IN days OR (
+    SELECT
+        probe_cc, event_id, block_id, if(kind = 'shutdown', '', toString(probe_cc)) AS unit, day, 0, '', record,
         started_at < {to:UInt32} + {before:UInt32} AND ifNull(end_detected_at > {from:DateTime}, true)
         AND cityHash64(probe_cc, probe_asn, cityHash64(target)) IN (
             SELECT cityHash64(probe_cc, probe_asn, target_id) FROM votes
-            WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}
-        )
-    )
+            WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)} AND cityHash64(hour, probe_cc) NOT IN kept
+        ) AS has_vote
+    FROM folded_blocks FINAL WHERE (unit, day) IN days OR has_vote
 )
 GROUP BY probe_cc, block_id
+HAVING max(has_vote OR (unit, toUInt32(day)) IN {anew:Array(Tuple(String, UInt32))}) OR max(folded) = '' OR argMax(record, (day, row_version)) != max(folded)
 ORDER BY probe_cc, min(event_id), block_id

@@ -1,4 +1,4 @@
--- The counts, sightings and witnesses of some blocks in some weeks. Each gets a row for every week that can hold a vote of it.
+-- The counts, sightings and witnesses of some blocks in some weeks. Each gets a row for each that can hold a vote of it.
 -- The planner's time grows with the lists in a subquery each time that it is named, so `wanted` is named once.
 INSERT INTO block_weeks
 WITH wanted AS (
@@ -19,9 +19,10 @@ SELECT
     groupArrayIf((own_mechanism, own_layer, failed, first_witness), is_own)
 FROM (
     SELECT block_id, shape, week, stamp FROM system.one
-    ARRAY JOIN {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape, {onset:Array(UInt32)} AS onset, {horizon:Array(UInt32)} AS horizon
-    ARRAY JOIN {weeks:Array(UInt32)} AS week, {stamps:Array(String)} AS stamp
-    WHERE week + 7 * 86400 + {before:UInt32} > onset AND week < horizon
+    ARRAY JOIN {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape, {probe_cc:Array(String)} AS probe_cc,
+        {onset:Array(UInt32)} AS onset, {horizon:Array(UInt32)} AS horizon
+    ARRAY JOIN {weeks:Array(UInt32)} AS week, {countries:Array(String)} AS country, {stamps:Array(String)} AS stamp
+    WHERE country = probe_cc AND week + 7 * 86400 + {before:UInt32} > onset AND week < horizon
 ) AS due
 LEFT JOIN (
     WITH
@@ -51,7 +52,7 @@ LEFT JOIN (
         PREWHERE (probe_cc, service_id, probe_asn) IN (
             SELECT code, cityHash64(service), asn FROM system.one
             ARRAY JOIN {probe_cc:Array(String)} AS code, {service:Array(String)} AS service, {probe_asn:Array(UInt32)} AS asn
-        ) AND toMonday(hour) IN (SELECT toDate(toDateTime(arrayJoin({weeks:Array(UInt32)}), 'UTC')))
+        ) AND hour >= {from:DateTime} AND hour < {to:DateTime}
         WHERE
 /*{is_current}*/
         LIMIT 1 BY cityHash64(probe_cc, probe_asn, hour, subject_id, observer)

@@ -1,15 +1,16 @@
--- What one attempt wrote for each hour.
+-- What each hour holds after an attempt.
 SELECT
     toUInt32(hour) AS start, sumIf(n_rows, probe_cc != '') AS n_votes, sumIf(n_rows, probe_cc = '') AS n_sources,
     sumIf(content, probe_cc = '') AS sources_digest, groupArrayIf(probe_cc, probe_cc != '') AS countries,
-    groupArrayIf(n_rows, probe_cc != '') AS counts, groupArrayIf(content, probe_cc != '') AS digests
+    groupArrayIf(n_rows, probe_cc != '') AS counts, groupArrayIf(content, probe_cc != '') AS digests,
+    groupArrayIf(version, probe_cc != '') AS versions
 FROM (
-    SELECT hour, toString(v.probe_cc) AS probe_cc, count() AS n_rows, sum(v.content) % 4294967296 AS content
+    SELECT hour, toString(v.probe_cc) AS probe_cc, count() AS n_rows, sum(v.content) % 4294967296 AS content, max(row_version) AS version
     FROM votes AS v FINAL
     PREWHERE /*{in_hours}*/
     GROUP BY hour, probe_cc
     UNION ALL
-    SELECT hour, '', count(), sum(cityHash64(hour, probe_cc, probe_asn, source, n_observers)) % 4294967296
+    SELECT hour, '', count(), sum(cityHash64(hour, probe_cc, probe_asn, source, n_observers)) % 4294967296, 0
     FROM source_hours FINAL
     PREWHERE /*{in_hours}*/
     GROUP BY hour

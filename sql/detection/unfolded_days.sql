@@ -1,7 +1,8 @@
 -- The units of tier 4 that were attempted since they were last folded, or whose categories may have changed.
 SELECT
     probe_cc, toUInt32(day) AS start, wanted AS digest, output, open_before,
-    multiIf(folded = '' OR open_before != folded_open, 'checkpoint', output != folded_output, 'output', 'nothing') AS change
+    multiIf(folded = '' OR open_before != folded_open, 'checkpoint', output != folded_output, 'output', 'nothing') AS change,
+    NOT startsWith(folded, concat({test_lists:String}, '/')) AS is_anew
 FROM (
     SELECT
         probe_cc, day,

@@ -1,23 +1,24 @@
 -- For each hour: a digest of its reads, judgments and exclusions, and the one under which its votes were last cast.
 -- Versions count too, so that an hour that was cast while it was being rewritten is cast again, whatever came of it.
-SELECT toUInt32(start) AS hour, hex(sum(part)) AS inputs, max(cast_under) AS recorded
+-- `shared` is of the exclusions alone, since they can bear on any country.
+SELECT toUInt32(start) AS hour, hex(sum(part)) AS inputs, hex(sum(shared_part)) AS shared, max(cast_under) AS recorded
 FROM (
-    SELECT unit AS start, cityHash64(s.digest, row_version) AS part, '' AS cast_under FROM ledger_steps AS s FINAL
+    SELECT unit AS start, cityHash64(s.digest, row_version) AS part, 0 AS shared_part, '' AS cast_under FROM ledger_steps AS s FINAL
     WHERE step = 'survey' AND unit >= {from:DateTime} AND unit < {to:DateTime}
     UNION ALL
-    SELECT start_hour, cityHash64(toString(uid), row_version), '' FROM faulty_measurements FINAL
+    SELECT start_hour, cityHash64(toString(uid), row_version), cityHash64(arraySort(measurement_ids)), '' FROM faulty_measurements FINAL
     WHERE is_excluded AND start_hour >= {from:DateTime} AND start_hour < {to:DateTime}
     UNION ALL
-    SELECT unit, cityHash64(exclusion_id, e.row_version), ''
+    SELECT unit, cityHash64(exclusion_id, e.row_version) AS exclusion, exclusion, ''
     FROM (SELECT DISTINCT unit FROM ledger_steps WHERE step = 'survey' AND unit >= {from:DateTime} AND unit < {to:DateTime}) AS hours
     CROSS JOIN (SELECT exclusion_id, since, until, row_version FROM exclusions FINAL WHERE withdrawn_at IS NULL) AS e
     WHERE unit + 3600 > since AND unit < until
     UNION ALL
-    SELECT start_hour, sum(cityHash64(source_id, h.digest)), '' FROM ledger_hours AS h FINAL
+    SELECT start_hour, sum(cityHash64(source_id, h.digest)), 0, '' FROM ledger_hours AS h FINAL
     WHERE start_hour >= {from:DateTime} AND start_hour < {to:DateTime} GROUP BY start_hour
     UNION ALL
     -- A week that holds fewer rows than were written has lost some, or was emptied.
-    SELECT hour, 0, if(toMonday(hour) IN (
+    SELECT hour, 0, 0, if(toMonday(hour) IN (
         SELECT week FROM (
             SELECT toMonday(hour) AS week, toInt64(sum(n_votes)) AS votes_due, toInt64(sum(n_sources)) AS sources_due
             FROM ledger_votes FINAL GROUP BY week

@@ -1,7 +1,7 @@
--- A digest of all that detection reads of tier 2 in each hour. Row versions are left out, so a repeat stales nothing.
-SELECT
-    toUnixTimestamp(toStartOfHour(measurement_start_time)) AS hour,
-    hex(sum(cityHash64(
+-- A digest of all that detection reads of tier 2 in each hour, and of each country's part. Row versions are left out.
+SELECT hour, hex(sum(part)) AS digest, mapFromArrays(groupArray(toString(probe_cc)), groupArray(hex(part))) AS by_country
+FROM (
+    SELECT toUnixTimestamp(toStartOfHour(measurement_start_time)) AS hour, probe_cc, sum(cityHash64(
         measurement_uid, measurement_start_time, target, probe_cc, probe_asn, resolver_asn, probe_id, session_id,
         report_id, measurement_id, input, address, ifNull(handshake_ms, 0), ifNull(fetch_ms, 0),
         arrival_time, software_version, toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class),
@@ -9,10 +9,12 @@ SELECT
         dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, failed_hostname, rule_set, fingerprints_snapshot,
         analysis_rules_version, software_name, test_name, test_version, engine_version, network_type, resolver_as_cc,
         ifNull(top_dns_failure, ''), ifNull(top_tcp_failure, ''), ifNull(top_tls_failure, ''), ifNull(top_http_failure, '')
-    ))) AS digest
-FROM analysis_web_measurement FINAL
-WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
-    AND (empty({hours:Array(UInt32)}) OR has({hours:Array(UInt32)}, hour))
+    )) AS part
+    FROM analysis_web_measurement FINAL
+    WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
+        AND (empty({hours:Array(UInt32)}) OR has({hours:Array(UInt32)}, hour))
+    GROUP BY hour, probe_cc
+)
 GROUP BY hour
 -- Conditions on the sort key are safe to apply before FINAL.
 SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -9,6 +9,9 @@ import { type Counted, countWeeks } from './weeks.js';
 
 export type FoldedBlock = Omit<FoldedBlocksRow, 'row_version' | 'is_deleted'>;
 
+/** A block's latest row of tier 4, with its digest. */
+export type LatestBlock = EventDetectorBlocksRow & Pick<FoldedBlocksRow, 'record'>;
+
 const UNCOUNTED: Counted = {
   ...{ n_measurements: 0, n_blocked: 0, n_failed: 0, n_observers: 0, n_before: 0, n_failed_before: 0 },
   ...{ witness_before: '', witness_after: '', last_blocked_at: 0, last_measured_at: 0, mechanisms: [] },
@@ -21,7 +24,7 @@ function countsOfShutdown({ n_expected, n_seen, ends, day }: EventDetectorBlocks
   return { ...UNCOUNTED, n_measurements: n_expected, n_failed: missing, last_blocked_at: last, last_measured_at: last };
 }
 
-function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categories: string[]): FoldedBlock {
+function foldedBlock(record: LatestBlock, counted: Counted, categories: string[]): FoldedBlock {
   const { block_id, event_id, kind, probe_cc, probe_asn, target, service, input, has_onset, is_national, day } = record;
   const { starts, ends, detected_at, last_detected_at, end_detected_at } = record;
   const { mechanisms, last_blocked_at, last_measured_at, ...counts } = counted;
@@ -48,6 +51,7 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
     has_onset,
     is_national,
     day,
+    record: record.record,
     detected_at,
     last_detected_at,
     end_detected_at,
@@ -65,7 +69,7 @@ function foldedBlock(record: EventDetectorBlocksRow, counted: Counted, categorie
 }
 
 /** Blocks of tier 4, with their counts from tier 3. */
-export async function countBlocks(db: Database, records: readonly EventDetectorBlocksRow[]): Promise<FoldedBlock[]> {
+export async function countBlocks(db: Database, records: readonly LatestBlock[]): Promise<FoldedBlock[]> {
   if (records.length === 0) return [];
   const [counted, categoriesOf] = await Promise.all([
     countWeeks(

@@ -7,6 +7,7 @@ import { chunksOf, groupBy } from '../../platform/collections.js';
 import { type Database, queryOne, takeVersion } from '../../platform/database/database.js';
 import { messageOf } from '../../platform/errors.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
+import { together } from '../../platform/together.js';
 import { BEFORE } from '../../queries/blocks.js';
 import { writeBlockedSeries } from './blocked-series.js';
 import { findRetractions } from './retractions.js';
@@ -18,7 +19,7 @@ export interface Folded {
 }
 
 /** ClickHouse refuses a statement of over 50,000 elements, and each pair in a parameter makes several. */
-const DAYS_AT_ONCE = { count: 2000 };
+const DAYS_AT_ONCE = { count: 1500 };
 
 interface UnfoldedDay extends Pick<Unit, 'probe_cc'> {
   readonly start: Seconds;
@@ -27,20 +28,34 @@ interface UnfoldedDay extends Pick<Unit, 'probe_cc'> {
   /** The digest of the blocks that were open at its start. */
   readonly open_before: number;
   readonly change: 'checkpoint' | 'output' | 'nothing';
+  /** Whether its last fold did not finish, or was under other test lists. */
+  readonly is_anew: number;
+}
+
+interface UnfoldedHour {
+  readonly start: Seconds;
+  readonly digest: string;
+  /** The version under which it was last counted. */
+  readonly counted: number;
 }
 
 async function changedBlocks(
   db: Database,
   days: readonly UnfoldedDay[],
-  hours: readonly Seconds[],
+  hours: readonly UnfoldedHour[],
 ): Promise<BlockName[]> {
-  const span = spanOf(hours);
+  const span = spanOf(hours.map(({ start }) => start));
+  const statement = sql('detection/changed_blocks', { record: sql('detection/record_digest') });
+  const keyOf = ({ probe_cc, start }: UnfoldedDay): TupleParam => new TupleParam([probe_cc, start]);
   const blocks = new Map<string, BlockName>();
   const [first = [], ...others] = chunksOf(days, DAYS_AT_ONCE);
   for (const own of [first, ...others]) {
-    const rows = await db.query<BlockName>(sql('detection/changed_blocks'), {
-      days: own.map(({ probe_cc, start }) => new TupleParam([probe_cc, start])),
-      hours: own === first ? hours : [],
+    const ownHours = own === first ? hours : [];
+    const rows = await db.query<BlockName>(statement, {
+      days: own.map(keyOf),
+      anew: own.filter(({ is_anew }) => is_anew).map(keyOf),
+      hours: ownHours.map(({ start }) => start),
+      counted: ownHours.map(({ counted }) => counted),
       ...{ from: span.from, to: span.to - 1 + HOUR, before: BEFORE },
     });
     for (const row of rows) blocks.set(row.block_id, row);
@@ -50,14 +65,17 @@ async function changedBlocks(
 
 const unitOf = ({ probe_cc, start }: UnfoldedDay): Unit => ({ probe_cc, day: start });
 
-/** Writes OONI's table of states for some days, and records them as folded. */
-async function writeDays(db: Database, days: readonly UnfoldedDay[], version: number): Promise<void> {
+/** Writes OONI's table of states for some days. */
+async function writeSeries(db: Database, days: readonly UnfoldedDay[], version: number): Promise<void> {
   const due = days.filter(({ change }) => change !== 'nothing');
   for (const [change, all] of groupBy(due, (day) => day.change)) {
     for (const own of chunksOf(all, DAYS_AT_ONCE))
       await writeBlockedSeries(db, own.map(unitOf), { version, isWhole: change === 'checkpoint' });
   }
-  await db.insert(
+}
+
+function recordFolded(db: Database, days: readonly UnfoldedDay[], version: number): Promise<void> {
+  return db.insert(
     'ledger_days',
     days.map((day) => ({
       ...unitOf(day),
@@ -82,7 +100,7 @@ export async function fold(db: Database): Promise<Folded> {
   const { current: test_lists = '' } = await readTimeline(db, 'test_lists');
   const [unfolded, hours] = await Promise.all([
     db.query<UnfoldedDay>(sql('detection/unfolded_days'), { test_lists, everything: Boolean(is_emptied) }),
-    db.query<{ start: Seconds; digest: string }>(sql('detection/unfolded_hours')),
+    db.query<UnfoldedHour>(sql('detection/unfolded_hours')),
   ]);
   if (unfolded.length + hours.length === 0) return { events: await countEvents(db), changed: 0 };
 
@@ -93,18 +111,16 @@ export async function fold(db: Database): Promise<Folded> {
       .filter(({ change }) => change !== 'nothing')
       .map((day) => ({ ...unitOf(day), step: 'fold', status: 'started', row_version: version })),
   );
-  const blocks = await changedBlocks(
-    db,
-    unfolded,
-    hours.map(({ start }) => start),
-  );
-  const { changed, failed } = await writeBlocks(db, blocks, version);
+  const [{ changed, failed }] = await together([
+    changedBlocks(db, unfolded, hours).then((blocks) => writeBlocks(db, blocks, version)),
+    writeSeries(db, unfolded, version),
+  ]);
   // A country that failed may have had a shutdown, or events of the first release that nothing has replaced yet.
   const days = unfolded.filter(({ probe_cc }) => (probe_cc === SHUTDOWNS ? failed.size === 0 : !failed.has(probe_cc)));
   if (failed.size === 0) await db.command(sql('detection/bury_blockless_events'), { version });
   const { retracted, upheld } = await findRetractions(db, days.map(unitOf));
   for (const event_id of await writeEvents(db, retracted, upheld)) changed.add(event_id);
-  await writeDays(db, days, version);
+  await recordFolded(db, days, version);
   if (failed.size > 0) {
     throw new Error(`The fold failed for ${[...failed.keys()].join(', ')}: ${messageOf([...failed.values()][0])}`);
   }

@@ -1,11 +1,13 @@
+import { spanOf } from '../../ledger/steps.js';
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { chunksOf, groupBy, sumOf } from '../../platform/collections.js';
+import { chunksOf, groupBy, joined, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
 import { digestOf } from '../../platform/digest.js';
 import type { EventDetectorBlocksRow, FoldedBlocksRow } from '../../platform/rows/blocks.js';
 import { ALL_TIME, DAY, fromIso, type Seconds } from '../../platform/time.js';
+import { together } from '../../platform/together.js';
 import { BEFORE } from '../../queries/blocks.js';
 
 export type Counted = Pick<
@@ -24,6 +26,8 @@ export type Counted = Pick<
   /** Those of each week, the earliest first. */
   readonly mechanisms: readonly [mechanism: string, layer: string, failures: number, witness: string][];
 };
+
+const WEEK = 7 * DAY;
 
 /** Planning a statement keeps only one core busy. */
 const STATEMENTS_AT_ONCE = { count: 3 };
@@ -58,6 +62,30 @@ function columnsOf(rows: readonly Wanted[]): Record<string, unknown[]> {
   return Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
 }
 
+/** A week of one country's votes. */
+interface Stamp {
+  readonly week: Seconds;
+  readonly probe_cc: string;
+  readonly stamp: string;
+}
+
+/** A block, and a week that can hold a vote of it. */
+interface Due extends Stamp {
+  readonly block: Wanted;
+}
+
+function countTogether(db: Database, stale: readonly Due[]): Promise<void> {
+  const stamps = [...new Map(stale.map((each) => [each.stamp, each])).values()];
+  const { from, to } = spanOf(stamps.map(({ week }) => week));
+  return db.command(votesSql('count_weeks'), {
+    ...columnsOf([...new Set(stale.map(({ block }) => block))]),
+    weeks: stamps.map(({ week }) => week),
+    countries: stamps.map(({ probe_cc }) => probe_cc),
+    stamps: stamps.map(({ stamp }) => stamp),
+    ...{ from, to: to - 1 + WEEK, before: BEFORE },
+  });
+}
+
 /** Counts the votes of some blocks. Only the weeks that have changed are read, so an old block costs no more than a new one. */
 export async function countWeeks(
   db: Database,
@@ -65,37 +93,26 @@ export async function countWeeks(
 ): Promise<Map<string, Counted>> {
   if (records.length === 0) return new Map();
   const blocks = records.map(wantedOf);
-  const weeks = await db.query<{ week: Seconds; stamp: string }>(sql('detection/week_stamps'));
-  const params = { ...columnsOf(blocks), stamps: weeks.map(({ stamp }) => stamp) };
+  const stamps = await db.query<Stamp>(sql('detection/week_stamps'), {
+    countries: setOf(blocks.map(({ probe_cc }) => probe_cc)),
+  });
+  const blocksOf = groupBy(blocks, ({ probe_cc }) => probe_cc);
+  const due = stamps.flatMap(({ week, probe_cc, stamp }) =>
+    (blocksOf.get(probe_cc) ?? [])
+      .filter(({ onset, horizon }) => week + WEEK + BEFORE > onset && week < horizon)
+      .map((block): Due => ({ week, probe_cc, stamp, block })),
+  );
+  const params = { ...columnsOf(blocks), stamps: setOf(due.map(({ stamp }) => stamp)) };
   const rows = await db.query<{ block_id: string; weeks: Seconds[] }>(
     `SELECT block_id, groupArray(toUInt32(week)) AS weeks FROM ${CURRENT} GROUP BY block_id`,
     params,
   );
   const counted = new Map(rows.map((row) => [row.block_id, new Set(row.weeks)]));
-  const all = weeks.map(({ week, stamp }) => {
-    const own = blocks.filter(({ onset, horizon }) => week + 7 * DAY + BEFORE > onset && week < horizon);
-    return { week, stamp, due: own.length, stale: own.filter(({ block_id }) => !counted.get(block_id)?.has(week)) };
-  });
-  const bySize = groupBy(all, ({ stale }) =>
-    stale.length === 0 ? 'none' : stale.length > FEW_BLOCKS ? 'many' : 'few',
-  );
-  const batches = [
-    ...chunksOf(bySize.get('many') ?? [], { count: 1 }),
-    ...chunksOf(bySize.get('few') ?? [], WEEKS_TOGETHER),
-  ];
-  for (const some of chunksOf(batches, STATEMENTS_AT_ONCE)) {
-    const counting = some.map((batch) =>
-      db.command(votesSql('count_weeks'), {
-        ...columnsOf([...new Set(batch.flatMap(({ stale }) => stale))]),
-        weeks: batch.map(({ week }) => week),
-        stamps: batch.map(({ stamp }) => stamp),
-        before: BEFORE,
-      }),
-    );
-    await Promise.all(counting);
-  }
-  const due = sumOf(all, (week) => week.due);
-  const reader = seeing(db, sees('uniqExact(block_id, week) = {due:UInt64}', CURRENT), { due });
+  const stale = due.filter(({ block, week }) => !counted.get(block.block_id)?.has(week));
+  const bySize = groupBy(groupBy(stale, ({ week }) => week).values(), ({ length }) => length > FEW_BLOCKS);
+  const batches = [...(bySize.get(true) ?? []), ...chunksOf(bySize.get(false) ?? [], WEEKS_TOGETHER).map(joined)];
+  for (const some of chunksOf(batches, STATEMENTS_AT_ONCE)) await together(some.map((own) => countTogether(db, own)));
+  const reader = seeing(db, sees('uniqExact(block_id, week) = {due:UInt64}', CURRENT), { due: due.length });
   const sums = await reader.query<Counted & { block_id: string }>(
     sql('detection/sum_weeks', { counted: CURRENT }),
     params,

@@ -4,11 +4,10 @@ import { chunksOf, groupBy, setOf } from '../../platform/collections.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
 import { isTooMuch, isTransient } from '../../platform/errors.js';
-import type { EventDetectorBlocksRow } from '../../platform/rows/blocks.js';
 import type { EventFacts } from '../../queries/events-identity.js';
 import { eventOfTallies } from '../../queries/events-summary.js';
 import { type Tally, tallyOf } from '../../queries/events-tally.js';
-import { countBlocks, type FoldedBlock } from './count.js';
+import { countBlocks, type FoldedBlock, type LatestBlock } from './count.js';
 
 /** Blocks are folded in order of country and event, this many at a time, which bounds the fold's memory. */
 const AT_ONCE = { count: 10_000 };
@@ -46,7 +45,7 @@ export async function writeEvents(
 async function foldBlocks(db: Database, names: readonly BlockName[], row_version: number): Promise<string[]> {
   const asked = { countries: setOf(names.map(({ probe_cc }) => probe_cc)), ids: names.map(({ block_id }) => block_id) };
   const [records, stored] = await Promise.all([
-    db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks'), asked),
+    db.query<LatestBlock>(sql('detection/latest_blocks', { record: sql('detection/record_digest') }), asked),
     db.query<BlockName & { event_id: string }>(sql('detection/stored_blocks'), asked),
   ]);
   const event_ids = setOf([...records, ...stored].map(({ event_id }) => event_id));

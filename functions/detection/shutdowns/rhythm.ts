@@ -43,24 +43,26 @@ export function meanOf(counts: Counts, from: number, to: number): number {
   return sum / known;
 }
 
-/** The mean of each hour of the day and its neighbours, held near the median day so that a campaign is not usual. */
+/** The mean of an hour of the day and its neighbours, held near the median day so that a campaign is not usual. */
+function usualAt(counts: Counts, first: number, end: number, means: Float64Array): number {
+  let known = 0;
+  let sum = 0;
+  for (let at = first; at < end; at += 24) {
+    const mean = meanOf(counts, at - 1, at + 2 > end ? end : at + 2);
+    if (Number.isNaN(mean)) continue;
+    sum += mean;
+    // Kept in order as they come: a call of `sort` for so few costs more than all the rest.
+    let place = known++;
+    for (; place > 0 && (means[place - 1] ?? 0) > mean; place--) means[place] = means[place - 1] ?? 0;
+    means[place] = mean;
+  }
+  const median = known > 0 ? (means[(known - 1) >> 1] ?? 0) : 0;
+  return Math.min(sum / (known || 1), median * campaign.factor + campaign.sessions);
+}
+
 function profileOf(counts: Counts, firstDay: number, today: number): number[] {
   const means = new Float64Array(today - firstDay);
-  return Array.from({ length: 24 }, (_, hour) => {
-    let known = 0;
-    let sum = 0;
-    for (let at = firstDay * 24 + hour; at < today * 24; at += 24) {
-      const mean = meanOf(counts, at - 1, Math.min(at + 2, today * 24));
-      if (Number.isNaN(mean)) continue;
-      sum += mean;
-      // Kept in order as they come: a call of `sort` for so few costs more than all the rest.
-      let place = known++;
-      for (; place > 0 && (means[place - 1] ?? 0) > mean; place--) means[place] = means[place - 1] ?? 0;
-      means[place] = mean;
-    }
-    const median = means[(known - 1) >> 1] ?? 0;
-    return Math.min(sum / (known || 1), median * campaign.factor + campaign.sessions);
-  });
+  return Array.from({ length: 24 }, (_, hour) => usualAt(counts, firstDay * 24 + hour, today * 24, means));
 }
 
 /** Whether any day on which a silence may build up has a baseline with enough sessions. Most networks have none. */

@@ -83,6 +83,7 @@ export async function screen(
     onsets: countries.map(({ threshold }) => Math.max(SCREEN.onset, Math.round(threshold * SCREEN.onsetPerEvidence))),
     first: Math.min(...countries.map(({ since }) => since)),
     day,
+    to: day + DAY,
     window: windowOf(day).from,
     from: Math.max(0, day - (SCREEN.days - 1) * DAY),
     eve: Math.max(0, day - DAY),

@@ -55,6 +55,10 @@ export interface LedgerVotesRow<Time = string> {
   counts: number[];
   digests: number[];
   row_version: number;
+  versions: number[];
+  is_partial: boolean;
+  shared: string;
+  surveyed: Record<string, string>;
 }
 
 export interface LedgerDaysRow<Time = string> {
@@ -144,4 +148,5 @@ export interface FoldedBlocksRow<Time = string> {
   day: Time;
   row_version: number;
   is_deleted: number;
+  record: string;
 }

@@ -1,0 +1,1 @@
+hex(cityHash64(toString(tuple(* EXCEPT row_version))))
