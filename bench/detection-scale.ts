@@ -10,7 +10,7 @@ import { fold } from '../functions/detection/events/fold.js';
 import { castVotes } from '../functions/detection/votes/cast.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
-import { type Database, queryOne } from '../functions/platform/database/database.js';
+import { type Database, queryOne, takeVersion } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../functions/platform/services.js';
 import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../functions/platform/time.js';
@@ -102,11 +102,24 @@ async function withoutMerges<Result>(db: Database, work: () => Promise<Result>):
   return work().finally(() => all('START'));
 }
 
-/** All that follows the scoring of some hours, with the seconds of each step. */
-async function afterScoring(services: Services, hours: readonly Seconds[], range: TimeRange): Promise<object> {
+/** Adds a late session to an hour. As the scoring would, it writes the whole hour again, and returns the version. */
+async function addLateSession(db: Database, from: Seconds, arrival: Seconds): Promise<number> {
+  const hour = { from, to: from + HOUR };
+  await addRows(db, hour, 60, { delay: arrival - from });
+  const version = await takeVersion(db);
+  await db.command(
+    `INSERT INTO analysis_web_measurement SELECT * REPLACE ({version:UInt64} AS row_version) FROM analysis_web_measurement FINAL
+     WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}`,
+    { ...hour, version },
+  );
+  return version;
+}
+
+/** All that follows the scoring of some hours under their versions, with the seconds of each step. */
+async function afterScoring(services: Services, hours: ReadonlyMap<Seconds, number>, range: TimeRange): Promise<object> {
   const { db } = services;
   const steps = {
-    survey: () => Promise.all(hours.map((hour) => surveyHours(db, [hour]))),
+    survey: () => Promise.all([...hours].map(([hour, version]) => surveyHours(db, [hour], version))),
     votes: () => castVotes(services, range),
     async detection() {
       if ((await detect(services, range)).failed > 0) throw new Error('Detection failed');
@@ -147,11 +160,11 @@ export async function run(args: string[]): Promise<void> {
   const rowsPerDay = Math.ceil(Number(values.rows) / 30);
   const hourlyRun = async (label: string, isLate = false): Promise<unknown[]> => {
     const hour = await nextHour(db);
-    const late = isLate ? [hour - LATE] : [];
+    const hours = new Map([[hour, 0]]);
     await addRows(db, { from: hour, to: hour + HOUR }, Math.ceil(rowsPerDay / 24));
-    for (const from of late) await addRows(db, { from, to: from + HOUR }, 60, { delay: hour - from });
-    const range = { from: Math.min(hour, ...late), to: hour + HOUR };
-    return withoutMerges(db, () => timed(db, label, () => afterScoring(services, [hour, ...late], range)));
+    if (isLate) hours.set(hour - LATE, await addLateSession(db, hour - LATE, hour));
+    const range = { from: Math.min(...hours.keys()), to: hour + HOUR };
+    return withoutMerges(db, () => timed(db, label, () => afterScoring(services, hours, range)));
   };
   try {
     for (const table of TIER_2) await db.command(`SYSTEM STOP MERGES ${table}`);
@@ -164,7 +177,7 @@ export async function run(args: string[]): Promise<void> {
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
     const past = { from: END - DETECTED_DAYS * DAY, to: await nextHour(db) };
-    table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, [], past)));
+    table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, new Map(), past)));
     await mergeOldWeeks(db, past.to);
     table.push(await hourlyRun('A new hour, on cold caches'));
     for (const which of ['A new hour', 'Another']) table.push(await hourlyRun(which));

@@ -139,7 +139,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
       await retireImportedObservations(db, hourParams(hoursOfBatch()));
       const written = await writeScores(db, batch, { ruleSet, version, statement });
       await sweep(written.db, hoursOfBatch(), version);
-      await surveyHours(written.db, hoursOfBatch());
+      await surveyHours(written.db, hoursOfBatch(), version);
       return { version, written };
     },
   });
@@ -147,5 +147,5 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
   const { version, written } = done;
   await written.tidy();
   // Of two overlapping attempts, whichever records last sees the other's rows and record here.
-  if (await sweep(written.db, hoursOfBatch(), version)) await surveyHours(written.db, hoursOfBatch());
+  if (await sweep(written.db, hoursOfBatch(), version)) await surveyHours(written.db, hoursOfBatch(), version);
 }

@@ -70,7 +70,7 @@ export async function detectLot(
   const isOvertaken = async (): Promise<boolean> => (await readStamp()) !== stamp;
   const [calendar, hours] = await Promise.all([Calendar.read(db, range, countries), votedHours(db, whole)]);
   const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
-  const units = calendar.units().filter(({ probe_cc }) => countries.includes(probe_cc));
+  const units = calendar.units();
   // With time to spare, a day whose window is not all cast would be detected twice, the first time on part of its data.
   const isReady = (day: Seconds): boolean =>
     !uncast.some((each) => each >= windowOf(day).from && each < day - NEWEST_DAYS * DAY);

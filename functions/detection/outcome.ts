@@ -12,7 +12,7 @@ export interface Outcome {
   readonly open_change: number;
   readonly changepoints: readonly Changepoint[];
   readonly compared?: readonly string[];
-  readonly compared_digest?: number;
+  readonly compared_digests?: readonly number[];
   /** What a later run needs to go on from any of its hours. */
   readonly journal?: string;
 }
@@ -32,12 +32,12 @@ export function openChangeOf(before: readonly Block<string>[], changed: readonly
 }
 
 /** What the ledger records of an outcome. */
-export function recordOf({ changed, open_change, compared = [], compared_digest = 0 }: Outcome): object {
+export function recordOf({ changed, open_change, compared = [], compared_digests = [] }: Outcome): object {
   return {
     n_blocks: changed.length,
     output: sumOf(changed, digestOfBlock),
     open_change,
     compared,
-    compared_digest,
+    compared_digests,
   };
 }

@@ -4,6 +4,7 @@ import { chunksOf, groupBy, joined, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { messageOf } from '../platform/errors.js';
 import type { Seconds } from '../platform/time.js';
+import { together } from '../platform/together.js';
 import { findBlocks, type Work } from './blocks/find.js';
 import { changepointRows } from './changepoints/ooni-rows.js';
 import { type Outcome, recordOf } from './outcome.js';
@@ -25,8 +26,8 @@ const NOTHING = {
   n_changepoints: 0,
   open_change: 0,
   compared: [],
-  compared_digest: 0,
-  world_digest: 0,
+  compared_digests: [],
+  world_digests: [],
 };
 
 /** Those of these units that hold rows, though the ledger knows of no attempt: the first release's, or after a loss. */
@@ -79,25 +80,27 @@ export async function runDay(work: Work, row_version: number): Promise<number | 
   });
   const mayHaveRows = outcomes.some(({ changed }) => changed.length > 0);
   if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));
-  const blocks = joined(outcomes.map(({ changed }) => changed));
-  const changepoints = await changepointRows(db, joined(outcomes.map((outcome) => outcome.changepoints)), blocks);
-  for (const [table, rows] of [
-    ['event_detector_blocks', blocks],
-    ['event_detector_changepoints', changepoints],
-  ] as const) {
-    for (const chunk of chunksOf<object>(rows, ROWS_AT_ONCE))
+  const replace = async <Row extends object>(table: keyof typeof TABLES, rows: Row[]): Promise<Row[]> => {
+    for (const chunk of chunksOf(rows, ROWS_AT_ONCE))
       await db.insert(
         table,
         chunk.map((row) => ({ ...row, day, row_version })),
       );
-  }
-  for (const [table, unit] of Object.entries(hadRows || mayHaveRows ? TABLES : {})) {
-    await db.command(sql('detection/bury_days', { table, unit }), { countries, day });
-  }
-  await db.insert(
-    'ledger_journals',
-    outcomes.flatMap(({ probe_cc, journal }) => (journal ? { day, probe_cc, journal, row_version } : [])),
-  );
+    if (hadRows || mayHaveRows)
+      await db.command(sql('detection/bury_days', { table, unit: TABLES[table] }), { countries, day });
+    return rows;
+  };
+  const blocks = joined(outcomes.map(({ changed }) => changed));
+  const [changepoints] = await together([
+    changepointRows(db, joined(outcomes.map((outcome) => outcome.changepoints)), blocks).then((rows) =>
+      replace('event_detector_changepoints', rows),
+    ),
+    replace('event_detector_blocks', blocks),
+    db.insert(
+      'ledger_journals',
+      outcomes.flatMap(({ probe_cc, journal }) => (journal ? { day, probe_cc, journal, row_version } : [])),
+    ),
+  ]);
   const outcomeOf = new Map(outcomes.map((outcome): [string, Outcome] => [outcome.probe_cc, outcome]));
   const written = groupBy(changepoints, ({ probe_cc }) => (countries.includes(SHUTDOWNS) ? SHUTDOWNS : probe_cc));
   await record(work, (probe_cc) => {
@@ -105,7 +108,7 @@ export async function runDay(work: Work, row_version: number): Promise<number | 
     return {
       ...NOTHING,
       ...(outcome && recordOf(outcome)),
-      world_digest: calendar.worldDigest(day),
+      world_digests: outcome?.compared?.length ? calendar.worldDigests(day) : [],
       n_changepoints: written.get(probe_cc)?.length ?? 0,
       status: 'done',
       row_version,

@@ -1,12 +1,13 @@
 import { DETECTION } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
-import { entryOf, groupBy, setOf, sumOf } from '../platform/collections.js';
+import { entryOf, groupBy, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf, numberOf } from '../platform/digest.js';
 import type { LedgerDaysRow } from '../platform/rows/blocks.js';
 import { DAY, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
 import { Comparisons } from './comparisons.js';
 import { readCoverage } from './coverage.js';
+import { spanOf } from './steps.js';
 
 /** In place of a country: the shutdowns of all, which are found by comparing them. */
 export const SHUTDOWNS = '';
@@ -35,6 +36,11 @@ export function comparedOn(day: Seconds): TimeRange {
   return { from: Math.max(0, day - caseHours * HOUR - abroad.days * DAY), to: day + DAY };
 }
 
+interface CountryVotes {
+  readonly probe_cc: string;
+  readonly days: readonly [day: Seconds, n_votes: number, content: number][];
+}
+
 interface Day {
   n_votes: number;
   /** A digest of its votes. */
@@ -59,19 +65,22 @@ export class Calendar {
 
   private constructor(private readonly range: TimeRange) {}
 
-  /** For the days that the range overlaps. Comparisons are checked only for the countries in `only`, if it is given. */
+  /** For the days that the range overlaps. With `only`, it knows the results of those countries alone. */
   static async read(db: Database, range: TimeRange, only?: readonly string[]): Promise<Calendar> {
     const calendar = new Calendar({ from: startOfDay(range.from), to: Math.ceil(range.to / DAY) * DAY });
     const wide = { from: windowOf(calendar.range.from).from, to: calendar.range.to };
     const [votes, records, open, coverage] = await Promise.all([
-      db.query<Unit & { n_rows: number; content: number }>(sql('detection/day_votes'), wide),
-      db.query<DayRecord>(sql('detection/days'), wide),
+      db.query<CountryVotes>(sql('detection/day_votes'), wide),
+      db.query<DayRecord>(sql('detection/days'), { ...wide, all: !only, countries: only ?? [] }),
       db.query<{ probe_cc: string; digest: number }>(sql('detection/open_blocks_digest'), wide),
       !only || only.includes(SHUTDOWNS) ? readCoverage(db, wide) : [],
     ]);
-    for (const { n_rows, content, ...unit } of votes) {
-      Object.assign(calendar.at(unit), { n_votes: n_rows, content });
-      if (unit.probe_cc !== SHUTDOWNS) calendar.world.set(unit.day, (calendar.world.get(unit.day) ?? 0) + content);
+    for (const { probe_cc, days } of votes) {
+      const isWanted = only?.includes(probe_cc) ?? true;
+      for (const [day, n_votes, content] of days) {
+        if (isWanted) Object.assign(calendar.at({ probe_cc, day }), { n_votes, content });
+        if (probe_cc !== SHUTDOWNS) calendar.world.set(day, (calendar.world.get(day) ?? 0) + content);
+      }
     }
     for (const [day, hours] of groupBy(coverage, ({ hour }) => startOfDay(hour))) {
       calendar.at({ probe_cc: SHUTDOWNS, day }).content += numberOf(hours);
@@ -81,7 +90,7 @@ export class Calendar {
     calendar.openBefore = new Map(open.map(({ probe_cc, digest }) => [probe_cc, digest]));
     await calendar.checkComparisons(
       db,
-      records.filter(({ probe_cc, day }) => day >= calendar.range.from && (only?.includes(probe_cc) ?? true)),
+      records.filter(({ day }) => day >= calendar.range.from),
     );
     return calendar;
   }
@@ -92,20 +101,22 @@ export class Calendar {
   }
 
   private async checkComparisons(db: Database, records: readonly DayRecord[]): Promise<void> {
-    const doubtful = records.filter(
-      (record) =>
-        record.compared.length > 0 &&
-        record.world_digest !== this.worldDigest(record.day) &&
-        this.stateOf(record) !== 'stale',
-    );
-    const days = setOf(doubtful.map(({ day }) => day));
-    const range = { from: comparedOn(days[0] ?? 0).from, to: comparedOn(days.at(-1) ?? 0).to };
-    const comparisons = new Comparisons(db, range, range.to);
-    await comparisons.load(doubtful);
-    for (const record of doubtful) {
-      const { day, compared_digest } = record;
-      if (comparisons.digestOf(record, comparedOn(day)) !== compared_digest) this.outdated.add(record);
-      else this.confirmed.push({ ...record, world_digest: this.worldDigest(day) });
+    const doubtful = records.flatMap((record) => {
+      if (record.compared.length === 0) return [];
+      const changed = stepsOf(comparedOn(record.day), DAY)
+        .map((day, index) => ({ day, index }))
+        .filter(({ day, index }) => (this.world.get(day) ?? 0) !== record.world_digests[index]);
+      return changed.length > 0 && this.stateOf(record) !== 'stale' ? { record, changed } : [];
+    });
+    const { from, to } = spanOf(doubtful.flatMap(({ changed }) => changed.map(({ day }) => day)));
+    const comparisons = new Comparisons(db, { from, to: to - 1 + DAY }, to - 1 + DAY);
+    await comparisons.load(doubtful.map(({ record }) => record));
+    for (const { record, changed } of doubtful) {
+      const holds = changed.every(
+        ({ day, index }) => comparisons.digestOfDay(record, day) === record.compared_digests[index],
+      );
+      if (holds) this.confirmed.push({ ...record, world_digests: this.worldDigests(record.day) });
+      else this.outdated.add(record);
     }
   }
 
@@ -142,8 +153,9 @@ export class Calendar {
     return (sumOf(closed, Number) / closed.length) * DETECTION.windowDays;
   }
 
-  worldDigest(day: Seconds): number {
-    return sumOf(stepsOf(comparedOn(day), DAY), (each) => this.world.get(each) ?? 0);
+  /** Of each day in which this one may look at other countries. */
+  worldDigests(day: Seconds): number[] {
+    return stepsOf(comparedOn(day), DAY).map((each) => this.world.get(each) ?? 0);
   }
 
   /** Of all the inputs of a day but its own votes. */

@@ -1,7 +1,7 @@
 import { sql } from '../platform/assets.js';
 import { groupBy, setOf, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
-import type { Seconds, TimeRange } from '../platform/time.js';
+import { DAY, type Seconds, type TimeRange } from '../platform/time.js';
 import { votesSql } from './voted-hours.js';
 
 /** A country, and the targets that it has looked up. */
@@ -51,5 +51,9 @@ export class Comparisons {
         country !== probe_cc && start >= from && start < to ? content_sum : 0,
       ),
     );
+  }
+
+  digestOfDay(asker: Asker, day: Seconds): number {
+    return this.digestOf(asker, { from: day, to: day + DAY });
   }
 }

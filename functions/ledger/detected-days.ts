@@ -22,8 +22,7 @@ export async function detectedDays(
   const hours = await votedHours(db, { from: windowOf(from).from, to: Math.ceil(range.to / DAY) * DAY });
   const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
   const calendar = await Calendar.read(db, range, countries);
-  const wanted = calendar.units().filter(({ probe_cc }) => countries?.includes(probe_cc) ?? true);
-  const units = groupBy(wanted, ({ day }) => day);
+  const units = groupBy(calendar.units(), ({ day }) => day);
   return setOf([...units.keys(), ...hours.map(({ hour }) => startOfDay(hour))])
     .filter((day) => day >= from)
     .reverse()

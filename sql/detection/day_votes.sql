@@ -1,9 +1,13 @@
 -- The votes of each country on each day. Under the empty code are the sources of all countries, from which shutdowns come.
-SELECT probe_cc, toUInt32(toStartOfDay(hour)) AS day, sum(size) AS n_rows, sum(part) AS content
-FROM ledger_votes FINAL
-ARRAY JOIN
-    arrayPushBack(arrayMap(code -> toString(code), countries), '') AS probe_cc,
-    arrayPushBack(counts, n_sources) AS size,
-    arrayPushBack(digests, sources_digest) AS part
-WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND size > 0
-GROUP BY probe_cc, day
+SELECT probe_cc, groupArray((day, n_rows, content)) AS days
+FROM (
+    SELECT probe_cc, toUInt32(start) AS day, sum(size) AS n_rows, sum(part) AS content
+    FROM (SELECT toStartOfDay(hour) AS start, * FROM ledger_votes FINAL WHERE hour >= {from:DateTime} AND hour < {to:DateTime})
+    ARRAY JOIN
+        arrayPushBack(CAST(countries, 'Array(String)'), '') AS probe_cc,
+        arrayPushBack(counts, n_sources) AS size,
+        arrayPushBack(digests, sources_digest) AS part
+    WHERE size > 0
+    GROUP BY probe_cc, start
+)
+GROUP BY probe_cc

@@ -1,6 +1,6 @@
 SELECT * FROM (
     SELECT * EXCEPT (row_version, is_deleted), /*{record}*/ AS record FROM event_detector_blocks FINAL
-    WHERE probe_cc IN {countries:Array(String)} AND block_id IN {ids:Array(String)}
+    PREWHERE probe_cc IN {countries:Array(String)} AND block_id IN {ids:Array(String)}
     ORDER BY day DESC
     LIMIT 1 BY block_id
 )

@@ -11,10 +11,10 @@ FROM (
         ifNull(top_dns_failure, ''), ifNull(top_tcp_failure, ''), ifNull(top_tls_failure, ''), ifNull(top_http_failure, '')
     )) AS part
     FROM analysis_web_measurement FINAL
-    WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
+    -- Before FINAL, these are safe: the times are in the sort key, and the rows left out are all outranked.
+    PREWHERE (row_version >= {rewritten_under:UInt64} OR row_version = 0 OR is_deleted)
+        AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
         AND (empty({hours:Array(UInt32)}) OR has({hours:Array(UInt32)}, hour))
     GROUP BY hour, probe_cc
 )
 GROUP BY hour
--- Conditions on the sort key are safe to apply before FINAL.
-SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -9,6 +9,9 @@ const ofServices =
   (): string => `NOT is_shutdown AND (probe_cc, cityHash64(service)) IN (SELECT probe_cc, service_id FROM (${sql('detection/wanted')}))
   AND probe_cc IN {countries:Array(String)}`;
 
+/** By their keys, so that FINAL reads no other block. */
+const OF_SHUTDOWNS = '(probe_cc, day, block_id) IN (SELECT probe_cc, day, block_id FROM event_detector_blocks WHERE is_shutdown)';
+
 function read<How extends string>(db: Database, where: string, day: Seconds, params = {}): Promise<Block<How>[]> {
   const checkpoint = sql('detection/checkpoint', { columns: '*', where });
   return db.query(sql('detection/read_blocks', { checkpoint }), { ...params, day, window: windowOf(day).from });
@@ -21,5 +24,5 @@ export async function readBlocks(db: Database, wanted: readonly Wanted[], day: S
 
 /** The same for the shutdowns of all countries. */
 export function readShutdowns(db: Database, day: Seconds): Promise<Block<'silent'>[]> {
-  return read(db, 'is_shutdown', day);
+  return read(db, OF_SHUTDOWNS, day);
 }

@@ -3,7 +3,7 @@ import type { Comparisons } from '../../ledger/comparisons.js';
 import { sql } from '../../platform/assets.js';
 import { setOf, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
-import { DAY, HOUR, type Seconds } from '../../platform/time.js';
+import { DAY, HOUR, type Seconds, stepsOf } from '../../platform/time.js';
 import type { Changepoint } from '../changepoints/ooni-rows.js';
 import type { Outcome } from '../outcome.js';
 import type { Block } from './block.js';
@@ -114,7 +114,8 @@ export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
     open_change: sumOf(entries, ({ open_change }) => open_change),
     changepoints,
     compared,
-    compared_digest: comparisons.digestOf({ probe_cc, compared }, comparedOn(day)),
+    compared_digests:
+      compared.length > 0 ? stepsOf(comparedOn(day), DAY).map((each) => comparisons.digestOfDay({ probe_cc, compared }, each)) : [],
     journal: JSON.stringify(stored),
   };
 }

@@ -3,13 +3,13 @@ import { SHUTDOWNS, windowOf } from '../../ledger/calendar.js';
 import { isLoaded } from '../../ledger/coverage.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy, setOf } from '../../platform/collections.js';
-import { HOUR, type TimeRange } from '../../platform/time.js';
+import { HOUR } from '../../platform/time.js';
 import { lastsAt } from '../blocks/block.js';
 import { readShutdowns } from '../blocks/checkpoint.js';
 import type { Work } from '../blocks/find.js';
 import { openChangeOf, type Outcome } from '../outcome.js';
 import { type Country, countMissing, examinePlace } from './place.js';
-import { added, type Counts, mayHaveRhythm } from './rhythm.js';
+import { type Counts, mayHaveRhythm } from './rhythm.js';
 
 const { leastBaselineHours } = DETECTION.shutdown;
 
@@ -20,10 +20,11 @@ interface NetworkRow {
   readonly observers: readonly number[];
 }
 
-function countsOf(networks: readonly NetworkRow[], { from, to }: TimeRange): Counts {
-  const sums = new Float64Array((to - from) / HOUR);
+/** Some counts, with the sessions of some networks added or taken off. */
+function withSessions(counts: Counts, networks: readonly NetworkRow[], sign = 1): Counts {
+  const sums = counts.slice();
   for (const { hours, observers } of networks)
-    hours.forEach((hour, index) => (sums[hour] = (sums[hour] ?? 0) + (observers[index] ?? 0)));
+    hours.forEach((hour, index) => (sums[hour] = (sums[hour] ?? 0) + sign * (observers[index] ?? 0)));
   return sums;
 }
 
@@ -36,7 +37,7 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
     db.query<NetworkRow>(sql('detection/sessions_by_network'), { ...window }),
     readShutdowns(db, day),
   ]);
-  const world = countsOf(rows, window);
+  const world = withSessions(new Float64Array((window.to - window.from) / HOUR), rows);
   const [byCountry, known] = [groupBy(rows, ({ probe_cc }) => probe_cc), groupBy(before, ({ probe_cc }) => probe_cc)];
   const shared = { db, day, changepoints: [] as Country['changepoints'] };
   const changed: Country['blocks'] = [];
@@ -46,22 +47,18 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
     const unloaded = new Float64Array(world.length).fill(NaN);
     for (const each of coverage) if (isLoaded(each, probe_cc)) unloaded[(each.hour - window.from) / HOUR] = 0;
     const asns = setOf([...own, ...blocks].map(({ probe_asn }) => probe_asn));
-    const sentFrom = (asn: number): Counts =>
-      countsOf(
-        own.filter(({ probe_asn }) => asn === 0 || probe_asn === asn),
-        window,
-      );
-    const networks = new Map(asns.map((asn) => [asn, added(sentFrom(asn), unloaded)]));
+    const sentFrom = (asn: number): NetworkRow[] => own.filter(({ probe_asn }) => asn === 0 || probe_asn === asn);
+    const networks = new Map(asns.map((asn) => [asn, withSessions(unloaded, sentFrom(asn))]));
     const country: Country = { ...shared, probe_cc, networks, blocks, changed: new Set() };
     for (const probe_asn of [0, ...asns]) {
       const concerns = ({ is_national, probe_asn: asn }: Country['blocks'][number]): boolean =>
         probe_asn === 0 ? is_national : asn === probe_asn;
-      const counts = networks.get(probe_asn) ?? added(sentFrom(0), unloaded);
+      const counts = networks.get(probe_asn) ?? withSessions(unloaded, own);
       if (!mayHaveRhythm(counts) && !blocks.some(concerns)) continue;
       await examinePlace(country, {
         probe_asn,
         own: counts,
-        others: added(world, sentFrom(probe_asn), -1),
+        others: withSessions(world, sentFrom(probe_asn), -1),
         mayRestWeekly: probe_asn !== 0,
         isSilenced: (hour) => blocks.some((block) => concerns(block) && lastsAt(block, window.from + hour * HOUR)),
       });

@@ -23,13 +23,6 @@ export interface Rhythm {
   readonly dispersion: number;
 }
 
-/** A plain loop, since `map` on a typed array is several times slower. An hour that is NaN in either stays so. */
-export function added(counts: Counts, others: Counts, factor = 1): Counts {
-  const sums = new Float64Array(counts.length);
-  for (let hour = 0; hour < sums.length; hour++) sums[hour] = (counts[hour] ?? 0) + factor * (others[hour] ?? 0);
-  return sums;
-}
-
 /** The mean over the loaded ones of some hours; NaN if there are none. */
 export function meanOf(counts: Counts, from: number, to: number): number {
   let sum = 0;

@@ -1,5 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
-import { added, type Counts, meanOf, type Rhythm, rhythmOf } from './rhythm.js';
+import { type Counts, meanOf, type Rhythm, rhythmOf } from './rhythm.js';
 
 // Hours are indices into a window that starts at midnight.
 
@@ -35,9 +35,10 @@ export function evidenceOfSilence(expected: number, seen: number): number {
 /** What is usual before a day, without the hours of shutdowns and of the collector's outages. */
 export function rhythmBefore({ own, others, isSilenced }: Volume, day: number): Rhythm | undefined {
   const blanked = (isOdd: (hour: number) => boolean): Rhythm | undefined => {
-    const usual = own.slice();
-    for (let hour = 0; hour < day * 24; hour++) if (isOdd(hour)) usual[hour] = NaN;
-    return rhythmOf(usual, added(others, usual, 0), day);
+    const [usual, theirs] = [own.slice(0, day * 24), others.slice(0, day * 24)];
+    for (let hour = Math.max(0, (day - SHUTDOWN.baselineDays) * 24 - 1); hour < day * 24; hour++)
+      if (Number.isNaN(own[hour]) || isOdd(hour)) usual[hour] = theirs[hour] = NaN;
+    return rhythmOf(usual, theirs, day);
   };
   const rough = blanked(isSilenced);
   const isOutage = (hour: number): boolean => {

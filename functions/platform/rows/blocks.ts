@@ -73,10 +73,10 @@ export interface LedgerDaysRow<Time = string> {
   n_changepoints: number;
   open_change: number;
   compared: string[];
-  compared_digest: number;
-  world_digest: number;
   row_version: number;
   sequence: number;
+  compared_digests: number[];
+  world_digests: number[];
 }
 
 export interface EventDetectorBlocksRow<Time = string> {
