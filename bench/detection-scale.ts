@@ -116,7 +116,11 @@ async function addLateSession(db: Database, from: Seconds, arrival: Seconds): Pr
 }
 
 /** All that follows the scoring of some hours under their versions, with the seconds of each step. */
-async function afterScoring(services: Services, hours: ReadonlyMap<Seconds, number>, range: TimeRange): Promise<object> {
+async function afterScoring(
+  services: Services,
+  hours: ReadonlyMap<Seconds, number>,
+  range: TimeRange,
+): Promise<object> {
   const { db } = services;
   const steps = {
     survey: () => Promise.all([...hours].map(([hour, version]) => surveyHours(db, [hour], version))),

@@ -7,7 +7,6 @@ import type { LedgerDaysRow } from '../platform/rows/blocks.js';
 import { DAY, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
 import { Comparisons } from './comparisons.js';
 import { readCoverage } from './coverage.js';
-import { spanOf } from './steps.js';
 
 /** In place of a country: the shutdowns of all, which are found by comparing them. */
 export const SHUTDOWNS = '';
@@ -101,23 +100,19 @@ export class Calendar {
   }
 
   private async checkComparisons(db: Database, records: readonly DayRecord[]): Promise<void> {
-    const doubtful = records.flatMap((record) => {
-      if (record.compared.length === 0) return [];
-      const changed = stepsOf(comparedOn(record.day), DAY)
-        .map((day, index) => ({ day, index }))
-        .filter(({ day, index }) => (this.world.get(day) ?? 0) !== record.world_digests[index]);
-      return changed.length > 0 && this.stateOf(record) !== 'stale' ? { record, changed } : [];
-    });
-    const { from, to } = spanOf(doubtful.flatMap(({ changed }) => changed.map(({ day }) => day)));
-    const comparisons = new Comparisons(db, { from, to: to - 1 + DAY }, to - 1 + DAY);
-    await comparisons.load(doubtful.map(({ record }) => record));
-    for (const { record, changed } of doubtful) {
-      const holds = changed.every(
-        ({ day, index }) => comparisons.digestOfDay(record, day) === record.compared_digests[index],
-      );
-      if (holds) this.confirmed.push({ ...record, world_digests: this.worldDigests(record.day) });
-      else this.outdated.add(record);
+    const doubts = records
+      .filter(({ compared }) => compared.length > 0)
+      .flatMap((record) => stepsOf(comparedOn(record.day), DAY).map((day, index) => ({ record, day, index })))
+      .filter(({ record, day, index }) => (this.world.get(day) ?? 0) !== record.world_digests[index])
+      .filter(({ record }) => this.stateOf(record) !== 'stale');
+    for (const [day, own] of groupBy(doubts, (doubt) => doubt.day)) {
+      const comparisons = new Comparisons(db, { from: day, to: day + DAY }, day + DAY);
+      await comparisons.load(own.map(({ record }) => record));
+      for (const { record, index } of own)
+        if (comparisons.digestOfDay(record, day) !== record.compared_digests[index]) this.outdated.add(record);
     }
+    for (const record of new Set(doubts.map((doubt) => doubt.record)))
+      if (!this.outdated.has(record)) this.confirmed.push({ ...record, world_digests: this.worldDigests(record.day) });
   }
 
   /** Takes note of a result, which is an input of the days after it. */

@@ -42,12 +42,20 @@ export const EMPTY_HOUR = '';
  * makes days stale, so imported rows count like our own. Whoever writes to tier 2 calls this afterwards.
  * One that has replaced all our rows of the hours gives its version, so that the rest of their days is not read.
  */
-export async function surveyHours(db: Database, which: TimeRange | readonly Seconds[], rewritten_under = 0): Promise<void> {
+export async function surveyHours(
+  db: Database,
+  which: TimeRange | readonly Seconds[],
+  rewritten_under = 0,
+): Promise<void> {
   const hours = 'from' in which ? [] : which;
   const span = 'from' in which ? which : spanOf(which);
   const range = { from: startOfHour(span.from), to: Math.ceil(span.to / HOUR) * HOUR };
   const row_version = await takeVersion(db);
-  const rows = await db.query<{ hour: Seconds; digest: string }>(sql('ledger/survey'), { ...range, hours, rewritten_under });
+  const rows = await db.query<{ hour: Seconds; digest: string }>(sql('ledger/survey'), {
+    ...range,
+    hours,
+    rewritten_under,
+  });
   const found = new Map(rows.map(({ hour, ...digests }) => [hour, digests]));
   const recorded = await readSteps(db, 'survey', range);
   // Named hours are written even if unchanged, to outrank a slower survey that read them half-written.

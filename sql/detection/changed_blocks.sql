@@ -23,3 +23,4 @@ FROM (
 GROUP BY probe_cc, block_id
 HAVING max(has_vote OR (unit, toUInt32(day)) IN {anew:Array(Tuple(String, UInt32))}) OR max(folded) = '' OR argMax(record, (day, row_version)) != max(folded)
 ORDER BY probe_cc, min(event_id), block_id
+SETTINGS optimize_use_projections = 0

@@ -1,4 +1,4 @@
--- The counts, sightings and witnesses of some blocks in some weeks. Each gets a row for each that can hold a vote of it.
+-- The counts, sightings and witnesses of some blocks in some weeks. Each pair that is due gets a row, even with no vote.
 -- The planner's time grows with the lists in a subquery each time that it is named, so `wanted` is named once.
 INSERT INTO block_weeks
 WITH wanted AS (
@@ -19,10 +19,7 @@ SELECT
     groupArrayIf((own_mechanism, own_layer, failed, first_witness), is_own)
 FROM (
     SELECT block_id, shape, week, stamp FROM system.one
-    ARRAY JOIN {block_id:Array(String)} AS block_id, {shape:Array(String)} AS shape, {probe_cc:Array(String)} AS probe_cc,
-        {onset:Array(UInt32)} AS onset, {horizon:Array(UInt32)} AS horizon
-    ARRAY JOIN {weeks:Array(UInt32)} AS week, {countries:Array(String)} AS country, {stamps:Array(String)} AS stamp
-    WHERE country = probe_cc AND week + 7 * 86400 + {before:UInt32} > onset AND week < horizon
+    ARRAY JOIN {due_ids:Array(String)} AS block_id, {shapes:Array(String)} AS shape, {weeks:Array(UInt32)} AS week, {stamps:Array(String)} AS stamp
 ) AS due
 LEFT JOIN (
     WITH

@@ -10,7 +10,8 @@ const ofServices =
   AND probe_cc IN {countries:Array(String)}`;
 
 /** By their keys, so that FINAL reads no other block. */
-const OF_SHUTDOWNS = '(probe_cc, day, block_id) IN (SELECT probe_cc, day, block_id FROM event_detector_blocks WHERE is_shutdown)';
+const OF_SHUTDOWNS =
+  '(probe_cc, day, block_id) IN (SELECT probe_cc, day, block_id FROM event_detector_blocks WHERE is_shutdown)';
 
 function read<How extends string>(db: Database, where: string, day: Seconds, params = {}): Promise<Block<How>[]> {
   const checkpoint = sql('detection/checkpoint', { columns: '*', where });

@@ -115,7 +115,9 @@ export function outcomeOf(journal: Journal, comparisons: Comparisons): Outcome {
     changepoints,
     compared,
     compared_digests:
-      compared.length > 0 ? stepsOf(comparedOn(day), DAY).map((each) => comparisons.digestOfDay({ probe_cc, compared }, each)) : [],
+      compared.length > 0
+        ? stepsOf(comparedOn(day), DAY).map((each) => comparisons.digestOfDay({ probe_cc, compared }, each))
+        : [],
     journal: JSON.stringify(stored),
   };
 }

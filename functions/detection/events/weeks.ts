@@ -70,19 +70,19 @@ interface Stamp {
 }
 
 /** A block, and a week that can hold a vote of it. */
-interface Due extends Stamp {
+interface Due extends Omit<Stamp, 'probe_cc'> {
   readonly block: Wanted;
 }
 
 function countTogether(db: Database, stale: readonly Due[]): Promise<void> {
-  const stamps = [...new Map(stale.map((each) => [each.stamp, each])).values()];
-  const { from, to } = spanOf(stamps.map(({ week }) => week));
+  const weeks = stale.map(({ week }) => week);
+  const { from, to } = spanOf(weeks);
   return db.command(votesSql('count_weeks'), {
     ...columnsOf([...new Set(stale.map(({ block }) => block))]),
-    weeks: stamps.map(({ week }) => week),
-    countries: stamps.map(({ probe_cc }) => probe_cc),
-    stamps: stamps.map(({ stamp }) => stamp),
-    ...{ from, to: to - 1 + WEEK, before: BEFORE },
+    due_ids: stale.map(({ block }) => block.block_id),
+    shapes: stale.map(({ block }) => block.shape),
+    stamps: stale.map(({ stamp }) => stamp),
+    ...{ weeks, from, to: to - 1 + WEEK, before: BEFORE },
   });
 }
 
@@ -100,7 +100,7 @@ export async function countWeeks(
   const due = stamps.flatMap(({ week, probe_cc, stamp }) =>
     (blocksOf.get(probe_cc) ?? [])
       .filter(({ onset, horizon }) => week + WEEK + BEFORE > onset && week < horizon)
-      .map((block): Due => ({ week, probe_cc, stamp, block })),
+      .map((block): Due => ({ week, stamp, block })),
   );
   const params = { ...columnsOf(blocks), stamps: setOf(due.map(({ stamp }) => stamp)) };
   const rows = await db.query<{ block_id: string; weeks: Seconds[] }>(

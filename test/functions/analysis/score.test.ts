@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { score } from '../../../functions/analysis/handler.js';
 import { batchesOf } from '../../../functions/analysis/score-batch.js';
 import { scoreHours } from '../../../functions/analysis/score.js';
+import { surveyHours } from '../../../functions/ledger/hours.js';
 import { ruleSetOf } from '../../../functions/ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../../../functions/ledger/scored-hours.js';
 import { pinSnapshot } from '../../../functions/ledger/snapshots.js';
@@ -88,6 +89,12 @@ describe('an hour through its life', async () => {
       verdict: 'likely_blocked',
       earlier: [{ verdict: 'insufficient' }],
     });
+  });
+
+  test('its survey, which reads only what the scoring left, is that of all the rows', async () => {
+    const surveyed = await readSteps(db, 'survey', ALL_TIME);
+    await surveyHours(db, ALL_TIME);
+    expect(await readSteps(db, 'survey', ALL_TIME)).toEqual(surveyed);
   });
 
   test('an explanation is found by any uid, and names no probe', async () => {

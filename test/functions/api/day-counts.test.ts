@@ -43,8 +43,10 @@ async function counts(query: string) {
 }
 const all = () => Promise.all(QUERIES.map(counts));
 
-it('gives the same replies from days that were counted ahead', async () => {
+it('gives the same replies from days that were counted ahead, which they are once they are over', async () => {
   const cold = await all();
+  await surveyHours(db, { from: first, to: END - HOUR });
+  expect(await countedDays(db, ALL_TIME)).toEqual([first]);
   await surveyHours(db, ALL_TIME);
   expect(await countedDays(db, ALL_TIME)).toEqual([first, last]);
   expect(await all()).toEqual(cold);
