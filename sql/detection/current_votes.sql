@@ -1,4 +1,4 @@
--- The decisive votes of some countries, from a time to the end of a day.
+-- The decisive votes of some countries, from a time on.
 votes
 PREWHERE probe_cc IN {countries:Array(String)} AND hour >= /*{from}*/ AND hour < {to:DateTime} AND /*{where}*/
 WHERE vote >= 'ok' AND

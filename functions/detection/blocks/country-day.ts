@@ -47,7 +47,7 @@ export class CountryDay {
   constructor(
     private readonly db: Database,
     private readonly journal: Journal & { readonly threshold: number },
-    private readonly screened: Screened,
+    screened: Screened,
   ) {
     const { probe_cc, day, since, entries } = journal;
     const { followed, calls } = screened;
@@ -81,13 +81,13 @@ export class CountryDay {
   }
 
   /** Adds the hours to the journal. `checkpoint` has the blocks of the wanted services at the start of the day. */
-  async replay(tracks: readonly Track[], checkpoint: readonly Block[]): Promise<void> {
+  async replay(tracks: readonly Track[], checkpoint: readonly Block[], n_services: number): Promise<void> {
     const { day, entries } = this.journal;
     const surroundings = new Surroundings(this.db, this.journal, () => failingAnew(tracks, checkpoint, day));
     const all = [...checkpoint, ...entries.flatMap(({ changed }) => changed)];
     const blocks = new Map(all.map((block) => [block.block_id, block]));
     for (const hour of this.hours) {
-      const entry = await this.judge(hour, tracks, [...blocks.values()], surroundings);
+      const entry = await this.judge(hour, tracks, [...blocks.values()], { surroundings, n_services });
       for (const block of entry.changed) blocks.set(block.block_id, block);
       for (const id of entry.followed) this.followed.add(id);
       if (entry.called.length + entry.changed.length + entry.compared.length > 0) entries.push(entry);
@@ -98,7 +98,7 @@ export class CountryDay {
     hour: Hour,
     all: readonly Track[],
     blocks: readonly Block[],
-    surroundings: Surroundings,
+    { surroundings, n_services }: { surroundings: Surroundings; n_services: number },
   ): Promise<Entry> {
     const { until, call, called, past } = hour;
     const { probe_cc, day, threshold } = this.journal;
@@ -114,9 +114,8 @@ export class CountryDay {
       .filter(({ service, is_withdrawn }) => services.has(service) && !is_withdrawn)
       .sort((a, b) => compare(a.block_id, b.block_id));
     const now = new CountryHour({
-      ...{ probe_cc, until, series, strays, call, threshold, surroundings },
+      ...{ probe_cc, until, series, strays, call, threshold, surroundings, n_services },
       blocks: before.map((block) => ({ ...block })),
-      n_services: this.screened.n_services,
     });
     await judgeHour(now);
     const changed = [...now.changed];

@@ -1,11 +1,11 @@
 import { type Calendar, comparedOn } from '../../ledger/calendar.js';
 import { Comparisons } from '../../ledger/comparisons.js';
-import { groupBy } from '../../platform/collections.js';
+import { groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { DAY, type Seconds } from '../../platform/time.js';
 import { thresholdFor } from '../changepoints/rise.js';
 import type { Outcome } from '../outcome.js';
-import { readTracks } from '../votes/read.js';
+import { countServices, readTracks } from '../votes/read.js';
 import { screen } from '../votes/screen.js';
 import { readBlocks } from './checkpoint.js';
 import { CountryDay } from './country-day.js';
@@ -36,17 +36,22 @@ export async function findBlocks(work: Work): Promise<Outcome[]> {
     return own ? new CountryDay(db, journal, own) : [];
   });
   const wanted = countries.flatMap((country) => country.wanted());
-  const [tracks, blocks] = await Promise.all([readTracks(db, wanted, day), readBlocks(db, wanted, day)]);
+  const counted = new Map(journals.map(({ probe_cc, n_services }) => [probe_cc, n_services]));
+  const uncounted = setOf(wanted.map(({ probe_cc }) => probe_cc)).filter((each) => counted.get(each) === undefined);
+  const [tracks, blocks, sizes] = await Promise.all([
+    readTracks(db, wanted, day),
+    readBlocks(db, wanted, day),
+    countServices(db, uncounted, day),
+  ]);
+  const sizeOf = (probe_cc: string): number | undefined => counted.get(probe_cc) ?? sizes.get(probe_cc);
   const [tracksOf, blocksOf] = [
     groupBy(tracks, ({ probe_cc }) => probe_cc),
     groupBy(blocks, ({ probe_cc }) => probe_cc),
   ];
   for (const country of countries) {
-    await country.replay(tracksOf.get(country.probe_cc) ?? [], blocksOf.get(country.probe_cc) ?? []);
+    const { probe_cc } = country;
+    await country.replay(tracksOf.get(probe_cc) ?? [], blocksOf.get(probe_cc) ?? [], sizeOf(probe_cc) ?? 0);
   }
   await comparisons.load(journals.map(askerOf));
-  return journals.map((journal) => {
-    const { n_services } = screened.get(journal.probe_cc) ?? journal;
-    return outcomeOf({ ...journal, n_services }, comparisons);
-  });
+  return journals.map((journal) => outcomeOf({ ...journal, n_services: sizeOf(journal.probe_cc) }, comparisons));
 }

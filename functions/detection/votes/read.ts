@@ -5,7 +5,7 @@ import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import { entryOf, groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
-import type { Seconds } from '../../platform/time.js';
+import { DAY, type Seconds } from '../../platform/time.js';
 import { type Series, symptomOf, type Vote } from './vote.js';
 
 const { mostVotes, pastVotes } = DETECTION.screen;
@@ -109,6 +109,22 @@ export function columnsOf(wanted: readonly Wanted[]): object {
     asns: wanted.map(({ probe_asn }) => probe_asn),
     pasts: wanted.map(({ past }) => past),
   };
+}
+
+/** How many services each of some countries measured on the day before, read or not. */
+export async function countServices(
+  db: Database,
+  countries: readonly string[],
+  day: Seconds,
+): Promise<Map<string, number>> {
+  if (countries.length === 0) return new Map();
+  const votes = votesSql('current_votes', { from: '{from:DateTime}', where: 'true' });
+  const rows = await db.query<{ probe_cc: string; n_services: number }>(sql('detection/count_services', { votes }), {
+    countries,
+    ...{ from: Math.max(0, day - DAY), to: day },
+  });
+  const counts = new Map(rows.map(({ probe_cc, n_services }) => [probe_cc, n_services]));
+  return new Map(countries.map((probe_cc) => [probe_cc, counts.get(probe_cc) ?? 0]));
 }
 
 /** The wanted votes in the window of a day. */

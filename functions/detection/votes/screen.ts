@@ -15,8 +15,6 @@ interface Country {
   readonly since: Seconds;
   /** The evidence that a change needs in it. */
   readonly threshold: number;
-  /** As an earlier run of the day counted them. */
-  readonly n_services?: number;
 }
 
 /** What is worth reading of one country's day. */
@@ -24,8 +22,6 @@ export interface Screened {
   /** The ids of the services of recent events. */
   readonly followed: readonly string[];
   readonly calls: ReadonlyMap<Seconds, Call>;
-  /** How many services the country measured on the day before, read or not. */
-  readonly n_services: number;
 }
 
 /** Hashes, as `known.sql` and `surprised.sql` give them. */
@@ -48,7 +44,7 @@ const IS_UNKNOWN = `${SERVICE} NOT IN {known:Array(UInt64)}`;
 const IN_SCOPES =
   '(cityHash64(probe_cc) IN {scopes:Array(UInt64)} OR cityHash64(probe_cc) + probe_asn IN {scopes:Array(UInt64)})';
 
-function statements(): Record<'known' | 'surprised' | 'scopes' | 'retests' | 'addresses' | 'sizes', string> {
+function statements(): Record<'known' | 'surprised' | 'scopes' | 'retests' | 'addresses', string> {
   const reach = sql(
     'detection/reach',
     checkpointWith(
@@ -67,7 +63,6 @@ function statements(): Record<'known' | 'surprised' | 'scopes' | 'retests' | 'ad
     addresses: sql('detection/screen_addresses', {
       recent: votesSince('eve', `${address} IN (${struck}) AND ${IS_UNKNOWN}`),
     }),
-    sizes: sql('detection/count_services', { votes: votesSince('eve', 'hour < {day:DateTime}') }),
   };
 }
 
@@ -125,21 +120,16 @@ export async function screen(
     });
     return [scopes, retests];
   };
-  const uncounted = countries.filter(({ n_services }) => n_services === undefined).map(({ probe_cc }) => probe_cc);
-  const [[scopes, retests], addresses, sizes] = await Promise.all([
+  const [[scopes, retests], addresses] = await Promise.all([
     readScopes(),
     read<AddressRow>(all.addresses, { known: numbers(known) }),
-    uncounted.length > 0
-      ? read<{ probe_cc: string; n_services: number }>(all.sizes, { countries: uncounted })
-      : undefined,
   ]);
   return new Map(
-    countries.map(({ probe_cc, n_services }) => [
+    countries.map(({ probe_cc }) => [
       probe_cc,
       {
         followed: setOf(checkpoint.get(probe_cc)?.[0]?.followed ?? []),
         calls: callsOf(scopes.get(probe_cc) ?? [], retests.get(probe_cc) ?? [], addresses.get(probe_cc) ?? []),
-        n_services: n_services ?? sizes?.get(probe_cc)?.[0]?.n_services ?? 0,
       },
     ]),
   );
