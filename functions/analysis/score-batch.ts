@@ -3,12 +3,12 @@ import { LAYERS } from '../../rules/rule.js';
 import { surveyHours } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
-import { type Attempt, readSteps, runStep, spanOf } from '../ledger/steps.js';
+import { type Attempt, hourParams, readSteps, runStep, spanOf } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
-import { type Database, type Params, queryOne } from '../platform/database/database.js';
+import { type Database, queryOne } from '../platform/database/database.js';
 import { seeing, sees } from '../platform/database/visibility.js';
 import { isTransient, StatementRunning } from '../platform/errors.js';
-import { HOUR, type Seconds } from '../platform/time.js';
+import type { Seconds } from '../platform/time.js';
 import { retireImportedObservations } from './imported.js';
 import { stage, unstage } from './staging.js';
 
@@ -39,12 +39,6 @@ export function batchesOf(hours: readonly ScoredHour[]): ScoredHour[][] {
     batch.measurements += hour.measurements;
   }
   return batches.map((batch) => batch.hours);
-}
-
-/** The parameters of `IN_HOURS`. */
-export function hourParams(hours: readonly Seconds[]): Params {
-  const { from, to } = spanOf(hours);
-  return { from, to: to - 1 + HOUR, hours };
 }
 
 export interface Scoring {

@@ -1,12 +1,13 @@
 import type { HourSelection } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet, ruleSetOf } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
+import { hourParams } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { toIso } from '../platform/time.js';
-import { batchesOf, hourParams, scoreBatch } from './score-batch.js';
+import { batchesOf, scoreBatch } from './score-batch.js';
 
 export interface ScoreResult {
   readonly hours: number;

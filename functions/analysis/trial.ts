@@ -2,10 +2,11 @@ import { LAYERS, type Registry } from '../../rules/rule.js';
 import { surveyHours } from '../ledger/hours.js';
 import { IN_HOURS, ruleSetOf } from '../ledger/rule-set.js';
 import type { ScoredHour } from '../ledger/scored-hours.js';
+import { hourParams } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import type { TimeRange } from '../platform/time.js';
-import { batchesOf, hourParams, sweep, writeScores } from './score-batch.js';
+import { batchesOf, sweep, writeScores } from './score-batch.js';
 
 /** Tier-2 rows of one country whose verdict changes in the same way. An empty verdict is a row that is not there. */
 export interface VerdictChange {

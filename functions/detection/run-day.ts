@@ -66,7 +66,8 @@ export async function record(
 }
 
 export function recordFailure(work: Work, row_version: number, error: unknown): Promise<void> {
-  return record(work, () => ({ status: 'failed', error: messageOf(error), row_version }));
+  // Comparisons that have gone out of date would keep it stale, and have it tried for ever.
+  return record(work, () => ({ status: 'failed', error: messageOf(error), compared: [], row_version }));
 }
 
 /** Detects one day of some countries, or of the shutdowns, and writes it. It returns the number of changepoints, unless it was overtaken. */

@@ -1,8 +1,8 @@
 import { sql } from '../platform/assets.js';
-import { type Database, type StatementName, takeVersion } from '../platform/database/database.js';
+import { type Database, type Params, type StatementName, takeVersion } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
-import type { Seconds, TimeRange } from '../platform/time.js';
+import { HOUR, type Seconds, type TimeRange } from '../platform/time.js';
 
 /** Steps on start hours. `survey` records what tier 2 holds, and `upgrade` the hour up to which the first release detected. */
 export type Step = 'score' | 'quality' | 'survey' | 'upgrade';
@@ -21,6 +21,12 @@ export interface StepRecord {
 export function spanOf(units: Iterable<Seconds>): TimeRange {
   const sorted = [...units].sort((a, b) => a - b);
   return { from: sorted[0] ?? 0, to: (sorted.at(-1) ?? -1) + 1 };
+}
+
+/** Parameters that name some hours, and the range that holds them. */
+export function hourParams(hours: readonly Seconds[]): TimeRange & Params {
+  const { from, to } = spanOf(hours);
+  return { from, to: to - 1 + HOUR, hours };
 }
 
 export async function readSteps(db: Database, step: Step, range: TimeRange): Promise<Map<Seconds, StepRecord>> {

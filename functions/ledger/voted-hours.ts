@@ -13,11 +13,9 @@ export interface VotedHour {
   readonly hour: Seconds;
   /** Of the present inputs. */
   readonly digest: string;
-  /** Of those that bear on every country. */
-  readonly shared: string;
   readonly isStale: boolean;
-  /** Whether an earlier attempt has finished, and its votes are still there. */
-  readonly wasCast: boolean;
+  /** Whether it was cast by the same method and with the same exclusions, so that only its rows can have changed. */
+  readonly mayKeepVotes: boolean;
 }
 
 type Row = { readonly hour: Seconds } & Readonly<Record<'inputs' | 'shared' | 'recorded', string>>;
@@ -26,8 +24,9 @@ type Row = { readonly hour: Seconds } & Readonly<Record<'inputs' | 'shared' | 'r
 export async function votedHours(db: Database, range: TimeRange): Promise<VotedHour[]> {
   const rows = await db.query<Row>(sql('detection/vote_inputs'), { ...range });
   return rows.map(({ hour, inputs, shared, recorded }) => {
-    const digest = `${METHOD}-${inputs}`;
-    return { hour, digest, shared: `${METHOD}-${shared}`, isStale: digest !== recorded, wasCast: recorded !== '' };
+    const terms = `${METHOD}-${shared}-`;
+    const digest = terms + inputs;
+    return { hour, digest, isStale: digest !== recorded, mayKeepVotes: recorded.startsWith(terms) };
   });
 }
 

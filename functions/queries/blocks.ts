@@ -10,7 +10,10 @@ import { type EventFilter, paramsOf } from './events-filter.js';
 export const BEFORE = DETECTION.windowDays * DAY;
 
 /** A row of the view `blocks`: one target on one network, from its onset to its end. Times are ISO 8601. */
-export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'record' | 'row_version' | 'is_deleted'> {
+export interface Block extends Omit<
+  FoldedBlocksRow,
+  'is_national' | 'day' | 'folded_from' | 'row_version' | 'is_deleted'
+> {
   /** `unmeasured` if it has not ended and nobody has measured it in the last week of the data. */
   readonly status: (typeof BLOCK_STATUSES)[number];
   /** An operator's word on it, or else on its event: `confirmed`, `false`, or empty. */

@@ -1,7 +1,7 @@
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 
 /** As the fold makes it, or as the view `blocks` gives it. */
-export type BlockFacts = Omit<FoldedBlocksRow, 'is_national' | 'day' | 'record' | 'row_version' | 'is_deleted'> & {
+export type BlockFacts = Omit<FoldedBlocksRow, 'is_national' | 'day' | 'folded_from' | 'row_version' | 'is_deleted'> & {
   readonly is_national?: boolean;
 };
 

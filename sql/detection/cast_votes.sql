@@ -2,11 +2,11 @@
 INSERT INTO votes (
     probe_cc, service_id, probe_asn, hour, subject_id, observer, target, input, is_page, vote, target_id, page_id,
     second, layer, mechanism, resolver_asn, address, took_ms, observer_kind, software_version, device, rules_id,
-    fingerprints_id, witness, is_cut_off, n_measurements, n_blocked, n_slow, n_refused, content, row_version
+    fingerprints_id, witness, is_cut_off, n_measurements, n_blocked, n_slow, n_refused, cast_from, content, row_version
 )
 SELECT
     probe_cc, cityHash64(/*{service}*/), probe_asn, hour, cityHash64(target, page), observer, target, only_input, page != '',
-    choice, cityHash64(target), cityHash64(target, only_input), untuple(first), cut_off, counts.1, counts.2, counts.3, counts.4,
+    choice, cityHash64(target), cityHash64(target, only_input), untuple(first), cut_off, counts.1, counts.2, counts.3, counts.4, cast_from,
     toUInt32(cityHash64(probe_cc, probe_asn, hour, observer, target, page, only_input, choice, first, cut_off, counts) % 4294967296),
     {version:UInt64}
 FROM (
@@ -23,7 +23,7 @@ FROM (
         )) AS choice,
         -- `argMin` of a tuple would take as long as all the rest.
         arrayFirst(each -> choice >= 5 OR -each.1 < 5, arraySort(groupArray((-finding, time, measurement_uid, details)))).4 AS first,
-        max(is_cut_off) AS cut_off,
+        max(is_cut_off) AS cut_off, toUInt32(sum(row_digest) % 4294967296) AS cast_from,
         (count(), countIf(vote = 'blocked'), countIf(is_slow), countIf(is_refusal)) AS counts
     FROM (
         SELECT

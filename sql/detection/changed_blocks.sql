@@ -1,5 +1,6 @@
 -- The blocks of those days that are not folded as they now stand, and those that have a vote among what was last cast of
--- those hours. Rows that are no longer current count too. On the days in `anew`, every block is folded again.
+-- those hours. Rows that are no longer current count too. On the days in `refold`, every block is folded again,
+-- and so are the events that an interrupted fold wrote, which may count a block that was never stored.
 WITH
     days AS (SELECT key.1, toDateTime(key.2, 'UTC') FROM (SELECT arrayJoin({days:Array(Tuple(String, UInt32))}) AS key)),
     kept AS (
@@ -8,19 +9,20 @@ WITH
     )
 SELECT probe_cc, block_id
 FROM (
-    SELECT probe_cc, event_id, block_id, if(failure = 'silent', '', toString(probe_cc)) AS unit, day, row_version, /*{record}*/ AS record, '' AS folded, false AS has_vote
+    SELECT probe_cc, event_id, block_id, if(failure = 'silent', '', toString(probe_cc)) AS unit, day, row_version, /*{digest}*/ AS digest, '' AS folded, false AS is_due
     FROM event_detector_blocks WHERE (unit, day) IN days
     UNION ALL
     SELECT
-        probe_cc, event_id, block_id, if(kind = 'shutdown', '', toString(probe_cc)) AS unit, day, 0, '', record,
-        started_at < {to:UInt32} + {before:UInt32} AND ifNull(end_detected_at > {from:DateTime}, true)
+        probe_cc, event_id, block_id, if(kind = 'shutdown', '', toString(probe_cc)) AS unit, day, 0, '', folded_from,
+        (unit IN {interrupted:Array(String)} AND event_id IN (SELECT event_id FROM folded_events WHERE row_version > {interrupted_under:UInt64}))
+        OR started_at < {to:UInt32} + {before:UInt32} AND ifNull(end_detected_at > {from:DateTime}, true)
         AND cityHash64(probe_cc, probe_asn, cityHash64(target)) IN (
             SELECT cityHash64(probe_cc, probe_asn, target_id) FROM votes
             WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)} AND cityHash64(hour, probe_cc) NOT IN kept
-        ) AS has_vote
-    FROM folded_blocks FINAL WHERE (unit, day) IN days OR has_vote
+        ) AS is_due
+    FROM folded_blocks FINAL WHERE (unit, day) IN days OR is_due
 )
 GROUP BY probe_cc, block_id
-HAVING max(has_vote OR (unit, toUInt32(day)) IN {anew:Array(Tuple(String, UInt32))}) OR max(folded) = '' OR argMax(record, (day, row_version)) != max(folded)
+HAVING max(is_due OR (unit, toUInt32(day)) IN {refold:Array(Tuple(String, UInt32))}) OR max(folded) = '' OR argMax(digest, (day, row_version)) != max(folded)
 ORDER BY probe_cc, min(event_id), block_id
 SETTINGS optimize_use_projections = 0

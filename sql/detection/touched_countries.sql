@@ -1,7 +1,17 @@
--- For each hour: the survey of each country, and the countries whose votes were cast from another. With no such record
--- on either side, that tells nothing.
-SELECT
-    toUInt32(hour) AS start, by_country, shared, notEmpty(by_country) AND notEmpty(surveyed) AS is_comparable,
-    arrayFilter(code -> by_country[code] != surveyed[code], arrayDistinct(arrayConcat(mapKeys(by_country), mapKeys(surveyed)))) AS touched
-FROM (SELECT hour, by_country FROM (SELECT unit AS hour, by_country FROM ledger_steps FINAL WHERE step = 'survey') WHERE /*{in_hours}*/) AS surveys
-LEFT JOIN (SELECT hour, shared, surveyed FROM ledger_votes FINAL WHERE /*{in_hours}*/) AS casts USING hour
+-- The countries whose votes in some hours are not of the rows that were surveyed, or are not those that the ledger has.
+SELECT DISTINCT probe_cc
+FROM (
+    SELECT hour, code AS probe_cc, toInt64(digest) AS rows_apart, toInt64(0) AS votes_apart
+    FROM (SELECT unit AS hour, by_country FROM ledger_steps FINAL WHERE step = 'survey')
+    ARRAY JOIN mapKeys(by_country) AS code, mapValues(by_country) AS digest
+    WHERE /*{in_hours}*/
+    UNION ALL
+    SELECT hour, toString(code), 0, toInt64(size) FROM ledger_votes FINAL ARRAY JOIN countries AS code, counts AS size WHERE /*{in_hours}*/
+    UNION ALL
+    SELECT hour, toString(probe_cc), -toInt64(sumIf(cast_from, NOT is_page) % 4294967296), -toInt64(countIf(
+/*{is_current}*/
+    ))
+    FROM votes FINAL PREWHERE /*{in_hours}*/ GROUP BY hour, probe_cc
+)
+GROUP BY hour, probe_cc
+HAVING sum(rows_apart) != 0 OR sum(votes_apart) != 0

@@ -1,5 +1,5 @@
 -- For each hour: a digest of its reads, judgments and exclusions, and the one under which its votes were last cast.
--- Versions count too, so that an hour that was cast while it was being rewritten is cast again, whatever came of it.
+-- Versions and withdrawn exclusions count too, so that an hour that was cast amid a change is stale, even if that was undone.
 -- `shared` is of the exclusions alone, since they can bear on any country.
 SELECT toUInt32(start) AS hour, hex(sum(part)) AS inputs, hex(sum(shared_part)) AS shared, max(cast_under) AS recorded
 FROM (
@@ -11,7 +11,7 @@ FROM (
     UNION ALL
     SELECT unit, cityHash64(exclusion_id, e.row_version) AS exclusion, exclusion, ''
     FROM (SELECT DISTINCT unit FROM ledger_steps WHERE step = 'survey' AND unit >= {from:DateTime} AND unit < {to:DateTime}) AS hours
-    CROSS JOIN (SELECT exclusion_id, since, until, row_version FROM exclusions FINAL WHERE withdrawn_at IS NULL) AS e
+    CROSS JOIN (SELECT exclusion_id, since, until, row_version FROM exclusions FINAL) AS e
     WHERE unit + 3600 > since AND unit < until
     UNION ALL
     SELECT start_hour, sum(cityHash64(source_id, h.digest)), 0, '' FROM ledger_hours AS h FINAL

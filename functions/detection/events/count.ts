@@ -10,7 +10,7 @@ import { type Counted, countWeeks } from './weeks.js';
 export type FoldedBlock = Omit<FoldedBlocksRow, 'row_version' | 'is_deleted'>;
 
 /** A block's latest row of tier 4, with its digest. */
-export type LatestBlock = EventDetectorBlocksRow & Pick<FoldedBlocksRow, 'record'>;
+export type LatestBlock = EventDetectorBlocksRow & Pick<FoldedBlocksRow, 'folded_from'>;
 
 const UNCOUNTED: Counted = {
   ...{ n_measurements: 0, n_blocked: 0, n_failed: 0, n_observers: 0, n_before: 0, n_failed_before: 0 },
@@ -51,7 +51,7 @@ function foldedBlock(record: LatestBlock, counted: Counted, categories: string[]
     has_onset,
     is_national,
     day,
-    record: record.record,
+    folded_from: record.folded_from,
     detected_at,
     last_detected_at,
     end_detected_at,

@@ -1,12 +1,12 @@
 import { TupleParam } from '@clickhouse/client';
 import { SHUTDOWNS, type Unit } from '../../ledger/calendar.js';
 import { readTimeline } from '../../ledger/snapshots.js';
-import { spanOf } from '../../ledger/steps.js';
+import { hourParams } from '../../ledger/steps.js';
 import { sql } from '../../platform/assets.js';
-import { chunksOf, groupBy } from '../../platform/collections.js';
+import { chunksOf, groupBy, setOf } from '../../platform/collections.js';
 import { type Database, queryOne, takeVersion } from '../../platform/database/database.js';
 import { messageOf } from '../../platform/errors.js';
-import { HOUR, type Seconds } from '../../platform/time.js';
+import type { Seconds } from '../../platform/time.js';
 import { together } from '../../platform/together.js';
 import { BEFORE } from '../../queries/blocks.js';
 import { writeBlockedSeries } from './blocked-series.js';
@@ -29,12 +29,14 @@ interface UnfoldedDay extends Pick<Unit, 'probe_cc'> {
   readonly open_before: number;
   readonly change: 'checkpoint' | 'output' | 'nothing';
   /** Whether its last fold did not finish, or was under other test lists. */
-  readonly is_anew: number;
+  readonly must_refold: number;
+  /** The version of that fold, if it did not finish. */
+  readonly started_under: number;
 }
 
 interface UnfoldedHour {
   readonly start: Seconds;
-  readonly digest: string;
+  readonly version: number;
   /** The version under which it was last counted. */
   readonly counted: number;
 }
@@ -44,19 +46,21 @@ async function changedBlocks(
   days: readonly UnfoldedDay[],
   hours: readonly UnfoldedHour[],
 ): Promise<BlockName[]> {
-  const span = spanOf(hours.map(({ start }) => start));
-  const statement = sql('detection/changed_blocks', { record: sql('detection/record_digest') });
+  const statement = sql('detection/changed_blocks', { digest: sql('detection/block_digest') });
   const keyOf = ({ probe_cc, start }: UnfoldedDay): TupleParam => new TupleParam([probe_cc, start]);
   const blocks = new Map<string, BlockName>();
   const [first = [], ...others] = chunksOf(days, DAYS_AT_ONCE);
   for (const own of [first, ...others]) {
+    const interrupted = own.filter(({ started_under }) => started_under > 0);
     const ownHours = own === first ? hours : [];
     const rows = await db.query<BlockName>(statement, {
       days: own.map(keyOf),
-      anew: own.filter(({ is_anew }) => is_anew).map(keyOf),
-      hours: ownHours.map(({ start }) => start),
+      refold: own.filter(({ must_refold }) => must_refold).map(keyOf),
+      ...hourParams(ownHours.map(({ start }) => start)),
       counted: ownHours.map(({ counted }) => counted),
-      ...{ from: span.from, to: span.to - 1 + HOUR, before: BEFORE },
+      interrupted: setOf(interrupted.map(({ probe_cc }) => probe_cc)),
+      interrupted_under: Math.min(...interrupted.map(({ started_under }) => started_under), Number.MAX_SAFE_INTEGER),
+      before: BEFORE,
     });
     for (const row of rows) blocks.set(row.block_id, row);
   }
@@ -108,7 +112,7 @@ export async function fold(db: Database): Promise<Folded> {
   await db.insert(
     'ledger_days',
     unfolded
-      .filter(({ change }) => change !== 'nothing')
+      .filter(({ change, started_under }) => change !== 'nothing' && started_under === 0)
       .map((day) => ({ ...unitOf(day), step: 'fold', status: 'started', row_version: version })),
   );
   const [{ changed, failed }] = await together([
@@ -126,7 +130,13 @@ export async function fold(db: Database): Promise<Folded> {
   }
   await db.insert(
     'ledger_steps',
-    hours.map(({ start, digest }) => ({ step: 'count', unit: start, digest, status: 'done', row_version: version })),
+    hours.map((hour) => ({
+      step: 'count',
+      unit: hour.start,
+      digest: String(hour.version),
+      status: 'done',
+      row_version: version,
+    })),
   );
   return { events: await countEvents(db), changed: changed.size };
 }

@@ -45,7 +45,7 @@ export async function writeEvents(
 async function foldBlocks(db: Database, names: readonly BlockName[], row_version: number): Promise<string[]> {
   const asked = { countries: setOf(names.map(({ probe_cc }) => probe_cc)), ids: names.map(({ block_id }) => block_id) };
   const [records, stored] = await Promise.all([
-    db.query<LatestBlock>(sql('detection/latest_blocks', { record: sql('detection/record_digest') }), asked),
+    db.query<LatestBlock>(sql('detection/latest_blocks', { digest: sql('detection/block_digest') }), asked),
     db.query<BlockName & { event_id: string }>(sql('detection/stored_blocks'), asked),
   ]);
   const event_ids = setOf([...records, ...stored].map(({ event_id }) => event_id));

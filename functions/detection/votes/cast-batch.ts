@@ -1,14 +1,13 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { probeDefectSql } from '../../../rules/probe-defects.js';
 import { serviceSql } from '../../../rules/services.js';
-import { spanOf } from '../../ledger/steps.js';
-import type { VotedHour } from '../../ledger/voted-hours.js';
+import { hourParams } from '../../ledger/steps.js';
+import { type VotedHour, votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
-import { setOf } from '../../platform/collections.js';
 import type { Database, Params } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
 import { together } from '../../platform/together.js';
-import { ALL_TIME, HOUR, type Seconds, type TimeRange } from '../../platform/time.js';
+import { ALL_TIME, type Seconds } from '../../platform/time.js';
 import { setAsideSql } from '../../queries/exclusions.js';
 
 /** Other exclusions still count as signs of life: a network that is set aside for a day would look shut down. */
@@ -25,30 +24,7 @@ const PARAMETERS = {
   prompt: promptSeconds,
 };
 
-/** As `touched_countries.sql` gives it. */
-interface Survey {
-  readonly by_country: Readonly<Record<string, string>>;
-  readonly shared: string;
-  readonly is_comparable: number;
-  readonly touched: readonly string[];
-}
-
-export function rangeOf(hours: readonly Seconds[]): TimeRange {
-  const { from, to } = spanOf(hours);
-  return { from, to: to - 1 + HOUR };
-}
-
-async function byHour<Row>(db: Database, name: string, params: Params): Promise<Map<Seconds, Row>> {
-  const rows = await db.query<{ start: Seconds }>(sql(`detection/${name}`, { in_hours: IN_HOURS }), params);
-  return new Map(rows.map(({ start, ...row }) => [start, row as Row]));
-}
-
-/** The countries whose rows of tier 2 have changed in any of some hours, unless the votes of all must be cast. */
-function touchedIn(batch: readonly VotedHour[], surveys: ReadonlyMap<Seconds, Survey>): string[] | undefined {
-  const isAlike = ({ hour, shared, wasCast }: VotedHour): boolean =>
-    wasCast && Boolean(surveys.get(hour)?.is_comparable) && surveys.get(hour)?.shared === shared;
-  return batch.every(isAlike) ? setOf([...surveys.values()].flatMap(({ touched }) => touched)) : undefined;
-}
+const inHours = (name: string): string => votesSql(name, { in_hours: IN_HOURS });
 
 /** It returns the database, with its queries waiting until they see the new rows. */
 async function writeVotes(db: Database, of_countries: string, params: Params): Promise<Database> {
@@ -70,37 +46,57 @@ async function writeSources(db: Database, params: Params): Promise<void> {
   await db.command(burying, params);
 }
 
+/** The hours in which this version is the latest attempt. */
+async function hoursHeld(db: Database, hours: readonly Seconds[], version: number): Promise<Seconds[]> {
+  const latest = await db.query<{ start: Seconds; row_version: number }>(inHours('cast_attempts'), hourParams(hours));
+  return latest.filter(({ row_version }) => row_version === version).map(({ start }) => start);
+}
+
+/** Records that some hours are being cast. It returns the countries to cast, unless it is all of them. */
+async function begin(db: Database, batch: readonly VotedHour[], version: number): Promise<string[] | undefined> {
+  const hours = batch.map(({ hour }) => hour);
+  if (batch.every(({ mayKeepVotes }) => mayKeepVotes)) {
+    const touched = await db.query<{ probe_cc: string }>(inHours('touched_countries'), hourParams(hours));
+    const countries = touched.map(({ probe_cc }) => probe_cc);
+    await db.command(inHours('begin_cast'), { ...hourParams(hours), countries, version });
+    if ((await hoursHeld(db, hours, version)).length === hours.length) return countries;
+  }
+  await db.insert(
+    'ledger_votes',
+    hours.map((hour) => ({ hour, row_version: version })),
+  );
+  return undefined;
+}
+
 /**
  * Rebuilds some hours, or only the countries that late data has touched. The ledger says "being cast" under the
  * version, and "cast" under the one after it.
  */
 export async function castBatch(db: Database, batch: readonly VotedHour[], version: number): Promise<void> {
-  const hours = batch.map(({ hour }) => hour);
-  const inHours = { ...rangeOf(hours), hours, version };
-  const surveys = await byHour<Survey>(db, 'touched_countries', inHours);
-  const countries = touchedIn(batch, surveys);
-  const params = { ...inHours, countries };
-  await (countries
-    ? db.command(sql('detection/begin_cast', { in_hours: IN_HOURS }), params)
-    : db.insert(
-        'ledger_votes',
-        hours.map((hour) => ({ hour, row_version: version })),
-      ));
-  const [reader] = await together([
-    writeVotes(db, countries ? 'probe_cc IN {countries:Array(String)}' : 'true', params),
-    writeSources(db, params),
-  ]);
-  const [tallies, rewritten] = await Promise.all([
-    byHour<object>(reader, 'tally_hours', params),
-    byHour<object>(db, 'rewritten_hours', params),
-  ]);
-  await db.insert(
-    'ledger_votes',
-    batch.map(({ hour, digest, shared }) => ({
-      ...{ hour, digest, shared, ...tallies.get(hour), is_partial: countries !== undefined, row_version: version + 1 },
-      // What was read half-written is not what any survey says.
-      surveyed: rewritten.has(hour) ? {} : surveys.get(hour)?.by_country,
-    })),
+  const countries = await begin(db, batch, version);
+  // The rows of an attempt that is already overtaken could replace those that the later one has kept.
+  const hours = await hoursHeld(
+    db,
+    batch.map(({ hour }) => hour),
+    version,
   );
-  await db.command(sql('detection/void_overtaken', { in_hours: IN_HOURS }), params);
+  if (hours.length === 0) return;
+  const params = { ...hourParams(hours), countries, version };
+  try {
+    const [reader] = await together([
+      writeVotes(db, countries ? 'probe_cc IN {countries:Array(String)}' : 'true', params),
+      writeSources(db, params),
+    ]);
+    const totals = await reader.query<{ start: Seconds }>(inHours('hour_totals'), params);
+    const totalsOf = new Map(totals.map(({ start, ...own }) => [start, own]));
+    const done = { is_partial: countries !== undefined, row_version: version + 1 };
+    await db.insert(
+      'ledger_votes',
+      batch.flatMap(({ hour, digest }) =>
+        hours.includes(hour) ? { hour, digest, ...totalsOf.get(hour), ...done } : [],
+      ),
+    );
+  } finally {
+    await db.command(inHours('void_overtaken'), params);
+  }
 }

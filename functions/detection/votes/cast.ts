@@ -1,4 +1,5 @@
 import { surveyHours } from '../../ledger/hours.js';
+import { hourParams } from '../../ledger/steps.js';
 import { type VotedHour, votedHours } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import { chunksOf, groupBy } from '../../platform/collections.js';
@@ -6,7 +7,7 @@ import { type Database, takeVersion } from '../../platform/database/database.js'
 import { isTooMuch } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import { type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
-import { castBatch, rangeOf } from './cast-batch.js';
+import { castBatch } from './cast-batch.js';
 
 /** These bound the memory of one statement: rows of tier 2, and hours. */
 const AT_ONCE = { weight: 450_000, count: 1500 };
@@ -15,14 +16,14 @@ const FEW_HOURS = 4;
 const SECONDS_FOR_A_BATCH = 120;
 
 async function batchesOf(db: Database, stale: readonly VotedHour[]): Promise<VotedHour[][]> {
-  const params = { ...rangeOf(stale.map(({ hour }) => hour)) };
+  const params = hourParams(stale.map(({ hour }) => hour));
   const days =
     stale.length > FEW_HOURS
       ? await db.query<{ day: Seconds; n_rows: number }>(sql('detection/day_sizes'), params)
       : [];
   const sizes = new Map(days.map(({ day, n_rows }) => [day, n_rows / 24]));
-  // An hour that is cast for the first time would have all countries of the others cast with it.
-  return [...groupBy(stale, ({ wasCast }) => wasCast).values()].flatMap((own) =>
+  // One hour that must be cast whole would have the others of its batch cast whole too.
+  return [...groupBy(stale, ({ mayKeepVotes }) => mayKeepVotes).values()].flatMap((own) =>
     chunksOf(own, AT_ONCE, ({ hour }) => sizes.get(startOfDay(hour)) ?? 0),
   );
 }
@@ -30,7 +31,7 @@ async function batchesOf(db: Database, stale: readonly VotedHour[]): Promise<Vot
 /** Tier 3: casts the votes of the stale hours of a range, newest first. It returns the hours that it had no time for. */
 export async function castVotes({ db, secondsLeft }: Services, range: TimeRange): Promise<Seconds[]> {
   const imported = await db.query<{ hour: Seconds }>(sql('detection/unsurveyed'), { ...range });
-  if (imported.length > 0) await surveyHours(db, rangeOf(imported.map(({ hour }) => hour)));
+  if (imported.length > 0) await surveyHours(db, hourParams(imported.map(({ hour }) => hour)));
   const version = await takeVersion(db);
   const stale = (await votedHours(db, range)).filter(({ isStale }) => isStale);
   let batches = await batchesOf(db, stale);

@@ -1,6 +1,5 @@
 import type { Database } from '../../platform/database/database.js';
-import { HOUR, type Seconds, type TimeRange } from '../../platform/time.js';
-import { spanOf } from '../steps.js';
+import type { Seconds, TimeRange } from '../../platform/time.js';
 
 /** A finished read of an object, as the ledger has it. */
 export interface Read {
@@ -44,10 +43,4 @@ export type LedgerCheck = (db: Database, slice: Slice) => Promise<Findings>;
 /** The counts that are above zero. */
 export function shortfalls(counts: Readonly<Record<string, number>>): Record<string, number> {
   return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
-}
-
-/** The parameters of `IN_HOURS`. */
-export function inHours(hours: readonly Seconds[]): Record<string, unknown> {
-  const { from, to } = spanOf(hours);
-  return { from, to: to - 1 + HOUR, hours };
 }

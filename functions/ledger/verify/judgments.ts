@@ -4,7 +4,8 @@ import { type Seconds, toIso } from '../../platform/time.js';
 import { IN_HOURS } from '../rule-set.js';
 import { scoredHours } from '../scored-hours.js';
 import { spanOf } from '../steps.js';
-import { type Findings, inHours, shortfalls, type Slice } from './check.js';
+import { hourParams } from '../steps.js';
+import { type Findings, shortfalls, type Slice } from './check.js';
 
 type Unjudged = Record<'hour' | 'analysis_web_measurement' | 'analysis_by_target', number>;
 
@@ -19,7 +20,7 @@ export async function checkJudgments(db: Database, { hours }: Slice): Promise<Fi
   const before = await settledHours(db, hours);
   const settled = hours.filter((hour) => before.has(hour));
   const statement = sql('verify/unjudged', { in_hours: IN_HOURS });
-  const found = settled.length > 0 ? await db.query<Unjudged>(statement, inHours(settled)) : [];
+  const found = settled.length > 0 ? await db.query<Unjudged>(statement, hourParams(settled)) : [];
   // What another run has read meanwhile is not lost, only not yet scored.
   const after = found.length > 0 ? await settledHours(db, settled) : before;
   const short = found.filter(({ hour }) => after.get(hour) === before.get(hour));

@@ -3,7 +3,8 @@ import { type Database, queryOne } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
 import { sourceIdOf } from '../source-id.js';
 import { IN_HOURS } from '../rule-set.js';
-import { type Findings, inHours, type Loss, type Read, shortfalls, type Slice } from './check.js';
+import { hourParams } from '../steps.js';
+import { type Findings, type Loss, type Read, shortfalls, type Slice } from './check.js';
 
 /** The error of a read that a repair marked failed. It is stored, and found again by its text. */
 const LOST = 'Not all its rows were found in the database. The next run that lists it reads it again';
@@ -54,7 +55,7 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
 async function byTotals(db: Database, reads: readonly Read[]): Promise<Shortages> {
   if (reads.length === 0) return [];
   type Owned = Pick<Read, 'n_measurements' | 'n_observations' | 'start_hours'> & { readonly source_id: string };
-  const rows = await db.query<Owned>(sql('verify/owned', { in_hours: IN_HOURS }), inHours(hoursOf(reads)));
+  const rows = await db.query<Owned>(sql('verify/owned', { in_hours: IN_HOURS }), hourParams(hoursOf(reads)));
   const owned = new Map(rows.map((row) => [row.source_id, row]));
   const filledHours = new Set(rows.flatMap((row) => row.start_hours));
 

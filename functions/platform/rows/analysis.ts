@@ -68,6 +68,7 @@ export interface AnalysisWebMeasurementRow<Time = string> {
   pool_tried: number;
   pool_lost: number;
   pool_down: number;
+  row_digest: number;
 }
 
 export interface AnalysisHistoryRow<Time = string> {

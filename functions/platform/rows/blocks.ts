@@ -33,6 +33,7 @@ export interface VotesRow<Time = string> {
   content: number;
   row_version: number;
   is_deleted: number;
+  cast_from: number;
 }
 
 export interface SourceHoursRow<Time = string> {
@@ -57,8 +58,6 @@ export interface LedgerVotesRow<Time = string> {
   row_version: number;
   versions: number[];
   is_partial: boolean;
-  shared: string;
-  surveyed: Record<string, string>;
 }
 
 export interface LedgerDaysRow<Time = string> {
@@ -148,5 +147,5 @@ export interface FoldedBlocksRow<Time = string> {
   day: Time;
   row_version: number;
   is_deleted: number;
-  record: string;
+  folded_from: string;
 }

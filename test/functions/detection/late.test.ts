@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, visitsOf } from '../../../cli/synthetic/world.js';
+import { detect } from '../../../functions/detection/detect.js';
 import { castVotes } from '../../../functions/detection/votes/cast.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
 import { votesSql } from '../../../functions/ledger/voted-hours.js';
@@ -10,7 +11,7 @@ import { takeVersion } from '../../../functions/platform/database/database.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
-import { exclude } from '../../../functions/queries/exclusions.js';
+import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
 import { testServices } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 
@@ -62,7 +63,7 @@ test('late rows have the votes and blocks of their own country counted again, an
   const other = visits.findLast(({ probe, url }) => probe.probe_cc === 'XB' && url === urls[5])!;
   await addVisits(piecemeal, [{ ...other, time: hours(23, 24).from }]);
   expect((await written()).blocks).toEqual(before.blocks);
-  expect((await listBlocks(piecemeal.db, {}))[0]).not.toHaveProperty('record');
+  expect((await listBlocks(piecemeal.db, {}))[0]).not.toHaveProperty('folded_from');
 });
 
 /** One hour with a vote in each of two countries, and ways to change and read it. */
@@ -90,6 +91,7 @@ async function oneHour() {
 }
 
 const CASTING = /INSERT INTO votes \(/;
+const XB_SET_ASIDE = { subject: 'network', value: '64501', range: ALL_TIME, reason: 'A test' } as const;
 
 test('a country can leave an hour and come back, and an exclusion reaches one whose rows have not changed', async () => {
   const { services, change, cast, current } = await oneHour();
@@ -98,7 +100,7 @@ test('a country can leave an hour and come back, and an exclusion reaches one wh
   expect(await current()).toEqual(['XB ok']);
   expect(await services.db.query('SELECT probe_cc FROM observer_votes')).toEqual([{ probe_cc: 'XB' }]);
   await change('XA', 'tls_reset');
-  await exclude(services.db, { subject: 'network', value: '64501', range: ALL_TIME, reason: 'A test' }, START);
+  await exclude(services.db, XB_SET_ASIDE, START);
   await cast();
   expect(await current()).toEqual(['XA blocked', 'XB excluded']);
 });
@@ -114,38 +116,71 @@ test('the other countries keep their votes while one is cast, also if that dies'
   expect(await current()).toEqual(['XA ok', 'XB ok']);
 });
 
-test('votes that were cast amid a scoring are not kept, though its end leaves the rows as they were surveyed', async () => {
+test('votes are not kept if they were cast from other rows than the survey saw, or if they are lost', async () => {
   const { services, write, change, cast, current } = await oneHour();
-  const scoring = async (status: string) =>
-    services.db.insert('ledger_steps', [
-      { step: 'score', unit: START, status, row_version: await takeVersion(services.db) },
-    ]);
-  await scoring('started');
   await write('XA', 'tls_reset');
   await cast();
   expect(await current()).toEqual(['XA blocked', 'XB ok']);
-  await change('XA', 'ok');
-  await scoring('done');
+  await change('XA', 'ok').then(() => cast());
+  expect(await current()).toEqual(['XA ok', 'XB ok']);
+
+  // Outranked rows make up the week's number of votes, so that does not tell.
+  await services.db.command("ALTER TABLE votes DELETE WHERE probe_cc = 'XB' SETTINGS mutations_sync = 2");
+  await services.db.command('INSERT INTO votes SELECT * REPLACE (hour + 3600 AS hour) FROM votes');
+  await change('XA', 'tls_reset').then(() => cast());
+  expect(await current()).toEqual(['XA blocked', 'XB ok']);
+});
+
+test('an exclusion that is made during a cast, and withdrawn before the next, leaves no trace', async () => {
+  const { services, cast, current } = await oneHour();
+  let id = '';
+  await cast(
+    watched(services, async (statement) => {
+      if (CASTING.test(statement)) id = await exclude(services.db, XB_SET_ASIDE, START);
+    }),
+  );
+  expect(await current()).toEqual(['XA ok', 'XB excluded']);
+  await withdrawExclusion(services.db, id, START);
   await cast();
   expect(await current()).toEqual(['XA ok', 'XB ok']);
 });
 
-test('a slow cast that replaces votes which a later one has kept leaves the hour to be cast again', async () => {
+test('a slow cast does not replace the votes that a later one has kept, or else has the hour cast again', async () => {
   const { services, change, cast, current } = await oneHour();
+  const { db } = services;
+  const overtaken = async (at: RegExp, later: (version: number) => Promise<unknown>) => {
+    await change('XA', 'tls_reset');
+    await cast(
+      watched(services, async (statement, params) => {
+        if (!at.test(statement)) return;
+        await change('XA', 'ok');
+        await later(params.version).then(() => cast());
+      }),
+    );
+  };
   await cast();
-  await change('XA', 'tls_reset');
-  let isOvertaken = false;
-  const slow = watched(services, async (statement) => {
-    if (isOvertaken || !statement.includes('are being cast')) return;
-    isOvertaken = true;
-    await change('XA', 'ok');
-    await change('XB', 'tls_reset');
-    await cast();
+  await overtaken(/are being cast/, async () => {});
+  expect(await current()).toEqual(['XA ok', 'XB ok']);
+
+  // The two begin at the same moment, so the later one still finds the hour as it was.
+  const [before] = await db.query<object>('SELECT * FROM ledger_votes FINAL');
+  await overtaken(CASTING, (version) => db.insert('ledger_votes', [{ ...before, row_version: version + 1 }]));
+  await cast();
+  expect(await current()).toEqual(['XA ok', 'XB ok']);
+});
+
+test('a day that fails once what it compared itself with has changed counts as failed, and is not tried for ever', async () => {
+  const services = await testServices();
+  const isLate = ({ probe, time, url }: Visit) => probe.probe_cc === 'XB' && url === urls[0] && time < hours(0, 2).to;
+  await addVisits(
+    services,
+    visits.filter((visit) => !isLate(visit)),
+  );
+  await insertRows(services.db, visits.filter(isLate).map(tier2Row));
+  const broken = watched(services, (statement, params) => {
+    if (statement.includes('ledger_journals AS j') && params.countries.includes('XA')) throw new Error('Broken');
   });
-  await cast(slow);
-  expect(isOvertaken).toBe(true);
-  await detectAndFold(services);
-  expect(await current()).toEqual(['XA ok', 'XB blocked']);
+  expect(await detect(broken, ALL_TIME)).toMatchObject({ failed: 1, remaining: 0 });
 });
 
 test('a week that late rows have not reached is not counted again', async () => {

@@ -85,6 +85,31 @@ test('a block that is excluded leaves no state on later days, also after a fold 
   expect(await left()).toEqual([{ probe_cc: 'XB' }]);
 });
 
+test('an event forgets a block that a fold died before storing, if that block is then excluded', async () => {
+  const services = await testServices();
+  const [early, late] = [hours(24, 44), hours(24, 48)].map(({ from, to }, index) =>
+    visits
+      .filter(({ probe, time }) => probe.probe_cc === 'XA' && time >= from && time < to)
+      .map((visit) => ({
+        ...visit,
+        probe: { ...visit.probe, name: visit.probe.name + index, probe_asn: 64500 + index },
+      })),
+  );
+  await addVisits(services, early!);
+  // On the next day, so that the first block's day stays as it is.
+  const nextDay = (visit: Visit) => ({
+    ...visit,
+    time: visit.time + 24 * HOUR,
+    sessionStart: visit.sessionStart! + 24 * HOUR,
+  });
+  await insertRows(services.db, late!.map(nextDay).map(tier2Row));
+  await dieAt(services, /^folded_blocks$/);
+  expect(await listEvents(services.db)).toMatchObject([{ asns: [64500, 64501] }]);
+  await exclude(services.db, { subject: 'network', value: '64501', range: hours(48, 99), reason: 'A test' }, START);
+  await detectAndFold(services);
+  expect(await listEvents(services.db)).toMatchObject([{ asns: [64500], n_blocks: 1 }]);
+});
+
 test('hours that are too many to cast are halved, and a country that is too much to fold holds up no other', async () => {
   const services = await testServices();
   await insertRows(services.db, visits.map(tier2Row));
