@@ -36,6 +36,9 @@ WHERE probe_asn != 0 AND probe_cc NOT IN ('', 'ZZ') AND target != '';
 ALTER TABLE votes
     ADD COLUMN IF NOT EXISTS cast_from UInt32 COMMENT 'The sum of row_digest over its rows of tier 2, which wraps';
 
+-- In blocks this small, ZSTD saves a hundredth of the table and costs a fifth of the time to read it.
+ALTER TABLE votes MODIFY COLUMN target CODEC(LZ4), MODIFY COLUMN input CODEC(LZ4), MODIFY COLUMN address CODEC(LZ4);
+
 ALTER TABLE ledger_steps
     ADD COLUMN IF NOT EXISTS by_country Map(String, UInt32) COMMENT 'For a survey, the sum of row_digest over the rows of each country that vote';
 
