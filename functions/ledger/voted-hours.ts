@@ -9,6 +9,10 @@ import type { Seconds, TimeRange } from '../platform/time.js';
 
 const METHOD = digestOf([DETECTION.castVersion, DETECTION.votes, PROBE_DEFECTS, SERVICES, APP_SERVICES]);
 
+/** For the tables of tier 3 and their ledger, with `hourParams`. */
+export const IN_VOTED_HOURS =
+  'hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}';
+
 export interface VotedHour {
   readonly hour: Seconds;
   /** Of the present inputs. */

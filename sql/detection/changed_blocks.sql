@@ -15,11 +15,10 @@ FROM (
     SELECT
         probe_cc, event_id, block_id, if(kind = 'shutdown', '', toString(probe_cc)) AS unit, day, 0, '', folded_from,
         (unit IN {interrupted:Array(String)} AND event_id IN (SELECT event_id FROM folded_events WHERE row_version > {interrupted_under:UInt64}))
-        OR started_at < {to:UInt32} + {before:UInt32} AND ifNull(end_detected_at > {from:DateTime}, true)
-        AND cityHash64(probe_cc, probe_asn, cityHash64(target)) IN (
+        OR (started_at < {to:UInt32} + {before:UInt32} AND ifNull(end_detected_at > {from:DateTime}, true) AND cityHash64(probe_cc, probe_asn, cityHash64(target)) IN (
             SELECT cityHash64(probe_cc, probe_asn, target_id) FROM votes
             WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)} AND cityHash64(hour, probe_cc) NOT IN kept
-        ) AS is_due
+        )) AS is_due
     FROM folded_blocks FINAL WHERE (unit, day) IN days OR is_due
 )
 GROUP BY probe_cc, block_id

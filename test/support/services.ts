@@ -49,3 +49,15 @@ export async function testServices(parts: Partial<Services> = {}, overrides: Con
 /** Real measurements and reference data, which are not part of the repository. Tests that need them skip without. */
 export const realData = resolve(process.env.OONIPIPE_REAL_DATA ?? '../shared/data');
 export const hasRealData = existsSync(realData);
+
+/** Calls `before` with each statement, ahead of running it. */
+export function watched(services: Services, before: (statement: string, params: any) => unknown): Services {
+  const db: any = { ...services.db };
+  for (const method of ['query', 'command', 'execute', 'insert'] as const) {
+    db[method] = async (statement: string, params: any) => {
+      await before(statement, params);
+      return services.db[method](statement, params);
+    };
+  }
+  return { ...services, db };
+}

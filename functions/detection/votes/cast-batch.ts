@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import { probeDefectSql } from '../../../rules/probe-defects.js';
 import { serviceSql } from '../../../rules/services.js';
 import { hourParams } from '../../ledger/steps.js';
-import { type VotedHour, votesSql } from '../../ledger/voted-hours.js';
+import { IN_VOTED_HOURS, type VotedHour, votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import type { Database, Params } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
@@ -13,8 +13,6 @@ import { setAsideSql } from '../../queries/exclusions.js';
 /** Other exclusions still count as signs of life: a network that is set aside for a day would look shut down. */
 const NO_SOURCE = `(subject = 'probe' OR (since = ${ALL_TIME.from} AND until = ${ALL_TIME.to}))`;
 
-const IN_HOURS = 'hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}';
-
 const { slowHandshakeMs, slowFetchMs, slowFactor, cutOffTargets, promptSeconds } = DETECTION.votes;
 const PARAMETERS = {
   slow_handshake: slowHandshakeMs,
@@ -24,7 +22,7 @@ const PARAMETERS = {
   prompt: promptSeconds,
 };
 
-const inHours = (name: string): string => votesSql(name, { in_hours: IN_HOURS });
+const inHours = (name: string): string => votesSql(name, { in_hours: IN_VOTED_HOURS });
 
 /** It returns the database, with its queries waiting until they see the new rows. */
 async function writeVotes(db: Database, of_countries: string, params: Params): Promise<Database> {
@@ -34,7 +32,7 @@ async function writeVotes(db: Database, of_countries: string, params: Params): P
   });
   const casting = sql('detection/cast_votes', { service: serviceSql(), excluded, of_countries });
   const { written = 0 } = await db.execute(casting, { ...PARAMETERS, ...params });
-  await db.command(sql('detection/bury_hours', { table: 'votes', in_hours: IN_HOURS, of_countries }), params);
+  await db.command(sql('detection/bury_hours', { table: 'votes', in_hours: IN_VOTED_HOURS, of_countries }), params);
   const allWritten = 'votes WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND row_version >= {version:UInt64}';
   return written > 0 ? seeing(db, sees('count() >= {written:UInt64}', allWritten), { written }) : db;
 }
@@ -42,7 +40,11 @@ async function writeVotes(db: Database, of_countries: string, params: Params): P
 async function writeSources(db: Database, params: Params): Promise<void> {
   const counting = sql('detection/count_sources', { set_aside: setAsideSql('measurements', NO_SOURCE) });
   await db.command(counting, { ...PARAMETERS, ...params });
-  const burying = sql('detection/bury_hours', { table: 'source_hours', in_hours: IN_HOURS, of_countries: 'true' });
+  const burying = sql('detection/bury_hours', {
+    table: 'source_hours',
+    in_hours: IN_VOTED_HOURS,
+    of_countries: 'true',
+  });
   await db.command(burying, params);
 }
 
@@ -52,20 +54,27 @@ async function hoursHeld(db: Database, hours: readonly Seconds[], version: numbe
   return latest.filter(({ row_version }) => row_version === version).map(({ start }) => start);
 }
 
-/** Records that some hours are being cast. It returns the countries to cast, unless it is all of them. */
-async function begin(db: Database, batch: readonly VotedHour[], version: number): Promise<string[] | undefined> {
+/**
+ * Records that some hours are being cast. It returns the countries to cast, unless it is all of them, and the hours in
+ * which it is not already overtaken: there its rows could replace those that the later attempt has kept.
+ */
+async function begin(
+  db: Database,
+  batch: readonly VotedHour[],
+  version: number,
+): Promise<{ hours: Seconds[]; countries?: string[] }> {
   const hours = batch.map(({ hour }) => hour);
   if (batch.every(({ mayKeepVotes }) => mayKeepVotes)) {
     const touched = await db.query<{ probe_cc: string }>(inHours('touched_countries'), hourParams(hours));
     const countries = touched.map(({ probe_cc }) => probe_cc);
     await db.command(inHours('begin_cast'), { ...hourParams(hours), countries, version });
-    if ((await hoursHeld(db, hours, version)).length === hours.length) return countries;
+    if ((await hoursHeld(db, hours, version)).length === hours.length) return { hours, countries };
   }
   await db.insert(
     'ledger_votes',
     hours.map((hour) => ({ hour, row_version: version })),
   );
-  return undefined;
+  return { hours: await hoursHeld(db, hours, version) };
 }
 
 /**
@@ -73,13 +82,7 @@ async function begin(db: Database, batch: readonly VotedHour[], version: number)
  * version, and "cast" under the one after it.
  */
 export async function castBatch(db: Database, batch: readonly VotedHour[], version: number): Promise<void> {
-  const countries = await begin(db, batch, version);
-  // The rows of an attempt that is already overtaken could replace those that the later one has kept.
-  const hours = await hoursHeld(
-    db,
-    batch.map(({ hour }) => hour),
-    version,
-  );
+  const { hours, countries } = await begin(db, batch, version);
   if (hours.length === 0) return;
   const params = { ...hourParams(hours), countries, version };
   try {

@@ -5,12 +5,11 @@ import { groupBy } from '../../platform/collections.js';
 import { type Database, type Params, takeVersion } from '../../platform/database/database.js';
 import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
 import { hourParams } from '../steps.js';
+import { IN_VOTED_HOURS } from '../voted-hours.js';
 import { type Findings, type Loss, shortfalls, type Slice } from './check.js';
 
 /** A unit that is short, with the version under which the ledger calls it done, and a count for each table. */
 type Short = { readonly probe_cc?: string; readonly start: Seconds; readonly version: number };
-
-const IN_HOURS = 'hour >= {from:DateTime} AND hour < {to:DateTime} AND toUInt32(hour) IN {hours:Array(UInt32)}';
 
 /** A unit that another run is writing looks short too, but not twice under one version. */
 async function shortUnits(db: Database, statement: string, params: Params): Promise<Short[]> {
@@ -31,7 +30,7 @@ async function redetect(db: Database, range: TimeRange, probe_cc?: string): Prom
 
 /** Tier 3: an hour must hold the votes and sources that were cast. */
 export async function checkVotes(db: Database, { hours }: Slice): Promise<Findings> {
-  const statement = sql('verify/unvoted', { in_hours: IN_HOURS });
+  const statement = sql('verify/unvoted', { in_hours: IN_VOTED_HOURS });
   const short = hours.length > 0 ? await shortUnits(db, statement, hourParams(hours)) : [];
   return {
     losses: short.map((unit) => lossOf(3, unit)),

@@ -1,39 +1,22 @@
 // Steps that die half way, or are too much for the server, and data that is taken back.
 import { expect, test } from 'vitest';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
-import { seededRandom } from '../../../cli/synthetic/random.js';
-import { cause, visitsOf } from '../../../cli/synthetic/world.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
-import { testServices } from '../../support/services.js';
+import { testServices, watched } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { twoCountries } from '../../support/two-countries.js';
 
 /** A Sunday, so that the blocks begin in another week than the votes before them. */
 const START = Date.UTC(2025, 5, 1) / 1000;
-const hours = (from: number, to: number) => ({ from: START + from * HOUR, to: START + to * HOUR });
-const urls = [...'abcdef'].map((name) => `https://${name}.example/`);
-const networks = ['XA', 'XB'].map((probe_cc, index) => ({
-  probe_cc,
-  probe_asn: 64500 + index,
-  probes: 20,
-  sessionsPerHour: 3,
-}));
-const influences = networks.map(({ probe_cc }, index) =>
-  cause('tls_reset', { probe_cc, urls: [urls[index]!], range: hours(30, 99) }),
-);
-const visits = [...visitsOf({ range: hours(0, 56), urls, networks, influences }, seededRandom(1))];
+const { hours, urls, visits } = twoCountries({ start: START, onset: 30, end: 56, sessionsPerHour: 3 });
 
 /** Statements for which `when` holds fail with this error. */
 function failing(services: Services, error: Error, when: (statement: string, params: any) => boolean): Services {
-  const db: any = { ...services.db };
-  for (const method of ['query', 'command', 'execute', 'insert'] as const) {
-    db[method] = (statement: string, params: any) =>
-      when(statement, params) ? Promise.reject(error) : services.db[method](statement, params);
-  }
-  return { ...services, db };
+  return watched(services, (statement, params) => when(statement, params) && Promise.reject(error));
 }
 const TOO_MUCH = Object.assign(new Error('Memory limit exceeded'), { type: 'MEMORY_LIMIT_EXCEEDED' });
 const LOST = Object.assign(new Error('Connection lost'), { code: 'ECONNRESET' });
