@@ -23,9 +23,9 @@ async function batchesOf(db: Database, stale: readonly VotedHour[]): Promise<Vot
       : [];
   const sizes = new Map(days.map(({ day, n_rows }) => [day, n_rows / 24]));
   // One hour that must be cast whole would have the others of its batch cast whole too.
-  return [...groupBy(stale, ({ mayKeepVotes }) => mayKeepVotes).values()].flatMap((own) =>
-    chunksOf(own, AT_ONCE, ({ hour }) => sizes.get(startOfDay(hour)) ?? 0),
-  );
+  return [...groupBy(stale, ({ mayKeepVotes }) => mayKeepVotes).values()]
+    .flatMap((own) => chunksOf(own, AT_ONCE, ({ hour }) => sizes.get(startOfDay(hour)) ?? 0))
+    .sort(([a], [b]) => (b?.hour ?? 0) - (a?.hour ?? 0));
 }
 
 /** Tier 3: casts the votes of the stale hours of a range, newest first. It returns the hours that it had no time for. */

@@ -1,45 +1,20 @@
 // Late data costs only its own country, and that is safe when runs die or overlap.
 import { expect, test } from 'vitest';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
-import { seededRandom } from '../../../cli/synthetic/random.js';
-import { cause, visitsOf } from '../../../cli/synthetic/world.js';
 import { detect } from '../../../functions/detection/detect.js';
 import { castVotes } from '../../../functions/detection/votes/cast.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
 import { votesSql } from '../../../functions/ledger/voted-hours.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
-import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
-import { testServices } from '../../support/services.js';
+import { testServices, watched } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { twoCountries } from '../../support/two-countries.js';
 
 const START = Date.UTC(2025, 5, 3) / 1000;
-const hours = (from: number, to: number) => ({ from: START + from * HOUR, to: START + to * HOUR });
-const urls = [...'abcdef'].map((name) => `https://${name}.example/`);
-const networks = ['XA', 'XB'].map((probe_cc, index) => ({
-  probe_cc,
-  probe_asn: 64500 + index,
-  probes: 20,
-  sessionsPerHour: 4,
-}));
-const influences = networks.map(({ probe_cc }, index) =>
-  cause('tls_reset', { probe_cc, urls: [urls[index]!], range: hours(12, 99) }),
-);
-const visits = [...visitsOf({ range: hours(0, 22), urls, networks, influences }, seededRandom(1))];
-
-/** Calls `before` with each statement, ahead of running it. */
-function watched(services: Services, before: (statement: string, params: any) => unknown): Services {
-  const db: any = { ...services.db };
-  for (const method of ['query', 'command', 'execute', 'insert'] as const) {
-    db[method] = async (statement: string, params: any) => {
-      await before(statement, params);
-      return services.db[method](statement, params);
-    };
-  }
-  return { ...services, db };
-}
+const { hours, urls, visits } = twoCountries({ start: START, onset: 12, end: 22, sessionsPerHour: 4 });
 
 test('late rows have the votes and blocks of their own country counted again, and an hour with no news none', async () => {
   const [whole, piecemeal] = [await testServices(), await testServices()];
@@ -167,6 +142,20 @@ test('a slow cast does not replace the votes that a later one has kept, or else 
   await overtaken(CASTING, (version) => db.insert('ledger_votes', [{ ...before, row_version: version + 1 }]));
   await cast();
   expect(await current()).toEqual(['XA ok', 'XB ok']);
+});
+
+test('an hour with late rows does not wait behind a backlog of older hours that were never cast', async () => {
+  const { services, change, cast } = await oneHour();
+  await cast();
+  await change('XA', 'tls_reset');
+  const others = [1, ...Array.from({ length: 1600 }, (_, back) => -1 - back)];
+  await insertRows(
+    services.db,
+    others.map((hour) => tier2Row({ ...visits[0]!, time: START + hour * HOUR })),
+  );
+  let batches = 0;
+  const uncast = await cast({ ...services, secondsLeft: () => (++batches < 2 ? 800 : 0) });
+  expect(uncast[0]).toBeLessThan(START);
 });
 
 test('a day that fails once what it compared itself with has changed counts as failed, and is not tried for ever', async () => {
