@@ -36,7 +36,7 @@ const SECONDS_FOR_A_DAY = 180;
  */
 const BACKLOG_DAYS = 40;
 const NEWEST_DAYS = 7;
-/** In one process. A lot keeps about one core busy. */
+/** In one process. A lot keeps about one core busy, and may need most of a gigabyte. */
 const LOTS_AT_ONCE = 2;
 
 /** If a day of several countries fails, each half is tried by itself, so that one bad country holds up no other. */
@@ -103,7 +103,7 @@ export async function detectLot(
 }
 
 /** One round of tiers 3 and 4 in one process, as the workflow does it over several. */
-export async function detect(services: Services, range: TimeRange): Promise<Detected> {
+export async function detect(services: Services, range: TimeRange, lotsAtOnce = LOTS_AT_ONCE): Promise<Detected> {
   const { lots, shutdowns, remaining: due } = await plan(services, { range, retry: true });
   if (due === 0) return { days: 0, changepoints: 0, failed: 0, remaining: 0 };
   services.progress({ stage: 'detect', advance: 0, total: due });
@@ -114,7 +114,7 @@ export async function detect(services: Services, range: TimeRange): Promise<Dete
     for (const day of lot.days) days.add(day);
     changepoints += lot.changepoints;
   };
-  const inTurn = pLimit(LOTS_AT_ONCE);
+  const inTurn = pLimit(lotsAtOnce);
   await together([...lots.map((lot) => inTurn(run, lot)), ...(shutdowns ? [run([SHUTDOWNS])] : [])]);
   const { failed, remaining } = await plan(services, { range, retry: false });
   return { days: Math.max(0, days.size - failed), changepoints, failed, remaining };

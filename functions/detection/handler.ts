@@ -18,12 +18,12 @@ export const plan = defineHandler('plan detection', rangeSchema.extend({ state: 
   nextRound(services, rangeOf(input), input.state),
 );
 
-/** With `countries`, one lot of a plan. Without, all of tiers 3 and 4. */
+/** With `countries`, one lot of a plan. Without, all of tiers 3 and 4, a lot at a time: a function has room for one. */
 export const detect = defineHandler(
   'detect',
   lotSchema.extend({ countries: z.array(z.string()).optional() }),
   async ({ countries, retry, ...range }, services) => {
-    if (!countries) return detectAll(services, rangeOf(range));
+    if (!countries) return detectAll(services, rangeOf(range), 1);
     const { days, changepoints } = await detectLot(services, { range: rangeOf(range), countries, retry });
     return { days: days.length, changepoints };
   },
