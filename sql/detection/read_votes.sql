@@ -20,5 +20,5 @@ FROM (
 ) AS found
 INNER JOIN (SELECT probe_cc, service_id, max(past) AS most FROM wanted GROUP BY probe_cc, service_id) AS limits USING (probe_cc, service_id)
 ORDER BY probe_cc, target, probe_asn
--- Weighing the projection, which cannot serve, would go through the index a second time.
-SETTINGS prefer_column_name_to_alias = 1, optimize_use_projections = 0
+-- Weighing the projection, which cannot serve, would go through the index a second time. Blocks are as in `screen.sql`.
+SETTINGS prefer_column_name_to_alias = 1, optimize_use_projections = 0, preferred_block_size_bytes = 0

@@ -33,5 +33,5 @@ FROM (
 )
 GROUP BY probe_cc, scope
 HAVING notEmpty(bursts) OR notEmpty(strays) OR notEmpty(repeating)
--- The projection cannot serve, and the conditions take a tenth less time in one step.
-SETTINGS prefer_column_name_to_alias = 1, optimize_use_projections = 0, enable_multiple_prewhere_read_steps = 0
+-- The projection cannot serve. Conditions in one step, and blocks that stay large after them, each save a tenth of the time.
+SETTINGS prefer_column_name_to_alias = 1, optimize_use_projections = 0, enable_multiple_prewhere_read_steps = 0, preferred_block_size_bytes = 0

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { DETECTION } from '../../../rules/detection.js';
 import { SHUTDOWNS, windowOf } from '../../ledger/calendar.js';
 import { isLoaded } from '../../ledger/coverage.js';
@@ -42,6 +43,8 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
   const shared = { db, day, changepoints: [] as Country['changepoints'] };
   const changed: Country['blocks'] = [];
   for (const probe_cc of setOf([...byCountry.keys(), ...known.keys()])) {
+    // Lots in the same process would wait for all this arithmetic to send their next statement.
+    await setImmediate();
     const own = byCountry.get(probe_cc) ?? [];
     const blocks = (known.get(probe_cc) ?? []).map((block) => ({ ...block }));
     const unloaded = new Float64Array(world.length).fill(NaN);

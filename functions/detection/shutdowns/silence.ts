@@ -34,19 +34,22 @@ export function evidenceOfSilence(expected: number, seen: number): number {
 
 /** What is usual before a day, without the hours of shutdowns and of the collector's outages. */
 export function rhythmBefore({ own, others, isSilenced }: Volume, day: number): Rhythm | undefined {
+  const [first, end] = [Math.max(0, (day - SHUTDOWN.baselineDays) * 24 - 1), day * 24];
   const blanked = (isOdd: (hour: number) => boolean): Rhythm | undefined => {
-    const [usual, theirs] = [own.slice(0, day * 24), others.slice(0, day * 24)];
-    for (let hour = Math.max(0, (day - SHUTDOWN.baselineDays) * 24 - 1); hour < day * 24; hour++)
+    const [usual, theirs] = [own.slice(0, end), others.slice(0, end)];
+    for (let hour = first; hour < end; hour++)
       if (Number.isNaN(own[hour]) || isOdd(hour)) usual[hour] = theirs[hour] = NaN;
     return rhythmOf(usual, theirs, day);
   };
   const rough = blanked(isSilenced);
   const isOutage = (hour: number): boolean => {
-    const [due = 0, seen = 0] = [rough?.others[hour % 24], others[hour]];
+    const due = rough?.others[hour % 24] ?? 0;
+    const seen = others[hour] ?? 0;
     return seen < SHUTDOWN.collectorHealthy * due && due - seen > SHUTDOWN.collectorOutage * Math.sqrt(due);
   };
-  const hasOutage = rough && own.some((count, hour) => hour < day * 24 && !Number.isNaN(count) && isOutage(hour));
-  return hasOutage ? blanked((hour) => isSilenced(hour) || isOutage(hour)) : rough;
+  for (let hour = first; rough && hour < end; hour++)
+    if (!Number.isNaN(own[hour]) && isOutage(hour)) return blanked((each) => isSilenced(each) || isOutage(each));
+  return rough;
 }
 
 /** The sessions due in an hour, or nothing if it is not loaded or the rest of the world is quiet too. */
