@@ -16,3 +16,4 @@ FROM (
 )
 GROUP BY probe_cc, scope
 HAVING length(repeats) >= {least_repeats:UInt8}
+SETTINGS optimize_use_projections = 0

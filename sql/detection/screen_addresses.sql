@@ -20,3 +20,4 @@ FROM (
     HAVING countIf(first_failed > 0) >= {address_sites:UInt8}
 )
 WHERE notEmpty(times)
+SETTINGS optimize_use_projections = 0

@@ -3,3 +3,4 @@
 SELECT groupUniqArray(toString(of_service)) AS services, groupUniqArrayArray(arrayMap(key -> toString(key), keys)) AS series
 FROM (/*{fresh}*/)
 WHERE is_surprise
+SETTINGS optimize_use_projections = 0

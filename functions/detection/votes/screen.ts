@@ -43,27 +43,22 @@ const SERVICE = 'cityHash64(probe_cc) + service_id';
 const IS_UNKNOWN = `${SERVICE} NOT IN {known:Array(UInt64)}`;
 const IN_SCOPES =
   '(cityHash64(probe_cc) IN {scopes:Array(UInt64)} OR cityHash64(probe_cc) + probe_asn IN {scopes:Array(UInt64)})';
+const ADDRESS = 'cityHash64(probe_cc) + cityHash64(address)';
 
-function statements(): Record<'known' | 'surprised' | 'scopes' | 'retests' | 'addresses', string> {
-  const reach = sql(
-    'detection/reach',
-    checkpointWith(
-      'probe_cc, probe_asn, target, input, failure, resolvers, software_version',
-      'cityHash64(probe_cc) + cityHash64(service) IN {failing:Array(UInt64)}',
-    ),
+/** `failing` is the parameter of that name. If it is empty, planning a look at the blocks would be a third of the work. */
+function surprisesIn(votes: string, failing: readonly bigint[]): string {
+  const blocks = checkpointWith(
+    'probe_cc, probe_asn, target, input, failure, resolvers, software_version',
+    'cityHash64(probe_cc) + cityHash64(service) IN {failing:Array(UInt64)}',
   );
-  const surprises = (votes: string): string => sql('detection/surprises', { reach, votes });
-  const address = 'cityHash64(probe_cc) + cityHash64(address)';
-  const struck = `SELECT ${address} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
-  return {
-    known: sql('detection/known', checkpointWith('probe_cc, service, kind, has_onset, last_detected_at')),
-    surprised: sql('detection/surprised', { fresh: surprises(votesSince('first', SINCE)) }),
-    scopes: sql('detection/screen', { all: surprises(votesSince('from', `${SERVICE} IN {services:Array(UInt64)}`)) }),
-    retests: sql('detection/retests', { recent: surprises(votesSince('eve', `${IN_SCOPES} AND ${IS_UNKNOWN}`)) }),
-    addresses: sql('detection/screen_addresses', {
-      recent: votesSince('eve', `${address} IN (${struck}) AND ${IS_UNKNOWN}`),
-    }),
-  };
+  return sql('detection/surprises', { votes, reach: failing.length > 0 ? sql('detection/reach', blocks) : '0' });
+}
+
+function addressesSql(): string {
+  const struck = `SELECT ${ADDRESS} FROM ${votesSince('first', `${SINCE} AND vote = 'blocked'`)} AND address != '' AND layer != 'dns'`;
+  return sql('detection/screen_addresses', {
+    recent: votesSince('eve', `${ADDRESS} IN (${struck}) AND ${IS_UNKNOWN}`),
+  });
 }
 
 export async function screen(
@@ -95,34 +90,42 @@ export async function screen(
   };
   const read = async <Row extends { probe_cc: string }>(statement: string, more = {}): Promise<Map<string, Row[]>> =>
     groupBy(await db.query<Row>(statement, { ...params, ...more }), ({ probe_cc }) => probe_cc);
-  const all = statements();
-  const checkpoint = await read<KnownRow>(all.known);
-  const listed = (list: 'failing' | 'known'): string[] => joined(checkpoint.values()).flatMap((row) => row[list]);
+  const checkpoint = await read<KnownRow>(
+    sql('detection/known', checkpointWith('probe_cc, service, kind, has_onset, last_detected_at')),
+  );
+  const listed = (list: 'failing' | 'known'): bigint[] =>
+    numbers(joined(checkpoint.values()).flatMap((row) => row[list]));
   const [failing, known] = [listed('failing'), listed('known')];
-  const readScopes = async (): Promise<[Map<string, ScopeRow[]>, Map<string, RetestRow[]>]> => {
-    const { services, series } = await queryOne<Surprised>(db, all.surprised, { ...params, failing: numbers(failing) });
-    if (services.length === 0) return [new Map(), new Map()];
-    const surprised = new Set(services);
-    const scopes = await read<ScopeRow>(all.scopes, {
-      services: numbers(services),
-      series: numbers(series),
-      failing: numbers(failing.filter((service) => surprised.has(service))),
-      known: numbers(known.filter((service) => surprised.has(service))),
+  const readScopes = async (): Promise<Map<string, ScopeRow[]>> => {
+    const fresh = surprisesIn(votesSince('first', SINCE), failing);
+    const found = await queryOne<Surprised>(db, sql('detection/surprised', { fresh }), { ...params, failing });
+    if (found.services.length === 0) return new Map();
+    const services = new Set(numbers(found.services));
+    const own = failing.filter((service) => services.has(service));
+    const all = surprisesIn(votesSince('from', `${SERVICE} IN {services:Array(UInt64)}`), own);
+    return read(sql('detection/screen', { all }), {
+      services: [...services],
+      series: numbers(found.series),
+      failing: own,
+      known: known.filter((service) => services.has(service)),
     });
-    const repeating = joined(scopes.values()).filter((scope) => scope.repeating.length > 0);
-    if (repeating.length === 0) return [scopes, new Map()];
+  };
+  const readRetests = async (scopes: readonly ScopeRow[]): Promise<Map<string, RetestRow[]>> => {
+    const repeating = scopes.filter((scope) => scope.repeating.length > 0);
+    if (repeating.length === 0) return new Map();
     const blocked = new Set(known);
-    const retests = await read<RetestRow>(all.retests, {
+    const own = failing.filter((service) => !blocked.has(service));
+    const recent = surprisesIn(votesSince('eve', `${IN_SCOPES} AND ${IS_UNKNOWN}`), own);
+    return read(sql('detection/retests', { recent }), {
       countries: setOf(repeating.map(({ probe_cc }) => probe_cc)),
       scopes: numbers(repeating.map(({ scope_id }) => scope_id)),
-      failing: numbers(failing.filter((service) => !blocked.has(service))),
-      known: numbers(known),
+      failing: own,
+      known,
     });
-    return [scopes, retests];
   };
   const [[scopes, retests], addresses] = await Promise.all([
-    readScopes(),
-    read<AddressRow>(all.addresses, { known: numbers(known) }),
+    readScopes().then(async (found) => [found, await readRetests(joined(found.values()))] as const),
+    read<AddressRow>(addressesSql(), { known }),
   ]);
   return new Map(
     countries.map(({ probe_cc }) => [
