@@ -17,7 +17,7 @@ import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../functions/p
 import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 
 /** The runs are of the last hours of the day after the window, when there is most of the day to read. */
-const FIRST_RUN = END + 18 * HOUR;
+const FIRST_RUN = END + 17 * HOUR;
 /** Standing blocks are all new on the first days that are detected. After a week most are known, as in a running pipeline. */
 const DETECTED_DAYS = 14;
 const LATE = 7 * DAY;
@@ -189,8 +189,9 @@ export async function run(args: string[]): Promise<void> {
       await addOlderReports(db);
       for (const which of ['A new hour, after a year of reports', 'Another']) table.push(await hourlyRun(which));
     }
-    // Last, since the hours after it count that week again for their blocks.
+    // So late, since the hours after it count that week again for their blocks.
     table.push(await hourlyRun('The same, and a session that is a week late', true));
+    table.push(await hourlyRun('The hour after it'));
     printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'MB in Node', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {
