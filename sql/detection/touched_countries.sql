@@ -1,4 +1,5 @@
 -- The countries whose votes in some hours are not of the rows that were surveyed, or are not those that the ledger has.
+-- One vote that the ledger does not know is enough, since an attempt that failed may have left it.
 SELECT DISTINCT probe_cc
 FROM (
     SELECT hour, code AS probe_cc, toInt64(digest) AS rows_apart, toInt64(0) AS votes_apart
@@ -8,9 +9,9 @@ FROM (
     UNION ALL
     SELECT hour, toString(code), 0, toInt64(size) FROM ledger_votes FINAL ARRAY JOIN countries AS code, counts AS size WHERE /*{in_hours}*/
     UNION ALL
-    SELECT hour, toString(probe_cc), -toInt64(sumIf(cast_from, NOT is_page) % 4294967296), -toInt64(countIf(
+    SELECT hour, toString(probe_cc), -toInt64(sumIf(cast_from, NOT is_page) % 4294967296), if(min(
 /*{is_current}*/
-    ))
+    ), -toInt64(count()), 1)
     FROM votes FINAL PREWHERE /*{in_hours}*/ GROUP BY hour, probe_cc
 )
 GROUP BY hour, probe_cc

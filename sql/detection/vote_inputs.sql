@@ -1,12 +1,12 @@
 -- For each hour: a digest of its reads, judgments and exclusions, and the one under which its votes were last cast.
 -- Versions and withdrawn exclusions count too, so that an hour that was cast amid a change is stale, even if that was undone.
--- `shared` is of the exclusions alone, since they can bear on any country.
+-- `shared` is of the exclusions and flags alone, since they can bear on any country.
 SELECT toUInt32(start) AS hour, hex(sum(part)) AS inputs, hex(sum(shared_part)) AS shared, max(cast_under) AS recorded
 FROM (
     SELECT unit AS start, cityHash64(s.digest, row_version) AS part, 0 AS shared_part, '' AS cast_under FROM ledger_steps AS s FINAL
     WHERE step = 'survey' AND unit >= {from:DateTime} AND unit < {to:DateTime}
     UNION ALL
-    SELECT start_hour, cityHash64(toString(uid), row_version), cityHash64(arraySort(measurement_ids)), '' FROM faulty_measurements FINAL
+    SELECT start_hour, cityHash64(toString(uid), row_version) AS flag, flag, '' FROM faulty_measurements FINAL
     WHERE is_excluded AND start_hour >= {from:DateTime} AND start_hour < {to:DateTime}
     UNION ALL
     SELECT unit, cityHash64(exclusion_id, e.row_version) AS exclusion, exclusion, ''

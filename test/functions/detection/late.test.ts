@@ -1,4 +1,5 @@
 // Late data costs only its own country, and that is safe when runs die or overlap.
+import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { detect } from '../../../functions/detection/detect.js';
@@ -6,7 +7,7 @@ import { castVotes } from '../../../functions/detection/votes/cast.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
 import { votesSql } from '../../../functions/ledger/voted-hours.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
-import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
+import { ALL_TIME, HOUR, startOfHour } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
 import { testServices, watched } from '../../support/services.js';
@@ -118,6 +119,42 @@ test('an exclusion that is made during a cast, and withdrawn before the next, le
   await withdrawExclusion(services.db, id, START);
   await cast();
   expect(await current()).toEqual(['XA ok', 'XB ok']);
+});
+
+test('a flag that is withdrawn during a cast, and raised again before the next, counts', async () => {
+  const { services, cast, current } = await oneHour();
+  const { db } = services;
+  const flag = { start_hour: START, type: 'volume', measurement_ids: ['XB'], is_excluded: 1, uid: randomUUID() };
+  const write = async (is_deleted: number) =>
+    db.insert('faulty_measurements', [{ ...flag, is_deleted, row_version: await takeVersion(db) }]);
+  await write(0);
+  await cast(watched(services, (statement) => CASTING.test(statement) && write(1)));
+  expect(await current()).toEqual(['XA ok', 'XB ok']);
+  await write(0).then(() => cast());
+  expect(await current()).toEqual(['XA ok', 'XB excluded']);
+});
+
+test('a batch that is too much after writing some votes is halved, and the other half of each country is whole', async () => {
+  const [whole, piecemeal] = [await testServices(), await testServices()];
+  await addVisits(whole, visits);
+  const isLate = ({ probe, time }: Visit) =>
+    startOfHour(time) === hours(probe.probe_cc === 'XA' ? 18 : 19, 99).from && time % 2 === 0;
+  await addVisits(
+    piecemeal,
+    visits.filter((visit) => !isLate(visit)),
+  );
+  await insertRows(piecemeal.db, visits.filter(isLate).map(tier2Row));
+  let halved = 0;
+  await detectAndFold(
+    watched(piecemeal, async (statement, params) => {
+      if (!CASTING.test(statement) || params.hours.length < 2) return;
+      halved++;
+      await piecemeal.db.command(statement.replace(/target, page\n\)/, "$& WHERE target >= 'd'"), params);
+      throw Object.assign(new Error('Memory limit exceeded'), { type: 'MEMORY_LIMIT_EXCEEDED' });
+    }),
+  );
+  expect(halved).toBe(1);
+  expect(await detectionRows(piecemeal)).toEqual(await detectionRows(whole));
 });
 
 test('a slow cast does not replace the votes that a later one has kept, or else has the hour cast again', async () => {
