@@ -114,8 +114,14 @@ export async function detect(services: Services, range: TimeRange, lotsAtOnce = 
     for (const day of lot.days) days.add(day);
     changepoints += lot.changepoints;
   };
+  const runIfTime = async (lot: readonly string[], index: number): Promise<void> => {
+    if (index === 0 || services.secondsLeft() >= SECONDS_FOR_A_DAY) await run(lot);
+  };
   const inTurn = pLimit(lotsAtOnce);
-  await together([...lots.map((lot) => inTurn(run, lot)), ...(shutdowns ? [run([SHUTDOWNS])] : [])]);
+  await together([
+    ...lots.map((lot, index) => inTurn(runIfTime, lot, index)),
+    ...(shutdowns ? [run([SHUTDOWNS])] : []),
+  ]);
   const { failed, remaining } = await plan(services, { range, retry: false });
   return { days: Math.max(0, days.size - failed), changepoints, failed, remaining };
 }

@@ -121,9 +121,7 @@ export async function fold(db: Database): Promise<Folded> {
   ]);
   // A country that failed may have had a shutdown, or events of the first release that nothing has replaced yet.
   const days = unfolded.filter(({ probe_cc }) => (probe_cc === SHUTDOWNS ? failed.size === 0 : !failed.has(probe_cc)));
-  // This reads every block. Only a fold that died or a day's first can leave such events, so the others are spared it.
-  if (failed.size === 0 && days.some(({ must_refold }) => must_refold))
-    await db.command(sql('detection/bury_blockless_events'), { version });
+  if (failed.size === 0) await db.command(sql('detection/bury_blockless_events'), { version });
   const { retracted, upheld } = await findRetractions(db, days.map(unitOf));
   for (const event_id of await writeEvents(db, retracted, upheld)) changed.add(event_id);
   await recordFolded(db, days, version);

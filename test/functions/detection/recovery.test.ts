@@ -1,6 +1,8 @@
 // Steps that die half way, or are too much for the server, and data that is taken back.
 import { expect, test } from 'vitest';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
+import { detect } from '../../../functions/detection/detect.js';
+import { fold } from '../../../functions/detection/events/fold.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
@@ -105,4 +107,31 @@ test('hours that are too many to cast are halved, and a country that is too much
   expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'blocking' }]);
   await detectAndFold(services);
   expect(await detectionRows(services)).toEqual(await detectionRows(await cold));
+});
+
+test('an event of the first release is buried when its day is detected, also if that failed at first', async () => {
+  const [services, { db }] = [await testServices(), await cold];
+  await insertRows(services.db, visits.map(tier2Row));
+  const [event] = await db.query<object>("SELECT * FROM folded_events FINAL WHERE probe_cc = 'XA'");
+  await services.db.insert('folded_events', [{ ...event, event_id: 'old', n_blocks: 0, row_version: 1 }]);
+  const isOfXA = (statement: string, params: any) =>
+    statement.includes('ledger_journals AS j') && params.countries.includes('XA');
+  await detect(failing(services, new Error('Broken'), isOfXA), ALL_TIME);
+  await fold(services.db);
+  expect(await listEvents(services.db)).toContainEqual(expect.objectContaining({ event_id: 'old' }));
+  await detectAndFold(services);
+  expect(await listEvents(services.db)).toEqual(await listEvents(db));
+});
+
+test('a lot that waits its turn is not begun when the time is up', async () => {
+  const services = await testServices();
+  await insertRows(services.db, visits.map(tier2Row));
+  // Countries that have failed get a lot each.
+  await detect(
+    failing(services, new Error('Broken'), (statement) => statement.includes('ledger_journals AS j')),
+    ALL_TIME,
+  );
+  await detect({ ...services, secondsLeft: () => 0 }, ALL_TIME, 1);
+  const begun = "SELECT DISTINCT probe_cc FROM ledger_days FINAL WHERE status = 'done' AND probe_cc != ''";
+  expect(await services.db.query(begun)).toHaveLength(1);
 });
