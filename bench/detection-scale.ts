@@ -103,9 +103,9 @@ async function withoutMerges<Result>(db: Database, work: () => Promise<Result>):
 }
 
 /** Adds a late session to an hour. As the scoring would, it writes the whole hour again, and returns the version. */
-async function addLateSession(db: Database, from: Seconds, arrival: Seconds): Promise<number> {
+async function addLateSession(db: Database, from: Seconds, only_country: number): Promise<number> {
   const hour = { from, to: from + HOUR };
-  await addRows(db, hour, 60, { delay: arrival - from });
+  await addRows(db, hour, 60, { delay: LATE, only_country });
   const version = await takeVersion(db);
   await db.command(
     `INSERT INTO analysis_web_measurement SELECT * REPLACE ({version:UInt64} AS row_version) FROM analysis_web_measurement FINAL
@@ -153,6 +153,8 @@ export async function run(args: string[]): Promise<void> {
       rows: { type: 'string', default: '50000000' },
       /** Keeps the rows in this folder for the next call, since making them takes longer than the runs. */
       keep: { type: 'string' },
+      /** The rank by size of the late session's country. */
+      late: { type: 'string', default: '3' },
       history: { type: 'boolean', default: true },
     },
     allowNegative: true,
@@ -166,7 +168,7 @@ export async function run(args: string[]): Promise<void> {
     const hour = await nextHour(db);
     const hours = new Map([[hour, 0]]);
     await addRows(db, { from: hour, to: hour + HOUR }, Math.ceil(rowsPerDay / 24));
-    if (isLate) hours.set(hour - LATE, await addLateSession(db, hour - LATE, hour));
+    if (isLate) hours.set(hour - LATE, await addLateSession(db, hour - LATE, Number(values.late)));
     const range = { from: Math.min(...hours.keys()), to: hour + HOUR };
     return withoutMerges(db, () => timed(db, label, () => afterScoring(services, hours, range)));
   };

@@ -15,7 +15,7 @@ const ROWS = `
   WITH
     {start:UInt32} * 100000 + {first_session:UInt32} + intDiv(number, 60) AS session,
     (seed -> cityHash64(session, seed) % 1000000 / 1e6) AS of_session,
-    toUInt32(pow(171, of_session(1))) AS country,
+    toUInt32(if({only_country:UInt8} > 0, {only_country:UInt8}, pow(171, of_session(1)))) AS country,
     country * 100 + toUInt32(pow(least(100, 10.5 + 230 / country), of_session(2))) AS probe_asn,
     cityHash64(session, number) AS chance,
     chance % 1000003 / 1000003 AS rank,
@@ -53,6 +53,8 @@ export interface Making {
   readonly first_session?: number;
   /** Seconds from the start of a measurement to its arrival. Default: none. */
   readonly delay?: number;
+  /** The rank by size of the country that all sessions are from. Default: each draws its own. */
+  readonly only_country?: number;
 }
 
 /** Adds one part to tier 2 and one to `measurements`, and records the hours as listed. */
@@ -60,9 +62,17 @@ export async function addRows(
   db: Database,
   range: TimeRange,
   rows: number,
-  { isUnmerged = false, first_session = 0, delay = 0 }: Making = {},
+  { isUnmerged = false, first_session = 0, delay = 0, only_country = 0 }: Making = {},
 ): Promise<void> {
-  const params = { start: range.from, seconds: range.to - range.from, first_session, rows, delay, from: WINDOW.from };
+  const params = {
+    start: range.from,
+    seconds: range.to - range.from,
+    first_session,
+    rows,
+    delay,
+    only_country,
+    from: WINDOW.from,
+  };
   const source = `FROM (${ROWS})
     SETTINGS min_insert_block_size_rows = 10000000, min_insert_block_size_bytes = 0, optimize_on_insert = ${+!isUnmerged}`;
   await db.command(`INSERT INTO analysis_web_measurement (${JUDGED}) SELECT ${JUDGED} ${source}`, params);
