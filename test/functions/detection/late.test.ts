@@ -10,6 +10,7 @@ import { takeVersion } from '../../../functions/platform/database/database.js';
 import { ALL_TIME, HOUR, startOfHour } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
+import { brokenIn, failing, TOO_MUCH } from '../../support/failures.js';
 import { testServices, watched } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
@@ -85,7 +86,7 @@ test('the other countries keep their votes while one is cast, also if that dies'
   const { services, change, cast, current } = await oneHour();
   await cast();
   await change('XA', 'tls_reset');
-  const dying = watched(services, (statement) => CASTING.test(statement) && Promise.reject(new Error('Died')));
+  const dying = failing(services, new Error('Died'), (statement) => CASTING.test(statement));
   await expect(cast(dying)).rejects.toThrow('Died');
   expect(await current()).toEqual(['XB ok']);
   await change('XA', 'ok').then(() => cast());
@@ -150,7 +151,7 @@ test('a batch that is too much after writing some votes is halved, and the other
       if (!CASTING.test(statement) || params.hours.length < 2) return;
       halved++;
       await piecemeal.db.command(statement.replace(/target, page\n\)/, "$& WHERE target >= 'd'"), params);
-      throw Object.assign(new Error('Memory limit exceeded'), { type: 'MEMORY_LIMIT_EXCEEDED' });
+      throw TOO_MUCH;
     }),
   );
   expect(halved).toBe(1);
@@ -203,10 +204,7 @@ test('a day that fails once what it compared itself with has changed counts as f
     visits.filter((visit) => !isLate(visit)),
   );
   await insertRows(services.db, visits.filter(isLate).map(tier2Row));
-  const broken = watched(services, (statement, params) => {
-    if (statement.includes('ledger_journals AS j') && params.countries.includes('XA')) throw new Error('Broken');
-  });
-  expect(await detect(broken, ALL_TIME)).toMatchObject({ failed: 1, remaining: 0 });
+  expect(await detect(brokenIn(services, 'XA'), ALL_TIME)).toMatchObject({ failed: 1, remaining: 0 });
 });
 
 test('a week that late rows have not reached is not counted again', async () => {

@@ -8,7 +8,8 @@ import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
-import { testServices, watched } from '../../support/services.js';
+import { brokenIn, failing, TOO_MUCH } from '../../support/failures.js';
+import { testServices } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
 
@@ -16,11 +17,6 @@ import { twoCountries } from '../../support/two-countries.js';
 const START = Date.UTC(2025, 5, 1) / 1000;
 const { hours, urls, visits } = twoCountries({ start: START, onset: 30, end: 56, sessionsPerHour: 3 });
 
-/** Statements for which `when` holds fail with this error. */
-function failing(services: Services, error: Error, when: (statement: string, params: any) => boolean): Services {
-  return watched(services, (statement, params) => when(statement, params) && Promise.reject(error));
-}
-const TOO_MUCH = Object.assign(new Error('Memory limit exceeded'), { type: 'MEMORY_LIMIT_EXCEEDED' });
 const LOST = Object.assign(new Error('Connection lost'), { code: 'ECONNRESET' });
 const dieAt = (services: Services, statement: RegExp) =>
   expect(detectAndFold(failing(services, LOST, (text) => statement.test(text)))).rejects.toThrow(LOST);
@@ -114,9 +110,7 @@ test('an event of the first release is buried when its day is detected, also if 
   await insertRows(services.db, visits.map(tier2Row));
   const [event] = await db.query<object>("SELECT * FROM folded_events FINAL WHERE probe_cc = 'XA'");
   await services.db.insert('folded_events', [{ ...event, event_id: 'old', n_blocks: 0, row_version: 1 }]);
-  const isOfXA = (statement: string, params: any) =>
-    statement.includes('ledger_journals AS j') && params.countries.includes('XA');
-  await detect(failing(services, new Error('Broken'), isOfXA), ALL_TIME);
+  await detect(brokenIn(services, 'XA'), ALL_TIME);
   await fold(services.db);
   expect(await listEvents(services.db)).toContainEqual(expect.objectContaining({ event_id: 'old' }));
   await detectAndFold(services);
@@ -127,10 +121,7 @@ test('a lot that waits its turn is not begun when the time is up', async () => {
   const services = await testServices();
   await insertRows(services.db, visits.map(tier2Row));
   // Countries that have failed get a lot each.
-  await detect(
-    failing(services, new Error('Broken'), (statement) => statement.includes('ledger_journals AS j')),
-    ALL_TIME,
-  );
+  await detect(brokenIn(services, 'XA', 'XB'), ALL_TIME);
   await detect({ ...services, secondsLeft: () => 0 }, ALL_TIME, 1);
   const begun = "SELECT DISTINCT probe_cc FROM ledger_days FINAL WHERE status = 'done' AND probe_cc != ''";
   expect(await services.db.query(begun)).toHaveLength(1);
