@@ -1,5 +1,6 @@
 import { sql } from '../platform/assets.js';
 import { setOf } from '../platform/collections.js';
+import { queryOne } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY, fromIso, HOUR } from '../platform/time.js';
 import { type Block, listBlocks } from '../queries/blocks.js';
@@ -57,6 +58,12 @@ function correctionOf({ marks }: Announcement, event: Event): string {
   ]
     .join(' ')
     .trim();
+}
+
+/** The first release sent no corrections, and an upgrade pages nobody. */
+async function isMarkedBeforeUpgrade({ db }: Services, { probe_cc, sites }: Event): Promise<boolean> {
+  const statement = sql('alerts/marked_before_upgrade', { upgraded_at: sql('ledger/upgraded_at') });
+  return Boolean((await queryOne<{ is_old: number }>(db, statement, { probe_cc, sites })).is_old);
 }
 
 /** The blocks of an event that a watch sees, but for false ones. */
@@ -144,7 +151,10 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     return { entry: 'retracted', event, earlier, isSilent };
   }
   const correction = correctionOf(earlier, event);
-  if (correction) return { entry: 'corrected', event, earlier, detail: correction };
+  if (correction) {
+    const isOld = isSilent && event.mark === 'false' && (await isMarkedBeforeUpgrade(services, event));
+    return { entry: 'corrected', event, earlier, detail: correction, isSilent: isOld };
+  }
   if (event.mark === 'false') return undefined;
   if (told.status === 'retracted') return revised('Further data supports it after all.', isSilent);
   const wasCalledRecurring = earlier.history.some(({ n_intervals }) => n_intervals > 1);

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { writeTinyArchive } from '../../cli/synthetic/demo-world.js';
 import { cli, jsonLines } from '../support/cli.js';
 import { fingerprintFiles, folderWith } from '../support/reference.js';
@@ -79,6 +80,21 @@ it("opens the release's database whole, reads no object again, keeps its mark an
   ]);
   expect(await cli(['events', 'mark', event_id, 'confirmed', '--data', data])).toMatchObject({ status: 0 });
   expect(slack.messages).toEqual([expect.stringContaining('news.example')]);
+});
+
+it('sends no correction for an event that was marked false with the release, but does for a later mark', async () => {
+  const own = await slackWebhook();
+  onTestFinished(() => own.close());
+  const options = { env: { ALERTS_SLACK_WEBHOOK_URL: own.url } };
+  const [marked, unmarked] = [scratchFolder(), scratchFolder()];
+  await releasedCli(['run', archive, '--data', marked], options);
+  cpSync(marked, unmarked, { recursive: true, verbatimSymlinks: true });
+  await releasedCli(['events', 'mark', event_id, 'false', '--data', marked], options);
+  await setTimeout(1000);
+  expect(await cli(['run', archive, '--data', marked], options)).toMatchObject({ status: 0 });
+  expect(own.messages).toHaveLength(1);
+  await cli(['events', 'mark', event_id, 'false', '--data', unmarked], options);
+  expect(own.messages.slice(1)).toEqual([expect.stringContaining('Correction')]);
 });
 
 it("restores the release's backup, and gives its measurements the same identities", async () => {
