@@ -261,3 +261,20 @@ test('the views count a repeating session once an hour, and show no probe id', a
     { domain: 'a.example', n_measurements: 3, n_probes: 1, n_sessions: 1, dns_rule_counts: [[''], [3]] },
   ]);
 });
+
+test.each([
+  { probe_cc: 'XQ', outcomes: ['tls_reset', 'ok'], vote: 'blocked' },
+  { probe_cc: 'XR', outcomes: ['tls_reset', 'ok', 'ok', 'server_refusal'], vote: 'ok' },
+] as const)(
+  'an observer that finds $outcomes votes $vote, in the table and in the view',
+  async ({ probe_cc, outcomes, vote }) => {
+    const visit = stranger(probe_cc, { sendsId: true }, failOnA)[0]!;
+    await insertRows(
+      services.db,
+      outcomes.map((outcome, second) => tier2Row({ ...visit, outcome, time: ONSET + second, sessionStart: ONSET })),
+    );
+    await castVotes(services, range);
+    for (const table of ['votes', 'observer_votes'])
+      expect(await services.db.query(`SELECT vote FROM ${table} WHERE probe_cc = '${probe_cc}'`)).toEqual([{ vote }]);
+  },
+);
