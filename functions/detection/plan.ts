@@ -1,7 +1,10 @@
 import { Calendar, SHUTDOWNS, type Unit, windowOf } from '../ledger/calendar.js';
-import { chunksOf, groupBy } from '../platform/collections.js';
+import { failedCasts } from '../ledger/voted-hours.js';
+import { chunksOf, groupBy, setOf } from '../platform/collections.js';
+import type { Database } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY, startOfDay, type TimeRange } from '../platform/time.js';
+import { findUnrecorded } from './run-day.js';
 import { castVotes } from './votes/cast.js';
 
 /** A lot shares its statements. This bounds its memory, by the votes that it judges in one day. */
@@ -11,7 +14,7 @@ const USUAL_DAYS = 2;
 
 export interface PlanRequest {
   readonly range: TimeRange;
-  /** Whether units that failed with their present inputs get another try. */
+  /** Whether units and casts that failed with their present inputs get another try. */
   readonly retry: boolean;
   /** Countries that get a lot of their own, and those that are left out. Default: none. */
   readonly alone?: readonly string[];
@@ -28,12 +31,25 @@ export interface Plan {
 
 const countDays = (units: readonly Unit[]): number => new Set(units.map(({ day }) => day)).size;
 
+/** Rows that have outlived both the ledger and their votes would be in no unit, and stay for ever. */
+async function reopenUnrecorded(db: Database, range: TimeRange): Promise<void> {
+  const units = await findUnrecorded(db, { ...range, with_first_release: false });
+  // Under the lowest version, so that any real attempt outranks it.
+  await db.insert(
+    'ledger_days',
+    units.map((unit) => ({ ...unit, step: 'detect', status: 'started', row_version: 0 })),
+  );
+}
+
 /** Brings tier 3 up to date, and deals the countries that have a stale day into lots. */
 export async function plan(services: Services, { range, retry, alone = [], without = [] }: PlanRequest): Promise<Plan> {
   const { db } = services;
   const whole = { from: windowOf(startOfDay(range.from)).from, to: Math.ceil(range.to / DAY) * DAY };
-  const uncast = await castVotes(services, whole);
-  const calendar = await Calendar.read(db, range);
+  const days = { from: startOfDay(range.from), to: whole.to };
+  const retried = retry ? await failedCasts(db, days) : [];
+  const uncast = await castVotes(services, whole, setOf(retried.map(({ start }) => start)));
+  if (retry && uncast.length === 0) await reopenUnrecorded(db, days);
+  const [calendar, casts] = await Promise.all([Calendar.read(db, range), failedCasts(db, days)]);
   await db.insert(
     'ledger_days',
     calendar.confirmed.map((record) => ({ ...record, step: 'detect' })),
@@ -70,6 +86,9 @@ export async function plan(services: Services, { range, retry, alone = [], witho
       ...(retry ? failed : []),
       ...uncast.map((hour) => ({ probe_cc: '', day: startOfDay(hour) })),
     ]),
-    failed: retry ? 0 : countDays(failed),
+    failed: countDays([
+      ...(retry ? [] : failed),
+      ...casts.map(({ probe_cc, start }) => ({ probe_cc, day: startOfDay(start) })),
+    ]),
   };
 }

@@ -22,7 +22,8 @@ export type DayRecord = Omit<LedgerDaysRow<Seconds>, 'step' | 'sequence'>;
 /** `failed` means with the present inputs: new inputs make the unit stale again. */
 export type UnitState = 'done' | 'stale' | 'failed';
 
-const DETECTOR = digestOf(DETECTION);
+/** Whatever is kept of tiers 4 and 5 is kept under this. */
+export const DETECTOR = digestOf(DETECTION);
 const { caseHours, abroad } = DETECTION.explanations;
 
 /** The data from which a day is detected: the days that end with it. */
@@ -130,6 +131,10 @@ export class Calendar {
       .flatMap(([probe_cc, days]) => [...days.keys()].map((day) => ({ probe_cc, day })))
       .filter(({ day }) => day >= this.range.from)
       .sort((a, b) => a.day - b.day || (a.probe_cc < b.probe_cc ? -1 : 1));
+  }
+
+  hasVotes({ probe_cc, day }: Unit): boolean {
+    return Boolean(this.countries.get(probe_cc)?.get(day)?.n_votes);
   }
 
   /** A guess: those of the day, or of one hour if it was last judged on the same checkpoint. */

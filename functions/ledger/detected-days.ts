@@ -4,7 +4,7 @@ import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../plat
 import { Calendar, type UnitState, windowOf } from './calendar.js';
 import { ingestedHours } from './hours.js';
 import { readSteps } from './steps.js';
-import { votedHours } from './voted-hours.js';
+import { failedCasts, votedHours } from './voted-hours.js';
 
 export interface DetectedDay {
   readonly day: Seconds;
@@ -19,7 +19,9 @@ export async function detectedDays(
   countries?: readonly string[],
 ): Promise<DetectedDay[]> {
   const from = startOfDay(range.from);
-  const hours = await votedHours(db, { from: windowOf(from).from, to: Math.ceil(range.to / DAY) * DAY });
+  const whole = { from: windowOf(from).from, to: Math.ceil(range.to / DAY) * DAY };
+  const [hours, casts] = await Promise.all([votedHours(db, whole), failedCasts(db, whole)]);
+  const failed = casts.filter(({ probe_cc }) => countries?.includes(probe_cc) ?? true);
   const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
   const calendar = await Calendar.read(db, range, countries);
   const units = groupBy(calendar.units(), ({ day }) => day);
@@ -29,7 +31,8 @@ export async function detectedDays(
     .map((day) => {
       const states = (units.get(day) ?? []).map((unit) => calendar.stateOf(unit));
       const isStale = states.includes('stale') || uncast.some((each) => each >= windowOf(day).from && each <= day);
-      return { day, state: isStale ? 'stale' : states.includes('failed') ? 'failed' : 'done' };
+      const hasFailed = states.includes('failed') || failed.some(({ start }) => startOfDay(start) === day);
+      return { day, state: isStale ? 'stale' : hasFailed ? 'failed' : 'done' };
     });
 }
 

@@ -34,6 +34,11 @@ export async function votedHours(db: Database, range: TimeRange): Promise<VotedH
   });
 }
 
+/** The countries that were too much to cast, each with the start of the hour. */
+export function failedCasts(db: Database, range: TimeRange): Promise<{ probe_cc: string; start: Seconds }[]> {
+  return db.query(sql('detection/failed_casts'), { ...range });
+}
+
 /** A statement of `sql/detection/` that tells by the ledger which rows of `votes` are current, between `from` and `to`. */
 export function votesSql(name: string, fragments: Readonly<Record<string, string>> = {}): string {
   return sql(`detection/${name}`, { ...fragments, is_current: sql('detection/is_current') });

@@ -15,4 +15,5 @@ FROM (
 )
 ARRAY JOIN arrayFilter(each -> each >= toUInt32(day) AND each < if(is_open, next_day, toUInt32(day) + 1), {days:Array(UInt32)}) AS wanted
 WHERE NOT is_withdrawn AND kind IN {kinds:Array(String)} AND (probe_cc, wanted) IN {units:Array(Tuple(String, UInt32))}
+    AND (probe_cc, wanted) NOT IN (SELECT probe_cc, toUInt32(day) FROM ledger_days FINAL WHERE step = 'detect' AND is_empty)
 GROUP BY wanted, probe_cc, target, probe_asn

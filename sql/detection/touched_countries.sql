@@ -1,5 +1,5 @@
 -- The countries whose votes in some hours are not of the rows that were surveyed, or are not those that the ledger has.
--- One vote that the ledger does not know is enough, since an attempt that failed may have left it.
+-- One vote that the ledger does not know is enough, since an attempt that failed may have left it. So is a failure.
 SELECT DISTINCT probe_cc
 FROM (
     SELECT hour, code AS probe_cc, toInt64(digest) AS rows_apart, toInt64(0) AS votes_apart
@@ -16,3 +16,5 @@ FROM (
 )
 GROUP BY hour, probe_cc
 HAVING sum(rows_apart) != 0 OR sum(votes_apart) != 0
+UNION DISTINCT
+SELECT arrayJoin(mapKeys(failures)) FROM ledger_votes FINAL WHERE /*{in_hours}*/

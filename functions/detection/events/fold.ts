@@ -1,5 +1,5 @@
 import { TupleParam } from '@clickhouse/client';
-import { SHUTDOWNS, type Unit } from '../../ledger/calendar.js';
+import { DETECTOR, SHUTDOWNS, type Unit } from '../../ledger/calendar.js';
 import { readTimeline } from '../../ledger/snapshots.js';
 import { hourParams } from '../../ledger/steps.js';
 import { sql } from '../../platform/assets.js';
@@ -28,7 +28,7 @@ interface UnfoldedDay extends Pick<Unit, 'probe_cc'> {
   /** The digest of the blocks that were open at its start. */
   readonly open_before: number;
   readonly change: 'checkpoint' | 'output' | 'nothing';
-  /** Whether it has no finished fold under the present test lists. */
+  /** Whether it has no finished fold under the present rules and test lists. */
   readonly must_refold: number;
   /** The version of a fold of it that did not finish, else zero. */
   readonly started_under: number;
@@ -102,8 +102,9 @@ export async function fold(db: Database): Promise<Folded> {
   const version = await takeVersion(db);
   const { is_emptied } = await queryOne<{ is_emptied: number }>(db, sql('detection/fold_state'));
   const { current: test_lists = '' } = await readTimeline(db, 'test_lists');
+  const terms = `${DETECTOR}-${test_lists}`;
   const [unfolded, hours] = await Promise.all([
-    db.query<UnfoldedDay>(sql('detection/unfolded_days'), { test_lists, everything: Boolean(is_emptied) }),
+    db.query<UnfoldedDay>(sql('detection/unfolded_days'), { terms, everything: Boolean(is_emptied) }),
     db.query<UnfoldedHour>(sql('detection/unfolded_hours')),
   ]);
   if (unfolded.length + hours.length === 0) return { events: await countEvents(db), changed: 0 };

@@ -1,3 +1,4 @@
+import { DETECTOR } from '../../ledger/calendar.js';
 import { spanOf } from '../../ledger/steps.js';
 import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
@@ -54,7 +55,7 @@ function wantedOf(record: EventDetectorBlocksRow): Wanted {
     end: ends[starts.length - 1] ?? ALL_TIME.to,
     horizon: record.end_detected_at === null ? ALL_TIME.to : fromIso(record.end_detected_at),
   };
-  return { ...facts, shape: digestOf([facts, BEFORE]) };
+  return { ...facts, shape: digestOf([facts, DETECTOR]) };
 }
 
 function columnsOf(rows: readonly Wanted[]): Record<string, unknown[]> {

@@ -4,10 +4,12 @@ import { serviceSql } from '../../../rules/services.js';
 import { hourParams } from '../../ledger/steps.js';
 import { IN_VOTED_HOURS, type VotedHour, votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
+import { chunksOf, sumOf } from '../../platform/collections.js';
 import type { Database, Params } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
+import { isTooMuch, messageOf } from '../../platform/errors.js';
 import { together } from '../../platform/together.js';
-import { ALL_TIME, type Seconds } from '../../platform/time.js';
+import { ALL_TIME, type Seconds, type TimeRange } from '../../platform/time.js';
 import { setAsideSql } from '../../queries/exclusions.js';
 
 /** Other exclusions still count as signs of life: a network that is set aside for a day would look shut down. */
@@ -24,17 +26,51 @@ const PARAMETERS = {
 
 const inHours = (name: string): string => votesSql(name, { in_hours: IN_VOTED_HOURS });
 
-/** It returns the database, with its queries waiting until they see the new rows. */
-async function writeVotes(db: Database, of_countries: string, params: Params): Promise<Database> {
+/** Without `countries`, all are cast. */
+type Casting = TimeRange & Params & { readonly hours: readonly Seconds[]; readonly countries?: readonly string[] };
+
+interface Cast {
+  readonly written: number;
+  /** The error of each country that was too much by itself. */
+  readonly failures: Readonly<Record<string, string>>;
+}
+
+const ofCountries = ({ countries }: Casting): string => (countries ? 'probe_cc IN {countries:Array(String)}' : 'true');
+
+/** One hour that is too much is split by the rows of its countries, so that a flood in one holds up no other. */
+async function castOrSplit(db: Database, params: Casting): Promise<Cast> {
+  const of_countries = ofCountries(params);
   const excluded = sql('detection/excluded', {
     defects: probeDefectSql(),
     set_aside: setAsideSql('analysis_web_measurement'),
   });
-  const casting = sql('detection/cast_votes', { service: serviceSql(), excluded, of_countries });
-  const { written = 0 } = await db.execute(casting, { ...PARAMETERS, ...params });
-  await db.command(sql('detection/bury_hours', { table: 'votes', in_hours: IN_VOTED_HOURS, of_countries }), params);
+  try {
+    const casting = sql('detection/cast_votes', { service: serviceSql(), excluded, of_countries });
+    const { written = 0 } = await db.execute(casting, { ...PARAMETERS, ...params });
+    return { written, failures: {} };
+  } catch (error) {
+    if (!isTooMuch(error) || params.hours.length > 1) throw error;
+    const statement = sql('detection/country_sizes', { of_countries });
+    const sizes = await db.query<{ probe_cc: string; n_rows: number }>(statement, params);
+    if (sizes.length <= 1)
+      return { written: 0, failures: Object.fromEntries(sizes.map(({ probe_cc }) => [probe_cc, messageOf(error)])) };
+    const casts: Cast[] = [];
+    for (const part of chunksOf(sizes, { weight: sumOf(sizes, ({ n_rows }) => n_rows) / 2 }, ({ n_rows }) => n_rows))
+      casts.push(await castOrSplit(db, { ...params, countries: part.map(({ probe_cc }) => probe_cc) }));
+    const failures = Object.fromEntries(casts.flatMap((cast) => Object.entries(cast.failures)));
+    return { written: sumOf(casts, ({ written }) => written), failures };
+  }
+}
+
+/** It returns the failures, and the database with its queries waiting until they see the new rows. */
+async function writeVotes(db: Database, params: Casting): Promise<Pick<Cast, 'failures'> & { reader: Database }> {
+  const { written, failures } = await castOrSplit(db, params);
+  const of_countries = `${ofCountries(params)} AND probe_cc NOT IN {failed:Array(String)}`;
+  const burying = sql('detection/bury_hours', { table: 'votes', in_hours: IN_VOTED_HOURS, of_countries });
+  await db.command(burying, { ...params, failed: Object.keys(failures) });
   const allWritten = 'votes WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND row_version >= {version:UInt64}';
-  return written > 0 ? seeing(db, sees('count() >= {written:UInt64}', allWritten), { written }) : db;
+  const reader = written > 0 ? seeing(db, sees('count() >= {written:UInt64}', allWritten), { written }) : db;
+  return { failures, reader };
 }
 
 async function writeSources(db: Database, params: Params): Promise<void> {
@@ -84,15 +120,13 @@ async function begin(
 export async function castBatch(db: Database, batch: readonly VotedHour[], version: number): Promise<void> {
   const { hours, countries } = await begin(db, batch, version);
   if (hours.length === 0) return;
-  const params = { ...hourParams(hours), countries, version };
+  const params = { ...hourParams(hours), hours, countries, version };
   try {
-    const [reader] = await together([
-      writeVotes(db, countries ? 'probe_cc IN {countries:Array(String)}' : 'true', params),
-      writeSources(db, params),
-    ]);
-    const totals = await reader.query<{ start: Seconds }>(inHours('hour_totals'), params);
+    const [{ failures, reader }] = await together([writeVotes(db, params), writeSources(db, params)]);
+    const failed = Object.keys(failures);
+    const totals = await reader.query<{ start: Seconds }>(inHours('hour_totals'), { ...params, failed });
     const totalsOf = new Map(totals.map(({ start, ...own }) => [start, own]));
-    const done = { is_partial: countries !== undefined, row_version: version + 1 };
+    const done = { failures, is_partial: countries !== undefined, row_version: version + 1 };
     await db.insert(
       'ledger_votes',
       batch.flatMap(({ hour, digest }) =>

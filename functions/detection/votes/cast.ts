@@ -28,12 +28,16 @@ async function batchesOf(db: Database, stale: readonly VotedHour[]): Promise<Vot
     .sort(([a], [b]) => (b?.hour ?? 0) - (a?.hour ?? 0));
 }
 
-/** Tier 3: casts the votes of the stale hours of a range, newest first. It returns the hours that it had no time for. */
-export async function castVotes({ db, secondsLeft }: Services, range: TimeRange): Promise<Seconds[]> {
+/** Tier 3: casts the hours of a range that are stale or `retried`, newest first. It returns those that it had no time for. */
+export async function castVotes(
+  { db, secondsLeft }: Services,
+  range: TimeRange,
+  retried: readonly Seconds[] = [],
+): Promise<Seconds[]> {
   const imported = await db.query<{ hour: Seconds }>(sql('detection/unsurveyed'), { ...range });
   if (imported.length > 0) await surveyHours(db, hourParams(imported.map(({ hour }) => hour)));
   const version = await takeVersion(db);
-  const stale = (await votedHours(db, range)).filter(({ isStale }) => isStale);
+  const stale = (await votedHours(db, range)).filter(({ hour, isStale }) => isStale || retried.includes(hour));
   let batches = await batchesOf(db, stale);
   for (let batch = batches.shift(); batch; batch = batches.shift()) {
     try {
@@ -47,5 +51,5 @@ export async function castVotes({ db, secondsLeft }: Services, range: TimeRange)
     }
     if (secondsLeft() < SECONDS_FOR_A_BATCH) break;
   }
-  return batches.flatMap((left) => left.map(({ hour }) => hour)).sort((a, b) => b - a);
+  return batches.flatMap((left) => left.flatMap(({ hour, isStale }) => (isStale ? hour : []))).sort((a, b) => b - a);
 }

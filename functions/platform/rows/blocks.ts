@@ -58,6 +58,7 @@ export interface LedgerVotesRow<Time = string> {
   row_version: number;
   versions: number[];
   is_partial: boolean;
+  failures: Record<string, string>;
 }
 
 export interface LedgerDaysRow<Time = string> {
@@ -76,6 +77,7 @@ export interface LedgerDaysRow<Time = string> {
   sequence: number;
   compared_digests: number[];
   world_digests: number[];
+  is_empty: boolean;
 }
 
 export interface EventDetectorBlocksRow<Time = string> {

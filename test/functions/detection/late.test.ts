@@ -182,6 +182,50 @@ test('a slow cast does not replace the votes that a later one has kept, or else 
   expect(await current()).toEqual(['XA ok', 'XB ok']);
 });
 
+test('a slow cast that is killed leaves the votes that a later one wrote and the latest kept', async () => {
+  const { services, change, cast, current } = await oneHour();
+  await cast();
+  await change('XA', 'tls_reset');
+  let isDead = false;
+  const slow = watched(services, async (statement) => {
+    if (CASTING.test(statement)) await cast().then(() => change('XB', 'tls_reset').then(() => cast()));
+    isDead ||= statement.includes('AS n_sources');
+    if (isDead) throw new Error('Killed');
+  });
+  await expect(cast(slow)).rejects.toThrow('Killed');
+  expect(await current()).toEqual(['XA blocked', 'XB blocked']);
+});
+
+test('a cast does not take the votes of a slower one for its own', async () => {
+  const { services, change, cast } = await oneHour();
+  const { db } = services;
+  await cast();
+  const slow = await db.query<object>(
+    "SELECT * REPLACE (row_version + 2 AS row_version) FROM votes WHERE probe_cc = 'XA'",
+  );
+  await change('XA', 'gone');
+  await cast(watched(services, (statement) => statement.includes('AS n_sources') && db.insert('votes', slow)));
+  expect(await db.query('SELECT countries, n_votes FROM ledger_votes FINAL')).toEqual([
+    { countries: ['XB'], n_votes: 1 },
+  ]);
+});
+
+test('a country that is too much to cast keeps its votes, and is cast once it can be, though its rows are the same', async () => {
+  const { services, cast, current } = await oneHour();
+  await cast();
+  await exclude(services.db, XB_SET_ASIDE, START);
+  await cast(
+    failing(
+      services,
+      TOO_MUCH,
+      (statement, { countries } = {}) => CASTING.test(statement) && (countries?.includes('XB') ?? true),
+    ),
+  );
+  expect(await current()).toEqual(['XA ok', 'XB ok']);
+  await castVotes(services, ALL_TIME, [START]);
+  expect(await current()).toEqual(['XA ok', 'XB excluded']);
+});
+
 test('an hour with late rows does not wait behind a backlog of older hours that were never cast', async () => {
   const { services, change, cast } = await oneHour();
   await cast();

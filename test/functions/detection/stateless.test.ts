@@ -1,15 +1,17 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { longBlockOf } from '../../../bench/scorecard/month.js';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, loss, visitsOf } from '../../../cli/synthetic/world.js';
 import { detect, fold } from '../../../functions/detection/handler.js';
+import { takeVersion } from '../../../functions/platform/database/database.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, startOfDay, stepsOf, type TimeRange } from '../../../functions/platform/time.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { testServices } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { twoCountries } from '../../support/two-countries.js';
 
 const START = Date.UTC(2025, 5, 1) / 1000;
 
@@ -122,6 +124,38 @@ test('a block that outlasts the window is one event with its end, and folding on
   await services.db.command('TRUNCATE TABLE folded_events');
   await fold.run({}, services);
   expect(await listEvents(services.db)).toEqual(events);
+});
+
+const lasting = twoCountries({ start: START, onset: 12, end: 60, sessionsPerHour: 3 }).visits;
+
+test.each([
+  { what: "a country's day amid its block", from: START + DAY, to: START + 2 * DAY, emptied: [] },
+  { what: 'a country, once the ledger is emptied', from: START, to: Infinity, emptied: ['ledger_days'] },
+])('removing $what gives the tables of a run that never had it', async ({ from, to, emptied }) => {
+  const [warm, cold] = [await testServices(), await testServices()];
+  const isGone = ({ probe, time }: Visit) => probe.probe_cc === 'XA' && time >= from && time < to;
+  await addVisits(warm, lasting);
+  for (const table of emptied) await warm.db.command(`TRUNCATE TABLE ${table}`);
+  await addVisits(warm, lasting.filter(isGone), { is_deleted: 1, row_version: await takeVersion(warm.db) });
+  await addVisits(
+    cold,
+    lasting.filter((visit) => !isGone(visit)),
+  );
+  expect(await detectionRows(warm)).toEqual(await detectionRows(cold));
+});
+
+test('a change of any number has every day detected again, and reaches the events that are stored', async () => {
+  const services = await testServices();
+  await addVisits(services, lasting);
+  expect(await listEvents(services.db)).toMatchObject([{ is_national: false }, { is_national: false }]);
+
+  vi.resetModules();
+  const { DETECTION } = await import('../../../rules/detection.js');
+  Object.assign(DETECTION.events, { nationalNetworks: 1 });
+  const changed = await import('../../../functions/detection/handler.js');
+  expect(await changed.detect.run({}, services)).toMatchObject({ days: 3 });
+  await changed.fold.run({}, services);
+  expect(await listEvents(services.db)).toMatchObject([{ is_national: true }, { is_national: true }]);
 });
 
 test('the known defects of the probe do not vote', async () => {

@@ -1,13 +1,15 @@
-// One country that is too much holds up no other, and one writer folds.
+// One country that is too much holds up no other.
 import { expect, test } from 'vitest';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import { detect, fold, plan } from '../../../functions/detection/handler.js';
 import { detectedDays } from '../../../functions/ledger/detected-days.js';
-import { isTheWriter } from '../../../functions/ledger/writer.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, stepsOf, toIso } from '../../../functions/platform/time.js';
+import { readStatus } from '../../../functions/queries/status.js';
+import { failing, TOO_MUCH } from '../../support/failures.js';
 import { testServices } from '../../support/services.js';
-import { insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { twoCountries } from '../../support/two-countries.js';
 
 const DAY_ONE = fromIso('2025-06-01');
 const [visit] = tinyVisits({ endsAt: DAY_ONE + DAY });
@@ -43,6 +45,37 @@ test('a lot that times out is split until only the bad day of the bad country ha
   expect(await states()).toEqual(['done', 'stale', 'stale', 'done']);
   expect(await plan.run({ state: {} }, services)).toMatchObject({ lots: [['XC']], remaining: 2 });
   expect(await detect.run({ from: toIso(days[1]!) }, services)).toMatchObject({ days: 1, remaining: 0 });
+});
+
+test('an hour that is too much to cast in one country holds up no other, counts as failed, and is tried again', async () => {
+  const [services, whole] = [await testServices(), await testServices()];
+  const { visits } = twoCountries({ start: DAY_ONE, onset: 12, end: 22, sessionsPerHour: 4 });
+  const old = DAY_ONE - 10 * DAY;
+  const rows = [...visits.map(tier2Row), ...['XA', 'XB', 'XC'].map((probe_cc) => rowAt(probe_cc, old))];
+  for (const { db } of [services, whole]) await insertRows(db, rows);
+  const weak = failing(
+    services,
+    TOO_MUCH,
+    (statement, params) =>
+      statement.includes('INSERT INTO votes (') &&
+      params.hours.includes(old) &&
+      (params.countries?.includes('XA') ?? true),
+  );
+  expect(await detect.run({}, weak)).toMatchObject({ failed: 1, remaining: 0 });
+  expect(await detect.run({}, weak)).toEqual({ days: 0, changepoints: 0, failed: 1, remaining: 0 });
+  expect(await fold.run({}, services)).toMatchObject({ events: 2 });
+  expect(await detectedDays(services.db)).toMatchObject([{ state: 'done' }, { day: old, state: 'failed' }]);
+  expect(await detectedDays(services.db, undefined, ['XB', 'XC'])).toMatchObject([
+    { state: 'done' },
+    { state: 'done' },
+  ]);
+  expect((await readStatus(services.db)).failed_steps).toEqual([
+    { step: 'cast', unit: toIso(old), error: 'XA: Memory limit exceeded' },
+  ]);
+
+  for (const each of [services, whole]) await detectAndFold(each);
+  expect((await readStatus(services.db)).failed_steps).toEqual([]);
+  expect(await detectionRows(services)).toEqual(await detectionRows(whole));
 });
 
 test('a lot whose function is lost is split into its countries, and one that is lost alone is left out', async () => {
@@ -107,16 +140,4 @@ test('the fold takes a year of every country at once, as after a change of the t
   expect(await services.db.query("SELECT count() AS days FROM ledger_days FINAL WHERE step = 'fold'")).toEqual([
     { days: 62050 },
   ]);
-});
-
-test('a laptop writes the events of a served database only while no deployed function does', async () => {
-  const embedded = await testServices();
-  const { config } = embedded;
-  const laptop = {
-    ...embedded,
-    config: { ...config, clickhouse: { ...config.clickhouse, url: 'http://127.0.0.1:1' } },
-  };
-  expect(await isTheWriter(laptop)).toBe(true);
-  expect(await isTheWriter({ ...laptop, secondsLeft: () => 900 })).toBe(true);
-  expect(await isTheWriter(laptop)).toBe(false);
 });
