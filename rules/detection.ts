@@ -10,6 +10,9 @@ export const DETECTION = {
   /** The days, ending with the one that is detected, from which baselines are learnt. */
   windowDays: 30,
 
+  /** Wherever most of something decides, that is more than this share. */
+  majority: 0.5,
+
   votes: {
     /** A step is slow if it takes this long, and `slowFactor` times what the session's quicker sites took. */
     slowHandshakeMs: 2000,
@@ -36,12 +39,16 @@ export const DETECTION = {
     lapse: 2,
     /** They are looked at only in an hour in which at least one of so many failures repeats another. */
     failuresPerRepeat: 10,
+    /** Closer than this, two votes are those of one session on two of a service's names, and no retest. */
+    apartSeconds: 60,
     /** The sites that must fail on one address before it is watched as a set, and the most that it may have. */
     addressSites: 3,
     mostAddressSites: 200,
     /** Bound the memory of a country's day: the earlier votes read in all, and the range for each series. */
     mostVotes: 600_000,
     pastVotes: { least: 20, most: 300 },
+    /** For the share of `mostVotes` that each series may have, a service is taken to have this many. */
+    seriesPerService: 10,
   },
 
   baseline: {
@@ -62,6 +69,8 @@ export const DETECTION = {
     memory: 512,
     /** How often a site that nobody blocks is taken to fail, where nothing better is known. */
     usualNoise: 0.04,
+    /** The sessions that are usual in an hour of the day are the mean over so many hours on either side too. */
+    smoothingHours: 1,
   },
 
   rise: {
@@ -94,6 +103,8 @@ export const DETECTION = {
     mostDays: 14,
     /** A new method on a partial block must also show, by this much, that fewer observers get through. */
     lossOfAccess: 7,
+    /** In that comparison, so many votes of each kind keep a share off zero and one. */
+    priorVotes: 0.5,
     /** A slow site must take this many times as long as it did. */
     slowdown: 3,
   },
@@ -222,6 +233,8 @@ export const DETECTION = {
       trustedAfter: 3,
     },
     abroad: {
+      /** With this share of known blockpages it is no outage: none shows a censor's page, and several may ban a site at once. */
+      blockpageShare: 0.25,
       /** Those that measure a site most speak for the rest, which bounds what is read of a popular one. */
       mostCountries: 20,
       /** The days before a case that tell which countries were failing already, and at what share. */
@@ -316,3 +329,7 @@ export const DETECTION = {
     clearCutShare: 0.7,
   },
 } as const;
+
+export function isMost(part: number, whole: number): boolean {
+  return part > whole * DETECTION.majority;
+}

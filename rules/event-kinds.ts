@@ -1,16 +1,18 @@
 export interface KindOfEvent {
   /** Which of its changes page. What pages at all is censorship. */
   readonly pages: 'onset and end' | 'end' | 'never';
+  /** For censorship: how a timeline draws and names it. */
+  readonly bar?: { readonly color: string; readonly label: string };
   /** For what is no censorship: its name in a headline, and why it is thought to be something else. */
   readonly title?: string;
   readonly cause?: string;
 }
 
-/** Every kind of event. Lists, filters, sentences and alerts all read this table. */
+/** Every kind of event. Lists, filters, sentences, charts and alerts all read this table. */
 export const KINDS = {
-  blocking: { pages: 'onset and end' },
-  shutdown: { pages: 'onset and end' },
-  standing: { pages: 'end' },
+  blocking: { pages: 'onset and end', bar: { color: '#b3261e', label: 'Blocked' } },
+  shutdown: { pages: 'onset and end', bar: { color: '#30343b', label: 'Possible shutdown' } },
+  standing: { pages: 'end', bar: { color: '#e39a6d', label: 'Blocked since before it was measured' } },
   site_down: {
     pages: 'never',
     title: 'Outage',

@@ -1,4 +1,4 @@
-import { DETECTION } from '../../rules/detection.js';
+import { DETECTION, isMost } from '../../rules/detection.js';
 import { compare, groupBy, joined, setOf, sumOf } from '../platform/collections.js';
 import type { EventFacts } from './events-identity.js';
 import { type BlockFacts, type Tally, tallyOf } from './events-tally.js';
@@ -20,7 +20,7 @@ function areOver(tallies: readonly Tally[]): boolean {
   const blocks = (own: readonly Tally[]): number => sumOf(own, ({ n_blocks }) => n_blocks);
   const failures = (own: readonly Tally[]): number => sumOf(own, ({ n_failed }) => n_failed);
   return (
-    blocks(ended) * 2 > blocks(tallies) &&
+    isMost(blocks(ended), blocks(tallies)) &&
     failures(ended) >= EVENTS.liftedShare * failures(tallies) &&
     tallies.every(({ ended_at, last_blocked_at }) => ended_at !== null || last_blocked_at < end)
   );

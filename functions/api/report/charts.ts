@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { EVENT_KINDS, kindOfEvent, KINDS, PAGING_KINDS } from '../../../rules/event-kinds.js';
 import { groupBy, setOf, sumOf } from '../../platform/collections.js';
 import { DAY, fromIso, HOUR, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import type { Block } from '../../queries/blocks.js';
@@ -34,12 +35,7 @@ const TICK_STEPS = [
   ...[1, 2, 7, 14, 28, 91, 182, 364, 1456].map((days) => days * DAY),
 ];
 
-const COLORS = { blocking: '#b3261e', standing: '#e39a6d', shutdown: '#30343b', ok: '#9db8cc', other: '#e0e0e0' };
-const KIND_LABELS = {
-  blocking: 'Blocked',
-  standing: 'Blocked since before it was measured',
-  shutdown: 'Possible shutdown',
-};
+const COLORS = { blocking: KINDS.blocking.bar.color, ok: '#9db8cc', other: '#e0e0e0' };
 
 interface Frame {
   readonly title: string;
@@ -149,22 +145,26 @@ export function timeline(content: Content, size: Size = PAGE): Markup {
   const { blocks, range, probe_cc } = content;
   const all = rowsOf(content);
   const rows = all.slice(0, MOST_ROWS).map(([label, own]) => [clipped(label, 40), own] as const);
-  const kinds = (['standing', 'blocking', 'shutdown'] as const).filter((kind) =>
-    blocks.some((block) => block.kind === kind),
-  );
+  // What has an onset is drawn last, and so on top.
+  const kinds = EVENT_KINDS.filter((kind) => blocks.some((block) => block.kind === kind))
+    .sort((a, b) => Number(PAGING_KINDS.includes(a)) - Number(PAGING_KINDS.includes(b)))
+    .flatMap((kind) => {
+      const { bar } = kindOfEvent(kind);
+      return bar ? { kind, ...bar } : [];
+    });
   const [only, ...others] = setOf(blocks.map(({ site }) => site));
   const left = size.isStacked ? RIGHT_MARGIN + 10 : Math.max(20, ...rows.map(([label]) => 12 + label.length * 6.5));
   const above = size.isStacked ? LINE : 0;
   return framed(content, size, {
     title: `When ${only && others.length === 0 ? `${clipped(siteName(only), 40)} was` : 'sites and apps were'} blocked in ${placeName(probe_cc)}`,
-    legend: kinds.map((kind) => [COLORS[kind], KIND_LABELS[kind]]),
+    legend: kinds.map(({ color, label }) => [color, label]),
     left,
     height: Math.max(1, rows.length) * (ROW + above) + 6,
     note: `${all.length > rows.length ? `The first ${rows.length} of ${number(all.length)} rows. ` : ''}No bar means no block was established. `,
     draw: (x, top) =>
       rows.map(([label, own], index) => {
         const y = top + index * (ROW + above) + above + 4;
-        const bars = kinds.flatMap((kind) =>
+        const bars = kinds.flatMap(({ kind, color }) =>
           spellsOf(own.filter((block) => block.kind === kind))
             .filter(({ from, to }) => from < range.to && to > range.from)
             .map(
@@ -174,7 +174,7 @@ export function timeline(content: Content, size: Size = PAGE): Markup {
                   y="${y}"
                   width="${rounded(Math.max(1.5, x(to) - x(from)))}"
                   height="14"
-                  fill="${COLORS[kind]}"
+                  fill="${color}"
                 />`,
             ),
         );

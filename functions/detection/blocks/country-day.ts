@@ -1,4 +1,4 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
 import { serviceOf } from '../../../rules/services.js';
 import { compare, groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
@@ -30,7 +30,7 @@ function failingAnew(tracks: readonly Track[], blocks: readonly Block[], day: Se
     const votes = known.has(target) ? [] : own.flatMap((each) => each.votes);
     const today = votes.filter(({ time }) => time >= day);
     const failed = (all: readonly Vote[]): number => all.filter(({ vote }) => vote === 'blocked').length;
-    return failed(votes) >= DETECTION.standing.votes && failed(today) * 2 > today.length ? target : [];
+    return failed(votes) >= DETECTION.standing.votes && isMost(failed(today), today.length) ? target : [];
   });
 }
 

@@ -1,4 +1,4 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { entryOf, groupBy } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
@@ -66,7 +66,8 @@ function membersOf(now: CountryHour, suspicion: Suspicion, failure: Failure): Me
 function restsOnOtherFailures(now: CountryHour, { readings }: Suspicion, members: readonly Member[]): boolean {
   const symptoms = new Set(members.map(({ symptom }) => symptom));
   const own = withoutCutOff(readings).filter(({ failed, vote }) => !failed || symptoms.has(vote.symptom));
-  return failuresOf(own).length * 2 < failuresOf(readings).length && findRise(own).evidence < now.inputs.threshold;
+  const [alike, all] = [failuresOf(own).length, failuresOf(readings).length];
+  return isMost(all - alike, all) && findRise(own).evidence < now.inputs.threshold;
 }
 
 /** A rise may owe its other sources to chance failures on networks that are then not named. One device is left. */
@@ -175,7 +176,10 @@ export async function join(now: CountryHour, failing: () => Series[], failure: F
     const countServices = (own: readonly Block[]): number => new Set(own.map(({ service }) => service)).size;
     // In a large set, a few sites share an address by chance.
     const addresses = [...groupBy(blocks, ({ address }) => address)]
-      .filter(([address, own]) => address !== '' && countServices(own) > Math.max(1, countServices(blocks) / 2))
+      .filter(
+        ([address, own]) =>
+          address !== '' && countServices(own) > 1 && isMost(countServices(own), countServices(blocks)),
+      )
       .map(([address]) => address);
     const returned = open.filter(({ starts }) => starts.length > 1);
     const [{ kind, software_version }] = blocks;

@@ -3,13 +3,11 @@ import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
 import { groupBy, sumOf } from '../../platform/collections.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
 import {
-  failuresOf,
   logLikelihood,
   type Reading,
   readingsOf,
   shareOf,
   type Tally,
-  tallyOf,
   total,
   withoutCutOff,
 } from '../changepoints/baseline.js';
@@ -18,8 +16,9 @@ import { isIndependent } from '../changepoints/independence.js';
 import { inOrder } from '../changepoints/pools.js';
 import { findRise } from '../changepoints/rise.js';
 import { explainByNetwork, explainEach, isTooEarly, type Suspect } from '../explanations/explain.js';
+import { sparesOtherReleases } from '../explanations/probe-defect.js';
 import { isClear, type Series } from '../votes/vote.js';
-import { isOpen, latestEnd, latestStart, reaches, releaseOf } from './block.js';
+import { isOpen, latestEnd, latestStart, reaches } from './block.js';
 import type { CountryHour } from './country-hour.js';
 import { inquiryOf } from './declare.js';
 import { openBlocks } from './open.js';
@@ -66,16 +65,10 @@ function lossOfAccess({ series, before, during }: Suspect): number {
     return { ok, failed: votes.filter(({ vote }) => vote === 'blocked').length };
   };
   const [past, since] = [tallyBetween(from, onset), tallyBetween(Math.max(from, onset), Infinity)];
-  // Half a vote of each kind keeps a share off zero and one.
-  const fit = (tally: Tally): number => logLikelihood(tally, (tally.failed + 0.5) / (tally.ok + tally.failed + 1));
+  const { priorVotes } = DETECTION.rise;
+  const fit = (tally: Tally): number =>
+    logLikelihood(tally, shareOf(total([tally, { ok: priorVotes, failed: priorVotes }])));
   return shareOf(since) > shareOf(past) ? fit(past) + fit(since) - fit(total([past, since])) : 0;
-}
-
-/** The old block takes most votes of the other releases, and leaves too few for the hypothesis of a defect to weigh. */
-function sparesOtherReleases(during: readonly Reading[]): boolean {
-  const release = releaseOf('probe_defect', failuresOf(during));
-  const { ok, failed } = tallyOf(during.filter(({ vote }) => vote.software_version !== release));
-  return ok > failed;
 }
 
 /** Declares the methods that are added to blocks which let some observers through, for the services of these series. */

@@ -6,6 +6,7 @@ import { failuresOf, type Reading, shareOf, tallyOf } from './baseline.js';
 import { findRise, type Rise } from './rise.js';
 
 const NEEDED = DETECTION.independence;
+const SMOOTHING = DETECTION.baseline.smoothingHours * HOUR;
 
 /** Votes that may all come from one device have the same source. One probe can run any number of sessions. */
 export function sourceOf(vote: Vote, isUnanimous: boolean): string {
@@ -31,7 +32,7 @@ function expectedSessions(good: readonly Vote[], hours: readonly Seconds[]): num
   const exposure = groupBy(stepsOf({ from: first.time, to: onset }, HOUR), hourOfDay);
   const overall = good.length / Math.max(1, (onset - startOfHour(first.time)) / HOUR);
   const expected = sumOf(hours, (hour) => {
-    const around = [23, 0, 1].map((shift) => (hourOfDay(hour) + shift) % 24);
+    const around = stepsOf({ from: hour - SMOOTHING, to: hour + SMOOTHING + HOUR }, HOUR).map(hourOfDay);
     const seen = sumOf(around, (each) => exposure.get(each)?.length ?? 0);
     return seen > 0 ? sumOf(around, (each) => sessions.get(each)?.length ?? 0) / seen : overall;
   });

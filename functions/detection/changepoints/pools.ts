@@ -1,4 +1,4 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
 import { sessionOf } from '../votes/vote.js';
@@ -15,8 +15,8 @@ export function oneEach(readings: readonly Reading[]): Reading[] {
   const sessions = groupBy(readings, ({ vote }) => sessionOf(vote));
   return inOrder(
     [...sessions.values()].map((own) => {
-      const failures = own.filter(({ failed }) => failed);
-      const agreeing = failures.length * 2 >= own.length ? failures : own.filter(({ failed }) => !failed);
+      const good = own.filter(({ failed }) => !failed);
+      const agreeing = isMost(good.length, own.length) ? good : own.filter(({ failed }) => failed);
       return agreeing.reduce((best, reading) => (reading.rate < best.rate ? reading : best));
     }),
   );

@@ -64,12 +64,12 @@ function repeatLimit(): (reading: Reading) => boolean {
 }
 
 /** Tries each failure as the onset: of one part alone, and of the parts pooled. */
-function bestRise(readings: readonly Reading[], partOf: (reading: Reading) => number): Rise {
-  const parts = new Map<number, Part>();
+function bestRise<Key>(readings: readonly Reading[], partOf: (reading: Reading) => Key): Rise {
+  const parts = new Map<Key, Part>();
   const counts = repeatLimit();
   const earliest = (readings.at(-1)?.vote.time ?? 0) - RISE.mostDays * DAY;
   let pooled = 0;
-  let best = { evidence: 0, index: readings.length, parts: [] as number[] };
+  let best = { evidence: 0, index: readings.length, parts: [] as Key[] };
   for (let index = readings.length - 1; index >= Math.max(0, readings.length - RISE.mostVotes); index--) {
     const reading = readings[index];
     if (!reading || reading.vote.time < earliest) break;
@@ -91,7 +91,7 @@ function bestRise(readings: readonly Reading[], partOf: (reading: Reading) => nu
 }
 
 const byNetwork = ({ vote }: Reading): number => vote.probe_asn;
-const byResolver = ({ vote }: Reading): number => vote.probe_asn * 2 ** 21 + (vote.resolver_asn % 2 ** 21);
+const byResolver = ({ vote }: Reading): string => `${vote.probe_asn}/${vote.resolver_asn}`;
 
 /**
  * The strongest change with which some readings, in order of time, end: a CUSUM that is read from its latest vote back.

@@ -1,4 +1,4 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
 import { groupBy } from '../../platform/collections.js';
 import { HOUR, startOfHour } from '../../platform/time.js';
 import { countObservers } from '../votes/vote.js';
@@ -17,7 +17,8 @@ function failsThroughout(readings: readonly Reading[]): boolean {
 export function withoutPast(all: readonly Reading[]): Reading[] {
   const readings = all.filter(({ vote }) => !vote.is_cut_off);
   const lookups = readings.filter(({ failed, vote }) => !failed || vote.layer === 'dns');
-  if (failuresOf(lookups).length * 2 <= failuresOf(readings).length) return failsThroughout(readings) ? readings : [];
+  if (!isMost(failuresOf(lookups).length, failuresOf(readings).length))
+    return failsThroughout(readings) ? readings : [];
   return inOrder([...groupBy(lookups, ({ vote }) => vote.resolver_asn).values()].filter(failsThroughout).flat());
 }
 

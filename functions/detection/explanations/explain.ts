@@ -6,21 +6,15 @@ import { failuresOf, type Reading, shareOf, tallyOf, withoutCutOff } from '../ch
 import { inOrder } from '../changepoints/pools.js';
 import type { Failure, Series } from '../votes/vote.js';
 import type { Case, Support } from './case.js';
-import {
-  evidenceBeyondLoss,
-  evidenceOfAddress,
-  evidenceOfSet,
-  isAllThatIsTested,
-  isForged,
-  nothingWorks,
-} from './network-fault.js';
+import { networkFault } from './network-fault.js';
 import { probeDefect } from './probe-defect.js';
 import { resolverFault } from './resolver-fault.js';
 import { ruleChange } from './rule-change.js';
+import { serverRefusal } from './server-refusal.js';
 import { awaitsAbroad, siteDown, worksAbroad } from './site-down.js';
 import type { Surroundings } from './surroundings.js';
 
-const { caseHours, network: NETWORK } = DETECTION.explanations;
+const { caseHours } = DETECTION.explanations;
 
 /** The hypotheses that need only the case and other countries. Of two that are as well supported, the first wins. */
 const HYPOTHESES: readonly (readonly [EventKind, (facts: Case) => Support])[] = [
@@ -111,9 +105,9 @@ function unitsOf(suspects: readonly Suspect[]): { address: string; own: Suspect[
  */
 export async function explainEach(inquiry: Inquiry): Promise<Map<string, Explanation>> {
   const { suspects, surroundings, failure } = inquiry;
-  if (failure === 'refused') {
-    return new Map(suspects.map(({ series }) => [series.service, { kind: 'server_refusal', support: 'finding' }]));
-  }
+  const refusal = serverRefusal({ failure });
+  if (refusal)
+    return new Map(suspects.map(({ series }) => [series.service, { kind: 'server_refusal', support: refusal }]));
   await surroundings.lookAbroad(suspects.map(({ series }) => series.target));
   const units = inquiry.hasOnset
     ? unitsOf(suspects)
@@ -155,20 +149,7 @@ export async function explainByNetwork(inquiry: NetworkInquiry): Promise<Map<str
   // Probes on which nothing works are what this hypothesis is about.
   const facts = caseOf(inquiry, suspects, (all) => all);
   const sessions = await surroundings.sessions(facts, isKnownBlock);
-  const services = groupBy(facts.during, ({ series }) => series.service);
-  const all = (support: Explanation['support']): Map<string, Explanation> =>
-    new Map([...services.keys()].map((service) => [service, { kind: 'network_fault', support }]));
-  if (nothingWorks(sessions)) return all('finding');
-  if (isAllThatIsTested(sessions) || isForged(facts.during) || evidenceOfSet(sessions) >= NETWORK.repeatEvidence)
-    return new Map();
-  const lost = all('doubt');
-  for (const [service, readings] of services) {
-    if (evidenceBeyondLoss(service, readings, sessions, isReturn) >= threshold - NETWORK.allowance)
-      lost.delete(service);
-  }
-  for (const unit of unitsOf(suspects).filter(({ address }) => address !== '')) {
-    if (evidenceOfAddress(unit.address, sessions) < threshold - NETWORK.allowance) continue;
-    for (const service of unit.services) lost.delete(service);
-  }
-  return lost;
+  const addresses = unitsOf(suspects).filter(({ address }) => address !== '');
+  const lost = networkFault(facts, { sessions, addresses, threshold, isReturn });
+  return new Map([...lost].map(([service, support]) => [service, { kind: 'network_fault', support }]));
 }

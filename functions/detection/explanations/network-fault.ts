@@ -1,11 +1,10 @@
-import { DETECTION } from '../../../rules/detection.js';
-import { sumOf } from '../../platform/collections.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
+import { groupBy, sumOf } from '../../platform/collections.js';
 import { type Reading, shareOf, tallyOf, total } from '../changepoints/baseline.js';
 import { oneEach } from '../changepoints/pools.js';
 import { findRise, gainOf } from '../changepoints/rise.js';
 import { FORGED, sessionOf } from '../votes/vote.js';
-
-// Hypothesis: the network loses connections, or has none, so other sites fail as often in the same sessions.
+import type { Case, Support } from './case.js';
 
 const NETWORK = DETECTION.explanations.network;
 const { usualNoise } = DETECTION.baseline;
@@ -25,7 +24,7 @@ export interface Session {
 }
 
 /** Probes that are cut off fail on everything. If that is a shutdown, their silence shows it. */
-export function nothingWorks(sessions: readonly Session[]): boolean {
+function nothingWorks(sessions: readonly Session[]): boolean {
   const findings = sessions.flatMap((session) => session.findings);
   const services = new Set(findings.map(({ service }) => service));
   return services.size >= DETECTION.votes.cutOffTargets && 1 - shareOf(tallyOf(findings)) <= NETWORK.nothingWorks;
@@ -48,7 +47,7 @@ function lossRates(
 }
 
 /** A short list that fails whole cannot be told from a block, and is taken for one. */
-export function isAllThatIsTested(sessions: readonly Session[]): boolean {
+function isAllThatIsTested(sessions: readonly Session[]): boolean {
   const findings = sessions.flatMap((session) => session.findings);
   const services = new Set(findings.map(({ service }) => service));
   return services.size < DETECTION.votes.cutOffTargets && findings.every(({ failed }) => failed);
@@ -58,14 +57,14 @@ export function isAllThatIsTested(sessions: readonly Session[]): boolean {
  * The evidence that is left of one service's rise once each failure is weighed against the losses beside it. The other
  * services of its case are no loss, unless they are most of what was tested, and were not blocked together before.
  */
-export function evidenceBeyondLoss(
+function evidenceBeyondLoss(
   service: string,
   readings: readonly Reading[],
   sessions: readonly Session[],
   isReturn: boolean,
 ): number {
   const findings = sessions.flatMap((session) => session.findings);
-  const areFew = isReturn || findings.filter(({ isMember }) => isMember).length * 2 <= findings.length;
+  const areFew = isReturn || !isMost(findings.filter(({ isMember }) => isMember).length, findings.length);
   const rates = lossRates(sessions, (finding) => (areFew ? !finding.isMember : finding.service !== service));
   const usual = sumOf(rates.values(), Number) / Math.max(1, rates.size);
   if (usual === 0) return Infinity;
@@ -77,7 +76,7 @@ export function evidenceBeyondLoss(
 }
 
 /** The evidence, at its height, that the sites on one address fail in sessions whose other sites work. */
-export function evidenceOfAddress(address: string, sessions: readonly Session[]): number {
+function evidenceOfAddress(address: string, sessions: readonly Session[]): number {
   const rates = lossRates(sessions, (finding) => finding.address !== address);
   const { failuresPerHour, shares } = DETECTION.rise;
   const [{ share }] = shares;
@@ -95,7 +94,7 @@ export function evidenceOfAddress(address: string, sessions: readonly Session[])
  * The evidence that failures keep to a set of sites: the case's fail again for the next observer, and those that
  * worked work again. Under loss, neither says anything of the next time.
  */
-export function evidenceOfSet(sessions: readonly Session[]): number {
+function evidenceOfSet(sessions: readonly Session[]): number {
   const rates = lossRates(sessions, () => true);
   const last = new Map<string, { failed: boolean; observer: number }>();
   let evidence = 0;
@@ -115,7 +114,38 @@ export function evidenceOfSet(sessions: readonly Session[]): number {
 }
 
 /** Loss does not forge answers, so these need only a site that works beside them. */
-export function isForged(readings: readonly Reading[]): boolean {
+function isForged(readings: readonly Reading[]): boolean {
   const failures = readings.filter(({ failed }) => failed);
-  return failures.filter(({ vote }) => FORGED.includes(vote.symptom)).length * 2 > failures.length;
+  return isMost(failures.filter(({ vote }) => FORGED.includes(vote.symptom)).length, failures.length);
+}
+
+interface Network {
+  readonly sessions: readonly Session[];
+  /** Those on which several of the case's services fail. */
+  readonly addresses: readonly { readonly address: string; readonly services: readonly string[] }[];
+  readonly threshold: number;
+  readonly isReturn: boolean;
+}
+
+/**
+ * Hypothesis: the network loses connections, or has none, so other sites fail as often in the same sessions.
+ * It returns the services that are not singled out.
+ */
+export function networkFault(
+  { during }: Case,
+  { sessions, addresses, threshold, isReturn }: Network,
+): Map<string, NonNullable<Support>> {
+  const services = [...groupBy(during, ({ series }) => series.service)];
+  if (nothingWorks(sessions)) return new Map(services.map(([service]) => [service, 'finding']));
+  if (isAllThatIsTested(sessions) || isForged(during) || evidenceOfSet(sessions) >= NETWORK.repeatEvidence)
+    return new Map();
+  const enough = threshold - NETWORK.allowance;
+  const byAddress = new Set(
+    addresses.filter(({ address }) => evidenceOfAddress(address, sessions) >= enough).flatMap((each) => each.services),
+  );
+  const lost = services.filter(
+    ([service, readings]) =>
+      !byAddress.has(service) && evidenceBeyondLoss(service, readings, sessions, isReturn) < enough,
+  );
+  return new Map(lost.map(([service]) => [service, 'doubt']));
 }

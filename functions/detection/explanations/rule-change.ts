@@ -1,12 +1,11 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
 import { tallyOf } from '../changepoints/baseline.js';
-import type { Vote } from '../votes/vote.js';
+import { countBlockpages, type Vote } from '../votes/vote.js';
 import { type Case, failsAlike, type Support } from './case.js';
 
 /** Hypothesis: the failures began with new rules or fingerprints, under which the site has not been seen to work. */
 export function ruleChange({ before, failures, share, hasOnset }: Case): Support {
-  const isByFingerprint =
-    failures.filter(({ mechanism }) => mechanism.includes('blockpage')).length * 2 > failures.length;
+  const isByFingerprint = isMost(countBlockpages(failures), failures.length);
   const judgeOf = (vote: Vote): string => `${vote.rules_id}/${isByFingerprint ? vote.fingerprints_id : ''}`;
   const judges = new Set(failures.map(judgeOf));
   const alike = before.filter(({ vote }) => judges.has(judgeOf(vote)));

@@ -1,7 +1,8 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, isMost } from '../../../rules/detection.js';
 import { groupBy, sumOf } from '../../platform/collections.js';
 import { DAY, HOUR } from '../../platform/time.js';
 import { shareOf, total } from '../changepoints/baseline.js';
+import { countBlockpages } from '../votes/vote.js';
 import { type Case, failsAlike, type Support } from './case.js';
 
 const ABROAD = DETECTION.explanations.abroad;
@@ -19,16 +20,16 @@ function evidenceByCountry({ abroad, meanwhile, hasOnset, share, from }: Case): 
 
 /** Hypothesis: the site is down, so other countries fail in the same hours. */
 export function siteDown(facts: Case): Support {
-  // No outage shows a censor's own page, and several countries may ban a site at once.
-  const blockpages = facts.failures.filter(({ mechanism }) => mechanism.includes('blockpage'));
-  if (blockpages.length >= DETECTION.dates.layerShare * facts.failures.length) return undefined;
+  const { failures, hasOnset } = facts;
+  if (countBlockpages(failures) >= ABROAD.blockpageShare * failures.length) return undefined;
   const countries = evidenceByCountry(facts);
   const evidence = sumOf(countries, Number);
   const failing = countries.filter((each) => each > 0).length;
   const isSure = failing >= ABROAD.surely.countries && evidence >= ABROAD.surely.evidence;
-  if (!facts.hasOnset) return isSure && failing === countries.length ? 'finding' : undefined;
+  if (!hasOnset) return isSure && failing === countries.length ? 'finding' : undefined;
   const working = countries.filter((each) => each <= -ABROAD.mostPerCountry).length;
-  if (evidence <= 0 || failing * 2 < countries.length || working * ABROAD.failingPerWorking > failing) return undefined;
+  const isUp = isMost(countries.length - failing, countries.length) || working * ABROAD.failingPerWorking > failing;
+  if (evidence <= 0 || isUp) return undefined;
   return isSure ? 'finding' : 'doubt';
 }
 

@@ -11,6 +11,7 @@ const {
   dispersionPrior,
   quietShare,
 } = DETECTION.shutdown;
+const { smoothingHours } = DETECTION.baseline;
 
 /** Sessions in each hour of a window that starts at midnight; NaN where the hour says nothing of what is usual. */
 export type Counts = Float64Array;
@@ -41,7 +42,7 @@ function usualAt(counts: Counts, first: number, end: number, means: Float64Array
   let known = 0;
   let sum = 0;
   for (let at = first; at < end; at += 24) {
-    const mean = meanOf(counts, at - 1, at + 2 > end ? end : at + 2);
+    const mean = meanOf(counts, at - smoothingHours, Math.min(end, at + smoothingHours + 1));
     if (Number.isNaN(mean)) continue;
     sum += mean;
     // Kept in order as they come: a call of `sort` for so few costs more than all the rest.

@@ -34,7 +34,7 @@ export function evidenceOfSilence(expected: number, seen: number): number {
 
 /** What is usual before a day, without the hours of shutdowns and of the collector's outages. */
 export function rhythmBefore({ own, others, isSilenced }: Volume, day: number): Rhythm | undefined {
-  const [first, end] = [Math.max(0, (day - SHUTDOWN.baselineDays) * 24 - 1), day * 24];
+  const [first, end] = [Math.max(0, (day - SHUTDOWN.baselineDays) * 24 - DETECTION.baseline.smoothingHours), day * 24];
   const blanked = (isOdd: (hour: number) => boolean): Rhythm | undefined => {
     const [usual, theirs] = [own.slice(0, end), others.slice(0, end)];
     for (let hour = first; hour < end; hour++)

@@ -8,9 +8,7 @@ import type { Database } from '../../platform/database/database.js';
 import { DAY, type Seconds } from '../../platform/time.js';
 import { type Series, symptomOf, type Vote } from './vote.js';
 
-const { mostVotes, pastVotes } = DETECTION.screen;
-/** For the share of `mostVotes` that each series may have, a service is taken to have this many. */
-const SERIES_PER_SERVICE = 10;
+const { mostVotes, pastVotes, seriesPerService } = DETECTION.screen;
 
 /** As `read_votes.sql` lists them. */
 type Fields = [
@@ -75,7 +73,7 @@ function voteOf(fields: Fields, probe_asn: number): Track['votes'][number] {
 
 /** The more services a country's day reads, the fewer earlier votes each series may have. */
 export function pastVotesFor(services: number): number {
-  return Math.max(pastVotes.least, Math.min(pastVotes.most, Math.floor(mostVotes / (services * SERIES_PER_SERVICE))));
+  return Math.max(pastVotes.least, Math.min(pastVotes.most, Math.floor(mostVotes / (services * seriesPerService))));
 }
 
 /** The series of some tracks as they stood at a time: one for each, and one for each page too if a target has had several. */

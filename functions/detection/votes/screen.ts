@@ -4,7 +4,7 @@ import { votesSql } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy, joined, setOf } from '../../platform/collections.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
-import { DAY, MINUTE, type Seconds } from '../../platform/time.js';
+import { DAY, type Seconds } from '../../platform/time.js';
 import { type AddressRow, type Call, callsOf, type RetestRow, type ScopeRow } from './calls.js';
 
 const { screen: SCREEN, events } = DETECTION;
@@ -78,8 +78,7 @@ export async function screen(
     from: Math.max(0, day - (SCREEN.days - 1) * DAY),
     eve: Math.max(0, day - DAY),
     recent: Math.max(0, day - events.stageDays * DAY),
-    // Closer than this, two votes are those of one session on two of a service's names.
-    apart: MINUTE,
+    apart: SCREEN.apartSeconds,
     surprise: SCREEN.surprise,
     lapse: SCREEN.lapse,
     onset: SCREEN.onset,

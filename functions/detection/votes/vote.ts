@@ -64,6 +64,10 @@ export function countObservers(votes: readonly Pick<Vote, 'observer'>[]): number
   return new Set(votes.map(({ observer }) => observer)).size;
 }
 
+export function countBlockpages(votes: readonly Pick<Vote, 'mechanism'>[]): number {
+  return votes.filter(({ mechanism }) => mechanism.includes('blockpage')).length;
+}
+
 export function placeOf({ target, probe_asn }: Pick<Series, 'target' | 'probe_asn'>): string {
   return `${probe_asn}/${target}`;
 }
