@@ -61,9 +61,10 @@ function correctionOf({ marks }: Announcement, event: Event): string {
 }
 
 /** The first release sent no corrections, and an upgrade pages nobody. */
-async function isMarkedBeforeUpgrade({ db }: Services, { probe_cc, sites }: Event): Promise<boolean> {
-  const statement = sql('alerts/marked_before_upgrade', { upgraded_at: sql('ledger/upgraded_at') });
-  return Boolean((await queryOne<{ is_old: number }>(db, statement, { probe_cc, sites })).is_old);
+async function isMarkedBeforeUpgrade({ db }: Services, { probe_cc, sites, mark, marked_at }: Event): Promise<boolean> {
+  if (mark !== 'false' || marked_at !== undefined) return false;
+  const { is_old } = await queryOne<{ is_old: number }>(db, sql('alerts/marked_before_upgrade'), { probe_cc, sites });
+  return Boolean(is_old);
 }
 
 /** The blocks of an event that a watch sees, but for false ones. */
@@ -152,7 +153,7 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
   }
   const correction = correctionOf(earlier, event);
   if (correction) {
-    const isOld = isSilent && event.mark === 'false' && (await isMarkedBeforeUpgrade(services, event));
+    const isOld = isSilent && (await isMarkedBeforeUpgrade(services, event));
     return { entry: 'corrected', event, earlier, detail: correction, isSilent: isOld };
   }
   if (event.mark === 'false') return undefined;

@@ -1,6 +1,5 @@
 import pLimit from 'p-limit';
 import { Calendar, SHUTDOWNS, windowOf } from '../ledger/calendar.js';
-import { spanOf } from '../ledger/steps.js';
 import { votedHours } from '../ledger/voted-hours.js';
 import { sql } from '../platform/assets.js';
 import { queryOne } from '../platform/database/database.js';
@@ -79,8 +78,10 @@ export async function detectLot(
   const backlog = days.filter(([, own]) => own.some((unit) => calendar.stateOf(unit) === 'stale'));
   const isBehind = backlog.length > BACKLOG_DAYS && services.secondsLeft() < Infinity;
   const newest = isBehind ? days.filter(([day]) => day <= services.now()).slice(-NEWEST_DAYS) : [];
-  const untried = units.filter((unit) => !calendar.recordOf(unit)).map(({ day }) => day);
-  const withRows = untried.length > 0 ? await findUnrecorded(db, { ...spanOf(untried), with_first_release: true }) : [];
+  const unrecorded = await findUnrecorded(
+    db,
+    units.filter((unit) => !calendar.recordOf(unit)),
+  );
   const done = new Set<Seconds>();
   let changepoints = 0;
   for (const [day, own] of [...newest, ...days]) {
@@ -90,7 +91,6 @@ export async function detectLot(
     if (wanted.length === 0) continue;
     if (done.size > 0 && services.secondsLeft() < SECONDS_FOR_A_DAY) break;
     if (done.has(day)) version = await takeVersion(db);
-    const unrecorded = withRows.filter((unit) => unit.day === day);
     const work = { db, calendar, day, unrecorded, isOvertaken, countries: wanted.map(({ probe_cc }) => probe_cc) };
     const found = await runOrSplit(services, work, version);
     done.add(day);
@@ -104,8 +104,8 @@ export async function detectLot(
 
 /** One round of tiers 3 and 4 in one process, as the workflow does it over several. */
 export async function detect(services: Services, range: TimeRange, lotsAtOnce = LOTS_AT_ONCE): Promise<Detected> {
-  const { lots, shutdowns, remaining: due, failed: uncast } = await plan(services, { range, retry: true });
-  if (due === 0) return { days: 0, changepoints: 0, failed: uncast, remaining: 0 };
+  const { lots, shutdowns, remaining: due, failed: failedCasts } = await plan(services, { range, retry: true });
+  if (due === 0) return { days: 0, changepoints: 0, failed: failedCasts, remaining: 0 };
   services.progress({ stage: 'detect', advance: 0, total: due });
   const days = new Set<Seconds>();
   let changepoints = 0;

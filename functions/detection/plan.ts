@@ -1,10 +1,8 @@
 import { Calendar, SHUTDOWNS, type Unit, windowOf } from '../ledger/calendar.js';
 import { failedCasts } from '../ledger/voted-hours.js';
 import { chunksOf, groupBy, setOf } from '../platform/collections.js';
-import type { Database } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY, startOfDay, type TimeRange } from '../platform/time.js';
-import { findUnrecorded } from './run-day.js';
 import { castVotes } from './votes/cast.js';
 
 /** A lot shares its statements. This bounds its memory, by the votes that it judges in one day. */
@@ -31,16 +29,6 @@ export interface Plan {
 
 const countDays = (units: readonly Unit[]): number => new Set(units.map(({ day }) => day)).size;
 
-/** Rows that have outlived both the ledger and their votes would be in no unit, and stay for ever. */
-async function reopenUnrecorded(db: Database, range: TimeRange): Promise<void> {
-  const units = await findUnrecorded(db, { ...range, with_first_release: false });
-  // Under the lowest version, so that any real attempt outranks it.
-  await db.insert(
-    'ledger_days',
-    units.map((unit) => ({ ...unit, step: 'detect', status: 'started', row_version: 0 })),
-  );
-}
-
 /** Brings tier 3 up to date, and deals the countries that have a stale day into lots. */
 export async function plan(services: Services, { range, retry, alone = [], without = [] }: PlanRequest): Promise<Plan> {
   const { db } = services;
@@ -48,7 +36,6 @@ export async function plan(services: Services, { range, retry, alone = [], witho
   const days = { from: startOfDay(range.from), to: whole.to };
   const retried = retry ? await failedCasts(db, days) : [];
   const uncast = await castVotes(services, whole, setOf(retried.map(({ start }) => start)));
-  if (retry && uncast.length === 0) await reopenUnrecorded(db, days);
   const [calendar, casts] = await Promise.all([Calendar.read(db, range), failedCasts(db, days)]);
   await db.insert(
     'ledger_days',

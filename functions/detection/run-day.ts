@@ -1,9 +1,9 @@
 import { type DayRecord, SHUTDOWNS, type Unit } from '../ledger/calendar.js';
 import { sql } from '../platform/assets.js';
-import { chunksOf, groupBy, joined } from '../platform/collections.js';
+import { chunksOf, groupBy, joined, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { messageOf } from '../platform/errors.js';
-import type { TimeRange } from '../platform/time.js';
+import type { Seconds } from '../platform/time.js';
 import { together } from '../platform/together.js';
 import { findBlocks, type Work } from './blocks/find.js';
 import { changepointRows } from './changepoints/ooni-rows.js';
@@ -30,9 +30,16 @@ const NOTHING = {
   world_digests: [],
 };
 
-/** The units that hold rows, though the ledger knows of no attempt. */
-export function findUnrecorded(db: Database, which: TimeRange & { with_first_release: boolean }): Promise<Unit[]> {
-  return db.query(sql('detection/unrecorded', { upgraded_at: sql('ledger/upgraded_at') }), { ...which });
+/** Those of these units that hold rows, though the ledger knows of no attempt: the first release's, or after a loss. */
+export async function findUnrecorded(db: Database, units: readonly Unit[]): Promise<Set<string>> {
+  if (units.length === 0) return new Set();
+  const selects = Object.entries(TABLES).map(
+    ([table, unit]) =>
+      `SELECT DISTINCT ${unit} AS unit, toUInt32(day) AS start FROM ${table} WHERE start IN {days:Array(UInt32)}`,
+  );
+  const days = setOf(units.map(({ day }) => day));
+  const rows = await db.query<{ unit: string; start: Seconds }>(selects.join(' UNION ALL '), { days });
+  return new Set(rows.map(({ unit, start }) => `${unit}/${start}`));
 }
 
 /** Records an attempt on each country's day. What is not given stays as the last attempt left it, as its rows do. */
@@ -71,7 +78,7 @@ export async function runDay(work: Work, row_version: number): Promise<number | 
   if (await work.isOvertaken()) return undefined;
   const hadRows = countries.some((probe_cc) => {
     const last = calendar.recordOf({ probe_cc, day });
-    return last ? last.status !== 'done' || last.n_blocks > 0 : unrecorded.some((unit) => unit.probe_cc === probe_cc);
+    return last ? last.status !== 'done' || last.n_blocks > 0 : unrecorded.has(`${probe_cc}/${day}`);
   });
   const mayHaveRows = outcomes.some(({ changed }) => changed.length > 0);
   if (mayHaveRows || hadRows) await record(work, () => ({ status: 'started', row_version }));

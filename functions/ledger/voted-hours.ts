@@ -43,3 +43,8 @@ export function failedCasts(db: Database, range: TimeRange): Promise<{ probe_cc:
 export function votesSql(name: string, fragments: Readonly<Record<string, string>> = {}): string {
   return sql(`detection/${name}`, { ...fragments, is_current: sql('detection/is_current') });
 }
+
+/** The same for `source_hours`. */
+export function sourcesSql(name: string): string {
+  return sql(`detection/${name}`, { sources: sql('detection/current_sources') });
+}

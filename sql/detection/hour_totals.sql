@@ -5,7 +5,10 @@ SELECT
     groupArrayIf(n_rows, probe_cc != '') AS counts, groupArrayIf(content, probe_cc != '') AS digests,
     groupArrayIf(version, probe_cc != '') AS versions
 FROM (
-    SELECT hour, toString(v.probe_cc) AS probe_cc, count() AS n_rows, sum(v.content) % 4294967296 AS content, max(row_version) AS version
+    SELECT
+        hour, toString(v.probe_cc) AS probe_cc, count() AS n_rows,
+        -- A cast that failed may have replaced only some rows. What is detected on those must not pass for final.
+        (sum(v.content) + (probe_cc IN {failed:Array(String)})) % 4294967296 AS content, max(row_version) AS version
     FROM votes AS v FINAL
     PREWHERE /*{in_hours}*/
     WHERE row_version = {version:UInt64} OR v.probe_cc IN {failed:Array(String)} OR

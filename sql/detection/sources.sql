@@ -3,7 +3,6 @@
 SELECT
     sumResample(0, 24, 1)(if(hour < {onset:DateTime}, n_observers, 0), toHour(hour)) AS before,
     groupArrayIf((toUInt32(hour), n_observers), hour >= {onset:DateTime}) AS since
-FROM source_hours FINAL
-WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND probe_cc = {probe_cc:String} AND ({probe_asn:UInt32} = 0 OR probe_asn = {probe_asn:UInt32})
+FROM /*{sources}*/ AND probe_cc = {probe_cc:String} AND ({probe_asn:UInt32} = 0 OR probe_asn = {probe_asn:UInt32})
 GROUP BY source
 ORDER BY arraySum(before) DESC, source

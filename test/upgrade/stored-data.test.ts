@@ -90,6 +90,11 @@ it('sends no correction for an event that was marked false with the release, but
   await releasedCli(['run', archive, '--data', marked], options);
   cpSync(marked, unmarked, { recursive: true, verbatimSymlinks: true });
   await releasedCli(['events', 'mark', event_id, 'false', '--data', marked], options);
+  const ofAnother = `INSERT INTO event_marks SELECT * REPLACE (
+    'older' AS event_id, 'confirmed' AS mark, now64(6) AS marked_at, started_at - 2e6 AS started_at, last_detected_at - 2e6 AS last_detected_at
+  ) FROM event_marks`;
+  await releasedCli(['sql', ofAnother, '--data', marked]);
+  // Migrations are dated to the second.
   await setTimeout(1000);
   expect(await cli(['run', archive, '--data', marked], options)).toMatchObject({ status: 0 });
   expect(own.messages).toHaveLength(1);

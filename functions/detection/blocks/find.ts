@@ -1,4 +1,4 @@
-import { type Calendar, comparedOn, type Unit } from '../../ledger/calendar.js';
+import { type Calendar, comparedOn } from '../../ledger/calendar.js';
 import { Comparisons } from '../../ledger/comparisons.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
@@ -16,8 +16,8 @@ export interface Work {
   readonly calendar: Calendar;
   readonly countries: readonly string[];
   readonly day: Seconds;
-  /** Of the day, as `findUnrecorded` gives them. */
-  readonly unrecorded: readonly Unit[];
+  /** As `findUnrecorded` gives them. */
+  readonly unrecorded: ReadonlySet<string>;
   /** Whether another run has cast votes since the calendar was read. What was read meanwhile may lack some. */
   isOvertaken(): Promise<boolean>;
 }

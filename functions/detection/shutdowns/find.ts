@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { DETECTION } from '../../../rules/detection.js';
 import { SHUTDOWNS, windowOf } from '../../ledger/calendar.js';
 import { isLoaded } from '../../ledger/coverage.js';
-import { sql } from '../../platform/assets.js';
+import { sourcesSql } from '../../ledger/voted-hours.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import { HOUR } from '../../platform/time.js';
 import { lastsAt } from '../blocks/block.js';
@@ -35,7 +35,7 @@ export async function findShutdowns({ db, calendar, day }: Work): Promise<Outcom
   const coverage = calendar.coverage.filter(({ hour }) => hour >= window.from && hour < window.to);
   if (coverage.length < leastBaselineHours) return [];
   const [rows, before] = await Promise.all([
-    db.query<NetworkRow>(sql('detection/sessions_by_network'), { ...window }),
+    db.query<NetworkRow>(sourcesSql('sessions_by_network'), { ...window }),
     readShutdowns(db, day),
   ]);
   const world = withSessions(new Float64Array((window.to - window.from) / HOUR), rows);

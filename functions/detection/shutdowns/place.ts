@@ -1,6 +1,6 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { windowOf } from '../../ledger/calendar.js';
-import { sql } from '../../platform/assets.js';
+import { sourcesSql } from '../../ledger/voted-hours.js';
 import { entryOf, sumOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
@@ -48,7 +48,7 @@ function readSources(country: Country, { probe_asn }: Place, start: number): Pro
   const { db, probe_cc, day } = country;
   const onset = timeOf(country, start);
   const from = Math.max(windowOf(day).from, onset - SHUTDOWN.baselineDays * DAY);
-  return db.query(sql('detection/sources'), { probe_cc, probe_asn, onset, from, to: day + DAY });
+  return db.query(sourcesSql('sources'), { probe_cc, probe_asn, onset, from, to: day + DAY });
 }
 
 /** One volunteer who switches a probe off is no shutdown, however busy it was: the others must have gone too. */

@@ -126,7 +126,7 @@ export async function castBatch(db: Database, batch: readonly VotedHour[], versi
     const failed = Object.keys(failures);
     const totals = await reader.query<{ start: Seconds }>(inHours('hour_totals'), { ...params, failed });
     const totalsOf = new Map(totals.map(({ start, ...own }) => [start, own]));
-    const done = { failures, is_partial: countries !== undefined, row_version: version + 1 };
+    const done = { failures, is_partial: countries !== undefined || failed.length > 0, row_version: version + 1 };
     await db.insert(
       'ledger_votes',
       batch.flatMap(({ hour, digest }) =>

@@ -51,5 +51,5 @@ export async function castVotes(
     }
     if (secondsLeft() < SECONDS_FOR_A_BATCH) break;
   }
-  return batches.flatMap((left) => left.flatMap(({ hour, isStale }) => (isStale ? hour : []))).sort((a, b) => b - a);
+  return batches.flatMap((left) => left.map(({ hour }) => hour)).sort((a, b) => b - a);
 }

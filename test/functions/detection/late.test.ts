@@ -2,11 +2,12 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
-import { detect } from '../../../functions/detection/detect.js';
+import { detect, detectLot } from '../../../functions/detection/detect.js';
 import { castVotes } from '../../../functions/detection/votes/cast.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
-import { votesSql } from '../../../functions/ledger/voted-hours.js';
+import { sourcesSql, votesSql } from '../../../functions/ledger/voted-hours.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
+import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, HOUR, startOfHour } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
@@ -68,6 +69,12 @@ async function oneHour() {
 }
 
 const CASTING = /INSERT INTO votes \(/;
+const tooMuchIn = (services: Services, probe_cc: string) =>
+  failing(
+    services,
+    TOO_MUCH,
+    (statement, params) => CASTING.test(statement) && (params.countries?.includes(probe_cc) ?? true),
+  );
 const XB_SET_ASIDE = { subject: 'network', value: '64501', range: ALL_TIME, reason: 'A test' } as const;
 
 test('a country can leave an hour and come back, and an exclusion reaches one whose rows have not changed', async () => {
@@ -214,16 +221,53 @@ test('a country that is too much to cast keeps its votes, and is cast once it ca
   const { services, cast, current } = await oneHour();
   await cast();
   await exclude(services.db, XB_SET_ASIDE, START);
-  await cast(
-    failing(
-      services,
-      TOO_MUCH,
-      (statement, { countries } = {}) => CASTING.test(statement) && (countries?.includes('XB') ?? true),
-    ),
-  );
+  await cast(tooMuchIn(services, 'XB'));
   expect(await current()).toEqual(['XA ok', 'XB ok']);
   await castVotes(services, ALL_TIME, [START]);
   expect(await current()).toEqual(['XA ok', 'XB excluded']);
+});
+
+test('a slow cast that replaces the votes which a failed one kept has the hour cast again', async () => {
+  const { services, change, cast, current } = await oneHour();
+  await cast();
+  await change('XA', 'tls_reset');
+  await cast(watched(services, (statement) => CASTING.test(statement) && cast(tooMuchIn(services, 'XA'))));
+  await cast();
+  expect(await current()).toEqual(['XA blocked', 'XB ok']);
+});
+
+test('days that were detected on what a failed cast had written are detected again once it succeeds', async () => {
+  const services = await testServices();
+  const { db } = services;
+  await addVisits(services, visits);
+  const whole = await detectionRows(services);
+  const onset = hours(12, 13).from;
+  await db.insert('ledger_votes', [{ hour: onset, row_version: await takeVersion(db) }]);
+  const writingSome = watched(
+    tooMuchIn(services, 'XA'),
+    (statement, params) =>
+      CASTING.test(statement) && db.command(statement.replace(/target, page\n\)/, "$& WHERE target >= 'f'"), params),
+  );
+  await castVotes(writingSome, ALL_TIME);
+  await db.command('TRUNCATE TABLE ledger_days');
+  await detectLot(services, { range: ALL_TIME, countries: ['XA'], retry: false });
+  expect((await detectionRows(services)).event_detector_blocks).not.toEqual(whole.event_detector_blocks);
+  await detectAndFold(services);
+  expect(await detectionRows(services)).toEqual(whole);
+});
+
+test('the sources that a killed cast has left do not count', async () => {
+  const services = await testServices();
+  const { db } = services;
+  await insertRows(db, visits.map(tier2Row), [hours(0, 22)]);
+  await castVotes(services, ALL_TIME);
+  const sessions = () => db.query(sourcesSql('sessions_by_network'), { ...hours(0, 1) });
+  const before = await sessions();
+  expect(before).toHaveLength(2);
+  await db.command(
+    'INSERT INTO source_hours SELECT * REPLACE (1 AS probe_asn, row_version - 2 AS row_version) FROM source_hours',
+  );
+  expect(await sessions()).toEqual(before);
 });
 
 test('an hour with late rows does not wait behind a backlog of older hours that were never cast', async () => {

@@ -128,20 +128,29 @@ test('a block that outlasts the window is one event with its end, and folding on
 
 const lasting = twoCountries({ start: START, onset: 12, end: 60, sessionsPerHour: 3 }).visits;
 
-test.each([
-  { what: "a country's day amid its block", from: START + DAY, to: START + 2 * DAY, emptied: [] },
-  { what: 'a country, once the ledger is emptied', from: START, to: Infinity, emptied: ['ledger_days'] },
-])('removing $what gives the tables of a run that never had it', async ({ from, to, emptied }) => {
+test("removing a country's day amid its block, and restoring it, gives the tables of runs that never did", async () => {
   const [warm, cold] = [await testServices(), await testServices()];
-  const isGone = ({ probe, time }: Visit) => probe.probe_cc === 'XA' && time >= from && time < to;
+  const isGone = ({ probe, time }: Visit) => probe.probe_cc === 'XA' && startOfDay(time) === START + DAY;
   await addVisits(warm, lasting);
-  for (const table of emptied) await warm.db.command(`TRUNCATE TABLE ${table}`);
+  const whole = await detectionRows(warm);
   await addVisits(warm, lasting.filter(isGone), { is_deleted: 1, row_version: await takeVersion(warm.db) });
   await addVisits(
     cold,
     lasting.filter((visit) => !isGone(visit)),
   );
   expect(await detectionRows(warm)).toEqual(await detectionRows(cold));
+  await addVisits(warm, lasting.filter(isGone), { row_version: await takeVersion(warm.db) });
+  expect(await detectionRows(warm)).toEqual(whole);
+});
+
+test('results without a ledger or votes, as a backup restores them, stay while their measurements are not loaded', async () => {
+  const [source, restored] = [await testServices(), await testServices()];
+  await addVisits(source, lasting);
+  const rows = await detectionRows(source);
+  for (const table of Object.keys(rows))
+    await restored.db.command(`INSERT INTO ${table} SELECT * FROM ${source.config.clickhouse.database}.${table}`);
+  await detectAndFold(restored);
+  expect(await detectionRows(restored)).toEqual(rows);
 });
 
 test('a change of any number has every day detected again, and reaches the events that are stored', async () => {
