@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { deliver } from '../../functions/alerts/deliver.js';
 import { detect } from '../../functions/detection/detect.js';
 import { fold } from '../../functions/detection/events/fold.js';
-import { windowOf } from '../../functions/ledger/calendar.js';
+import { windowsOf } from '../../functions/ledger/calendar.js';
 import { surveyHours } from '../../functions/ledger/hours.js';
 import { isTheWriter, LEFT_TO_THE_STACK } from '../../functions/ledger/writer.js';
 import type { Services } from '../../functions/platform/services.js';
-import { ALL_TIME, DAY, startOfDay, type TimeRange } from '../../functions/platform/time.js';
+import { ALL_TIME, type TimeRange } from '../../functions/platform/time.js';
 import { isPaused } from '../../functions/queries/events-alerts.js';
 import { withServices } from '../open.js';
 import { checkRange, type RangeFlags, timeOption } from '../options.js';
@@ -18,7 +18,7 @@ async function detectAll(
   range: TimeRange,
 ): Promise<{ days: number; changepoints: number; failed: number }> {
   // Rows may have been imported, changed or deleted by hand, in any hour that these days look back on.
-  await surveyHours(services.db, { from: windowOf(startOfDay(range.from)).from, to: Math.ceil(range.to / DAY) * DAY });
+  await surveyHours(services.db, windowsOf(range));
   const bar = progressBar();
   const total = { days: 0, changepoints: 0 };
   try {

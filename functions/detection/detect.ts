@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { Calendar, SHUTDOWNS, windowOf } from '../ledger/calendar.js';
+import { Calendar, SHUTDOWNS, windowOf, windowsOf } from '../ledger/calendar.js';
 import { votedHours } from '../ledger/voted-hours.js';
 import { sql } from '../platform/assets.js';
 import { queryOne } from '../platform/database/database.js';
@@ -63,9 +63,9 @@ export async function detectLot(
 ): Promise<{ days: Seconds[]; changepoints: number }> {
   const { db } = services;
   let version = await takeVersion(db);
-  const whole = { from: windowOf(startOfDay(range.from)).from, to: Math.ceil(range.to / DAY) * DAY };
+  const whole = windowsOf(range);
   const readStamp = async (): Promise<string> =>
-    (await queryOne<{ stamp: string }>(db, sql('detection/cast_stamp'), whole)).stamp;
+    (await queryOne<{ stamp: string }>(db, sql('detection/cast_stamp'), { ...whole })).stamp;
   const stamp = await readStamp();
   const isOvertaken = async (): Promise<boolean> => (await readStamp()) !== stamp;
   const [calendar, hours] = await Promise.all([Calendar.read(db, range, countries), votedHours(db, whole)]);

@@ -1,8 +1,8 @@
-import { Calendar, SHUTDOWNS, type Unit, windowOf } from '../ledger/calendar.js';
+import { Calendar, SHUTDOWNS, type Unit, windowOf, windowsOf } from '../ledger/calendar.js';
 import { failedCasts } from '../ledger/voted-hours.js';
 import { chunksOf, groupBy, setOf } from '../platform/collections.js';
 import type { Services } from '../platform/services.js';
-import { DAY, startOfDay, type TimeRange } from '../platform/time.js';
+import { daysOver, startOfDay, type TimeRange } from '../platform/time.js';
 import { castVotes } from './votes/cast.js';
 
 /** A lot shares its statements. This bounds its memory, by the votes that it judges in one day. */
@@ -32,10 +32,9 @@ const countDays = (units: readonly Unit[]): number => new Set(units.map(({ day }
 /** Brings tier 3 up to date, and deals the countries that have a stale day into lots. */
 export async function plan(services: Services, { range, retry, alone = [], without = [] }: PlanRequest): Promise<Plan> {
   const { db } = services;
-  const whole = { from: windowOf(startOfDay(range.from)).from, to: Math.ceil(range.to / DAY) * DAY };
-  const days = { from: startOfDay(range.from), to: whole.to };
+  const days = daysOver(range);
   const retried = retry ? await failedCasts(db, days) : [];
-  const uncast = await castVotes(services, whole, setOf(retried.map(({ start }) => start)));
+  const uncast = await castVotes(services, windowsOf(range), setOf(retried.map(({ hour }) => hour)));
   const [calendar, casts] = await Promise.all([Calendar.read(db, range), failedCasts(db, days)]);
   await db.insert(
     'ledger_days',
@@ -73,9 +72,6 @@ export async function plan(services: Services, { range, retry, alone = [], witho
       ...(retry ? failed : []),
       ...uncast.map((hour) => ({ probe_cc: '', day: startOfDay(hour) })),
     ]),
-    failed: countDays([
-      ...(retry ? [] : failed),
-      ...casts.map(({ probe_cc, start }) => ({ probe_cc, day: startOfDay(start) })),
-    ]),
+    failed: countDays([...(retry ? [] : failed), ...casts]),
   };
 }

@@ -3,7 +3,7 @@ import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { seeing, sees } from '../platform/database/visibility.js';
 import { UsageError } from '../platform/errors.js';
-import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import { DAY, daysOver, type Seconds, type TimeRange } from '../platform/time.js';
 import { type Kind, SOURCE_TABLES, type SourceTable } from './tables.js';
 
 export interface ImportRequest {
@@ -60,8 +60,8 @@ async function importTable(db: Database, source: SourceTable, request: ImportReq
     throw new UsageError(`${database}.${table} is not one of OONI's tables: it has no ${time}`);
 
   const name = `\`${database}\`.${table}`;
-  const wholeDays = { from: startOfDay(range.from), to: Math.ceil(range.to / DAY) * DAY };
-  const days = await db.query<Day>(sql('import/days', { source: name, time }), wholeDays);
+  const wholeDays = daysOver(range);
+  const days = await db.query<Day>(sql('import/days', { source: name, time }), { ...wholeDays });
   const recorded = await db.query<Day>(
     `SELECT toUnixTimestamp(day) AS day, n_rows FROM ledger_imports FINAL
      WHERE source_table = {table:String} AND source_database = {database:String}`,

@@ -4,7 +4,7 @@ import { entryOf, groupBy, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf, numberOf } from '../platform/digest.js';
 import type { LedgerDaysRow } from '../platform/rows/blocks.js';
-import { DAY, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
+import { DAY, daysOver, HOUR, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
 import { Comparisons } from './comparisons.js';
 import { readCoverage } from './coverage.js';
 
@@ -29,6 +29,12 @@ const { caseHours, abroad } = DETECTION.explanations;
 /** The data from which a day is detected: the days that end with it. */
 export function windowOf(day: Seconds): TimeRange {
   return { from: Math.max(0, day - (DETECTION.windowDays - 1) * DAY), to: day + DAY };
+}
+
+/** The data from which the days of a range are detected. */
+export function windowsOf(range: TimeRange): TimeRange {
+  const { from, to } = daysOver(range);
+  return { from: windowOf(from).from, to };
 }
 
 /** The days in which a day's explanations may look at other countries. */
@@ -67,12 +73,12 @@ export class Calendar {
 
   /** For the days that the range overlaps. With `only`, it knows the results of those countries alone. */
   static async read(db: Database, range: TimeRange, only?: readonly string[]): Promise<Calendar> {
-    const calendar = new Calendar({ from: startOfDay(range.from), to: Math.ceil(range.to / DAY) * DAY });
-    const wide = { from: windowOf(calendar.range.from).from, to: calendar.range.to };
+    const calendar = new Calendar(daysOver(range));
+    const wide = windowsOf(range);
     const [votes, records, open, coverage] = await Promise.all([
-      db.query<CountryVotes>(sql('detection/day_votes'), wide),
+      db.query<CountryVotes>(sql('detection/day_votes'), { ...wide }),
       db.query<DayRecord>(sql('detection/days'), { ...wide, all: !only, countries: only ?? [] }),
-      db.query<{ probe_cc: string; digest: number }>(sql('detection/open_blocks_digest'), wide),
+      db.query<{ probe_cc: string; digest: number }>(sql('detection/open_blocks_digest'), { ...wide }),
       !only || only.includes(SHUTDOWNS) ? readCoverage(db, wide) : [],
     ]);
     for (const { probe_cc, days } of votes) {

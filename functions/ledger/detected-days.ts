@@ -1,7 +1,7 @@
 import { groupBy, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
-import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
-import { Calendar, type UnitState, windowOf } from './calendar.js';
+import { ALL_TIME, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import { Calendar, type UnitState, windowOf, windowsOf } from './calendar.js';
 import { ingestedHours } from './hours.js';
 import { readSteps } from './steps.js';
 import { failedCasts, votedHours } from './voted-hours.js';
@@ -19,7 +19,7 @@ export async function detectedDays(
   countries?: readonly string[],
 ): Promise<DetectedDay[]> {
   const from = startOfDay(range.from);
-  const whole = { from: windowOf(from).from, to: Math.ceil(range.to / DAY) * DAY };
+  const whole = windowsOf(range);
   const [hours, casts] = await Promise.all([votedHours(db, whole), failedCasts(db, whole)]);
   const failed = casts.filter(({ probe_cc }) => countries?.includes(probe_cc) ?? true);
   const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
@@ -31,7 +31,7 @@ export async function detectedDays(
     .map((day) => {
       const states = (units.get(day) ?? []).map((unit) => calendar.stateOf(unit));
       const isStale = states.includes('stale') || uncast.some((each) => each >= windowOf(day).from && each <= day);
-      const hasFailed = states.includes('failed') || failed.some(({ start }) => startOfDay(start) === day);
+      const hasFailed = states.includes('failed') || failed.some((cast) => cast.day === day);
       return { day, state: isStale ? 'stale' : hasFailed ? 'failed' : 'done' };
     });
 }

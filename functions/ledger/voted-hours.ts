@@ -34,8 +34,11 @@ export async function votedHours(db: Database, range: TimeRange): Promise<VotedH
   });
 }
 
-/** The countries that were too much to cast, each with the start of the hour. */
-export function failedCasts(db: Database, range: TimeRange): Promise<{ probe_cc: string; start: Seconds }[]> {
+/** The countries that were too much to cast, in each hour. */
+export function failedCasts(
+  db: Database,
+  range: TimeRange,
+): Promise<{ probe_cc: string; hour: Seconds; day: Seconds }[]> {
   return db.query(sql('detection/failed_casts'), { ...range });
 }
 

@@ -31,6 +31,11 @@ export function stepsOf(range: TimeRange, step: typeof HOUR | typeof DAY): Secon
   return Array.from({ length: Math.max(0, Math.ceil((range.to - first) / step)) }, (_, index) => first + index * step);
 }
 
+/** The whole days that a range overlaps. */
+export function daysOver(range: TimeRange): TimeRange {
+  return { from: startOfDay(range.from), to: Math.ceil(range.to / DAY) * DAY };
+}
+
 /** Like `2026-01-18T05:00:00Z`. */
 export function toIso(time: Seconds): string {
   return `${new Date(time * 1000).toISOString().slice(0, 19)}Z`;

@@ -1,2 +1,3 @@
-SELECT toUInt32(hour) AS start, arrayJoin(mapKeys(failures)) AS probe_cc FROM ledger_votes FINAL
-WHERE hour >= {from:DateTime} AND hour < {to:DateTime}
+SELECT arrayJoin(mapKeys(failures)) AS probe_cc, toUInt32(v.hour) AS hour, toUInt32(toStartOfDay(v.hour)) AS day
+FROM ledger_votes AS v FINAL
+WHERE v.hour >= {from:DateTime} AND v.hour < {to:DateTime}

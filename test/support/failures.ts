@@ -17,3 +17,17 @@ export function brokenIn(services: Services, ...countries: string[]): Services {
       statement.includes('ledger_journals AS j') && countries.some((each) => params.countries.includes(each)),
   );
 }
+
+export const CASTING = /INSERT INTO votes \(/;
+
+/** A country's votes are too much to cast: in one hour, or in all. */
+export function tooMuchIn(services: Services, probe_cc: string, hour?: number): Services {
+  return failing(
+    services,
+    TOO_MUCH,
+    (statement, params) =>
+      CASTING.test(statement) &&
+      (params.countries?.includes(probe_cc) ?? true) &&
+      (hour === undefined || params.hours.includes(hour)),
+  );
+}

@@ -7,11 +7,10 @@ import { castVotes } from '../../../functions/detection/votes/cast.js';
 import { surveyHours } from '../../../functions/ledger/hours.js';
 import { sourcesSql, votesSql } from '../../../functions/ledger/voted-hours.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
-import type { Services } from '../../../functions/platform/services.js';
 import { ALL_TIME, HOUR, startOfHour } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
-import { brokenIn, failing, TOO_MUCH } from '../../support/failures.js';
+import { brokenIn, CASTING, failing, TOO_MUCH, tooMuchIn } from '../../support/failures.js';
 import { testServices, watched } from '../../support/services.js';
 import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
@@ -68,13 +67,6 @@ async function oneHour() {
   return { services, write, change, cast, current };
 }
 
-const CASTING = /INSERT INTO votes \(/;
-const tooMuchIn = (services: Services, probe_cc: string) =>
-  failing(
-    services,
-    TOO_MUCH,
-    (statement, params) => CASTING.test(statement) && (params.countries?.includes(probe_cc) ?? true),
-  );
 const XB_SET_ASIDE = { subject: 'network', value: '64501', range: ALL_TIME, reason: 'A test' } as const;
 
 test('a country can leave an hour and come back, and an exclusion reaches one whose rows have not changed', async () => {

@@ -6,7 +6,7 @@ import { detectedDays } from '../../../functions/ledger/detected-days.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, stepsOf, toIso } from '../../../functions/platform/time.js';
 import { readStatus } from '../../../functions/queries/status.js';
-import { failing, TOO_MUCH } from '../../support/failures.js';
+import { tooMuchIn } from '../../support/failures.js';
 import { testServices } from '../../support/services.js';
 import { detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
@@ -53,14 +53,7 @@ test('an hour that is too much to cast in one country holds up no other, counts 
   const old = DAY_ONE - 10 * DAY;
   const rows = [...visits.map(tier2Row), ...['XA', 'XB', 'XC'].map((probe_cc) => rowAt(probe_cc, old))];
   for (const { db } of [services, whole]) await insertRows(db, rows);
-  const weak = failing(
-    services,
-    TOO_MUCH,
-    (statement, params) =>
-      statement.includes('INSERT INTO votes (') &&
-      params.hours.includes(old) &&
-      (params.countries?.includes('XA') ?? true),
-  );
+  const weak = tooMuchIn(services, 'XA', old);
   expect(await detect.run({}, weak)).toMatchObject({ failed: 1, remaining: 0 });
   expect(await detect.run({}, weak)).toEqual({ days: 0, changepoints: 0, failed: 1, remaining: 0 });
   expect(await fold.run({}, services)).toMatchObject({ events: 2 });
