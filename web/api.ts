@@ -80,8 +80,22 @@ export class ApiError extends Error {
   }
 }
 
+/** The gateway answers 429 to too many requests, and 500 or 503 when no function is free. */
+const BUSY_STATUSES = [429, 500, 502, 503];
+const RETRY_WAITS_MS = [300, 1000, 3000];
+
+/** Asks again while the server is busy or out of reach. The waits vary, so that a page's requests do not return together. */
+async function fetchPatiently(url: string): Promise<Response> {
+  for (const wait of RETRY_WAITS_MS) {
+    const response = await fetch(url).catch(() => undefined);
+    if (response && !BUSY_STATUSES.includes(response.status)) return response;
+    await new Promise((resume) => setTimeout(resume, wait * (0.5 + Math.random())));
+  }
+  return fetch(url).catch(() => Promise.reject(new ApiError(0, 'The server cannot be reached')));
+}
+
 export async function fetchJson<Reply>(url: string): Promise<Reply> {
-  const response = await fetch(url).catch(() => Promise.reject(new ApiError(0, 'The server cannot be reached')));
+  const response = await fetchPatiently(url);
   if (response.ok) return (await response.json()) as Reply;
   const { detail = response.statusText } = (await response.json().catch(() => ({}))) as {
     detail?: string | { loc: string[]; msg: string }[];
