@@ -210,7 +210,9 @@ ALTER TABLE folded_events
     ADD COLUMN IF NOT EXISTS last_blocked_at DateTime('UTC') DEFAULT last_detected_at,
     ADD COLUMN IF NOT EXISTS last_measured_at DateTime('UTC') DEFAULT last_detected_at,
     ADD COLUMN IF NOT EXISTS freed_sites Array(String) COMMENT 'Those of its sites that work again',
-    ADD COLUMN IF NOT EXISTS inputs Array(String) COMMENT 'The blocked pages, if it is only of single pages',
+    ADD COLUMN IF NOT EXISTS inputs Array(String) COMMENT 'The blocked pages, if it is only of single pages';
+
+ALTER TABLE folded_events
     COMMENT COLUMN kind 'blocking, shutdown, standing, or one of the kinds that something else explains',
     COMMENT COLUMN last_detected_at 'When the latest of its blocks, or of their intervals, was declared',
     COMMENT COLUMN n_observers 'The most that saw one site fail; for a shutdown, the sessions that are missing',

@@ -1,5 +1,7 @@
 ALTER TABLE alert_log
-    ADD COLUMN IF NOT EXISTS watch String COMMENT 'The destination, and the service, whose part of the event this entry follows; empty for the whole event',
+    ADD COLUMN IF NOT EXISTS watch String COMMENT 'The destination, and the service, whose part of the event this entry follows; empty for the whole event';
+
+ALTER TABLE alert_log
     COMMENT COLUMN entry 'announced, revised, ended, retracted, corrected, heartbeat or test; then sent or failed for each attempt; paused, resumed, or added for a new destination';
 
 CREATE TABLE IF NOT EXISTS block_marks (
