@@ -50,12 +50,12 @@ export class OoniPipe extends Construct {
     super(scope, id);
     refusePlainSecrets(given);
     const { aws, alerts, clickhouse } = given;
-    this.backupLocation = given.backup.location ?? backupBucket(this).s3UrlForObject();
+    // Both are made even if the settings name others. A setting may name these very two, and must not remove them.
+    const [ownBucket, ownTopic] = [backupBucket(this), new Topic(this, 'Alerts', { enforceSSL: true })];
+    this.backupLocation = given.backup.location ?? ownBucket.s3UrlForObject();
     if (!this.backupLocation.startsWith('s3://'))
       throw new UsageError('On AWS, backup.location must be s3://bucket/prefix');
-    this.alertTopic = alerts.sns_topic_arn
-      ? Topic.fromTopicArn(this, 'Alerts', alerts.sns_topic_arn)
-      : new Topic(this, 'Alerts', { enforceSSL: true });
+    this.alertTopic = alerts.sns_topic_arn ? Topic.fromTopicArn(this, 'GivenAlerts', alerts.sns_topic_arn) : ownTopic;
     const base = {
       ...given,
       clickhouse: { ...clickhouse, url: clickhouse.url ?? `${SECRET_PREFIX}${aws.stack_name}/clickhouse-url` },

@@ -14,7 +14,6 @@ interface Markable {
   record(db: Database, id: string, word: { mark: string; note: string }): Promise<string>;
 }
 
-/** A caller who knows no destination must not log the correction, or it would be owed to nobody. */
 async function sendCorrections(services: Services): Promise<void> {
   const { db, config } = services;
   if (destinationsOf(config).length === 0 || (await isPaused(db)) || !(await isTheWriter(services)))

@@ -12,7 +12,16 @@ import { note } from './terminal.js';
 
 export function configOf(command: Command, overrides: ConfigOverrides = {}): Config {
   const { data } = command.optsWithGlobals<{ data?: string }>();
-  return loadConfig(process.env, { ...overrides, clickhouse: { ...overrides.clickhouse, ...(data ? { data } : {}) } });
+  const config = loadConfig(process.env, {
+    ...overrides,
+    clickhouse: { ...overrides.clickhouse, ...(data ? { data } : {}) },
+  });
+  // Letting the flag win would not do: the same settings name the real destinations of alerts and backups.
+  if (data !== undefined && config.clickhouse.url)
+    throw new UsageError(
+      '--data names an embedded database, but clickhouse.url (CLICKHOUSE_URL) names a server. Leave out one of the two',
+    );
+  return config;
 }
 
 /** The embedded engine takes whatever waits on standard input for more rows of its next INSERT. */

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { Courier } from '../../functions/alerts/courier.js';
 import { deliver, sendNotice } from '../../functions/alerts/deliver.js';
 import { append } from '../../functions/alerts/log.js';
+import { forgetSubscriber, recordSubscribers } from '../../functions/alerts/subscribers.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
 import { toIso } from '../../functions/platform/time.js';
@@ -11,6 +12,7 @@ import {
   isPaused,
   readAlertLog,
   readPauses,
+  readSubscribers,
 } from '../../functions/queries/events-alerts.js';
 import type { EventFacts } from '../../functions/queries/events-identity.js';
 import { readableTime, titleOf } from '../../functions/queries/events-sentence.js';
@@ -27,7 +29,10 @@ async function printState({ db, config }: Services, format: Format): Promise<voi
   const pause = state.paused ? (await readPauses(db)).at(-1) : undefined;
   if (pause) print(`Delivery is paused since ${readableTime(toIso(pause.from))}${pause.reason && `: ${pause.reason}`}`);
   else print('Delivery is on.');
-  const names = destinationsOf(config).map(({ name }) => name);
+  const configured = destinationsOf(config).map(({ name }) => name);
+  const names = (await readSubscribers(db, config)).map(({ name }) =>
+    configured.includes(name) ? name : `${name} (not configured here)`,
+  );
   print(`Destinations: ${names.join(', ') || 'none, so alerts are only logged'}`);
   const oldest = oldest_undelivered ? `, the oldest of ${readableTime(oldest_undelivered)}` : '';
   print(`Undelivered: ${state.undelivered}${oldest}${pause ? ', and whatever is found during the pause' : ''}`);
@@ -62,6 +67,7 @@ async function sendTests(services: Services): Promise<void> {
         : 'No destination is configured. Set ALERTS_SLACK_WEBHOOK_URL or ALERTS_SNS_TOPIC_ARN, or [alerts] in the file',
     );
   }
+  await recordSubscribers(services);
   const courier = new Courier(services);
   let failures = 0;
   for (const destination of destinations) {
@@ -109,7 +115,20 @@ export function define(command: Command): void {
         const { announced, sent, failed } = await deliver(services);
         print(`${counted(announced, 'alert')} logged, ${sent} sent`);
         if (failed > 0)
-          throw new Error(`${counted(failed, 'alert')} could not be delivered; \`oonipipe alerts log\` says why`);
+          throw new Error(
+            `${counted(failed, 'alert')} could not be delivered; \`oonipipe alerts\` and its \`log\` say why`,
+          );
+      }),
+    );
+
+  command
+    .command('forget')
+    .description('owe nothing more to a destination that was removed from the settings on purpose')
+    .argument('<name>', 'as `oonipipe alerts` lists it')
+    .action((name: string) =>
+      withServices(command, async (services) => {
+        await forgetSubscriber(services, name.trim());
+        print(`Nothing more is owed to ${name.trim()}.`);
       }),
     );
 

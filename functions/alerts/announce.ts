@@ -7,7 +7,7 @@ import type { Database } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import type { Services } from '../platform/services.js';
 import { ALL_TIME, fromIso, HOUR, type Seconds } from '../platform/time.js';
-import { type Destination, destinationsOf, type Pause, readPauses } from '../queries/events-alerts.js';
+import { type Pause, readPauses, readSubscribers, type Subscriber } from '../queries/events-alerts.js';
 import { type Announcement, basisOf, isSettled, readWatched } from '../queries/events-announced.js';
 import { isSameEvent, successorOf } from '../queries/events-identity.js';
 import { corrected, type Event } from '../queries/events-parts.js';
@@ -75,9 +75,9 @@ async function findChanges(moment: Moment, all: readonly Announcement[], events:
   return changes;
 }
 
-function audienceOf(change: Change, watch: Watch, destinations: readonly Destination[]): Destination[] {
+function audienceOf(change: Change, watch: Watch, destinations: readonly Subscriber[]): Subscriber[] {
   const { entry, event, earlier, isSilent } = change;
-  const subscribes = (each: Destination): boolean =>
+  const subscribes = (each: Subscriber): boolean =>
     entry !== 'retracted' &&
     entry !== 'corrected' &&
     watch.destinations.includes(each) &&
@@ -111,7 +111,7 @@ export async function announce(services: Services): Promise<number> {
   // The newest hour may not be over. Anything later comes from a wrong clock.
   const isNews = (time: string | null, wait = 0): boolean =>
     time !== null && fromIso(time) + wait >= since && fromIso(time) > upgradedAt && fromIso(time) <= now + 2 * HOUR;
-  const destinations = destinationsOf(config);
+  const destinations = await readSubscribers(db, config);
   const watches = watchesOf(destinations);
   const announcements = await readWatched(db);
   const events = await readCandidates(db, announcements, {
@@ -123,12 +123,16 @@ export async function announce(services: Services): Promise<number> {
   const entries: NewEntry[] = [];
   for (const watch of watches) {
     const moment = { services, watch, isNews };
-    for (const change of await findChanges(moment, announcements, events)) {
+    const changes = await findChanges(moment, announcements, events);
+    for (const change of changes) {
       const { entry, event, detail, earlier, isSilent } = change;
       const event_id = earlier?.event_id ?? event.event_id;
-      const isFirstCopy = ({ address }: Destination): boolean =>
-        told.size < told.add(digestOf([event.event_id, event.targets, address])).size;
+      const isFirstCopy = ({ channel }: Subscriber): boolean =>
+        told.size < told.add(digestOf([event.event_id, event.targets, channel])).size;
       const network_layers = event.status === 'ongoing' ? await networkLayersOf(moment, event) : [];
+      const merged_ids = changes.flatMap((other) =>
+        other !== change && other.event.event_id === event.event_id ? (other.earlier?.event_id ?? []) : [],
+      );
       if (!isSilent) paging.add(`${event_id} ${entry}`);
       entries.push({
         entry,
@@ -136,7 +140,7 @@ export async function announce(services: Services): Promise<number> {
         event_id,
         watch: watch.name,
         probe_cc: event.probe_cc,
-        event: JSON.stringify({ ...event, network_layers }),
+        event: JSON.stringify({ ...event, network_layers, merged_ids }),
         destinations: audienceOf(change, watch, destinations)
           .filter(isFirstCopy)
           .map(({ name }) => name),

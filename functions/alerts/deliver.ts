@@ -17,11 +17,12 @@ import { Courier } from './courier.js';
 import { append } from './log.js';
 import { type Message, messageFor } from './message.js';
 import type { Outcome } from './outcome.js';
+import { recordSubscribers } from './subscribers.js';
 
 export interface Delivered {
   readonly announced: number;
   readonly sent: number;
-  /** Alerts that a later run will try again. */
+  /** Alerts that a later run will try again, with those for a destination whose settings this process lacks. */
   readonly failed: number;
   /** Alerts that this round had no time for. */
   readonly remaining: number;
@@ -63,7 +64,6 @@ async function sendHeartbeats(
   const states = await readDestinationStates(services.db);
   for (const destination of destinations) {
     const state = states.get(destination.name);
-    if (!state) await append(services, [{ entry: 'added', destinations: [destination.name] }]);
     if (!state || !courier.hasTime()) continue;
     const silence = services.now() - (state.last_sent || state.first_entry);
     if (silence < services.config.alerts.heartbeat_hours * HOUR) continue;
@@ -75,11 +75,10 @@ async function sendHeartbeats(
 async function deliverAlone(services: Services): Promise<Delivered> {
   const { db, config, now } = services;
   const result = { announced: 0, sent: 0, failed: 0, remaining: 0 };
+  await recordSubscribers(services);
   if (await isPaused(db)) return result;
   result.announced = await announce(services);
   const destinations = destinationsOf(config);
-  if (destinations.length === 0) return result;
-
   const courier = new Courier(services);
   const states = await readDestinationStates(db);
   // A destination that fails gets nothing more in this run, which keeps its alerts in order.

@@ -39,7 +39,8 @@ function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): M
 }
 
 export function messageFor({ alert_id, entry, event_id, event: json, detail }: OwedAlert, config: Config): Message {
-  const event: EventFacts & Partial<Marks> = parseEvent(json);
+  // Late data can give an event another id, but a subscriber knows it by the one that was announced.
+  const event: EventFacts & Partial<Marks> = { ...parseEvent(json), event_id };
   const isFalse = event.mark === 'false';
   const facts = [
     `Event ${event_id}`,

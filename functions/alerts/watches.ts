@@ -1,7 +1,7 @@
 import { serviceOf } from '../../rules/services.js';
 import { setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
-import type { Destination } from '../queries/events-alerts.js';
+import type { Subscriber } from '../queries/events-alerts.js';
 import { namesFor } from '../queries/events-filter.js';
 import { type Event, partsOf } from '../queries/events-parts.js';
 
@@ -12,17 +12,17 @@ import { type Event, partsOf } from '../queries/events-parts.js';
 export interface Watch {
   /** Empty for whole events, which are logged even with no destination. */
   readonly name: string;
-  readonly destinations: readonly Destination[];
-  readonly filter: Pick<Destination, 'countries' | 'categories' | 'targets'>;
+  readonly destinations: readonly Subscriber[];
+  readonly filter: Pick<Subscriber, 'countries' | 'categories' | 'targets'>;
   /** Whether a standing block is announced. Its end always is. */
   readonly standing: boolean;
 }
 
-const wantsWholeEvents = ({ categories, targets, standing }: Destination): boolean =>
+const wantsWholeEvents = ({ categories, targets, standing }: Subscriber): boolean =>
   categories.length + targets.length === 0 && !standing;
 
 /** That of whole events comes first. */
-export function watchesOf(destinations: readonly Destination[]): Watch[] {
+export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
   const own = destinations
     .filter((each) => !wantsWholeEvents(each))
     .flatMap((destination) => {

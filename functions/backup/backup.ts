@@ -4,9 +4,10 @@ import { schemaVersion } from '../platform/database/migrate.js';
 import { digestOf } from '../platform/digest.js';
 import { UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
-import { backupNames, type Manifest, MANIFESTS, PIECES, readManifest } from './manifest.js';
+import { lastBackup, unrestoredBefore } from './lineage.js';
+import { type Manifest, MANIFESTS, PIECES } from './manifest.js';
 import { faultOf, writePiece } from './piece.js';
-import { type BackupStore, withStore } from './store.js';
+import { withStore } from './store.js';
 import { KEPT_TABLES } from './tables.js';
 
 export interface BackupResult {
@@ -31,19 +32,20 @@ export function backupLocation({ config }: Services): string {
   return config.backup.location;
 }
 
-/** The seals of the pieces that the last backup found whole. Without its manifest, every piece is checked again. */
-async function lastSeals(store: BackupStore): Promise<Map<string, string | undefined>> {
-  const name = (await backupNames(store)).at(-1);
-  const manifest = name === undefined ? undefined : await readManifest(store, name).catch(() => undefined);
-  return new Map(manifest?.pieces.map(({ file, seal }) => [file, seal]));
-}
-
 /** Copies what cannot be rebuilt. A piece is named by its content, so one that is there and whole is not written again. */
 export function backUp(services: Services): Promise<BackupResult> {
   const { db, now, signal, logger } = services;
   return withStore(backupLocation(services), async (store) => {
-    const [present, trusted] = [await store.list(PIECES), await lastSeals(store)];
-    const manifest: Manifest = { format: 1, schema_version: schemaVersion(), rows_are_exact: true, pieces: [] };
+    const [present, last] = [await store.list(PIECES), await lastBackup(store)];
+    // A piece that the last backup found whole is not read again while its seal is the same.
+    const trusted = new Map(last?.pieces.map(({ file, seal }) => [file, seal]));
+    const manifest: Manifest = {
+      format: 1,
+      schema_version: schemaVersion(),
+      rows_are_exact: true,
+      unrestored: [],
+      pieces: [],
+    };
     const written: string[] = [];
 
     async function isWhole(file: string, rows: number): Promise<boolean> {
@@ -71,8 +73,13 @@ export function backUp(services: Services): Promise<BackupResult> {
         written.push(file);
       }
     }
+    manifest.unrestored = await unrestoredBefore(db, manifest, last);
+    if (manifest.unrestored.length > 0)
+      logger.warn('Earlier backups hold what this database lacks', { backups: manifest.unrestored });
     const finished_at = Math.floor(now());
     const name = new Date(now() * 1000).toISOString().replace(/[-:]/g, '');
+    // Claimed first, so that after a crash the next backup does not take this one for another database's.
+    await db.insert('ledger_backups', [{ name }]);
     await store.write(`${MANIFESTS}/${name}.json`, Readable.from([Buffer.from(JSON.stringify(manifest, null, 1))]));
     const rows = manifest.pieces.reduce((sum, piece) => sum + piece.rows, 0);
     await db.insert('ledger_backups', [{ name, finished_at, n_rows: rows }]);

@@ -13,6 +13,8 @@ export const manifestSchema = z.object({
   schema_version: z.int(),
   /** Whether `rows` were counted in the files. The first release counted them in the tables, a moment earlier. */
   rows_are_exact: z.boolean().default(false),
+  /** Earlier backups that hold what this one lacks, since its database had lost that and was not restored. */
+  unrestored: z.array(z.string()).default([]),
   pieces: z.array(
     z.object({
       table: z.string(),

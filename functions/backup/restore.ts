@@ -13,6 +13,8 @@ const CHARACTERS_PER_INSERT = 16 * 2 ** 20;
 
 export interface RestoreResult {
   readonly name: string;
+  /** The backups from before a loss that were loaded with it. */
+  readonly earlier: readonly string[];
   readonly rows: Readonly<Record<string, number>>;
 }
 
@@ -47,7 +49,10 @@ async function checkPieces(store: BackupStore, name: string, { pieces, rows_are_
   }
 }
 
-/** Loads the named backup, or the newest. Rows keep their versions, so it can be repeated, and undoes nothing newer. */
+/**
+ * Loads the named backup, or else the newest together with those from before a loss that it does not replace. Rows keep
+ * their versions, so it can be repeated, and undoes nothing newer.
+ */
 export function restore(services: Services, wanted?: string): Promise<RestoreResult> {
   const location = backupLocation(services);
   return withStore(location, async (store) => {
@@ -55,17 +60,29 @@ export function restore(services: Services, wanted?: string): Promise<RestoreRes
     const name = wanted ?? names.at(-1);
     if (name === undefined || !names.includes(name))
       throw new Error(`${location} has no backup${wanted ? ` called ${wanted}` : ''}`);
-    const manifest = await readManifest(store, name);
-    if (manifest.schema_version > schemaVersion())
-      throw new DatabaseTooNew(`A newer oonipipe made the backup ${name}. Upgrade to restore it`);
-    await checkPieces(store, name, manifest);
+    const { unrestored } = await readManifest(store, name);
+    const earlier = wanted === undefined ? unrestored.filter((each) => names.includes(each)) : [];
+    const manifests: Manifest[] = [];
+    for (const each of [...earlier, name]) {
+      const manifest = await readManifest(store, each);
+      if (manifest.schema_version > schemaVersion())
+        throw new DatabaseTooNew(`A newer oonipipe made the backup ${each}. Upgrade to restore it`);
+      await checkPieces(store, each, manifest);
+      manifests.push(manifest);
+    }
 
     const rows: Record<string, number> = {};
     // In reverse, so that what names a snapshot comes after the snapshot's rows.
-    for (const piece of manifest.pieces.toReversed()) {
+    for (const piece of manifests.flatMap(({ pieces }) => pieces.toReversed())) {
       await loadPiece(services.db, store, piece);
       rows[piece.table] = (rows[piece.table] ?? 0) + piece.rows;
     }
-    return { name, rows };
+    // Whoever names a backup has chosen against the newer ones, so no later restore brings those back.
+    const settled = [...earlier, ...names.filter((each) => each >= name)];
+    await services.db.insert(
+      'ledger_restores',
+      settled.map((each) => ({ name: each })),
+    );
+    return { name, earlier, rows };
   });
 }

@@ -120,7 +120,7 @@ export const sections = {
   }),
   alerts: z.strictObject({
     slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),
-    sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack makes one if unset'),
+    sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack uses its own if unset'),
     webhook_url: secretUrl.optional().describe('A URL that gets every alert as signed JSON'),
     webhook_secret: signingKey.optional().describe('The key with which those messages are signed'),
     subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
@@ -138,7 +138,9 @@ export const sections = {
     requests_per_second: count.default(50).describe('The throttle of the deployed API'),
   }),
   backup: z.strictObject({
-    location: text.optional().describe('A folder or s3://bucket/prefix; the stack makes a versioned bucket if unset'),
+    location: text
+      .optional()
+      .describe('A folder or s3://bucket/prefix; the stack uses its own versioned bucket if unset'),
   }),
   telemetry: z.strictObject({
     log_level: z

@@ -4,7 +4,10 @@ import type { Database } from '../platform/database/database.js';
 import type { AlertLogRow } from '../platform/rows/alerts.js';
 import type { Seconds } from '../platform/time.js';
 
-export type AlertEntry = Omit<AlertLogRow, 'retry_at' | 'loaded_hours' | 'loaded_measurements' | 'sequence'>;
+export type AlertEntry = Omit<
+  AlertLogRow,
+  'subscription' | 'retry_at' | 'loaded_hours' | 'loaded_measurements' | 'sequence'
+>;
 
 /** The latest entries of the log, oldest first. */
 export async function readAlertLog(
@@ -45,15 +48,47 @@ export function destinationsOf({ alerts }: Config): Destination[] {
   );
 }
 
+/** What decides which alerts a destination is owed. Unlike its address, this is kept in the log. */
+export interface Subscriber extends Pick<Destination, 'name' | 'countries' | 'categories' | 'targets' | 'standing'> {
+  /** The name of the first destination with the same address. They get one copy of an alert between them. */
+  readonly channel: string;
+}
+
+export function configuredSubscribers(config: Config): Subscriber[] {
+  return destinationsOf(config).map(({ name, address, countries, categories, targets, standing }, _, all) => {
+    const channel = all.find((each) => each.address === address)?.name ?? name;
+    return { name, channel, countries, categories, targets, standing };
+  });
+}
+
+/** The destinations that the log knows, whatever the settings of this process. */
+export async function readKnownSubscribers(db: Database): Promise<Subscriber[]> {
+  const rows = await db.query<{ name: string; filters: string }>(sql('alerts/known'));
+  return rows.map(({ name, filters }) => {
+    // Release 0.1.0 logged no filters. Until a run records them, a subscription hears only more of what it was told.
+    const countries = name.includes(':') ? [''] : [];
+    const unrecorded = { name, channel: name, countries, categories: [], targets: [], standing: false };
+    return { ...unrecorded, ...(JSON.parse(filters || '{}') as Partial<Subscriber>) };
+  });
+}
+
+/** All to whom alerts are owed: those that are configured here, then those that only the log knows. */
+export async function readSubscribers(db: Database, config: Config): Promise<Subscriber[]> {
+  if (config.alerts.log_only) return [];
+  const configured = configuredSubscribers(config);
+  const known = await readKnownSubscribers(db);
+  return [...configured, ...known.filter(({ name }) => !configured.some((each) => each.name === name))];
+}
+
 /** An alert that one destination has not accepted yet. */
 export interface OwedAlert extends Pick<AlertEntry, 'alert_id' | 'entry' | 'event_id' | 'event' | 'detail'> {
   readonly time: Seconds;
   readonly destination: string;
 }
 
-/** Oldest first. Nothing is owed to a destination that is no longer configured. */
-export function readOwed(db: Database, config: Config): Promise<OwedAlert[]> {
-  return db.query(sql('alerts/owed'), { destinations: destinationsOf(config).map(({ name }) => name) });
+/** Oldest first. */
+export async function readOwed(db: Database, config: Config): Promise<OwedAlert[]> {
+  return db.query(sql('alerts/owed'), { destinations: (await readSubscribers(db, config)).map(({ name }) => name) });
 }
 
 /** Times are zero for never. */
@@ -95,7 +130,7 @@ export async function isPaused(db: Database): Promise<boolean> {
 
 export interface DeliveryState {
   readonly paused: boolean;
-  /** How many are configured. With none, nothing is owed and no heartbeat is sent. */
+  /** How many are configured or known. With none, nothing is owed and no heartbeat is sent. */
   readonly destinations: number;
   readonly undelivered: number;
   /** When the oldest undelivered alert was logged. */
@@ -105,7 +140,7 @@ export interface DeliveryState {
 }
 
 export async function deliveryState(db: Database, config: Config): Promise<DeliveryState> {
-  const destinations = destinationsOf(config);
+  const destinations = await readSubscribers(db, config);
   const owed = await readOwed(db, config);
   const states = await readDestinationStates(db);
   const heard = destinations.flatMap(({ name }) => {

@@ -38,8 +38,18 @@ type Alert = [
 
 /** The facts of the data, apart from what operators and the passing of time added. */
 function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'network_layers'> {
-  const event: EventFacts & Partial<Event & Pick<Announcement, 'network_layers'>> = parseEvent(json);
-  const { mark = '', mark_note = '', corrections, marked_at, is_unmeasured, network_layers = [], ...told } = event;
+  const event: EventFacts & Partial<Event & Pick<Announcement, 'network_layers'> & { merged_ids: string[] }> =
+    parseEvent(json);
+  const {
+    mark = '',
+    mark_note = '',
+    corrections,
+    marked_at,
+    is_unmeasured,
+    network_layers = [],
+    merged_ids,
+    ...told
+  } = event;
   return { told, marks: { mark, mark_note, corrections }, network_layers };
 }
 

@@ -127,6 +127,15 @@ it('has no cdk-nag finding with every option on, and puts every function in the 
   }
 });
 
+it('removes nothing when the settings name a topic and a bucket, which may be its own', () => {
+  const named = synthesize({
+    alerts: { sns_topic_arn: 'arn:aws:sns:eu-central-1:123456789012:oonipipe-PipelineAlerts' },
+    backup: { location: 's3://oonipipe-pipelinebackups' },
+  });
+  for (const type of ['SNS::Topic', 'SNS::TopicPolicy', 'S3::Bucket', 'S3::BucketPolicy'])
+    expect(named.ofType(type)).toEqual(template.ofType(type));
+});
+
 it.each([
   [{ clickhouse: { url: 'https://me:hunter2@db.example' } }, /holds a password/],
   [{ api: { clickhouse_url: 'https://me:hunter2@db.example' } }, /holds a password/],

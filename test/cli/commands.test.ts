@@ -146,6 +146,17 @@ it('says which server it cannot reach, without its password', async () => {
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^(?!.*hunter2).*CLICKHOUSE_URL.*ECONNREFUSED/)]);
 });
 
+it('refuses --data beside a server, and sends the server nothing', async () => {
+  const asked = vi.fn();
+  const server = await listen(asked);
+  const { status, stderr } = await cli(['run', scratchFolder(), '--data', scratchFolder()], {
+    env: { CLICKHOUSE_URL: server.url },
+  });
+  await server.close();
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/--data.*CLICKHOUSE_URL/)]);
+  expect(asked).not.toHaveBeenCalled();
+});
+
 it('guards CSV alike wherever its chunks end', async () => {
   const quoted = (cells: string[]) => `${cells.map((cell) => `"${cell.replaceAll('"', '""')}",-1`).join('\n')}\n`;
   const cell = fc.string({ unit: fc.constantFrom(...'="\n;,＝a ') });

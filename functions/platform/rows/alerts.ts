@@ -14,4 +14,5 @@ export interface AlertLogRow<Time = string> {
   loaded_measurements: number;
   sequence: number;
   watch: string;
+  subscription: string;
 }

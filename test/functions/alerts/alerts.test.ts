@@ -5,6 +5,10 @@ import { newsSince } from '../../../functions/alerts/announce.js';
 import { deliver, gate } from '../../../functions/alerts/handler.js';
 import { append } from '../../../functions/alerts/log.js';
 import { slackPayload } from '../../../functions/alerts/slack.js';
+import { forgetSubscriber } from '../../../functions/alerts/subscribers.js';
+import { loadConfig } from '../../../functions/platform/config.js';
+import type { Services } from '../../../functions/platform/services.js';
+import { DELIVERY_CHECK } from '../../../functions/queries/health/delivery.js';
 import { DAY, HOUR } from '../../../functions/platform/time.js';
 import { alertsOfEvent, findEvent, listEvents, markEvent } from '../../../functions/queries/events.js';
 import { deliveryState, readAlertLog } from '../../../functions/queries/events-alerts.js';
@@ -219,4 +223,62 @@ describe('delivery', () => {
     expect(payload).not.toMatch(/[<>\u202e]/);
     expect(payload).toContain('&lt;!channel&gt;');
   });
+});
+
+describe('a run without the settings of a known destination', () => {
+  const bare = (services: Services): Services => ({
+    ...services,
+    config: { ...services.config, alerts: loadConfig({}).alerts },
+  });
+
+  test('leaves it owed what passes its filters, and fails the health check until that is sent', async () => {
+    const { services, slack, clock, send } = await setUp((url) => ({
+      slack_webhook_url: `${url}/all`,
+      subscriptions: [
+        { name: 'same channel', slack_webhook_url: `${url}/all`, countries: ['XA'] },
+        { name: 'site', slack_webhook_url: `${url}/site`, targets: ['news.example'] },
+        { name: 'abroad', slack_webhook_url: `${url}/abroad`, countries: ['XB'] },
+      ],
+    }));
+    await send();
+    await addVisits(services, block);
+    expect(await deliver.run({}, bare(services))).toMatchObject({ announced: 1, sent: 0, failed: 2 });
+    clock.now += 5 * DAY;
+    expect(await DELIVERY_CHECK.read(bare(services))).toMatchObject({ ok: false, value: 2 });
+    await send();
+    const told = slack.posts.filter(({ body }) => body.includes('news.example blocked'));
+    expect(told.map(({ path }) => path)).toEqual(['/all', '/site']);
+    expect(await DELIVERY_CHECK.read(bare(services))).toMatchObject({ ok: true, value: 0 });
+  });
+
+  test('owes it nothing once it is forgotten, even if the name is used again', async () => {
+    const { services, db, titles, send } = await setUp();
+    await send();
+    await addVisits(services, block);
+    await deliver.run({}, bare(services));
+    await expect(forgetSubscriber(services, 'slack')).rejects.toThrow(/still configured/);
+    await forgetSubscriber(bare(services), 'slack');
+    expect(await deliveryState(db, bare(services).config)).toMatchObject({ destinations: 0, undelivered: 0 });
+    await send();
+    expect(titles()).toEqual([]);
+  });
+});
+
+test("a webhook's event id stays the same when late data moves the onset", async () => {
+  const { services, db, slack, clock, send } = await setUp((url) => ({
+    webhook_url: `${url}/hook`,
+    webhook_secret: 'x'.repeat(24),
+  }));
+  const isLate = ({ time }: Visit) => time >= END - 3 * HOUR && time < END - 2 * HOUR;
+  await addVisits(
+    services,
+    block.filter((visit) => !isLate(visit)),
+  );
+  await send();
+  await addVisits(services, [...block.filter(isLate), ...recovery]);
+  clock.now = END + 8 * HOUR;
+  await send();
+  const [announced, ended] = slack.posts.map(({ body }) => JSON.parse(body));
+  expect(ended).toMatchObject({ entry: 'ended', event: { event_id: announced.event.event_id } });
+  expect((await listEvents(db))[0]!.event_id).not.toBe(announced.event.event_id);
 });

@@ -76,6 +76,30 @@ it('restores a wiped database, which is then rebuilt piecemeal and pages nobody 
   expect(slack.about('news.example')).toHaveLength(1);
 });
 
+it('restores what a loss took, though backups were made since, until one is made of a restored database', async () => {
+  const config = { ...original.config, backup: { location: scratchFolder() } };
+  const [lost, another] = [
+    { ...(await emptyDatabase()), config },
+    { ...(await emptyDatabase()), config },
+  ];
+  const before = await backUp({ ...original, config });
+  await backUp(lost);
+  await backUp(lost);
+  expect(await restore(another)).toMatchObject({ earlier: [before.name] });
+  expect(await keptRows(another)).toEqual(await keptRows(original));
+
+  const whole = await backUp(another);
+  expect(await restore(lost)).toMatchObject({ name: whole.name, earlier: [] });
+
+  // One table is lost, and the ledger is not.
+  const last = await backUp(lost);
+  await lost.db.command('TRUNCATE TABLE alert_log');
+  await backUp(lost);
+  await backUp(lost);
+  expect(await restore(lost)).toMatchObject({ earlier: [last.name] });
+  expect(await keptRows(lost)).toEqual(await keptRows(original));
+});
+
 it('decides for every table whether it can be rebuilt', async () => {
   const rebuildable =
     /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|analysis_staging|analysis_by_target|analysis_targets|votes|source_hours|oddities|day_counts|block_weeks)$/;

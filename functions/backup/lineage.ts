@@ -1,0 +1,42 @@
+// After a loss the schedule goes on making backups, so the newest one alone may hold next to nothing.
+import type { Database } from '../platform/database/database.js';
+import { isTransient } from '../platform/errors.js';
+import { backupNames, type Manifest, readManifest } from './manifest.js';
+import type { BackupStore } from './store.js';
+
+/** No row is ever taken out of these, so fewer rows than before is a loss. */
+const GROWING_TABLES = ['alert_log', 'event_marks', 'block_marks', 'exclusions', 'reference_snapshots'];
+
+export interface NamedManifest extends Manifest {
+  readonly name: string;
+}
+
+/** The newest backup whose manifest can be read. */
+export async function lastBackup(store: BackupStore): Promise<NamedManifest | undefined> {
+  for (const name of (await backupNames(store)).toReversed()) {
+    try {
+      return { ...(await readManifest(store, name)), name };
+    } catch (error) {
+      if (isTransient(error) || isTransient((error as Error).cause)) throw error;
+    }
+  }
+  return undefined;
+}
+
+const rowsOf = ({ pieces }: Manifest, table: string): number =>
+  pieces.reduce((sum, piece) => sum + (piece.table === table ? piece.rows : 0), 0);
+
+async function namesIn(db: Database, table: string): Promise<Set<string>> {
+  return new Set((await db.query<{ name: string }>(`SELECT name FROM ${table}`)).map(({ name }) => name));
+}
+
+/** The earlier backups, oldest first, that a new one does not replace. */
+export async function unrestoredBefore(db: Database, next: Manifest, last?: NamedManifest): Promise<string[]> {
+  if (!last) return [];
+  const [made, restored] = [await namesIn(db, 'ledger_backups'), await namesIn(db, 'ledger_restores')];
+  const hasShrunk = GROWING_TABLES.some((table) => rowsOf(next, table) < rowsOf(last, table));
+  const open = made.has(last.name)
+    ? [...last.unrestored, ...(hasShrunk ? [last.name] : [])]
+    : [...last.unrestored.filter((name) => !made.has(name)), last.name];
+  return open.filter((name) => !restored.has(name));
+}

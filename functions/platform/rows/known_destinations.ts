@@ -1,0 +1,5 @@
+// Written by `npm run generate` from sql/migrations.
+
+export interface LedgerRestoresRow {
+  name: string;
+}
