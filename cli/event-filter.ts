@@ -1,51 +1,53 @@
 import type { Command } from 'commander';
-import { z } from 'zod';
-import { asn as asnSchema } from '../functions/api/parameters.js';
-import { countrySchema, targetSchema } from '../functions/platform/config-schema.js';
-import type { EventFilter } from '../functions/queries/events.js';
-import { EVENT_KINDS } from '../rules/event-kinds.js';
-import { checkRange, limitOption, listOption, type RangeFlags, timeOption } from './options.js';
+import type { z } from 'zod';
+import { type Filters, KIND_CHOICES } from '../functions/api/list-filter.js';
+import { UsageError } from '../functions/platform/errors.js';
+import { splitList } from '../functions/queries/typed-names.js';
+import { limitOption, type RangeFlags, timeOption } from './options.js';
 
-export interface FilterFlags extends RangeFlags {
-  readonly cc?: string[];
-  readonly kind?: string[];
-  readonly status?: string[];
-  readonly category?: string[];
-  readonly target?: string[];
-  readonly asn?: number[];
+/** The flag of each list in the filter. */
+const FLAGS = {
+  probe_cc: 'cc',
+  kind: 'kind',
+  status: 'status',
+  category: 'category',
+  target: 'target',
+  probe_asn: 'asn',
+  mechanism: 'mechanism',
+} as const;
+
+export interface FilterFlags extends RangeFlags, Partial<Record<(typeof FLAGS)[keyof typeof FLAGS], string[]>> {
   readonly limit?: number;
 }
 
-const word = z.string().trim();
-const oneOf = (words: readonly string[]): z.ZodType => word.toLowerCase().pipe(z.enum(words));
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, ...splitList(value)];
 
 /** The options by which both events and blocks are chosen. */
 export function addFilterOptions(command: Command, statuses: readonly string[]): Command {
   return command
-    .addOption(listOption('--cc <codes>', 'only these countries', countrySchema))
-    .addOption(listOption('--kind <kinds>', `only these of: ${EVENT_KINDS.join(', ')}`, oneOf(EVENT_KINDS)))
-    .addOption(listOption('--status <statuses>', `only these of: ${statuses.join(', ')}`, oneOf(statuses)))
-    .addOption(listOption('--category <codes>', 'only these test-list categories, such as NEWS', word.toUpperCase()))
-    .addOption(
-      listOption('--target <names>', 'only these hostnames or apps, each with its whole service', targetSchema),
-    )
-    .addOption(listOption('--asn <numbers>', 'only these networks', asnSchema))
+    .option('--cc <codes>', 'only these countries', collect)
+    .option('--kind <kinds>', `only these of: ${KIND_CHOICES.join(', ')} (default: all but suspected)`, collect)
+    .option('--status <statuses>', `only these of: ${statuses.join(', ')}`, collect)
+    .option('--category <codes>', 'only these test-list categories, such as NEWS', collect)
+    .option('--target <names>', 'only these sites or apps, by name or URL, each with its whole service', collect)
+    .option('--asn <numbers>', 'only these networks', collect)
     .addOption(timeOption('--from <time>', 'only those that lasted beyond this time'))
     .addOption(timeOption('--to <time>', 'only those that began before this time'))
     .addOption(limitOption('at most this many, the latest first'));
 }
 
-export function filterOf({ cc, kind, status, category, target, asn, from, to, limit }: FilterFlags): EventFilter {
-  checkRange({ from, to });
-  return {
-    countries: cc,
-    kinds: kind,
-    statuses: status,
-    categories: category,
-    targets: target,
-    asns: asn,
-    from,
-    to,
-    limit,
-  };
+/** Reads the flags with the API's own schema, so that both take the same values. */
+export function parseFilters<Asked extends Filters>(schema: z.ZodType<Asked>, flags: FilterFlags): Asked {
+  const { from: since, to: until } = flags;
+  if (since !== undefined && until !== undefined && since > until)
+    throw new UsageError('--from must be before --to, which is the first moment left out');
+  const { data, error } = schema.safeParse(
+    Object.fromEntries(Object.entries(FLAGS).map(([name, flag]) => [name, flags[flag]])),
+  );
+  if (data) return { ...data, since, until };
+  const faults = error?.issues.map(({ path: [name, index], message }) => {
+    const flag = FLAGS[name as keyof typeof FLAGS];
+    return `--${flag} cannot be "${flags[flag]?.[Number(index)] ?? flags[flag]?.join()}": ${message}`;
+  });
+  throw new UsageError(faults?.join('; '));
 }

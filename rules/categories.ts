@@ -33,4 +33,8 @@ export const CATEGORY_WORDS: Readonly<Record<string, string>> = {
   XED: 'Sex education',
 };
 
-export const categoryName = (code: string): string => CATEGORY_WORDS[code] ?? (code || 'In no test list');
+/** In a filter, what is in no test list. */
+export const NO_CATEGORY = 'NONE';
+
+export const categoryName = (code: string): string =>
+  code === '' || code === NO_CATEGORY ? 'In no test list' : (CATEGORY_WORDS[code] ?? code);

@@ -56,6 +56,12 @@ export const CENSORSHIP_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => 
 /** The kinds whose onset is announced. */
 export const PAGING_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].pages === 'onset and end');
 
+/** Too doubtful to show to a reader who has not asked for them by kind. */
+const UNLISTED_KINDS: readonly string[] = ['suspected'];
+
+/** What every list, feed and page shows when no kind is asked for. */
+export const DEFAULT_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => !UNLISTED_KINDS.includes(kind));
+
 export const EVENT_STATUSES = ['ongoing', 'ended', 'retracted'] as const;
 export const BLOCK_STATUSES = ['ongoing', 'unmeasured', 'ended'] as const;
 

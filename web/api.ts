@@ -11,6 +11,7 @@ import type { health, hours, status } from '../functions/api/routes/operations.j
 import type { countries, extent, sites } from '../functions/api/routes/places.js';
 import type { series } from '../functions/api/routes/series.js';
 import { href, type Query } from '../functions/queries/links.js';
+import { splitList } from '../functions/queries/typed-names.js';
 import { siteOf } from '../rules/targets.js';
 
 // Only types come from the server's code, so the dashboard cannot drift from the API unnoticed.
@@ -52,11 +53,7 @@ export function parameter(name: string): string | undefined {
 
 /** Those of these parameters that the address has, each as a list: it may repeat, or hold values between commas. */
 export function parameters(...names: readonly string[]): Readonly<Record<string, readonly string[]>> {
-  const valuesOf = (name: string): string[] =>
-    new URLSearchParams(location.search)
-      .getAll(name)
-      .flatMap((value) => value.split(','))
-      .filter(Boolean);
+  const valuesOf = (name: string): string[] => new URLSearchParams(location.search).getAll(name).flatMap(splitList);
   return Object.fromEntries(
     names.map((name) => [name, valuesOf(name)] as const).filter(([, values]) => values.length > 0),
   );

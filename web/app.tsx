@@ -1,6 +1,6 @@
 import { type JSX, render } from 'preact';
+import { countryCodeOf } from '../functions/platform/countries.js';
 import { linkTo, parameter, withParameters } from './api.js';
-import { countryCodeOf } from './countries.js';
 import { ApiDocs } from './pages/api-docs.js';
 import { CandidatesPage } from './pages/candidates.js';
 import { CountryList, CountryPage } from './pages/country.js';

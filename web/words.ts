@@ -19,6 +19,7 @@ export const KIND_WORDS: Readonly<Record<string, string>> = {
   blocking: 'Block',
   shutdown: 'Shutdown',
   standing: 'Standing block',
+  suspected: 'Suspected block',
   site_down: 'Site down',
   server_refusal: 'Server refusal',
   probe_defect: 'Probe defect',

@@ -1,27 +1,28 @@
 import type { Command } from 'commander';
-import { z } from 'zod';
 import { toCsv } from '../../functions/api/csv.js';
+import { blockFilters, filterOf } from '../../functions/api/list-filter.js';
 import { findBlock, listBlocks, markBlock } from '../../functions/queries/blocks.js';
 import { BLOCK_STATUSES } from '../../rules/event-kinds.js';
-import { addFilterOptions, type FilterFlags, filterOf } from '../event-filter.js';
+import { addFilterOptions, collect, type FilterFlags, parseFilters } from '../event-filter.js';
 import { addMarkCommand } from '../mark.js';
 import { withServices } from '../open.js';
-import { choiceOption, listOption, refuseUnknownSubcommand } from '../options.js';
+import { choiceOption, refuseUnknownSubcommand } from '../options.js';
 import { printBlocks } from '../print-events.js';
 import { printJson } from '../terminal.js';
 
 interface Flags extends FilterFlags {
-  readonly mechanism?: string[];
   readonly format: 'text' | 'json' | 'csv';
 }
 
 export function define(command: Command): void {
   addFilterOptions(refuseUnknownSubcommand(command), BLOCK_STATUSES)
-    .addOption(listOption('--mechanism <names>', 'only these, such as tls.reset.sni', z.string().trim().toLowerCase()))
+    .option('--mechanism <names>', 'only these, such as tls.reset.sni', collect)
     .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json', 'csv']).default('text'))
     .action(async (flags: Flags) => {
-      const filter = { ...filterOf(flags), mechanisms: flags.mechanism };
-      const blocks = await withServices(command, ({ db }) => listBlocks(db, filter));
+      const asked = parseFilters(blockFilters, flags);
+      const blocks = await withServices(command, async ({ db }) =>
+        listBlocks(db, { ...(await filterOf(db, asked)), mechanisms: asked.mechanism, limit: flags.limit }),
+      );
       if (flags.format === 'csv') process.stdout.write(toCsv(blocks));
       else (flags.format === 'json' ? printJson : printBlocks)(blocks);
     });

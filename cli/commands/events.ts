@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { eventFilters, filterOf } from '../../functions/api/list-filter.js';
 import type { Database } from '../../functions/platform/database/database.js';
-import { type Event, findEvent, listEvents, markEvent } from '../../functions/queries/events.js';
-import { EVENT_STATUSES } from '../../rules/event-kinds.js';
-import { addFilterOptions, type FilterFlags, filterOf } from '../event-filter.js';
+import { type Event, findEvent, markEvent } from '../../functions/queries/events.js';
+import { chooseEvents, EVENT_STATES } from '../../functions/queries/events-chosen.js';
+import { addFilterOptions, type FilterFlags, parseFilters } from '../event-filter.js';
 import { addMarkCommand } from '../mark.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption, refuseUnknownSubcommand } from '../options.js';
@@ -16,12 +17,14 @@ async function requireEvent(db: Database, id: string): Promise<Event> {
 }
 
 export function define(command: Command): void {
-  addFilterOptions(refuseUnknownSubcommand(command), EVENT_STATUSES)
+  addFilterOptions(refuseUnknownSubcommand(command), Object.keys(EVENT_STATES))
     .addOption(formatOption())
     .action(async (flags: FilterFlags & { format: Format }) => {
-      const filter = filterOf(flags);
-      const events = await withServices(command, ({ db }) => listEvents(db, filter));
-      (flags.format === 'json' ? printJson : printEvents)(events);
+      const asked = parseFilters(eventFilters, flags);
+      const chosen = await withServices(command, async ({ db }) =>
+        chooseEvents(db, { ...(await filterOf(db, asked)), limit: flags.limit }),
+      );
+      (flags.format === 'json' ? printJson : printEvents)(chosen.map(({ whole }) => whole));
     });
 
   command

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { toCsv } from '../../functions/api/csv.js';
 import { type Finding, type Grouping, GROUPINGS, readFindings } from '../../functions/api/findings.js';
 import { asn } from '../../functions/api/parameters.js';
-import { targetSchema } from '../../functions/platform/config-schema.js';
 import { toIso } from '../../functions/platform/time.js';
 import { readableTime } from '../../functions/queries/events-sentence.js';
+import { nameIn } from '../../functions/queries/typed-names.js';
 import { clipped } from '../../functions/queries/words.js';
 import { withServices } from '../open.js';
 import { choiceOption, limitOption, listOption, type RangeFlags, wholeNumber } from '../options.js';
@@ -54,9 +54,7 @@ export function define(command: Command): void {
     .addOption(listOption('--category <codes>', 'only these test-list categories, such as NEWS', word.toUpperCase()))
     .addOption(listOption('--mechanism <names>', 'only these, or families such as dns', word.toLowerCase()))
     .addOption(listOption('--asn <numbers>', 'only these networks', asn))
-    .option('--site <name>', 'only this site or app, with its whole service', (name) =>
-      targetSchema.catch('').parse(name),
-    )
+    .option('--site <name>', 'only this site or app, with its whole service', nameIn)
     .option('--all', 'also the sites, targets and mechanisms against which there is nothing')
     .addOption(limitOption('at most this many rows, the most blocked first'))
     .option('--offset <count>', 'skip this many', wholeNumber(0, 2 ** 32 - 1))

@@ -1,29 +1,26 @@
 import type { Hono } from 'hono';
 import { html } from 'hono/html';
-import type { z } from 'zod';
-import { PAGING_KINDS } from '../../rules/event-kinds.js';
 import { sql } from '../platform/assets.js';
 import { greatest, setOf } from '../platform/collections.js';
 import { countryName } from '../platform/countries.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds } from '../platform/time.js';
-import { type Event, listEvents } from '../queries/events.js';
+import type { Event } from '../queries/events.js';
 import { readAnnouncements } from '../queries/events-announced.js';
+import { chooseEvents } from '../queries/events-chosen.js';
 import { type EventOutline, isSameEvent } from '../queries/events-identity.js';
-import { describeMarks, narrowed } from '../queries/events-parts.js';
+import { describeMarks } from '../queries/events-parts.js';
 import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
 import { FEED_PATH, href } from '../queries/links.js';
+import { eventFilters, filterOf, type Filters } from './list-filter.js';
 import { CACHE, noteIgnored, parametersOf } from './mount.js';
 import type { Queue } from './queue.js';
 import { type Call, type RouteServices, siteUrl } from './route.js';
-import { eventFilters, filterOf } from './routes/events.js';
 
 const ENTRIES = 50;
 /** Of the events with the latest onsets, this many compete for the entries by when they last changed. */
 const CONTENDERS = 1000;
 const UNMEASURED_AFTER = 7 * DAY;
-
-type Filters = z.output<typeof eventFilters>;
 
 interface Entry {
   readonly id: string;
@@ -32,9 +29,9 @@ interface Entry {
 }
 
 async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
-  const filter = { ...filterOf(filters), kinds: filters.kind.length > 0 ? filters.kind : PAGING_KINDS };
+  const filter = await filterOf(db, filters);
   const [events, marks, announcements] = await Promise.all([
-    listEvents(db, { ...filter, statuses: [], limit: CONTENDERS }).then((all) => narrowed(db, all, filter)),
+    chooseEvents(db, { ...filter, limit: CONTENDERS }),
     db.query<EventOutline & { marked_at: string }>('SELECT * FROM event_marks'),
     readAnnouncements(db, filters.probe_cc.length === 1 ? filters.probe_cc[0] : ''),
   ]);
@@ -45,8 +42,7 @@ async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
     return Math.max(lapsed, ...times.map((time) => (time ? fromIso(time) : 0)));
   };
   const latest = events
-    .filter(({ status }) => filters.status.length === 0 || filters.status.some((wanted) => wanted === status))
-    .map((event) => ({ event, changed: changedAt(event) }))
+    .map(({ part: event }) => ({ event, changed: changedAt(event) }))
     .sort((a, b) => b.changed - a.changed)
     .slice(0, ENTRIES);
   const rows = await db.query<{ event_id: string; written_at: Seconds }>(sql('api/feed_times'), {

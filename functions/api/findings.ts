@@ -13,7 +13,7 @@ import { Conditions } from './conditions.js';
 import { ofCategories, ofMechanisms } from './facets.js';
 import { strings, time } from './fields.js';
 import type { Window } from './paging.js';
-import { ofService } from './site-filter.js';
+import { ofServices, sitesMeant } from './site-filter.js';
 
 export const GROUPINGS = ['category', 'network', 'mechanism', 'site', 'target', 'country'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -78,7 +78,8 @@ function nameOf(by: Grouping, key: string, network: string): string {
 /** What was measured, accused and blocked in a country and a period, the most blocked first. */
 export async function readFindings(db: Database, query: FindingsQuery): Promise<Finding[]> {
   const { probe_cc, by, categories = [], mechanisms = [], asns, site, limit = 2 ** 32 - 1, offset = 0 } = query;
-  const where = ofService(ofMechanisms(new Conditions().equal({ probe_asn: asns }), mechanisms), site);
+  const where = ofMechanisms(new Conditions().equal({ probe_asn: asns }), mechanisms);
+  ofServices(where, await sitesMeant(db, site || []));
   const needsLists = by === 'category' || categories.length > 0;
   const category = needsLists ? await ofCategories(db, where, { countries: [probe_cc], categories }) : '';
   const keys = {

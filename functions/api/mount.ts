@@ -11,7 +11,9 @@ export const CACHE = { 'cache-control': 'public, max-age=300' };
 export const NO_STORE = { 'cache-control': 'no-store' };
 
 function isList(schema: z.core.$ZodType): boolean {
-  return schema instanceof z.ZodArray || (schema instanceof z.ZodDefault && isList(schema.unwrap()));
+  if (schema instanceof z.ZodDefault) return isList(schema.unwrap());
+  if (schema instanceof z.ZodPipe) return schema.in instanceof z.ZodTransform && isList(schema.out);
+  return schema instanceof z.ZodArray;
 }
 
 export const IGNORED_HEADER = 'x-ignored-parameters';

@@ -1,4 +1,4 @@
-import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
+import { CENSORSHIP_KINDS, DEFAULT_KINDS } from '../../rules/event-kinds.js';
 import { CELL_FLOOR } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
@@ -75,6 +75,7 @@ export function readObservers(
     ...where.params,
     ...range,
     censorship: CENSORSHIP_KINDS,
+    listed: DEFAULT_KINDS,
     targets: defects.map(({ target }) => target),
     releases: defects.map(({ release }) => release),
     onsets: defects.map(({ onset }) => onset),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { countrySchema } from '../platform/config-schema.js';
 import { DAY, type Seconds, startOfDay, type TimeRange, timeSchema } from '../platform/time.js';
+import { nameIn, splitList } from '../queries/typed-names.js';
 import { BadParameter } from './route.js';
 
 const MAX_PAGE = 10_000;
@@ -13,6 +14,14 @@ const MAX_DAYS = 20 * 366;
 export const text = z.string().max(2000);
 export const country = countrySchema.describe('Two letters, in either case');
 export const hostname = z.string().trim().toLowerCase().max(300);
+/** As long as the addresses that browsers and proxies pass on. */
+const LONGEST_URL = 8000;
+export const siteName = z
+  .string()
+  .max(LONGEST_URL)
+  .transform(nameIn)
+  .pipe(z.string().max(300))
+  .describe('A hostname, URL or app, which stands for its whole service; or a word, for what `sites` finds');
 export const toggle = z.stringbool();
 
 export const asn = z
@@ -23,9 +32,9 @@ export const asn = z
   .pipe(z.number().max(2 ** 32 - 1))
   .describe('Like 8048 or AS8048');
 
-/** A parameter that may be given several times. */
-export function many<Item extends z.ZodType>(item: Item): z.ZodDefault<z.ZodArray<Item>> {
-  return z.array(item).max(MAX_VALUES).default([]);
+/** A parameter that may be given several times, each with one value or several between commas. */
+export function many<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((values: string[]) => values.flatMap(splitList), z.array(item).max(MAX_VALUES)).default([]);
 }
 
 /** A parameter that holds several values between commas. */

@@ -12,3 +12,20 @@ export function countryCodes(): string[] {
     (code) => countryName(code) !== code && new Intl.Locale(`und-${code}`).region === code,
   );
 }
+
+/** Codes in common use that ISO does not give. */
+const ALIASES: Readonly<Record<string, string>> = { UK: 'GB', EL: 'GR', USA: 'US', UAE: 'AE', TURKEY: 'TR' };
+
+const plain = (name: string): string =>
+  name
+    .normalize('NFD')
+    .replace(/[^a-z]/gi, '')
+    .toUpperCase();
+
+/** The code of a country that is given by its code, its name or an alias. What is none of them stays as it is. */
+export function countryCodeOf(text: string): string {
+  const name = plain(text);
+  if (Object.hasOwn(ALIASES, name)) return ALIASES[name] ?? text;
+  if (text.length === 2) return text.toUpperCase();
+  return countryCodes().find((code) => plain(countryName(code)) === name) ?? text;
+}

@@ -68,19 +68,6 @@ export async function partsOf(db: Database, events: readonly Event[], filter: Bl
   });
 }
 
-/** With a service, category or network, each event speaks of that alone, and ends when that does. */
-export async function narrowed(
-  db: Database,
-  events: readonly Event[],
-  filter: Pick<BlockFilter, 'targets' | 'categories' | 'asns'>,
-): Promise<Event[]> {
-  const { targets = [], categories = [], asns = [] } = filter;
-  if (targets.length + categories.length + asns.length === 0) return [...events];
-  const parts = await partsOf(db, events, { targets, categories, asns });
-  // One that was retracted has no blocks.
-  return events.map((event) => parts.find(({ event_id }) => event_id === event.event_id) ?? event);
-}
-
 /** Rows of the view `events`, of which those with a marked block are summed up again. */
 export async function corrected(db: Database, events: readonly Event[]): Promise<Event[]> {
   if (events.length === 0) return [];

@@ -1,5 +1,3 @@
-import { EVENT_KINDS } from '../../rules/event-kinds.js';
-
 /** A collector's uid begins with the microsecond of receipt. Those that we make up, in the demo too, have only zeros there. */
 const COLLECTOR_UID = /^\d{14}\.(?!0+_)\d{1,6}_[A-Z]{2}_[\w-]+_[0-9a-f]+$/i;
 const LEGACY_UID = /^01\d{8}[0-9a-f]{30}$/;
@@ -21,16 +19,29 @@ export function href(path: string, query: Query = {}): string {
 }
 
 export const FEED_PATH = '/api/v1/feed.atom';
-const FEED_FILTERS = ['probe_cc', 'kind', 'status', 'category', 'target', 'probe_asn', 'since', 'until'];
 
-/** The feed of the events that a page of the dashboard is about. */
-export function feedOfPage({ pathname, searchParams }: Pick<URL, 'pathname' | 'searchParams'>): string {
-  const [, section, segment = ''] = pathname.split('/');
+/** The parameters of the filter of events. A page hands them to the API and the feed as they are in its address. */
+export const FILTER_NAMES = [
+  'probe_cc',
+  'kind',
+  'status',
+  'category',
+  'target',
+  'probe_asn',
+  'since',
+  'until',
+] as const;
+
+/** The filter that the name in a page's path stands for, by the page's section. */
+const SUBJECTS: Readonly<Record<string, string>> = { countries: 'probe_cc', sites: 'target', networks: 'probe_asn' };
+
+/** The filter of the events that a page of the dashboard is about. */
+export function filterOfPage({ pathname, searchParams }: Pick<URL, 'pathname' | 'searchParams'>): Query {
+  const [, section = '', segment = ''] = pathname.split('/');
   const name = new URLSearchParams(`name=${segment}`).get('name');
-  // Dates there only choose what a chart shows.
-  if (section === 'countries' && name) return href(FEED_PATH, { probe_cc: name });
-  if (section === 'sites' && name) return href(FEED_PATH, { target: name, probe_cc: searchParams.getAll('probe_cc') });
-  if (section !== '' && (section !== 'events' || name)) return FEED_PATH;
-  const filters = Object.fromEntries(FEED_FILTERS.map((filter) => [filter, searchParams.getAll(filter)]));
-  return href(FEED_PATH, { ...filters, ...(filters.kind?.includes('all') && { kind: EVENT_KINDS }) });
+  const given = Object.fromEntries(FILTER_NAMES.map((filter) => [filter, searchParams.getAll(filter)]));
+  if (name) return Object.hasOwn(SUBJECTS, section) ? { ...given, [String(SUBJECTS[section])]: name } : {};
+  return section === '' || section === 'events' ? given : {};
 }
+
+export const feedOfPage = (url: Pick<URL, 'pathname' | 'searchParams'>): string => href(FEED_PATH, filterOfPage(url));

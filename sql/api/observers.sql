@@ -47,7 +47,7 @@ FROM (
                     if(mark = 'false', 'marked_false', toString(kind)), input
                 ))) AS spans
             FROM blocks
-            WHERE started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})
+            WHERE (kind IN {listed:Array(String)} OR mark = 'false') AND started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})
             GROUP BY probe_cc, probe_asn, target_id
         ) AS b USING (probe_cc, probe_asn, target_id)
     )

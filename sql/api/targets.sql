@@ -1,6 +1,16 @@
--- The space in a name such as "Radio Farda" may be a hyphen, an underscore or nothing in its target.
-SELECT target
+-- The targets that a name may mean, the best match first: those of its own service, those with it as a whole word, those
+-- that contain it, and those of the domains above it.
+WITH
+    replaceRegexpAll(concat(target, '/', /*{site}*/), '[ _-]', '') AS letters,
+    replaceRegexpAll(concat(target, '/', /*{site}*/), '[.][^./]*(/|$)', '/') AS without_endings
+SELECT target, multiIf(
+    /*{own}*/, 'own',
+    hasAny([{name:String}], arrayConcat(splitByRegexp('[./_-]', without_endings), splitByRegexp('[./]', replaceRegexpAll(without_endings, '[_-]', '')))), 'word',
+    position(letters, {name:String}) > 0, 'part',
+    /*{above}*/, 'above',
+    ''
+) AS match
 FROM analysis_targets FINAL
-WHERE target != '' AND (position(replaceRegexpAll(target, '[ _-]', ''), replaceRegexpAll({name:String}, '[_-]', '')) > 0 OR (/*{known}*/))
-ORDER BY toUInt8(/*{known}*/) DESC, n_writes DESC, target
+WHERE target != '' AND match != ''
+ORDER BY indexOf(['own', 'word', 'part', 'above'], match), n_writes DESC, target
 LIMIT 500

@@ -190,10 +190,10 @@ it('leads from UK to GB, and from an empty range to the days with data', async (
   expect(await page.locator('.chart rect[fill]').count()).toBeGreaterThan(0);
 });
 
-it('keeps the filters under Everything, and finds a site by what people call it', async () => {
+it('keeps the filters under blocks and shutdowns, and finds a site by what people call it', async () => {
   await open('/?probe_cc=GB&category=NEWS');
-  expect(await page.getByRole('link', { name: 'Everything' }).getAttribute('href')).toBe(
-    '/?probe_cc=GB&category=NEWS&kind=all',
+  expect(await page.getByRole('link', { name: 'Show only blocks' }).getAttribute('href')).toBe(
+    '/?probe_cc=GB&category=NEWS&kind=censorship',
   );
   for (const [q, site] of Object.entries({
     'Facebook Messenger': 'facebook_messenger',

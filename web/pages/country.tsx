@@ -20,7 +20,11 @@ export function CountryList(): JSX.Element {
       )
       .map(({ probe_cc, n_ongoing_events, n_measurements }) => [
         <a href={linkTo('countries', probe_cc)}>{countryName(probe_cc)}</a>,
-        n_ongoing_events > 0 ? <a href={href('/', { probe_cc, status: 'ongoing' })}>{number(n_ongoing_events)}</a> : 0,
+        n_ongoing_events > 0 ? (
+          <a href={href('/', { probe_cc, kind: 'censorship', status: 'active' })}>{number(n_ongoing_events)}</a>
+        ) : (
+          0
+        ),
         <Count n={n_measurements} of={{ probe_cc, since, until }} />,
       ]);
     if (!since || !until) return <UnlessEmpty />;

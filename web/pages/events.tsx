@@ -1,33 +1,25 @@
 import type { JSX } from 'preact';
-import { feedOfPage } from '../../functions/queries/links.js';
-import { CENSORSHIP_KINDS, isGoingOn } from '../../rules/event-kinds.js';
-import { type Events, get, parameter, parameters, type Query, withParameters } from '../api.js';
-import { MOST_ROWS } from '../parts/downloads.js';
+import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
+import { type Events, get, parameter, parameters, withParameters } from '../api.js';
 import { EventList } from '../parts/events.js';
 import { byText, CountrySelect, Filters, Pager, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { NothingHere, UnlessEmpty } from '../parts/ranged.js';
-import { bounds, chosenEnds, writtenEnds } from '../period.js';
+import { chosenEnds, writtenEnds } from '../period.js';
 import { CATEGORY_WORDS, KIND_WORDS } from '../words.js';
 
 const PAGE = 30;
 
-function filterOf(): Query {
-  const given = parameters('probe_cc', 'category', 'kind', 'status', 'target', 'probe_asn');
-  return {
-    ...given,
-    kind: parameter('kind') === 'all' ? [] : (given.kind ?? CENSORSHIP_KINDS),
-    ...bounds(chosenEnds()),
-  };
-}
-
 async function loadEvents(): Promise<Events> {
-  if (parameter('status') !== 'ongoing')
-    return get('events', { ...filterOf(), limit: PAGE, offset: parameter('offset') });
-  // To the API, ongoing is all that has not ended.
-  const { results, metadata } = await get<Events>('events', { ...filterOf(), limit: MOST_ROWS });
-  return { metadata, results: results.filter(isGoingOn) };
+  // It has plainer words than the API for a wrong date.
+  chosenEnds();
+  return get('events', {
+    ...filterOfPage(new URL(location.href)),
+    narrow: true,
+    limit: PAGE,
+    offset: parameter('offset'),
+  });
 }
 
 function NoEvents(): JSX.Element {
@@ -52,6 +44,12 @@ export function EventsPage(): JSX.Element {
     <>
       <Heading title="Censorship events">
         <p class="lede">Blocks and shutdowns seen by OONI’s volunteers, each with the measurements behind it.</p>
+        {!parameter('kind') && (
+          <p class="note">
+            Outages and faults that only look like blocking are listed too, in grey.{' '}
+            <a href={withParameters({ kind: 'censorship', offset: undefined })}>Show only blocks and shutdowns</a>
+          </p>
+        )}
       </Heading>
       <Filters span={writtenEnds()}>
         <CountrySelect />
@@ -64,14 +62,21 @@ export function EventsPage(): JSX.Element {
         <Select
           label="Kind"
           name="kind"
-          options={[['', 'Blocks and shutdowns'], ['all', 'Everything'], ...Object.entries(KIND_WORDS)]}
+          options={[
+            ['', 'All but suspected'],
+            ['censorship', 'Blocks and shutdowns'],
+            ...Object.entries(KIND_WORDS),
+            ['all', 'Everything'],
+          ]}
         />
         <Select
           label="State"
           name="status"
           options={[
             ['', 'All'],
-            ['ongoing', 'Going on'],
+            ['active', 'Going on'],
+            ['unmeasured', 'Not measured lately'],
+            ['ongoing', 'Not ended'],
             ['ended', 'Ended'],
             ['retracted', 'Retracted'],
           ]}
@@ -83,13 +88,7 @@ export function EventsPage(): JSX.Element {
             {results.length > 0 ? <EventList events={results} /> : <NoEvents />}
             <Pager {...metadata} />
             <p class="note">
-              Follow these events by <a href={feedOfPage(new URL(location.href))}>Atom feed</a>.{' '}
-              {!parameter('kind') && (
-                <>
-                  Outages and probe faults that only look like blocking are under{' '}
-                  <a href={withParameters({ kind: 'all', offset: undefined })}>Everything</a>.
-                </>
-              )}
+              Follow these events by <a href={feedOfPage(new URL(location.href))}>Atom feed</a>.
             </p>
           </>
         )}

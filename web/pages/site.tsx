@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { isExactName, nameIn } from '../../functions/queries/typed-names.js';
 import { siteOf } from '../../rules/targets.js';
 import { get, href, linkTo, parameter, siteLink, type Sites } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
@@ -54,12 +55,12 @@ export function SiteSearch(): JSX.Element {
 }
 
 export function SitePage({ name }: { readonly name: string }): JSX.Element {
-  const site = siteOf(name.replace(/\.$/, ''));
+  const site = siteOf(nameIn(name));
   const probe_cc = parameter('probe_cc');
   const where = probe_cc ? ` in ${countryName(probe_cc)}` : '';
   const filter = { site, probe_cc };
   const fallback = async (): Promise<Span | undefined> =>
-    (probe_cc && (await latestSpan(filter))) || latestSpan({ site });
+    isExactName(site) ? (probe_cc && (await latestSpan(filter))) || latestSpan({ site }) : undefined;
   const none = (
     <Section title="Nothing has been measured under just this name" note="Names that contain it:">
       <Matches q={site} />

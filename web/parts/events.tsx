@@ -29,7 +29,7 @@ export function EventList({ events }: { readonly events: readonly Event[] }): JS
   return (
     <ol class="events">
       {events.map((event) => (
-        <li>
+        <li class={CENSORSHIP_KINDS.includes(event.kind) ? undefined : 'explained'}>
           <div class="when">
             <time dateTime={event.started_at}>{readableTime(event.started_at)}</time>
             <EventTags event={event} />
@@ -54,7 +54,7 @@ export function RecentEvents({ filter }: { readonly filter: Query }): JSX.Elemen
         {({ results, metadata }) => (
           <>
             {results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>}
-            {metadata.next_url && <a href={href('/', { ...filter, kind: 'all' })}>Older events</a>}
+            {metadata.next_url && <a href={href('/', filter)}>Older events</a>}
           </>
         )}
       </Loaded>

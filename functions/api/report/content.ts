@@ -1,4 +1,4 @@
-import { CENSORSHIP_KINDS, EVENT_KINDS } from '../../../rules/event-kinds.js';
+import { CENSORSHIP_KINDS, DEFAULT_KINDS } from '../../../rules/event-kinds.js';
 import type { Verdict } from '../../../rules/verdicts.js';
 import { detectedDays } from '../../ledger/detected-days.js';
 import { readTimeline } from '../../ledger/snapshots.js';
@@ -109,7 +109,7 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
   const [cells, all, events, counts] = await Promise.all([
     readCells(db, query),
     blocksInPeriod(db, place),
-    listEvents(db, { countries: [probe_cc], kinds: EVENT_KINDS, statuses: ['ongoing', 'ended'], ...range }),
+    listEvents(db, { countries: [probe_cc], kinds: DEFAULT_KINDS, statuses: ['ongoing', 'ended'], ...range }),
     queryOne<{ n_distinct: number; n_set_aside: number }>(
       db,
       sql('api/report_counts', { set_aside: setAsideSql('analysis_web_measurement') }),

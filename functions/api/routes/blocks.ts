@@ -4,8 +4,9 @@ import { type Block, listBlocks } from '../../queries/blocks.js';
 import { findEvent } from '../../queries/events.js';
 import { href } from '../../queries/links.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
+import { blockFilters, filterOf } from '../list-filter.js';
 import { metadataSchema, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, text } from '../parameters.js';
+import { paging, text } from '../parameters.js';
 import { defineRoute, siteUrl } from '../route.js';
 
 const string = z.string();
@@ -47,16 +48,8 @@ export const blocks = defineRoute({
   path: '/api/v1/blocks',
   summary:
     'Blocks: one target on one network each, the latest onset first. A range selects those that overlap it; the default is all time',
-  input: z.object({
-    probe_cc: many(country),
-    probe_asn: many(asn),
-    target: many(hostname).describe('A hostname or an app, which stands for its whole service'),
-    category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS'),
-    mechanism: many(text),
-    kind: many(z.enum(EVENT_KINDS)),
-    status: many(z.enum(BLOCK_STATUSES)),
+  input: blockFilters.extend({
     event_id: text.optional().describe('Its id, or one under which it was announced'),
-    ...range,
     ...paging,
   }),
   reply: resultsOf(
@@ -68,16 +61,11 @@ export const blocks = defineRoute({
     const { db, url } = call;
     const { event_id } = input;
     const filter = {
-      countries: input.probe_cc,
-      asns: input.probe_asn,
-      targets: input.target,
-      categories: input.category,
+      ...(await filterOf(db, input)),
       mechanisms: input.mechanism,
-      kinds: input.kind,
-      statuses: input.status,
-      event_ids: event_id ? [(await findEvent(db, event_id))?.event_id ?? event_id] : [],
-      from: input.since,
-      to: input.until,
+      // An event that is named is shown whatever its kind.
+      ...(event_id && { event_ids: [(await findEvent(db, event_id))?.event_id ?? event_id] }),
+      ...(event_id && input.kind.length === 0 && { kinds: [] }),
     };
     const { metadata, results } = await readPage(input, url, (window) => listBlocks(db, { ...filter, ...window }));
     return { metadata, results: results.map((block) => ({ ...block, url: siteUrl(call) + pageOf(block) })) };

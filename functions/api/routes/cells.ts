@@ -6,9 +6,22 @@ import { MOST_TARGETS, requireEvent } from '../event-filter.js';
 import { facets, ofCategories, ofMechanisms } from '../facets.js';
 import { resultsOf } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
-import { asn, country, GRAINS, hostname, keyOf, many, paging, range, rangeFrom, text, toggle } from '../parameters.js';
+import {
+  asn,
+  country,
+  GRAINS,
+  hostname,
+  keyOf,
+  many,
+  paging,
+  range,
+  rangeFrom,
+  siteName,
+  text,
+  toggle,
+} from '../parameters.js';
 import { defineRoute } from '../route.js';
-import { ofService, SITE_FILTER } from '../site-filter.js';
+import { ofServices, sitesMeant } from '../site-filter.js';
 
 export const cells = defineRoute({
   path: '/api/v1/cells',
@@ -20,7 +33,7 @@ export const cells = defineRoute({
     probe_cc: many(country),
     probe_asn: many(asn),
     target: many(hostname),
-    site: hostname.optional().describe(SITE_FILTER),
+    site: siteName.optional(),
     event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
     ...facets,
     order_by: z.enum(['key', 'n_blocked', 'n_measurements']).default('key').describe('Counts sort largest first'),
@@ -35,7 +48,7 @@ export const cells = defineRoute({
     const ofEvent = event_id ? (await requireEvent(db, event_id)).targets.slice(0, MOST_TARGETS) : [];
     const isByTarget = target.length + ofEvent.length > 0 || site !== undefined;
     const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target }).equal({ target: ofEvent });
-    ofMechanisms(ofService(where, site), input.mechanism);
+    ofMechanisms(ofServices(where, await sitesMeant(db, site)), input.mechanism);
     const categories =
       input.category.length > 0 || group_by.includes('category')
         ? await ofCategories(db, where, { countries: probe_cc, categories: input.category })

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
 import { countryName } from '../../platform/countries.js';
-import { type Event, type EventFilter, listEvents } from '../../queries/events.js';
-import { describeMarks, narrowed } from '../../queries/events-parts.js';
+import type { Event } from '../../queries/events.js';
+import { chooseEvents } from '../../queries/events-chosen.js';
+import { describeMarks } from '../../queries/events-parts.js';
 import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
 import { requireEvent } from '../event-filter.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
+import { eventFilters, filterOf } from '../list-filter.js';
 import { metadataSchema, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, text, toggle } from '../parameters.js';
+import { paging, text, toggle } from '../parameters.js';
 import { defineRoute } from '../route.js';
 
 const string = z.string();
@@ -62,31 +64,6 @@ function described(event: Event): z.output<typeof eventSchema> {
   return Object.fromEntries(eventSchema.keyof().options.map((name) => [name, all[name]])) as typeof all;
 }
 
-/** The list and the feed share these. */
-export const eventFilters = z.object({
-  probe_cc: many(country),
-  kind: many(z.enum(EVENT_KINDS)),
-  status: many(z.enum(EVENT_STATUSES)),
-  category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS'),
-  target: many(hostname).describe('A hostname or an app, which stands for its whole service'),
-  probe_asn: many(asn),
-  ...range,
-});
-
-export function filterOf(input: z.output<typeof eventFilters>): EventFilter {
-  const { probe_cc, kind, status, category, target, probe_asn, since, until } = input;
-  return {
-    countries: probe_cc,
-    kinds: kind,
-    statuses: status,
-    categories: category,
-    targets: target,
-    asns: probe_asn,
-    from: since,
-    to: until,
-  };
-}
-
 export const events = defineRoute({
   path: '/api/v1/events',
   summary: 'Events, the latest onset first. A range selects those that lasted into it; the default is all time',
@@ -94,16 +71,15 @@ export const events = defineRoute({
     narrow: toggle
       .default(false)
       .describe(
-        'Tell of each event only the part with this target, category or network. The filters still select whole events',
+        'Tell of each event only the part with this target, category or network. It does not change which are listed',
       ),
     ...paging,
   }),
   reply: resultsOf(eventSchema).extend({ metadata: metadataSchema }),
   run: (input, { db, url }) =>
     readPage(input, url, async (window) => {
-      const filter = filterOf(input);
-      const whole = await listEvents(db, { ...filter, ...window });
-      return (input.narrow ? await narrowed(db, whole, filter) : whole).map(described);
+      const chosen = await chooseEvents(db, { ...(await filterOf(db, input)), ...window });
+      return chosen.map(({ whole, part }) => described(input.narrow ? part : whole));
     }),
 });
 

@@ -10,9 +10,8 @@ import { resultsOf, strings, time } from '../fields.js';
 import { findingSchema, GROUPINGS, placeParams, readFindings } from '../findings.js';
 import { latestDays, periodOf } from '../latest-days.js';
 import { metadataSchema, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, toggle } from '../parameters.js';
+import { asn, country, many, paging, range, siteName, toggle } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
-import { SITE_FILTER } from '../site-filter.js';
 
 const MOST_BLOCKED_TARGETS = 1000;
 const MOST_BLOCKED_CELLS = 10_000;
@@ -26,7 +25,7 @@ export const findings = defineRoute({
     group_by: z.enum(GROUPINGS).default('category').describe('country gives the totals'),
     ...facets,
     probe_asn: many(asn),
-    site: hostname.optional().describe(SITE_FILTER),
+    site: siteName.optional(),
     all: toggle.default(false).describe('Also list the sites, targets and mechanisms against which there is nothing'),
     ...range,
     ...paging,

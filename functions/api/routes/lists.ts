@@ -6,9 +6,9 @@ import { ofBlocks, ofEvent, PHASES, requireEvent } from '../event-filter.js';
 import { facets, ofCategories } from '../facets.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { metadataSchema, type Page, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, text, toggle } from '../parameters.js';
+import { asn, country, hostname, many, paging, range, siteName, text, toggle } from '../parameters.js';
 import { BadParameter, type Call, defineRoute } from '../route.js';
-import { ofService, SITE_FILTER } from '../site-filter.js';
+import { ofServices, sitesMeant } from '../site-filter.js';
 
 // A reply has the fields of its schema and no others, so a probe's id or session cannot reach one.
 
@@ -157,7 +157,7 @@ export const analysis = defineRoute({
   input: listInput.extend({
     domain: hostname.optional(),
     target: many(hostname),
-    site: hostname.optional().describe(SITE_FILTER),
+    site: siteName.optional(),
     verdict: many(z.enum(VERDICTS)),
     mechanism: many(text),
     category: facets.category,
@@ -190,7 +190,7 @@ export const analysis = defineRoute({
       .within(input, { now: call.now(), days: 30, isNamed: Boolean(measurement_uid ?? phase) })
       .judged(measurement_uid ? [measurement_uid] : [])
       .equal({ domain, target, verdict, mechanism, software_version, resolver_asn });
-    ofService(where, site);
+    ofServices(where, await sitesMeant(call.db, site));
     if (input.category.length > 0)
       await ofCategories(call.db, where, { countries: [input.probe_cc ?? []].flat(), categories: input.category });
     const event = event_id && (await requireEvent(call.db, event_id));

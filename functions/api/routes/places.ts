@@ -1,23 +1,19 @@
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
-import { serviceOf } from '../../../rules/services.js';
 import { sql } from '../../platform/assets.js';
-import { hostnameIfUrl } from '../../platform/config-schema.js';
 import { type Seconds, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
 import { latestDays } from '../latest-days.js';
-import { country, hostname } from '../parameters.js';
+import { country, siteName } from '../parameters.js';
 import { defineRoute } from '../route.js';
-import { ofService } from '../site-filter.js';
-
-const MOST_SITES = 50;
+import { ofServices, searchSites, sitesMeant } from '../site-filter.js';
 
 export const extent = defineRoute({
   path: '/api/v1/extent',
   summary: 'The days with judgments among the last 30 that end with the newest. All is null if there is none',
-  input: z.object({ probe_cc: country.optional(), site: hostname.optional() }),
+  input: z.object({ probe_cc: country.optional(), site: siteName.optional() }),
   reply: z.object({
     since: time.nullable(),
     until: time.nullable(),
@@ -25,7 +21,8 @@ export const extent = defineRoute({
   }),
   isLive: true,
   async run({ probe_cc, site }, call) {
-    const filtered = (): Conditions => ofService(new Conditions().equal({ probe_cc }), site);
+    const names = await sitesMeant(call.db, site);
+    const filtered = (): Conditions => ofServices(new Conditions().equal({ probe_cc }), names);
     const days = await latestDays(call, 30, filtered());
     if (!days) return { since: null, until: null, oldest: null };
     const firstDay = async (where: Conditions): Promise<string> => {
@@ -67,20 +64,14 @@ export const countries = defineRoute({
 export const sites = defineRoute({
   path: '/api/v1/sites',
   summary:
-    'Sites and apps with a measured target that contains the text, the most measured first. An app and its websites are one',
-  input: z.object({ q: hostname.default('').describe('Part of a name, or a URL') }),
-  reply: resultsOf(z.object({ site: z.string(), targets: strings })),
-  async run({ q }, { db }) {
-    const name = hostnameIfUrl(q)
-      .replace(/^www\.|\.+$/g, '')
-      .replace(/\s+/g, '_');
-    const known = ofService(new Conditions(), name);
-    const found = await db.query<{ target: string }>(sql('api/targets', { known: String(known) }), {
-      ...known.params,
-      name,
-    });
-    const bySite = new Map<string, string[]>();
-    for (const { target } of found) bySite.set(serviceOf(target), [...(bySite.get(serviceOf(target)) ?? []), target]);
-    return { results: [...bySite].slice(0, MOST_SITES).map(([site, targets]) => ({ site, targets })) };
-  },
+    'Measured sites and apps that a name may mean, the best match first, then the most measured. An app and its websites are one',
+  input: z.object({ q: siteName.default('').describe('Part of a name, or a URL') }),
+  reply: resultsOf(
+    z.object({
+      site: z.string(),
+      targets: strings,
+      is_meant: z.boolean().describe('A filter with the same text selects it. The others are suggestions'),
+    }),
+  ),
+  run: async ({ q }, { db }) => ({ results: await searchSites(db, q) }),
 });

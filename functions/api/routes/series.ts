@@ -28,12 +28,13 @@ import {
   MAX_GROUPS,
   range,
   rangeFrom,
+  siteName,
   text,
   toggle,
   withinLimit,
 } from '../parameters.js';
 import { defineRoute, siteUrl } from '../route.js';
-import { ofService, SITE_FILTER } from '../site-filter.js';
+import { ofServices, sitesMeant } from '../site-filter.js';
 
 const STEPS = { hour: HOUR, six_hours: 6 * HOUR, day: DAY, week: 7 * DAY };
 const MOST_ROWS = 100;
@@ -45,7 +46,7 @@ const input = z.object({
   probe_cc: country.optional(),
   probe_asn: asn.optional(),
   target: hostname.optional(),
-  site: hostname.optional().describe(SITE_FILTER),
+  site: siteName.optional(),
   event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
   witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
   ...range,
@@ -77,6 +78,8 @@ interface Scope {
   readonly input: Input;
   readonly period: TimeRange;
   readonly event: Event | undefined;
+  /** Those that `site` stands for. */
+  readonly sites: readonly string[];
   readonly defects: readonly Defect[];
 }
 
@@ -88,17 +91,17 @@ interface Counted {
 /** Tier 2's counts beside tier 3's observers: of every row in all, or of these rows in each period. */
 async function count(
   db: Database,
-  { input, period, event, defects }: Scope,
+  { input, period, event, sites, defects }: Scope,
   rows?: readonly Cell[],
 ): Promise<Counted[]> {
-  const { by, probe_cc, probe_asn, target, site } = input;
+  const { by, probe_cc, probe_asn, target } = input;
   const keys = rows?.flatMap((row) => row[by] ?? []);
   const filtered = (): Conditions => {
     const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target });
-    ofService(where.equal({ [by]: keys }).add(`toString(${by}) != ''`), site);
+    ofServices(where.equal({ [by]: keys }).add(`toString(${by}) != ''`), sites);
     return event ? ofEvent(where, event) : where;
   };
-  const named = [by === 'target' ? rows?.flatMap((row) => row.target ?? []) : [], [target ?? site ?? []].flat()];
+  const named = [by === 'target' ? rows?.flatMap((row) => row.target ?? []) : [], target ? [target] : sites];
   const targets = [...named, event?.targets.slice(0, MOST_TARGETS)].find((names) => names?.length) ?? [];
   const votes = filtered();
   if (!event?.inputs.length) votes.add('NOT is_page');
@@ -162,7 +165,13 @@ export const series = defineRoute({
     const { db, now } = call;
     const event = input.event_id ? await requireEvent(db, input.event_id) : undefined;
     const period = rangeFrom(input, { now: now(), days: 7 });
-    const scope = { input, event, period, defects: await readDefects(db, period) };
+    const scope = {
+      input,
+      event,
+      period,
+      sites: await sitesMeant(db, input.site),
+      defects: await readDefects(db, period),
+    };
     const all = await count(db, scope);
     const isOwn = ({ cell }: Counted): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
     const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || byGravity(a.seen, b.seen)).slice(0, input.top);

@@ -1,0 +1,76 @@
+import { NO_CATEGORY } from '../../rules/categories.js';
+import { isGoingOn } from '../../rules/event-kinds.js';
+import type { Database } from '../platform/database/database.js';
+import { ALL_TIME, fromIso } from '../platform/time.js';
+import { type Event, type EventFilter, listEvents } from './events.js';
+import { partsOf } from './events-parts.js';
+
+/** The states by which a reader can choose events. */
+export const EVENT_STATES: Readonly<Record<string, (event: Event) => boolean>> = {
+  ongoing: ({ status }) => status === 'ongoing',
+  active: isGoingOn,
+  unmeasured: ({ is_unmeasured }) => is_unmeasured,
+  ended: ({ status }) => status === 'ended',
+  retracted: ({ status }) => status === 'retracted',
+};
+
+/** Events are read in batches of this size until enough have passed the filter. */
+const BATCH = { least: 200, most: 5000 };
+
+export interface ChosenEvent {
+  readonly whole: Event;
+  /** As told by its blocks of the filter's sites, categories and networks. */
+  readonly part: Event;
+}
+
+function isNarrowing({ targets = [], categories = [], asns = [] }: EventFilter): boolean {
+  return targets.length + categories.length + asns.length > 0;
+}
+
+function passes(event: Event, { statuses = [], from = ALL_TIME.from, to = ALL_TIME.to }: EventFilter): boolean {
+  return (
+    (statuses.length === 0 || statuses.some((name) => EVENT_STATES[name]?.(event))) &&
+    fromIso(event.started_at) < to &&
+    (event.ended_at === null || fromIso(event.ended_at) > from)
+  );
+}
+
+async function withParts(db: Database, events: readonly Event[], filter: EventFilter): Promise<ChosenEvent[]> {
+  if (!isNarrowing(filter)) return events.map((whole) => ({ whole, part: whole }));
+  const { targets, categories = [], asns } = filter;
+  const parts = new Map((await partsOf(db, events, { targets, categories, asns })).map((p) => [p.event_id, p]));
+  return events.flatMap((whole) => {
+    const hasNoBlocks = whole.status === 'retracted' || whole.n_blocks === 0;
+    const names = whole.categories.length > 0 ? whole.categories : [NO_CATEGORY];
+    const isWanted = categories.length === 0 || names.some((name) => categories.includes(name));
+    const part = parts.get(whole.event_id) ?? (hasNoBlocks && isWanted ? whole : undefined);
+    return part ? { whole, part } : [];
+  });
+}
+
+/** What the database can rule out from whole events. A part may have another state or category than its whole. */
+function candidatesFor(filter: EventFilter): EventFilter {
+  const { statuses = [], categories = [] } = filter;
+  const isOpen = statuses.length > 0 && !statuses.includes('ended') && !isNarrowing(filter);
+  return {
+    ...filter,
+    statuses: isOpen ? ['ongoing', 'retracted'] : [],
+    categories: categories.includes(NO_CATEGORY) ? [] : categories,
+  };
+}
+
+/**
+ * The events that a reader's filter selects, the latest onset first. With a site, category or network, the state and
+ * the dates are those of that part: a site that works again is not listed as blocked because its event goes on.
+ */
+export async function chooseEvents(db: Database, filter: EventFilter): Promise<ChosenEvent[]> {
+  const { offset = 0, limit = Infinity } = filter;
+  const size = Math.min(BATCH.most, Math.max(BATCH.least, offset + limit));
+  const chosen: ChosenEvent[] = [];
+  for (let read = 0; chosen.length < offset + limit; read += size) {
+    const events = await listEvents(db, { ...candidatesFor(filter), limit: size, offset: read });
+    chosen.push(...(await withParts(db, events, filter)).filter(({ part }) => passes(part, filter)));
+    if (events.length < size) break;
+  }
+  return chosen.slice(offset, offset + limit);
+}
