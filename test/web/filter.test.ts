@@ -22,7 +22,8 @@ await markEvent(
   { mark: 'false', note: '' },
 );
 await services.db.command(
-  `INSERT INTO folded_events SELECT * REPLACE ('XA-doubt' AS event_id, 'suspected' AS kind) FROM folded_events FINAL WHERE event_id = '${large.event_id}'`,
+  `INSERT INTO folded_events SELECT * REPLACE ('XA-doubt' AS event_id, 'suspected' AS kind)
+  FROM (SELECT * FROM folded_events FINAL WHERE event_id = '${large.event_id}')`,
 );
 const app = createApp(services);
 const origin = await serveApp(app);
