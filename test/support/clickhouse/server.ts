@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -25,24 +25,47 @@ export function documentedGrants(user: 'oonipipe' | 'oonipipe_api', databases = 
     .flatMap((grant) => [...new Set(databases.map((name) => grant.replace(' ooni.', ` ${name}.`)))]);
 }
 
-const CONFIG = `<clickhouse>
-  <users_config>users.xml</users_config>
-  <query_log><database>system</database><table>query_log</table></query_log>
-  <access_control_improvements>
-    <on_cluster_queries_require_cluster_grant>true</on_cluster_queries_require_cluster_grant>
-    <select_from_system_db_requires_grant>true</select_from_system_db_requires_grant>
-    <table_engines_require_grant>true</table_engines_require_grant>
-  </access_control_improvements>
-</clickhouse>`;
+interface ServerOptions {
+  /** Gives the two users the grants of the deployment page on these. Default: they are as the stack's own server has them. */
+  databases?: string[];
+  /** Further users, with their grants. */
+  users?: Record<string, string[]>;
+  /** Those of them whose profile is read-only, as the default one of OONI's cluster is. */
+  readers?: string[];
+}
+
+/** What ClickHouse's package would bring. OONIPIPE_COMPATIBILITY gives every user the defaults of an older version. */
+const PACKAGED = {
+  'config.xml': '<users_config>users.xml</users_config>',
+  'users.xml': `<users><default><password/></default></users>
+    <profiles><default><compatibility>${process.env.OONIPIPE_COMPATIBILITY ?? ''}</compatibility></default></profiles>`,
+};
 
 /** This build cannot store users that SQL makes, so they are declared with the same grants. */
-function usersFile(users: Record<string, string[]>) {
-  const login = `<password>${PASSWORD}</password><networks><ip>127.0.0.1</ip></networks>`;
-  const limited = Object.entries(users).map(
-    ([name, grants]) =>
-      `<${name}>${login}<grants>${grants.map((grant) => `<query>${grant}</query>`).join('')}</grants></${name}>`,
+function usersOfTest({ databases, users = {}, readers = [] }: ServerOptions) {
+  const granted = (grants: string[]) =>
+    `<grants replace="replace">${grants.map((grant) => `<query>${grant}</query>`).join('')}</grants>`;
+  const documented = (['oonipipe', 'oonipipe_api'] as const).map((name) =>
+    databases ? `<${name}>${granted(documentedGrants(name, databases))}</${name}>` : '',
   );
-  return `<clickhouse><profiles><default/></profiles><users><default><password/></default>${limited.join('')}</users></clickhouse>`;
+  const others = Object.entries(users).map(([name, grants]) => {
+    const profile = readers.includes(name) ? 'oonipipe_api' : 'oonipipe';
+    return `<${name}><password>${PASSWORD}</password><profile>${profile}</profile>${granted(grants)}</${name}>`;
+  });
+  return `<users>${[...documented, ...others].join('')}</users>`;
+}
+
+function configure(folder: string, options: ServerOptions) {
+  const env = { PATH: process.env.PATH, WRITER_PASSWORD: PASSWORD, READER_PASSWORD: PASSWORD };
+  execFileSync('bash', ['server/configure.sh', folder], { env });
+  const files = {
+    ...PACKAGED,
+    // These are read after the shipped ones, by the order of their names.
+    'config.d/test.xml': '<listen_host replace="replace">127.0.0.1</listen_host>',
+    'users.d/test.xml': usersOfTest(options),
+  };
+  for (const [name, text] of Object.entries(files))
+    writeFileSync(join(folder, name), `<clickhouse>${text}</clickhouse>`);
 }
 
 const SERVE = `SYSTEM START LISTEN HTTP;
@@ -52,20 +75,9 @@ const SERVE = `SYSTEM START LISTEN HTTP;
 export const urlOf = (origin: string, user: string, database = 'ooni') =>
   `${origin.replace('//', `//${user}:${encodeURIComponent(PASSWORD)}@`)}/${database}`;
 
-/**
- * ClickHouse's own HTTP server on loopback, from the library that chdb ships. It has the users of the deployment page,
- * with only their documented grants on `databases`, and any `users` more.
- */
-export async function clickHouseServer(
-  folder: string,
-  { databases = ['ooni'], users = {} as Record<string, string[]> } = {},
-) {
-  const documented = {
-    oonipipe: documentedGrants('oonipipe', databases),
-    oonipipe_api: documentedGrants('oonipipe_api', databases),
-  };
-  writeFileSync(join(folder, 'config.xml'), CONFIG);
-  writeFileSync(join(folder, 'users.xml'), usersFile({ ...documented, ...users }));
+/** ClickHouse's own HTTP server on loopback, from the library that chdb ships, with the files of the stack's own server. */
+export async function clickHouseServer(folder: string, options: ServerOptions = {}) {
+  configure(folder, options);
   const { url: origin, close: freePort } = await listen(() => undefined);
   await freePort();
   const library = resolve('node_modules/@chdb', readdirSync('node_modules/@chdb')[0]!, 'libchdb.so');
