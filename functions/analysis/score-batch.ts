@@ -1,5 +1,4 @@
 import { RULES_VERSION } from '../../rules/registry.js';
-import { LAYERS } from '../../rules/rule.js';
 import { surveyHours } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
@@ -9,6 +8,7 @@ import { type Database, queryOne } from '../platform/database/database.js';
 import { seeing, sees } from '../platform/database/visibility.js';
 import { isTransient, StatementRunning } from '../platform/errors.js';
 import type { Seconds } from '../platform/time.js';
+import { setVerdictsAside } from './history.js';
 import { retireImportedObservations } from './imported.js';
 import { stage, unstage } from './staging.js';
 
@@ -16,12 +16,6 @@ import { stage, unstage } from './staging.js';
 const MAX_MEASUREMENTS = 100_000;
 /** Bounds what one failure can hold up. */
 const MAX_HOURS = 1000;
-
-const HISTORY_COLUMNS = [
-  'measurement_start_time, measurement_id, measurement_uid, target, probe_cc, probe_asn',
-  'verdict, mechanism, rule_set, fingerprints_snapshot',
-  ...LAYERS.map((layer) => `top_${layer}_rule_id, ${layer}_blocked`),
-].join(', ');
 
 /** Groups hours, in their order, into those that one statement can score. */
 export function batchesOf(hours: readonly ScoredHour[]): ScoredHour[][] {
@@ -128,11 +122,11 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
     },
     async work({ version, statement }) {
       if (batch.length === 0) return undefined;
-      const history = sql('analysis/keep_history', { columns: HISTORY_COLUMNS, in_hours: IN_HOURS });
-      await db.command(history, hourParams(hoursOfBatch()), statement('history'));
+      const keepChanged = await setVerdictsAside(db, hourParams(hoursOfBatch()), statement('history'));
       await retireImportedObservations(db, hourParams(hoursOfBatch()));
       const written = await writeScores(db, batch, { ruleSet, version, statement });
       await sweep(written.db, hoursOfBatch(), version);
+      await keepChanged();
       await surveyHours(written.db, hoursOfBatch(), version);
       return { version, written };
     },

@@ -127,7 +127,12 @@ describe('an hour through its life', async () => {
     expect(await rowsOf(db)).toEqual(before);
   });
 
-  test('unless the hour is pinned to them', async () => {
+  test('its history has only the verdicts that changed', async () => {
+    const history = await db.query('SELECT measurement_uid FROM analysis_history FINAL WHERE row_version > 0');
+    expect(history).toEqual([{ measurement_uid: lonely }]);
+  });
+
+  test('an hour that is pinned to newer fingerprints takes them', async () => {
     await pinSnapshot(db, { set: 'fingerprints', hours: [START + HOUR], snapshotId: 'new' });
     await run(services);
     expect(await judgmentOf(diverted)).toMatchObject({
