@@ -113,7 +113,9 @@ export const sections = {
     test_lists: text
       .default('https://github.com/citizenlab/test-lists')
       .describe('A GitHub repository, a base URL, the URL of a .tar.gz or a folder'),
-    netinfo: text.default('s3://ooni-data-eu-fra/ip2country-as/').describe('An s3:// prefix, a base URL or a folder'),
+    netinfo: text
+      .default('https://archive.org/download/ip2country-as/')
+      .describe('An s3:// prefix, a base URL or a folder'),
     netinfo_files: count
       .default(3)
       .describe('How many of the newest netinfo databases to fetch; raise it before a backfill'),

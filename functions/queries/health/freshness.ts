@@ -3,7 +3,7 @@ import { scoredHours } from '../../ledger/scored-hours.js';
 import { REFERENCE_SETS, type ReferenceSet } from '../../ledger/snapshots.js';
 import { sql } from '../../platform/assets.js';
 import { queryOne } from '../../platform/database/database.js';
-import { DAY, HOUR, type Seconds, toIso } from '../../platform/time.js';
+import { DAY, fromIso, HOUR, type Seconds, toIso } from '../../platform/time.js';
 import { referenceStatus } from '../reference-status.js';
 import { ageReading, type Check, type Reading } from './check.js';
 
@@ -18,6 +18,9 @@ const MAX_REFERENCE_HOURS: Readonly<Record<ReferenceSet, number>> = {
   asnmeta: 15 * 24,
   netinfo: 15 * 24,
 };
+
+/** A source that has stopped still answers. OONI builds both each month, from AS names that may change only each quarter. */
+const MAX_UNCHANGED_DAYS: Readonly<Partial<Record<ReferenceSet, number>>> = { netinfo: 100, asnmeta: 200 };
 
 function unlessFailed(reading: Reading, failed: readonly Seconds[]): Reading {
   if (failed.length === 0) return reading;
@@ -78,7 +81,7 @@ function reference(set: ReferenceSet): Check {
   return {
     name: `reference-${set.replace('_', '-')}`,
     severity: 'routine',
-    description: `The newest revision of ${set} was refused, or none could be fetched for too long`,
+    description: `The newest revision of ${set} was refused, or no new one has come for too long`,
     unit: 'hours',
     async read({ db, now }) {
       const status = (await referenceStatus(db)).find((each) => each.set === set);
@@ -86,6 +89,9 @@ function reference(set: ReferenceSet): Check {
       const reading = ageReading({ of: 'the last good update', time, now: now(), maxHours: MAX_REFERENCE_HOURS[set] });
       if (status?.last_outcome === 'refused')
         return { ...reading, ok: false, detail: `refused: ${status.last_detail}` };
+      const days = status?.valid_from ? Math.floor((now() - fromIso(status.valid_from)) / DAY) : 0;
+      if (reading.ok && days > (MAX_UNCHANGED_DAYS[set] ?? Infinity))
+        return { ...reading, ok: false, detail: `${status?.source} has had nothing new for ${days} days` };
       return status?.last_outcome === 'unreachable'
         ? { ...reading, detail: `${reading.detail}; ${status.last_detail}` }
         : reading;

@@ -33,6 +33,18 @@ it('backup-age fails with no backup, and with an old one', async () => {
   expect([(await read('backup-age')).ok, (await read('backup-age', 7 * HOUR)).ok]).toEqual([true, false]);
 });
 
+it.each([
+  ['netinfo', 90, true],
+  ['netinfo', 110, false],
+  ['asnmeta', 210, false],
+  ['fingerprints', 400, true],
+])('the check of %s, whose source answers with a revision %i days old, passes: %s', async (reference_set, days, ok) => {
+  await db.command('TRUNCATE TABLE reference_snapshots');
+  await db.insert('reference_snapshots', [{ reference_set, snapshot_id: 'a', valid_from: toIso(now - days * DAY) }]);
+  await db.insert('reference_checks', [{ reference_set, outcome: 'unchanged' }]);
+  expect(await read(`reference-${reference_set}`)).toMatchObject({ ok });
+});
+
 describe('a check on content passes, until', () => {
   it('more than one entry in a hundred is rejected', async () => {
     expect(await read('reject-rate')).toMatchObject({ ok: true, value: 0 });
