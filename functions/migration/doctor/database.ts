@@ -12,7 +12,8 @@ import { databaseName, openDatabase } from '../../platform/database/open.js';
 import { examine, failed, type Finding, hasFailed, ok, reasonOf } from './finding.js';
 import { GRANTS_ADVICE, tryOut } from './trial-table.js';
 
-const CONNECTION_ADVICE = 'Check the address, user and password in clickhouse.url, and the route to its HTTP port';
+const CONNECTION_ADVICE =
+  'Check the address, user and password in clickhouse.url, and the route to its HTTP port, which is 8123 or 8443. The native ports, 9000 and 9440, will not do';
 
 function fitnessOf(facts: ServerFacts, { clickhouse }: Config): Finding[] {
   const { database, version, engine } = facts;

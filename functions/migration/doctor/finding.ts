@@ -25,7 +25,12 @@ export function reasonOf(error: unknown): string {
   return line.slice(0, 400).replace(/[.\s]+$/, '');
 }
 
+const WRITABLE_ADVICE =
+  "The user's profile is read-only. Run ALTER USER ... SETTINGS readonly = 0, as docs/deployment.md has it";
+
 /** Runs a check. If it throws, it has failed, and `advice` says what to do. */
 export async function examine(check: string, advice: string, run: () => Promise<Result>): Promise<Finding> {
-  return { check, ...(await run().catch((error: unknown) => failed(`${reasonOf(error)}. ${advice}`))) };
+  const explain = (error: { type?: string }): Result =>
+    failed(`${reasonOf(error)}. ${error.type === 'READONLY' ? WRITABLE_ADVICE : advice}`);
+  return { check, ...(await run().catch(explain)) };
 }

@@ -25,6 +25,11 @@ export interface ServerOptions extends EngineOptions {
   readonly waitForReplicas: boolean;
 }
 
+interface Connection {
+  readonly client: ClickHouseClient;
+  readonly settings: Settings;
+}
+
 function isOneOf(error: unknown, ...types: string[]): boolean {
   return error instanceof ClickHouseError && types.includes(error.type ?? '');
 }
@@ -68,27 +73,34 @@ export function serverEngine(url: URL, { database, settings, waitForReplicas }: 
     });
 
   /** Asks the server what it is, and makes a client to suit. */
-  async function connect(): Promise<ClickHouseClient> {
+  async function connect(): Promise<Connection> {
     const scout = clientWith({});
     try {
       const known = await rowsOf<{ name: string }>(scout, sql('platform/known_settings'), {
         names: Object.keys(NEWER_SETTINGS),
       });
       const newer = Object.entries(NEWER_SETTINGS).filter(([name]) => known.some((row) => row.name === name));
-      const [quorum] = waitForReplicas ? await rowsOf<Settings>(scout, sql('platform/quorum')) : [];
-      return clientWith({ ...HTTP_SETTINGS, ...Object.fromEntries(newer), ...quorum, ...settings });
+      const suited = { ...HTTP_SETTINGS, ...Object.fromEntries(newer), ...settings };
+      return { client: clientWith(suited), settings: suited };
     } finally {
       await scout.close();
     }
   }
 
-  let connecting: Promise<ClickHouseClient> | undefined;
+  let connecting: Promise<Connection> | undefined;
+  let withQuorum: ClickHouseClient | undefined;
   async function withClient<Result>(work: (client: ClickHouseClient) => Promise<Result>): Promise<Result> {
     connecting ??= connect().catch((error: unknown) => {
       connecting = undefined;
       throw error;
     });
-    return work(await connecting);
+    const connection = await connecting;
+    // Only a table tells how many replicas there are, so a new database is asked again until it has one.
+    if (waitForReplicas && !withQuorum) {
+      const [quorum] = await rowsOf<Settings>(connection.client, sql('platform/quorum'));
+      if (quorum?.insert_quorum) withQuorum ??= clientWith({ ...quorum, ...connection.settings });
+    }
+    return work(withQuorum ?? connection.client);
   }
 
   return {
@@ -120,7 +132,8 @@ export function serverEngine(url: URL, { database, settings, waitForReplicas }: 
         await stream.toArray();
       }),
     async close() {
-      await (await connecting?.catch(() => undefined))?.close();
+      await (await connecting?.catch(() => undefined))?.client.close();
+      await withQuorum?.close();
     },
   };
 }

@@ -29,14 +29,20 @@ function isHidden(error: unknown): boolean {
   return (error as { type?: string }).type === 'FUNCTION_THROW_IF_VALUE_IS_NON_ZERO' && messageOf(error).includes(MARK);
 }
 
-/** Runs a statement, and again for as long as a condition of `sees` stops it. */
+/** A replica refuses an ALTER until it has applied the one before, which a balancer may have given to another. */
+function isAlterTooSoon(error: unknown): boolean {
+  return (error as { type?: string }).type === 'CANNOT_ASSIGN_ALTER';
+}
+
+/** Runs a statement, and again for as long as its replica is behind: in rows that `sees` asks for, or in ALTERs. */
 export async function untilVisible<Result>(run: () => Promise<Result>): Promise<Result> {
   for (let tries = 0; ; tries++) {
     try {
       return await run();
     } catch (error) {
-      if (!isHidden(error)) throw error;
+      if (!isHidden(error) && !isAlterTooSoon(error)) throw error;
       if (tries === PAUSES_MS.length) {
+        if (isAlterTooSoon(error)) throw error;
         throw new RowsNotVisible(
           'ClickHouse does not show rows that were written to it, so nothing was concluded from them. A replica may be behind: run `oonipipe doctor`',
           { cause: error },

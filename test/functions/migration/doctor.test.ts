@@ -3,10 +3,11 @@ import { diagnose } from '../../../functions/migration/doctor/doctor.js';
 import { loadConfig } from '../../../functions/platform/config.js';
 import type { ConfigOverrides } from '../../../functions/platform/config-schema.js';
 import { engineProblem } from '../../../functions/platform/database/fitness.js';
-import { openMigrated } from '../../../functions/platform/database/migrate.js';
+import { openMigrated, readMigrations } from '../../../functions/platform/database/migrate.js';
 import { openDatabase } from '../../../functions/platform/database/open.js';
 import { cli } from '../../support/cli.js';
 import { balancer, type Interceptor, PASS } from '../../support/clickhouse/balancer.js';
+import { cluster } from '../../support/clickhouse/cluster.js';
 import { clickHouseServer, documentedAccess, documentedGrants, urlOf } from '../../support/clickhouse/server.js';
 import { listen } from '../../support/http.js';
 import { scratchFolder } from '../../support/services.js';
@@ -14,8 +15,9 @@ import { slackWebhook } from '../../support/slack.js';
 
 const without = (word: string) => documentedGrants('oonipipe').filter((grant) => !grant.includes(word));
 const server = await clickHouseServer(scratchFolder(), {
-  databases: ['ooni', 'theirs', 'old'],
-  users: { no_engine: without('TABLE ENGINE'), no_log: without('query_log') },
+  readers: ['unsettled'],
+  databases: ['ooni', 'theirs', 'old', 'spread'],
+  users: { no_engine: without('TABLE ENGINE'), no_log: without('query_log'), unsettled: documentedGrants('oonipipe') },
 });
 const front = await balancer(server.origin);
 const slack = await slackWebhook();
@@ -60,6 +62,7 @@ describe('doctor', () => {
     [{ clickhouse: { url: as('nobody').url } }, /^failed connection: .*Authentication failed.* Check the address/],
     [{ clickhouse: { url: as('no_engine').url } }, /^failed grants: .*TABLE ENGINE.*docs\/deployment/],
     [{ clickhouse: { url: as('oonipipe', 'elsewhere').url } }, /^failed grants: .*CREATE DATABASE/],
+    [{ clickhouse: { url: as('unsettled').url } }, /^failed grants: .*SETTINGS readonly = 0/],
     [{ clickhouse: { url: as('no_log').url } }, /^warning query log: /],
     [{ clickhouse: { url: as('oonipipe').url, cluster: 'main' } }, /^failed engine: .*Atomic/],
     [{ api: { clickhouse_url: as('oonipipe').url } }, /^failed API user: .*can write/],
@@ -129,14 +132,27 @@ it('migrates a server that lacks the settings that came after 24.8, and sends it
   expect(applied).toContain('0012_fewer_merges');
 });
 
-it('has inserts on a cluster wait for every replica, unless the URL reaches only one', async () => {
-  front.intercept = rewriting('max(total_replicas)', 'max(total_replicas) + 3');
-  for (const [one_replica, quorum] of [
-    [false, 3],
-    [true, 0],
-  ] as const) {
-    const db = await openDatabase({ ...as('oonipipe'), cluster: 'main', one_replica });
-    expect(await db.query("SELECT toUInt8(getSetting('insert_quorum')) AS quorum")).toEqual([{ quorum }]);
+describe('on a new cluster behind a balancer', () => {
+  const clickhouse = { ...as('oonipipe', 'spread'), cluster: 'main' };
+
+  it('the doctor and the migrations have every insert wait for all replicas, and try ALTERs again', async () => {
+    const replicas = cluster();
+    front.intercept = replicas.intercept;
+    const api = { clickhouse_url: as('oonipipe_api', 'spread').url };
+    expect(await problems({ clickhouse: { url: clickhouse.url, cluster: 'main' }, api })).toEqual([]);
+    // The one insert that does not wait is the one that the API's user must be refused.
+    expect(replicas.unwaited.splice(0)).toHaveLength(1);
+    const { db, applied } = await openMigrated(clickhouse);
     await db.close();
-  }
+    expect(applied).toHaveLength(readMigrations().length);
+    expect(replicas.unwaited).toEqual([]);
+    expect(replicas.refused.size).toBeGreaterThan(20);
+  });
+
+  it('no insert waits if the URL reaches only one replica', async () => {
+    front.intercept = cluster().intercept;
+    const db = await openDatabase({ ...clickhouse, one_replica: true });
+    expect(await db.query("SELECT toUInt8(getSetting('insert_quorum')) AS quorum")).toEqual([{ quorum: 0 }]);
+    await db.close();
+  });
 });

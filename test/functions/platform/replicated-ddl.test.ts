@@ -62,6 +62,12 @@ it.each([
   expect((await refusalOf(statement)) ?? '').toMatch(expected);
 });
 
+it('leaves no table with the forced merges that stick on one partition of a replica of 24.8', async () => {
+  const sticking = `SELECT name FROM system.tables
+    WHERE database = currentDatabase() AND position(engine_full, 'min_age_to_force_merge_on_partition_only') > 0`;
+  expect(await db.query(sticking)).toEqual([]);
+});
+
 it('finds no statement in the migrations that a Replicated database refuses', async () => {
   const refused = [];
   for (const { name, statements } of readMigrations()) {
