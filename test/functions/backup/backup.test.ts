@@ -4,6 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, expect, it, vi } from 'vitest';
 import { runWindow } from '../../../cli/local/pipeline.js';
 import { writeTinyArchive } from '../../../cli/synthetic/demo-world.js';
+import { INJECTED_ADDRESS } from '../../../cli/synthetic/measurement.js';
 import { backUp } from '../../../functions/backup/backup.js';
 import { restore } from '../../../functions/backup/restore.js';
 import { KEPT_TABLES } from '../../../functions/backup/tables.js';
@@ -25,8 +26,11 @@ const emptyDatabase = () =>
 
 const original = await emptyDatabase();
 await runWindow(original);
-// New fingerprints make the hours be scored again, which leaves earlier verdicts to keep.
-await updateReference(original, { set: 'fingerprints', source: folderWith(fingerprintFiles()) });
+// A new fingerprint confirms the block, which leaves earlier verdicts to keep.
+await updateReference(original, {
+  set: 'fingerprints',
+  source: folderWith(fingerprintFiles({ dns: [{ pattern: INJECTED_ADDRESS }] })),
+});
 await runWindow(original);
 await original.db.insert('analysis_web_measurement', [
   {
