@@ -8,6 +8,22 @@ export const testNameSchema = z
   .toLowerCase()
   .regex(/^[\w-]{1,64}$/, 'a test has a name like web_connectivity');
 
+/** The hostname in a URL, in `host:port` or by itself, in one spelling. Empty if there is none. */
+export function hostnameIn(text: string): string {
+  const url = `http://${text.trim().replace(/^[\w+.-]+:\/\//, '')}`;
+  return URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, '') : '';
+}
+
+export const siteSchema = z
+  .string()
+  .transform(hostnameIn)
+  .pipe(z.string().regex(/^[\w.:[\]-]{1,253}$/, 'a site is a hostname, a URL or an app, like bbc.com or signal'));
+
+export const asnSchema = z.preprocess(
+  (value) => (typeof value === 'string' && /^\s*(AS)?\d+\s*$/i.test(value) ? Number(value.replace(/AS/i, '')) : value),
+  z.uint32('a network is a number, like 8048 or AS8048'),
+);
+
 /** What a run is about. Every step of the `window` workflow gets it whole, and reads the fields that concern it. */
 export const scopeSchema = z
   .object({
@@ -17,6 +33,8 @@ export const scopeSchema = z
     /** Empty means all. */
     countries: z.array(countrySchema).max(250).default([]),
     tests: z.array(testNameSchema).max(100).default([]),
+    sites: z.array(siteSchema).max(1000).default([]),
+    asns: z.array(asnSchema).max(1000).default([]),
     /**
      * Reads done objects again, unless they were read after this time. It is a time and not a switch
      * so that a retried or resumed run does not start over.

@@ -39,7 +39,7 @@ function flatten({ within, ...rest }: { within: unknown }): object {
 export type ScopeState = z.input<typeof scopeSchema>;
 
 export function scopeState(request: Request, now: Seconds): ScopeState {
-  const { from, to, countries, tests, reingest } = request;
+  const { from, to, countries, tests, sites, asns, reingest } = request;
   const reingestBefore = request.reingest_before ?? (reingest ? Math.ceil(now) : undefined);
   return {
     ...(from === undefined ? {} : { from: toIso(from) }),
@@ -47,5 +47,7 @@ export function scopeState(request: Request, now: Seconds): ScopeState {
     ...(reingestBefore === undefined ? {} : { reingest_before: toIso(reingestBefore) }),
     countries,
     tests,
+    ...(sites.length > 0 && { sites }),
+    ...(asns.length > 0 && { asns }),
   };
 }

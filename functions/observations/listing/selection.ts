@@ -1,7 +1,10 @@
+import { siteOf } from '../../../rules/targets.js';
 import { type ArchiveKey, compactTestName, parseArchiveKey } from '../../platform/archive-key.js';
+import { setOf } from '../../platform/collections.js';
 import type { LedgerBatchesRow, LedgerListingsRow } from '../../platform/rows/objects.js';
-import { rangeOf, type Scope } from '../../platform/scope.js';
+import { hostnameIn, rangeOf, type Scope } from '../../platform/scope.js';
 import { DAY, HOUR, type Seconds, startOfHour, stepsOf, toIso } from '../../platform/time.js';
+import type { Measurement } from '../measurement/measurement.js';
 import { fullTestName } from '../nettests/registry.js';
 
 /** An object to read. Its `object_key` is the bucket's, wherever its tree lies; a file with no key has its path. */
@@ -21,7 +24,7 @@ export interface Listing {
 export interface Filter {
   /** As the ledger has it. Empty if the whole object is wanted. */
   readonly name: string;
-  accepts(measurement: { probe_cc: string; test_name: string }, arrival: Seconds): boolean;
+  accepts(measurement: Pick<Measurement, 'probe_cc' | 'probe_asn' | 'test_name' | 'input'>, arrival: Seconds): boolean;
 }
 
 function admits(wanted: readonly string[], value: string): boolean {
@@ -47,18 +50,27 @@ export function filterOf({ object_key }: Source, scope: Scope): Filter {
   const key = parseArchiveKey(object_key);
   const countries = key?.country ? [] : [...new Set(scope.countries)].sort();
   const tests = key?.test ? [] : testsOf(scope);
+  const [sites, asns] = [setOf(scope.sites.map(siteOf)), setOf(scope.asns)];
   const times = key ? {} : scope;
   const { from, to } = rangeOf(times);
   const parts = [
     countries.join(),
     tests.join(),
+    sites.length > 0 ? `sites ${sites.join()}` : '',
+    asns.map((asn) => `AS${asn}`).join(),
     from > 0 ? `from ${toIso(from)}` : '',
     'to' in times && times.to ? `to ${toIso(to)}` : '',
   ];
   return {
     name: parts.filter(Boolean).join(' '),
-    accepts: ({ probe_cc, test_name }, arrival) =>
-      admits(countries, probe_cc) && admits(tests, compactTestName(test_name)) && arrival >= from && arrival < to,
+    accepts: ({ probe_cc, probe_asn, test_name, input }, arrival) =>
+      admits(countries, probe_cc) &&
+      admits(tests, compactTestName(test_name)) &&
+      (asns.length === 0 || asns.includes(probe_asn)) &&
+      // An app is named like its nettest.
+      (sites.length === 0 || sites.includes(test_name) || sites.includes(siteOf(hostnameIn(input ?? '')))) &&
+      arrival >= from &&
+      arrival < to,
   };
 }
 
@@ -80,6 +92,8 @@ export function hoursOf({ layout, arrivalHour }: ArchiveKey): Seconds[] {
 
 /** The ledger's rows for hours that were listed in full, as far as the scope and the place listed allow. */
 export function coverageOf(hours: readonly Seconds[], scope: Scope, { country = '', test = '' } = {}): Listed[] {
+  // Some sites or networks say nothing of how much a country measured, so their silence is no shutdown.
+  if (scope.sites.length + scope.asns.length > 0) return [];
   const narrowest = (own: string, wanted: readonly string[]): readonly string[] =>
     own || wanted.length === 0 ? [own] : wanted;
   const tests = narrowest(test, testsOf(scope)).map(fullTestName);

@@ -137,6 +137,24 @@ describe('the ledger', () => {
     await expect(runTier1(services, [join(folder, 'missing')])).rejects.toMatchObject({ name: 'UsageError' });
   });
 
+  it('keeps only the sites and networks that are named, and takes that for no full listing', async () => {
+    const hosts = ['www.bbc.com', 'bbc.co.uk', 'notbbc.com', 'xn--bcher-kva.example'];
+    const folder = folderWith({
+      [rawKey('2024030110')]: jsonlGz([
+        ...hosts.map((host) => webMeasurement(host)),
+        webMeasurement('bbc.com', { probe_asn: 'AS64500' }),
+        measurement('signal', {}),
+      ]),
+    });
+    const scope = { sites: ['https://BBC.com/news', 'Bücher.example.', 'signal'], asns: ['as64496'] };
+    expect(await runTier1(services, [folder], scope)).toMatchObject({ ingested: 4, filtered: 2 });
+    expect(await column('probe_cc', 'ledger_listings')).toEqual([]);
+    expect(await runTier1(services, [folder], { ...scope, asns: [64496] })).toMatchObject({ pending: 0 });
+    expect(await runTier1(services, [folder], { asns: [64500] })).toMatchObject({ ingested: 1, filtered: 5 });
+    expect(await runTier1(services, [folder])).toMatchObject({ ingested: 6 });
+    await expect(runTier1(services, [folder], { sites: ['*.bbc.com'] })).rejects.toThrow(/a site is a hostname/);
+  });
+
   it('does not take a filtered read for a whole one', async () => {
     const folder = folderWith({
       'a.jsonl': jsonl([webMeasurement(), webMeasurement('b.example', { probe_cc: 'FR' })]),
