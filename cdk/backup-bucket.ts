@@ -3,7 +3,7 @@ import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3'
 import type { Construct } from 'constructs';
 import { acknowledge } from './findings.js';
 
-/** It outlives the stack, and an overwritten or deleted file can be had back for a year. */
+/** It outlives the stack, and an overwritten or deleted file can be had back for a month. */
 export function backupBucket(scope: Construct): Bucket {
   const bucket = new Bucket(scope, 'Backups', {
     versioned: true,
@@ -12,7 +12,11 @@ export function backupBucket(scope: Construct): Bucket {
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
     removalPolicy: RemovalPolicy.RETAIN,
     lifecycleRules: [
-      { noncurrentVersionExpiration: Duration.days(365), abortIncompleteMultipartUploadAfter: Duration.days(1) },
+      {
+        noncurrentVersionExpiration: Duration.days(30),
+        expiredObjectDeleteMarker: true,
+        abortIncompleteMultipartUploadAfter: Duration.days(1),
+      },
     ],
   });
   acknowledge(bucket, { S1: 'Only the backup function writes here, and versioning keeps what it replaces.' });

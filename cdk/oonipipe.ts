@@ -122,6 +122,10 @@ export class OoniPipe extends Construct {
 
     const { name, prefix } = parseS3Location(this.backupLocation);
     allow(live.Backup, ['s3:ListBucket'], [s3Arn(name)]);
-    allow(live.Backup, ['s3:PutObject', 's3:AbortMultipartUpload'], [s3Arn(`${name}/${prefix}*`)]);
+    allow(
+      live.Backup,
+      ['s3:GetObject', 's3:PutObject', 's3:AbortMultipartUpload', 's3:DeleteObject'],
+      [s3Arn(`${name}/${prefix}*`)],
+    );
   }
 }

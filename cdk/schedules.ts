@@ -22,6 +22,7 @@ const SCHEDULES: Readonly<Record<string, Entry>> = {
   Networks: { cron: '15 3 ? * MON *', workflow: 'reference', input: { sets: ['asnmeta', 'netinfo'] } },
   Health: { cron: '10/15 * * * ? *', workflow: 'health', input: {} },
   Backup: { cron: '50 * * * ? *', workflow: 'backup', input: {} },
+  Retention: { cron: '40 2 * * ? *', workflow: 'retention', input: { time } },
 };
 
 export class Schedules extends Construct {

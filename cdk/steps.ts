@@ -31,7 +31,8 @@ const SIZES: Readonly<Record<StepName, FunctionSize>> = {
   Deliver: { memoryMb: 1024, seconds: 600, sections: ['alerts'], sendsAlerts: true },
   UpdateReference: { memoryMb: 3008, seconds: LONGEST, sections: ['reference'] },
   CheckHealth: { memoryMb: 512, seconds: 300, sections: ['aws', 'alerts'] },
-  Backup: { memoryMb: 1024, seconds: LONGEST, sections: ['backup'] },
+  Backup: { memoryMb: 1024, seconds: LONGEST, sections: ['backup', 'retention'] },
+  DropObservations: { ...WAITING, sections: ['retention'] },
 };
 
 export type StepLambdas = Readonly<Record<StepName, LambdaFunction>>;

@@ -107,6 +107,7 @@ export class Workflows extends Construct {
       reference: create('reference').stateMachine,
       health: create('health').stateMachine,
       backup: create('backup').stateMachine,
+      retention: create('retention').stateMachine,
     };
   }
 }

@@ -5,6 +5,7 @@ import { toIso } from '../functions/platform/time.js';
 import type { WindowSummary } from '../functions/scheduling/close-window.js';
 import { ingestPool } from './local/ingest-pool.js';
 import { type RunOptions, runWindow, runWorkflow } from './local/pipeline.js';
+import { applyRetention } from './retention.js';
 import { counted, note } from './terminal.js';
 
 /** One thread, so that a core is left for requests. */
@@ -31,6 +32,7 @@ async function runOnce(services: Services): Promise<string | undefined> {
     await pool.close();
   }
   const { ingested, rejected, changed } = totals;
+  if (ingested > 0) await applyRetention(services);
   if (ingested + rejected + changed === 0) return undefined;
   return `${counted(ingested, 'measurement')} ingested, ${rejected} rejected, ${counted(changed, 'event')} new or changed`;
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { UsageError } from '../../functions/platform/errors.js';
 import { withServices } from '../open.js';
 import { wholeNumber } from '../options.js';
+import { applyRetention } from '../retention.js';
 import { runPipeline } from '../run-pipeline.js';
 import { addScopeOptions, type ScopeFlags, workflowInput } from '../scope-flags.js';
 
@@ -21,8 +22,10 @@ export function define(command: Command): void {
       if (flags.archive && (flags.from === undefined || flags.to === undefined))
         throw new UsageError('--archive needs --from and --to');
       const options = { input: workflowInput(flags), workers: flags.workers };
-      await withServices(command, (services) =>
-        runPipeline({ ...services, paths: flags.archive ? undefined : paths }, options),
-      );
+      await withServices(command, async (services) => {
+        await runPipeline({ ...services, paths: flags.archive ? undefined : paths }, options);
+        // That flag is how dropped observations are loaded again.
+        if (!flags.reingest) await applyRetention(services);
+      });
     });
 }

@@ -25,6 +25,7 @@ const JOBS: Readonly<Record<(typeof STEPS)[StepName]['job'], () => Promise<objec
   alerts: () => import('../../functions/alerts/handler.js'),
   reference: () => import('../../functions/reference/handler.js'),
   health: () => import('../../functions/health/handler.js'),
+  retention: () => import('../../functions/retention/handler.js'),
   backup: () => import('../../functions/backup/handler.js'),
 };
 

@@ -1,5 +1,5 @@
 import { RULES_VERSION } from '../../rules/registry.js';
-import { surveyHours } from '../ledger/hours.js';
+import { surveyHours, thinnedHours } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
 import { type Attempt, hourParams, readSteps, runStep, spanOf } from '../ledger/steps.js';
@@ -90,7 +90,10 @@ export async function writeScores(
 /** Tombstones what these hours no longer produce, and says whether there was any. */
 export async function sweep(db: Database, hours: readonly Seconds[], version: number): Promise<boolean> {
   const records = await readSteps(db, 'score', spanOf(hours));
+  const thinned = await thinnedHours(db, spanOf(hours));
   const versions = hours.map((hour) => {
+    // A verdict whose observations were dropped is not produced again, and must stay.
+    if (thinned.has(hour)) return 0;
     const record = records.get(hour);
     return record?.status === 'done' ? Math.max(version, record.row_version) : version;
   });
@@ -102,6 +105,12 @@ export async function sweep(db: Database, hours: readonly Seconds[], version: nu
   const tombstones = `SELECT * REPLACE (row_version + 1 AS row_version, 1 AS is_deleted) FROM (${leftovers})`;
   await db.command(`INSERT INTO analysis_web_measurement ${tombstones}`, params);
   return true;
+}
+
+/** In an hour that lacks observations, rows of earlier scorings stay, and have to be read too. */
+async function survey(db: Database, hours: readonly Seconds[], version: number): Promise<void> {
+  const thinned = await thinnedHours(db, spanOf(hours));
+  await surveyHours(db, hours, hours.some((hour) => thinned.has(hour)) ? 0 : version);
 }
 
 /** Scores one of `batchesOf`, and records it. */
@@ -127,7 +136,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
       const written = await writeScores(db, batch, { ruleSet, version, statement });
       await sweep(written.db, hoursOfBatch(), version);
       await keepChanged();
-      await surveyHours(written.db, hoursOfBatch(), version);
+      await survey(written.db, hoursOfBatch(), version);
       return { version, written };
     },
   });
@@ -135,5 +144,5 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
   const { version, written } = done;
   await written.tidy();
   // Of two overlapping attempts, whichever records last sees the other's rows and record here.
-  if (await sweep(written.db, hoursOfBatch(), version)) await surveyHours(written.db, hoursOfBatch(), version);
+  if (await sweep(written.db, hoursOfBatch(), version)) await survey(written.db, hoursOfBatch(), version);
 }

@@ -56,7 +56,8 @@ export async function scoreOnTrial(
   const ruleSet = ruleSetOf(registry, trial);
   const version = await takeVersion(live);
   const changes = new Map<string, VerdictChange>();
-  for (const batch of batchesOf(hours)) {
+  // Verdicts whose observations were dropped would seem to go, though a real scoring keeps them.
+  for (const batch of batchesOf(hours.filter((hour) => hour.dropped_reads === 0 || hour.hasFindings))) {
     const starts = batch.map(({ hour }) => hour);
     await (await writeScores(live, batch, { ruleSet, version })).tidy();
     await sweep(scratch, starts, version);

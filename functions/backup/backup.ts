@@ -4,8 +4,9 @@ import { schemaVersion } from '../platform/database/migrate.js';
 import { digestOf } from '../platform/digest.js';
 import { UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
+import { expireBackups } from './expire.js';
 import { lastBackup, unrestoredBefore } from './lineage.js';
-import { type Manifest, MANIFESTS, PIECES } from './manifest.js';
+import { dayOf, type Manifest, MANIFESTS, nameAt, PIECES } from './manifest.js';
 import { faultOf, writePiece } from './piece.js';
 import { withStore } from './store.js';
 import { KEPT_TABLES } from './tables.js';
@@ -18,6 +19,8 @@ export interface BackupResult {
   readonly pieces_written: number;
   /** Those of the written that were there, but damaged. */
   readonly pieces_mended: number;
+  /** Earlier backups that were removed. */
+  readonly expired: number;
 }
 
 interface Piece {
@@ -33,8 +36,8 @@ export function backupLocation({ config }: Services): string {
 }
 
 /** Copies what cannot be rebuilt. A piece is named by its content, so one that is there and whole is not written again. */
-export function backUp(services: Services): Promise<BackupResult> {
-  const { db, now, signal, logger } = services;
+export function backUp(services: Services, { isScheduled = false } = {}): Promise<BackupResult> {
+  const { db, config, now, signal, logger } = services;
   return withStore(backupLocation(services), async (store) => {
     const [present, last] = [await store.list(PIECES), await lastBackup(store)];
     // A piece that the last backup found whole is not read again while its seal is the same.
@@ -56,7 +59,19 @@ export function backUp(services: Services): Promise<BackupResult> {
       return !fault;
     }
 
-    for (const { table, piece = "''", where = '1', digest = 'sum(cityHash64(toString(tuple(*))))' } of KEPT_TABLES) {
+    async function areWhole(pieces: Manifest['pieces']): Promise<boolean> {
+      for (const { file, rows } of pieces) if (!(await isWhole(file, rows))) return false;
+      return true;
+    }
+
+    const today = isScheduled && last && dayOf(last.name) === dayOf(nameAt(now())) ? last : undefined;
+    for (const { table, isDaily, ...cut } of KEPT_TABLES) {
+      const earlier = isDaily ? today?.pieces.filter((each) => each.table === table) : undefined;
+      if (earlier && (await areWhole(earlier))) {
+        manifest.pieces.push(...earlier.map((each) => ({ ...each, seal: present.get(each.file) })));
+        continue;
+      }
+      const { piece = "''", where = '1', digest = 'sum(cityHash64(toString(tuple(*))))' } = cut;
       const fragments = { table, piece, where, digest };
       for (const { piece_name: name, piece_rows: rows, piece_digest: content } of await db.query<Piece>(
         sql('backup/pieces', fragments),
@@ -77,7 +92,7 @@ export function backUp(services: Services): Promise<BackupResult> {
     if (manifest.unrestored.length > 0)
       logger.warn('Earlier backups hold what this database lacks', { backups: manifest.unrestored });
     const finished_at = Math.floor(now());
-    const name = new Date(now() * 1000).toISOString().replace(/[-:]/g, '');
+    const name = nameAt(now());
     // Claimed first, so that after a crash the next backup does not take this one for another database's.
     await db.insert('ledger_backups', [{ name }]);
     await store.write(`${MANIFESTS}/${name}.json`, Readable.from([Buffer.from(JSON.stringify(manifest, null, 1))]));
@@ -89,6 +104,11 @@ export function backUp(services: Services): Promise<BackupResult> {
       pieces: manifest.pieces.length,
       pieces_written: written.length,
       pieces_mended: written.filter((file) => present.has(file)).length,
+      expired: await expireBackups(store, {
+        now: now(),
+        days: config.retention.backup_days,
+        unrestored: manifest.unrestored,
+      }),
     };
   });
 }

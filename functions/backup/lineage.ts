@@ -1,8 +1,7 @@
 // After a loss the schedule goes on making backups, so the newest one alone may hold next to nothing.
 import type { Database } from '../platform/database/database.js';
-import { isTransient } from '../platform/errors.js';
 import { backupNames, type Manifest, readManifest } from './manifest.js';
-import type { BackupStore } from './store.js';
+import { type BackupStore, isOutOfReach } from './store.js';
 
 /** No row is ever taken out of these, so fewer rows than before is a loss. */
 const GROWING_TABLES = ['alert_log', 'event_marks', 'block_marks', 'exclusions', 'reference_snapshots'];
@@ -17,7 +16,7 @@ export async function lastBackup(store: BackupStore): Promise<NamedManifest | un
     try {
       return { ...(await readManifest(store, name)), name };
     } catch (error) {
-      if (isTransient(error) || isTransient((error as Error).cause)) throw error;
+      if (isOutOfReach(error)) throw error;
     }
   }
   return undefined;

@@ -2,6 +2,7 @@ import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { parseOrExplain } from '../platform/config.js';
 import { messageOf } from '../platform/errors.js';
+import type { Seconds } from '../platform/time.js';
 import type { BackupStore } from './store.js';
 
 export const MANIFESTS = 'manifests';
@@ -41,3 +42,10 @@ export async function readManifest(store: BackupStore, name: string): Promise<Ma
   });
   return parseOrExplain(manifestSchema, written, `The manifest of ${name}`);
 }
+
+/** A backup is named by its time, like 20260118T055000.000Z. */
+export function nameAt(time: Seconds): string {
+  return new Date(time * 1000).toISOString().replace(/[-:]/g, '');
+}
+
+export const dayOf = (name: string): string => name.slice(0, 8);

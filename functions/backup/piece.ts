@@ -1,7 +1,7 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
-import { isTransient, messageOf } from '../platform/errors.js';
-import type { BackupStore } from './store.js';
+import { messageOf } from '../platform/errors.js';
+import { type BackupStore, isOutOfReach } from './store.js';
 
 const NEWLINE = 0x0a;
 
@@ -39,7 +39,7 @@ export async function faultOf(store: BackupStore, file: string, leastRows: numbe
   try {
     for await (const chunk of await readPiece(store, file)) rows += linesIn(chunk as Buffer);
   } catch (error) {
-    if (isTransient(error)) throw error;
+    if (isOutOfReach(error)) throw error;
     return messageOf(error);
   }
   return rows < leastRows ? `it holds ${rows} of its ${leastRows} rows` : undefined;

@@ -1,8 +1,9 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { mkdir, readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { isTransient } from '../platform/errors.js';
 import { listObjects, openObject, s3Client } from '../platform/object-store/s3.js';
 import { parseS3Location } from '../platform/s3-location.js';
 
@@ -15,7 +16,16 @@ export interface BackupStore {
   list(folder: string): Promise<Map<string, string | undefined>>;
   write(name: string, body: Readable): Promise<void>;
   read(name: string): Promise<Readable>;
+  remove(name: string): Promise<void>;
   close(): void;
+}
+
+/** Whether a read failed for a reason that says nothing of the file: the store was out of reach, or refused the caller. */
+export function isOutOfReach(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const { code, $metadata } = error as { code?: string; $metadata?: { httpStatusCode?: number } };
+  const isRefused = code === 'EACCES' || ($metadata !== undefined && $metadata.httpStatusCode !== 404);
+  return isRefused || isTransient(error) || isOutOfReach(error.cause);
 }
 
 function folderStore(root: string): BackupStore {
@@ -33,6 +43,7 @@ function folderStore(root: string): BackupStore {
       await rename(`${path}.partial`, path);
     },
     read: async (name) => createReadStream(join(root, name)),
+    remove: (name) => rm(join(root, name), { force: true }),
     close: () => undefined,
   };
 }
@@ -41,6 +52,7 @@ async function bucketStore(location: string): Promise<BackupStore> {
   const { name: bucketName, prefix } = parseS3Location(location);
   const client = await s3Client({ region: process.env.AWS_REGION ?? 'us-east-1', signed: true });
   const bucket = { client, name: bucketName };
+  const { DeleteObjectCommand } = await import('@aws-sdk/client-s3');
   const { Upload } = await import('@aws-sdk/lib-storage');
   return {
     list: async (folder) =>
@@ -54,6 +66,9 @@ async function bucketStore(location: string): Promise<BackupStore> {
       await new Upload({ client, params: { Bucket: bucketName, Key: prefix + name, Body } }).done();
     },
     read: async (name) => Readable.from((await openObject(bucket, prefix + name)).read()),
+    async remove(name) {
+      await client.send(new DeleteObjectCommand({ Bucket: bucketName, Key: prefix + name }));
+    },
     close: () => client.destroy(),
   };
 }

@@ -6,6 +6,8 @@ export interface KeptTable {
   readonly where?: string;
   /** A SQL aggregate that changes when a piece does. Default: a hash of every value. */
   readonly digest?: string;
+  /** It is large and not urgent, so only the schedule's first backup of a day scans it. Default: each does. */
+  readonly isDaily?: true;
 }
 
 const SNAPSHOTS = ['fingerprints_dns', 'fingerprints_http', 'citizenlab', 'asnmeta', 'netinfo'];
@@ -26,7 +28,7 @@ export const KEPT_TABLES: readonly KeptTable[] = [
     table: `event_detector_${name}`,
     piece: 'toDate(day)',
   })),
-  { table: 'analysis_history', piece: 'toDate(measurement_start_time)', digest: 'sum(row_version)' },
+  { table: 'analysis_history', piece: 'toDate(measurement_start_time)', digest: 'sum(row_version)', isDaily: true },
   // Imported rows have no measurements behind them.
   { table: 'analysis_web_measurement', piece: 'toDate(measurement_start_time)', where: IMPORTED },
   { table: 'imported_changepoints', piece: 'toYYYYMM(ts)' },

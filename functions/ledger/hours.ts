@@ -12,6 +12,13 @@ export interface IngestedHour {
   readonly receipts: number;
   /** Of every read that touched the hour. */
   readonly digest: string;
+  readonly reads: number;
+  /** Those of them whose observations retention has dropped. Their verdicts can be neither made again nor withdrawn. */
+  readonly dropped_reads: number;
+}
+
+export function isDropped({ reads, dropped_reads }: IngestedHour): boolean {
+  return dropped_reads === reads;
 }
 
 export interface HourSelection {
@@ -32,6 +39,12 @@ export function ingestedHours(
     start_from: starts.from,
     start_to: starts.to,
   });
+}
+
+/** The start hours of a range that lack some of their observations, since retention dropped them. */
+export async function thinnedHours(db: Database, starts: TimeRange): Promise<Set<Seconds>> {
+  const rows = await db.query<{ hour: Seconds }>(sql('ledger/thinned_hours'), { ...starts });
+  return new Set(rows.map(({ hour }) => hour));
 }
 
 /** The digest of an hour that once had tier-2 rows and has none now. */

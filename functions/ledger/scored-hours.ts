@@ -1,8 +1,8 @@
 import type { Database } from '../platform/database/database.js';
-import { type HourSelection, type IngestedHour, ingestedHours } from './hours.js';
+import { type HourSelection, type IngestedHour, ingestedHours, isDropped } from './hours.js';
 import { type RuleSet, ruleSetOf } from './rule-set.js';
 import { readTimeline } from './snapshots.js';
-import { readSteps, spanOf } from './steps.js';
+import { readSteps, spanOf, type StepRecord } from './steps.js';
 
 export interface ScoredHour extends IngestedHour {
   /** `failed`: with these very inputs. The next run tries again. */
@@ -13,6 +13,22 @@ export interface ScoredHour extends IngestedHour {
   readonly snapshot: string;
   /** Tier 2 holds the right findings, so at most the weights or the order of the rules have changed. */
   readonly hasFindings: boolean;
+  /** It would be stale, but its observations were dropped. It counts as done, and keeps its verdicts until it is read again. */
+  readonly isFrozen: boolean;
+}
+
+function stateOf(hour: IngestedHour, snapshot: string, ruleSet: RuleSet, record?: StepRecord): ScoredHour {
+  const isFoundFrom = (reads: string): boolean =>
+    record?.digest.startsWith(`${reads}/${snapshot}/${ruleSet.conditionsId}`) ?? false;
+  // An hour is dropped only when it is done, so these findings are there even if a reweighing of them has stopped.
+  const hasWholeFindings = hour.dropped_reads > 0 && isFoundFrom(hour.digest);
+  // Scoring what is left of an hour gets a digest of its own, so that the hour is stale when it is whole again.
+  const reads = hour.dropped_reads === 0 || hasWholeFindings ? hour.digest : `${hour.digest}-${hour.dropped_reads}`;
+  const digest = `${reads}/${snapshot}/${ruleSet.id}`;
+  const hasFindings = hasWholeFindings || (record?.status === 'done' && isFoundFrom(reads));
+  const isFrozen = isDropped(hour) && record?.status === 'done' && !hasFindings;
+  const state = record?.digest === digest && record.status !== 'started' ? record.status : 'stale';
+  return { ...hour, digest, snapshot, hasFindings, isFrozen, state: isFrozen ? 'done' : state };
 }
 
 /** The state of tier 2 in each start hour that tier 1 has written to, newest first. */
@@ -25,13 +41,5 @@ export async function scoredHours(
   if (hours.length === 0) return [];
   const timeline = await readTimeline(db, 'fingerprints');
   const records = await readSteps(db, 'score', spanOf(hours.map(({ hour }) => hour)));
-  return hours.map(({ hour, digest: reads, ...counts }) => {
-    const snapshot = timeline.at(hour);
-    const digest = `${reads}/${snapshot}/${ruleSet.id}`;
-    const record = records.get(hour);
-    const state = record?.digest === digest && record.status !== 'started' ? record.status : 'stale';
-    const hasFindings =
-      record?.status === 'done' && record.digest.startsWith(`${reads}/${snapshot}/${ruleSet.conditionsId}`);
-    return { hour, ...counts, digest, snapshot, state, hasFindings };
-  });
+  return hours.map((each) => stateOf(each, timeline.at(each.hour), ruleSet, records.get(each.hour)));
 }

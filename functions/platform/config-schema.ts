@@ -144,6 +144,13 @@ export const sections = {
       .optional()
       .describe('A folder or s3://bucket/prefix; the stack uses its own versioned bucket if unset'),
   }),
+  retention: z.strictObject({
+    observations_days: count
+      .min(2)
+      .optional()
+      .describe('Drops observations older than this; verdicts, blocks and events stay. Without it, none is dropped'),
+    backup_days: count.default(21).describe('How long the last backup of each day is kept'),
+  }),
   telemetry: z.strictObject({
     log_level: z
       .string()
@@ -174,6 +181,7 @@ export const configSchema = z.strictObject({
   alerts: sections.alerts.refine(isSigned, UNSIGNED).prefault({}),
   api: sections.api.prefault({}),
   backup: sections.backup.prefault({}),
+  retention: sections.retention.prefault({}),
   telemetry: sections.telemetry.prefault({}),
   aws: sections.aws.prefault({}),
 });

@@ -26,12 +26,13 @@ export const STEPS = {
   Deliver: { job: 'alerts', handler: 'deliver', oneWriter: true },
   UpdateReference: { job: 'reference', handler: 'update' },
   CheckHealth: { job: 'health', handler: 'check' },
-  Backup: { job: 'backup', handler: 'backup' },
+  Backup: { job: 'backup', handler: 'backup', oneWriter: true },
+  DropObservations: { job: 'retention', handler: 'drop' },
 } as const satisfies Record<string, StepLocation>;
 
 export type StepName = keyof typeof STEPS;
 
-export const WORKFLOWS = ['window', 'arrival', 'backfill', 'reference', 'health', 'backup'] as const;
+export const WORKFLOWS = ['window', 'arrival', 'backfill', 'reference', 'health', 'backup', 'retention'] as const;
 export type Workflow = (typeof WORKFLOWS)[number];
 
 /** How many batches the `window` state machine ingests at once: the `MaxConcurrency` of its Map. */

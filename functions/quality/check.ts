@@ -1,6 +1,6 @@
 import { SAME_LENGTH } from '../../rules/candidates.js';
 import { CDN_HEADERS, CDN_SERVERS, CHALLENGE_HEADERS, WEBSITE_TESTS } from '../../rules/pages.js';
-import { type IngestedHour, ingestedHours } from '../ledger/hours.js';
+import { type IngestedHour, ingestedHours, isDropped } from '../ledger/hours.js';
 import { runStep, spanOf, staleUnits } from '../ledger/steps.js';
 import { seesTierOne } from '../ledger/tier-1-seen.js';
 import { sql } from '../platform/assets.js';
@@ -58,7 +58,7 @@ function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
 
 /** Checks the start hours that these arrivals touched, so a clock that is years off is caught when it arrives. */
 export async function checkQuality(db: Database, scope: Scope): Promise<QualityResult> {
-  const touched = await ingestedHours(db, { arrivals: rangeOf(scope) });
+  const touched = (await ingestedHours(db, { arrivals: rangeOf(scope) })).filter((hour) => !isDropped(hour));
   const stale = new Set(await staleUnits(db, 'quality', digestsOf(touched)));
   const hours: Seconds[] = [];
   let size = 0;

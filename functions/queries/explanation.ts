@@ -7,6 +7,7 @@ import { fromIso } from '../platform/time.js';
 import type { Database } from '../platform/database/database.js';
 import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
 import { readCellVerdict } from './explanation-cell.js';
+import { remarkOnDropped } from './explanation-dropped.js';
 import { type Tampering, tamperingOf } from './explanation-middlebox.js';
 import {
   type ControlRow,
@@ -83,7 +84,7 @@ export interface Judgment {
 export interface Explanation extends MeasurementFacts {
   /** One for a website, one for each part of an app, or none. */
   readonly judgments: readonly Judgment[];
-  /** Why it has no judgment, or what a middlebox test found. Empty if it has a judgment. */
+  /** Why it has no judgment, or what a middlebox test found. With a judgment, it says only if observations were dropped. */
   readonly remark: string;
   /** Null except for the two middlebox tests. */
   readonly tampering: Tampering | null;
@@ -162,10 +163,11 @@ export async function explainMeasurement(db: Database, uid: string): Promise<Exp
   const { facts, is_supported, middlebox, judged, history, ...seen } = await readRows(db, place);
   if (!facts) return undefined;
   const tampering = middlebox ? tamperingOf(middlebox) : null;
+  const dropped = seen.endpoints.length === 0 && !middlebox ? await remarkOnDropped(db, place) : undefined;
   return {
     ...facts,
     judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, history))),
-    remark: judged.length > 0 ? '' : remarkOn(facts.test_name, { is_supported, ...seen }, tampering),
+    remark: dropped ?? (judged.length > 0 ? '' : remarkOn(facts.test_name, { is_supported, ...seen }, tampering)),
     tampering,
     ...seen,
   };

@@ -1,5 +1,6 @@
 -- The start hours that a range of arrivals touched, each with a digest of all its reads, whenever those arrived.
-SELECT toUnixTimestamp(start_hour) AS hour, sum(n_measurements) AS measurements, sum(n_receipts) AS receipts, hex(sum(cityHash64(source_id, h.digest))) AS digest
+SELECT toUnixTimestamp(start_hour) AS hour, sum(n_measurements) AS measurements, sum(n_receipts) AS receipts, hex(sum(cityHash64(source_id, h.digest))) AS digest,
+    count() AS reads, countIf(is_dropped) AS dropped_reads
 FROM ledger_hours AS h FINAL
 WHERE start_hour >= {start_from:DateTime} AND start_hour < {start_to:DateTime}
     AND start_hour IN (SELECT start_hour FROM ledger_hours WHERE arrival_hour >= {from:DateTime} AND arrival_hour < {to:DateTime})

@@ -1,9 +1,10 @@
 import { sql } from '../../platform/assets.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
+import { thinnedHours } from '../hours.js';
 import { sourceIdOf } from '../source-id.js';
 import { IN_HOURS } from '../rule-set.js';
-import { hourParams } from '../steps.js';
+import { hourParams, spanOf } from '../steps.js';
 import { type Findings, type Loss, type Read, shortfalls, type Slice } from './check.js';
 
 /** The error of a read that a repair marked failed. It is stored, and found again by its text. */
@@ -31,21 +32,25 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
   for (const tally of await db.query<Tally>(sql('verify/receipts'), { ...arrivals }))
     tallies.set(tally.read_id, [...(tallies.get(tally.read_id) ?? []), tally]);
   const params = { hours: hoursOf(reads), reads: reads.map(({ read_id }) => read_id) };
-  const marks = await db.query<{ read_id: string; n_hours: number }>(sql('verify/marked_hours'), params);
-  const marked = new Map(marks.map(({ read_id, n_hours }) => [read_id, n_hours]));
+  const marks = await db.query<{ read_id: string; n_hours: number; n_dropped: number }>(
+    sql('verify/marked_hours'),
+    params,
+  );
+  const marked = new Map(marks.map((mark) => [mark.read_id, mark]));
 
   return reads.flatMap((read) => {
     // Older receipts are of entries that this read no longer took. Newer ones are of a read that is under way.
     const own = (tallies.get(read.read_id) ?? []).filter(({ read_version }) => read_version >= read.row_version);
     const sum = (column: Exclude<keyof Tally, 'read_id'>): number => own.reduce((all, each) => all + each[column], 0);
+    const { n_hours = 0, n_dropped = 0 } = marked.get(read.read_id) ?? {};
     const missing = shortfalls({
       measurements: sum('measurements'),
       obs_web: sum('obs_web'),
       obs_web_ctrl: sum('obs_web_ctrl'),
       obs_http_middlebox: sum('obs_http_middlebox'),
       measurement_uids: sum('measurement_uids'),
-      ledger_receipts: read.n_measurements - sum('n_receipts'),
-      ledger_hours: read.start_hours.length - (marked.get(read.read_id) ?? 0),
+      ledger_receipts: read.n_measurements - n_dropped - sum('n_receipts'),
+      ledger_hours: read.start_hours.length - n_hours,
     });
     return Object.keys(missing).length > 0 ? [[read, missing] as const] : [];
   });
@@ -57,12 +62,14 @@ async function byTotals(db: Database, reads: readonly Read[]): Promise<Shortages
   type Owned = Pick<Read, 'n_measurements' | 'n_observations' | 'start_hours'> & { readonly source_id: string };
   const rows = await db.query<Owned>(sql('verify/owned', { in_hours: IN_HOURS }), hourParams(hoursOf(reads)));
   const owned = new Map(rows.map((row) => [row.source_id, row]));
+  const thinned = await thinnedHours(db, spanOf(hoursOf(reads)));
   const filledHours = new Set(rows.flatMap((row) => row.start_hours));
 
   return reads.flatMap((read): Shortages => {
     const { n_measurements = 0, n_observations = 0 } = owned.get(sourceIdOf(read)) ?? {};
     if (!read.start_hours.some((hour) => filledHours.has(hour))) return [[read, { measurements: read.n_measurements }]];
     if (n_measurements < read.n_measurements) return [[read, {}]];
+    if (read.start_hours.some((hour) => thinned.has(hour))) return [];
     return n_observations < read.n_observations ? [[read, { 'obs_*': read.n_observations - n_observations }]] : [];
   });
 }

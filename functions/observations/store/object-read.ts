@@ -17,7 +17,7 @@ const DIGEST_RANGE = 2 ** 48;
 /** Names beyond these are counted together, since anyone can invent them. */
 const MAX_UNSUPPORTED_NAMES = 100;
 
-type HourRow = Omit<LedgerHoursRow<Seconds>, 'row_version' | 'n_receipts'>;
+type HourRow = Omit<LedgerHoursRow<Seconds>, 'row_version' | 'n_receipts' | 'is_dropped'>;
 
 export interface Stored {
   readonly measurement: Measurement;

@@ -62,6 +62,7 @@ export interface LedgerHoursRow<Time = string> {
   digest: number;
   row_version: number;
   n_receipts: number;
+  is_dropped: boolean;
 }
 
 export interface RejectedInputRow<Time = string> {

@@ -15,7 +15,7 @@ export interface Check {
   readonly severity: 'urgent' | 'routine';
   /** What it means when the check fails. */
   readonly description: string;
-  readonly unit: 'hours' | 'percent' | 'count';
+  readonly unit: 'hours' | 'days' | 'percent' | 'count';
   read(services: CheckServices): Promise<Reading>;
 }
 

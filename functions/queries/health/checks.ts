@@ -2,11 +2,18 @@ import { messageOf } from '../../platform/errors.js';
 import type { Check, CheckServices, Reading } from './check.js';
 import { CONTENT_CHECKS } from './content.js';
 import { DELIVERY_CHECK } from './delivery.js';
+import { DISK_CHECK } from './disk.js';
 import { FRESHNESS_CHECKS } from './freshness.js';
 import { LOSS_CHECK } from './loss.js';
 
 /** An entry here is all that a check needs to get its metrics, its alarm and its graph. */
-export const CHECKS: readonly Check[] = [...FRESHNESS_CHECKS, DELIVERY_CHECK, LOSS_CHECK, ...CONTENT_CHECKS];
+export const CHECKS: readonly Check[] = [
+  ...FRESHNESS_CHECKS,
+  DELIVERY_CHECK,
+  LOSS_CHECK,
+  DISK_CHECK,
+  ...CONTENT_CHECKS,
+];
 
 export interface CheckResult extends Reading, Pick<Check, 'name' | 'severity' | 'unit'> {}
 

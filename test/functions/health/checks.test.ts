@@ -4,6 +4,7 @@ import { writeTinyArchive } from '../../../cli/synthetic/demo-world.js';
 import { exportToCollector } from '../../../functions/health/opentelemetry.js';
 import { DAY, HOUR, toIso } from '../../../functions/platform/time.js';
 import { CHECKS } from '../../../functions/queries/health/checks.js';
+import { diskReading, sampleDisk } from '../../../functions/queries/health/disk.js';
 import { listen } from '../../support/http.js';
 import { scratchFolder, testServices } from '../../support/services.js';
 import { slackWebhook } from '../../support/slack.js';
@@ -43,6 +44,34 @@ it.each([
   await db.insert('reference_snapshots', [{ reference_set, snapshot_id: 'a', valid_from: toIso(now - days * DAY) }]);
   await db.insert('reference_checks', [{ reference_set, outcome: 'unchanged' }]);
   expect(await read(`reference-${reference_set}`)).toMatchObject({ ok });
+});
+
+describe('disk-space', () => {
+  /** A week of hourly samples that ends at 100 GB, with merges that take 5 GB for a while. */
+  const week = (gigabytesInDay: number, hours = 168) =>
+    Array.from(
+      { length: hours },
+      (_, age) => [now - age * HOUR, (100 + (gigabytesInDay * age) / 24 - (age % 5 ? 0 : 5)) * 1e9] as const,
+    );
+
+  it.each([
+    ['a level disk', week(0), 200, { ok: true }],
+    ['one that is full in 40 days', week(1.5), 200, { ok: true }],
+    ['one that is full in 20', week(3), 200, { ok: false, value: expect.closeTo(20, -0.5) }],
+    ['a busy first morning', week(50, 6), 200, { ok: true, value: null }],
+    ['no room to merge', [], 600, { ok: false, value: 0 }],
+  ])('judges %s', (_, samples, own, expected) => {
+    expect(diskReading({ free_bytes: 100e9, own_bytes: own * 1e9, samples })).toMatchObject(expected);
+  });
+
+  it('forecasts from the samples of its own server', async () => {
+    await sampleDisk(services);
+    expect(await read('disk-space')).toMatchObject({ ok: true, value: null });
+    await db.command(
+      `INSERT INTO ledger_disk SELECT host, checked_at - INTERVAL 2 DAY, 2 * free_bytes FROM ledger_disk`,
+    );
+    expect(await read('disk-space')).toMatchObject({ ok: false, value: 1 });
+  });
 });
 
 describe('a check on content passes, until', () => {
