@@ -39,7 +39,7 @@ export function define(command: Command): void {
     .option('--all', 'also challenges, parking pages, known fingerprints and the like, each with its label')
     .addOption(limitOption('at most this many, the most widely shared first'))
     .addOption(
-      choiceOption('--format <format>', 'csv gives their rows as a file for --overlay', [
+      choiceOption('--format <format>', 'csv gives their rows as a file for `reference add`', [
         'text',
         'json',
         'csv',
@@ -58,8 +58,10 @@ export function define(command: Command): void {
         }
         found.forEach(printCandidate);
         note(`${counted(found.length, 'candidate')} from ${toIso(range.from)} to ${toIso(range.to)}.`);
-        if (found.length > 0)
-          note('A fingerprint makes a verdict certain. Read the witnesses first, with `oonipipe explain`.');
+        if (found.length === 0) return;
+        note('A fingerprint makes a verdict certain. Read the witnesses first, with `oonipipe explain`.');
+        note('To add one, save its row in a file, and run `oonipipe reference add FILE`.');
+        note('Then `oonipipe rescore --fingerprints current` judges earlier measurements by it.');
       }),
     );
 }

@@ -1,10 +1,12 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { REFERENCE_SETS, type ReferenceSet } from '../../functions/ledger/snapshots.js';
 import { messageOf, UsageError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
 import type { Seconds } from '../../functions/platform/time.js';
 import { FINGERPRINT_HEADER, fingerprintLine } from '../../functions/queries/candidates.js';
-import { readOverlay } from '../../functions/reference/overlay.js';
+import { type Overlay, overlayWith, readOverlay } from '../../functions/reference/overlay.js';
 import { updateOverlay, updateReference } from '../../functions/reference/update.js';
 import { withServices } from '../open.js';
 import { timeOption } from '../options.js';
@@ -21,11 +23,13 @@ interface Flags {
 
 const SKIPPED_ROWS_SHOWN = 10;
 
-async function replaceOverlay(services: Services, path: string, asOf: Seconds | undefined): Promise<void> {
+async function replaceOverlay(services: Services, overlay: Overlay, asOf?: Seconds): Promise<void> {
   const before = await readOverlay(services.db);
-  const { outcome, snapshot_id } = await updateOverlay(services, path, asOf);
+  const { outcome, snapshot_id } = await updateOverlay(services, overlay, asOf);
   const after = await readOverlay(services.db);
   print(`overlay: ${outcome}, snapshot ${snapshot_id}, ${counted(after.length, 'local fingerprint')}`);
+  for (const { name } of after.filter((row) => !before.some((each) => fingerprintLine(each) === fingerprintLine(row))))
+    print(`  added ${name}`);
   for (const row of before.filter(({ name }) => !after.some((each) => each.name === name)))
     note(`  removed ${fingerprintLine(row)}`);
   if (outcome === 'updated') note('It holds for new hours. For earlier ones: oonipipe rescore --fingerprints current');
@@ -70,10 +74,23 @@ export function define(command: Command): void {
     .option('--fingerprints <dir|url>', 'holds fingerprints_dns.csv and fingerprints_http.csv')
     .option('--test-lists <dir|url>', "Citizen Lab's test lists")
     .option('--netinfo <dir|url>', 'holds dated ip2country_as databases and all_as_org_map.json')
-    .option('--overlay <file>', 'all your local fingerprints, as CSV; they are kept through every later update')
+    .option('--overlay <file>', 'replace all local fingerprints with those of this CSV; `reference add` keeps them')
     .addOption(timeOption('--as-of <time>', 'from when the new snapshots hold (default: now)'))
     .option('--force', 'accept a change of any size')
     .action((flags: Flags) => withServices(command, (services) => update(services, flags)));
+
+  command
+    .command('add')
+    .description('add local fingerprints, such as the row of a candidate, to those that are there')
+    .argument('<file>', 'CSV rows, with or without their header, or - to read them from standard input')
+    .action(async (file: string) => {
+      if (file !== '-' && (!existsSync(file) || statSync(file).isDirectory()))
+        throw new UsageError(`There is no file ${file}`);
+      const [name, bytes] = file === '-' ? ['The input', await buffer(process.stdin)] : [file, readFileSync(file)];
+      await withServices(command, async (services) =>
+        replaceOverlay(services, await overlayWith(services.db, name, bytes)),
+      );
+    });
 
   command
     .command('overlay')

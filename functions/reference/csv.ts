@@ -28,10 +28,9 @@ export function decode(file: string, bytes: Uint8Array): string {
 }
 
 function findHeader(
-  file: string,
   text: string,
   required: readonly string[],
-): { offset: number; line: number; delimiters: string[] } {
+): { offset: number; line: number; delimiters: string[] } | undefined {
   let line = 0;
   for (const { 0: content, index: offset } of text.matchAll(/[^\r\n]*(?:\r\n|\r|\n|$)/g)) {
     if (++line > LINES_ABOVE_HEADER) break;
@@ -47,13 +46,25 @@ function findHeader(
         delimiters: content.includes(`${delimiter} `) ? [`${delimiter} `, delimiter] : [delimiter],
       };
   }
-  throw new ReferenceRefused(`${file} has no header line with the columns ${required.join(', ')}`);
+  return undefined;
 }
 
-/** The records below the first line that names the required columns, whatever its separator and letter case. */
-export function readCsv(file: string, bytes: Uint8Array, required: readonly string[]): CsvRecord[] {
+/**
+ * The records below the first line that names the required columns, whatever its separator and letter case.
+ * A file with no such line is refused, unless there are `assumed` columns.
+ */
+export function readCsv(
+  file: string,
+  bytes: Uint8Array,
+  required: readonly string[],
+  assumed?: readonly string[],
+): CsvRecord[] {
   const text = decode(file, bytes);
-  const header = findHeader(file, text, required);
+  const found = findHeader(text, required);
+  if (!found && !assumed)
+    throw new ReferenceRefused(`${file} has no header line with the columns ${required.join(', ')}`);
+  // The first cell is a name, which holds no separator.
+  const header = found ?? { offset: 0, line: 1, delimiters: [/[,;\t|]/.exec(text.trim())?.[0] ?? ','] };
   const rows: { line: number; cells: string[] }[] = [];
   try {
     // Blank lines stand in for those above the header, so that errors count lines as the file does.
@@ -70,7 +81,7 @@ export function readCsv(file: string, bytes: Uint8Array, required: readonly stri
   } catch (error) {
     throw new ReferenceRefused(`${file}: ${messageOf(error)}`, { cause: error });
   }
-  const names = rows.shift()?.cells.map(columnName) ?? [];
+  const names = (found ? rows.shift()?.cells.map(columnName) : assumed) ?? [];
   return rows
     .filter(({ cells }) => cells.map(columnName).join() !== names.join())
     .map(({ line, cells }) => ({ line, fields: Object.fromEntries(names.map((name, at) => [name, cells[at] ?? ''])) }));

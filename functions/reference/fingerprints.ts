@@ -65,13 +65,19 @@ interface Expected {
   readonly layer?: Layer;
   /** It is put before each name that lacks it. Default: none. */
   readonly prefix?: string;
+  /** Those of a file that has no header. Default: such a file is refused. */
+  readonly columns?: readonly string[];
 }
 
 const layerOf = (location_found = ''): Layer => (location_found.trim().toLowerCase() === 'dns' ? 'dns' : 'http');
 
 /** Fingerprints are scoring code, so one bad row refuses the whole file. */
-export function parseFingerprints(file: string, bytes: Uint8Array, { layer, prefix = '' }: Expected): Fingerprint[] {
-  const records = readCsv(file, bytes, REQUIRED_COLUMNS);
+export function parseFingerprints(
+  file: string,
+  bytes: Uint8Array,
+  { layer, prefix = '', columns }: Expected,
+): Fingerprint[] {
+  const records = readCsv(file, bytes, REQUIRED_COLUMNS, columns);
   if (records.length > MAX_ROWS) throw new ReferenceRefused(`${file} has more than ${MAX_ROWS} rows`);
   const schemas = { dns: rowSchema('dns'), http: rowSchema('http') };
   const rows = new Map<string, Fingerprint>();

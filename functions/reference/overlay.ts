@@ -8,6 +8,9 @@ import type { Content } from './revision.js';
 
 // The overlay is the fingerprints whose names begin with `local.`. It lives in the snapshots, each of which hands it on.
 
+/** Its rows, or the path of their file. */
+export type Overlay = string | readonly Fingerprint[];
+
 const isLocal = ({ name }: Fingerprint): boolean => name.startsWith(LOCAL_PREFIX);
 
 async function readCurrent(db: Database): Promise<Fingerprint[]> {
@@ -36,9 +39,22 @@ function filesOf(path: string): string[] {
   return files;
 }
 
-/** The current fingerprints, with the rows at a path in place of their overlay. */
-export async function withNewOverlay(db: Database, path: string): Promise<Content> {
-  const local = filesOf(path).flatMap((file) => parseFingerprints(file, readFileSync(file), { prefix: LOCAL_PREFIX }));
+/** The rows of a file or folder that holds a whole overlay. */
+function readOverlayFile(path: string): Fingerprint[] {
+  return filesOf(path).flatMap((file) => parseFingerprints(file, readFileSync(file), { prefix: LOCAL_PREFIX }));
+}
+
+/** The present overlay and some more rows, which need no header. A row takes the place of one with its name. */
+export async function overlayWith(db: Database, file: string, bytes: Uint8Array): Promise<Fingerprint[]> {
+  const added = parseFingerprints(file, bytes, { prefix: LOCAL_PREFIX, columns: FINGERPRINT_COLUMNS });
+  if (added.length === 0) throw new UsageError(`${file} holds no fingerprint`);
+  const kept = (await readOverlay(db)).filter(({ name }) => !added.some((row) => row.name === name));
+  return [...kept, ...added];
+}
+
+/** The current fingerprints, with other rows, or those at a path, in place of their overlay. */
+export async function withNewOverlay(db: Database, overlay: Overlay): Promise<Content> {
+  const local = typeof overlay === 'string' ? readOverlayFile(overlay) : overlay;
   const upstream = (await readCurrent(db)).filter((row) => !isLocal(row));
   return { tables: fingerprintTables([...upstream, ...local]), skipped: [] };
 }

@@ -10,7 +10,7 @@ import type { Seconds } from '../platform/time.js';
 import { checkChange } from './change-limits.js';
 import { fingerprintCandidates } from './fingerprints.js';
 import { asnmetaCandidates, netinfoCandidates } from './netinfo.js';
-import { withNewOverlay, withOverlay } from './overlay.js';
+import { type Overlay, withNewOverlay, withOverlay } from './overlay.js';
 import { ReferenceRefused } from './refusal.js';
 import type { Candidate, Content } from './revision.js';
 import { openSource, type Source } from './sources.js';
@@ -170,15 +170,15 @@ export async function updateReference(services: Services, options: UpdateOptions
 }
 
 /** Stores the current fingerprints with another overlay, as a snapshot that is not in force. A dry run can try it. */
-export async function stageOverlay(db: Database, path: string): Promise<Pick<Stored, 'snapshot_id' | 'n_rows'>> {
-  const content = await withNewOverlay(db, path);
+export async function stageOverlay(db: Database, overlay: Overlay): Promise<Pick<Stored, 'snapshot_id' | 'n_rows'>> {
+  const content = await withNewOverlay(db, overlay);
   const snapshot_id = checksumOf(content).slice(0, ID_LENGTH);
   await writeRows(db, content, snapshot_id);
   return { snapshot_id, n_rows: sizeOf(content) };
 }
 
 /** Replaces the overlay. Upstream is not asked, so its revision and the record of its checks stay as they are. */
-export async function updateOverlay({ db, now }: Services, path: string, asOf?: Seconds): Promise<UpdateResult> {
+export async function updateOverlay({ db, now }: Services, overlay: Overlay, asOf?: Seconds): Promise<UpdateResult> {
   const [current] = await db.query<Stored & { source: string; valid_from: string }>(
     "SELECT * FROM reference_snapshots FINAL WHERE reference_set = 'fingerprints' ORDER BY valid_from DESC LIMIT 1",
   );
@@ -187,8 +187,8 @@ export async function updateOverlay({ db, now }: Services, path: string, asOf?: 
     throw new UsageError(
       '--as-of is before the newest snapshot. Leave it out, and run `rescore --fingerprints current`',
     );
-  const { snapshot_id, n_rows } = await stageOverlay(db, path);
-  const { source = path, revision = '' } = current ?? {};
+  const { snapshot_id, n_rows } = await stageOverlay(db, overlay);
+  const { source = 'overlay', revision = '' } = current ?? {};
   const result = { set: 'fingerprints', snapshot_id, revision, rows: n_rows, skipped: [], remaining: 0 } as const;
   if (snapshot_id === current?.snapshot_id) return { ...result, outcome: 'unchanged' };
   const valid_from = new Date(Math.max((asOf ?? now()) * 1000, newest)).toISOString();

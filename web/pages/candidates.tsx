@@ -72,9 +72,15 @@ export function CandidatesPage(): JSX.Element {
           country, and that a test from outside did not see.
         </p>
         <p class="note">
-          Each comes with a row in the format of ooni/blocking-fingerprints. Read its measurements first: once an
-          operator adds the row, with <code>oonipipe reference update --overlay</code>, they count as certainly blocked.
+          Each comes with a row in the format of ooni/blocking-fingerprints. Read its measurements first: a fingerprint
+          makes them count as certainly blocked.
         </p>
+        <p class="note">
+          To add one, an operator saves its row as <code>row.csv</code> and runs these. The first keeps the other local
+          fingerprints, and the second judges earlier measurements again. With an embedded database, stop this server
+          first and give both its <code>--data</code>.
+        </p>
+        <pre aria-label="Commands">{'oonipipe reference add row.csv\noonipipe rescore --fingerprints current'}</pre>
       </Heading>
       <Ranged fallback={fallback} fields={FIELDS} none={<Empty>No measurement from there has been judged.</Empty>}>
         {(span) => (
