@@ -1,6 +1,6 @@
 import type { ControlRow, Endpoint } from '../functions/queries/explanation-rows.js';
 import type { Explanation, Finding, Judgment } from '../functions/queries/explanation.js';
-import { clipped, placeOf } from '../functions/queries/words.js';
+import { bodySize, clipped, placeOf } from '../functions/queries/words.js';
 import { printTable } from './table.js';
 import { print } from './terminal.js';
 
@@ -15,9 +15,9 @@ function outcome(failure: string | null, worked: unknown): string {
 }
 
 function response(row: Endpoint | ControlRow): string {
-  const { http_response_status_code: status, http_response_body_length: length, http_title: title } = row;
+  const { http_response_status_code: status, http_title: title } = row;
   return cellOf(
-    status !== null && status > 0 && `${status}, ${length ?? 0} B`,
+    status !== null && status > 0 && `${status}, ${bodySize(row)}`,
     row.http_failure,
     title && `"${title}"`,
   );
@@ -77,9 +77,9 @@ function printEndpoints(endpoints: readonly Endpoint[]): void {
   );
 }
 
-function printControl({ control, hour_control }: Explanation): void {
+function printControl({ control, control_remark, hour_control }: Explanation): void {
   print();
-  print(control.length > 0 ? 'What its control saw' : 'It has no control of its own.');
+  print(control.length > 0 ? 'What its control saw' : control_remark);
   if (control.length > 0) {
     printTable(
       ['Address', 'DNS', 'TCP', 'TLS', 'HTTP'],

@@ -3,7 +3,7 @@ import type { Verdict } from '../rules/verdicts.js';
 
 export { CATEGORY_WORDS, categoryName } from '../rules/categories.js';
 export { countryName } from '../functions/platform/countries.js';
-export { clipped, placeOf } from '../functions/queries/words.js';
+export { bodySize, clipped, placeOf } from '../functions/queries/words.js';
 export { readableTime, shortList } from '../functions/queries/events-sentence.js';
 
 export const VERDICT_WORDS: Readonly<Record<Verdict, string>> = {

@@ -6,6 +6,7 @@ import { UnfitDatabase } from '../../functions/platform/database/fitness.js';
 import { openDatabase } from '../../functions/platform/database/open.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import { guardCsv } from '../guard-csv.js';
+import { withNullIds } from '../missing-ids.js';
 import { configOf, withDatabase } from '../open.js';
 import { print } from '../terminal.js';
 
@@ -36,7 +37,7 @@ async function run(
 ): Promise<void> {
   const db = await openDatabase(config.clickhouse, SETTINGS);
   try {
-    const output = await db.raw(statement, format);
+    const output = await db.raw(await withNullIds(db, statement), format);
     await write(isCsv(statement, format) && !exact ? guardCsv(output) : output);
   } finally {
     await db.close();

@@ -27,6 +27,7 @@ const ENDPOINT = [
   'port',
   'ip_asn',
   'ip_as_org_name',
+  'ip_is_bogon',
   'redirect_depth',
   'tags',
   'dns_engine',
@@ -44,6 +45,7 @@ const ENDPOINT = [
   'http_failure',
   'http_response_status_code',
   'http_response_body_length',
+  'http_response_body_is_truncated',
   'http_response_header_location',
   'http_title',
   'http_fingerprints',
@@ -110,6 +112,7 @@ export interface MeasurementRows {
   readonly facts: MeasurementFacts | undefined;
   /** When it was read. */
   readonly is_supported: boolean;
+  readonly control_failure: string | null;
   readonly middlebox: MiddleboxRow | undefined;
   readonly judged: AnalysisWebMeasurementRow[];
   readonly history: EarlierVerdict[];
@@ -141,7 +144,11 @@ export async function readRows(
   const scoredAt = 'if(row_version = 0, NULL, toDateTime(intDiv(row_version, 1000000))) AS scored_at';
   const [[measured], [support], [middlebox], judged, history, endpoints, control, [observed]] = await Promise.all([
     select<MeasurementFacts>('measurements', FACTS, 'measurement_uid'),
-    select<Pick<MeasurementsRow, 'is_supported'>>('measurements', ['is_supported'], 'measurement_uid'),
+    select<Pick<MeasurementsRow, 'is_supported' | 'control_failure'>>(
+      'measurements',
+      ['is_supported', 'control_failure'],
+      'measurement_uid',
+    ),
     select<MiddleboxRow>('obs_http_middlebox', MIDDLEBOX_COLUMNS, 'measurement_uid'),
     select<AnalysisWebMeasurementRow>('analysis_web_measurement', ['*'], 'target'),
     select<EarlierVerdict>('analysis_history', [...EARLIER, scoredAt], 'row_version DESC'),
@@ -161,6 +168,7 @@ export async function readRows(
   return {
     facts,
     is_supported: support?.is_supported !== 0,
+    control_failure: support?.control_failure ?? null,
     middlebox,
     judged,
     history,

@@ -1,4 +1,4 @@
-import { listRules, type RuleListing } from '../../rules/registry.js';
+import { listRules } from '../../rules/registry.js';
 import { type Layer, LAYERS, type RuleClass } from '../../rules/rule.js';
 import { type CellVerdict, OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
 import { ruleSetOf } from '../ledger/rule-set.js';
@@ -16,11 +16,12 @@ import {
   type HourControlRow,
   type MatchedFingerprint,
   type MeasurementFacts,
+  type MeasurementRows,
   readRows,
   type SnapshotUsed,
   type Vantage,
 } from './explanation-rows.js';
-import { reasonOf, remarkOn } from './explanation-words.js';
+import { controlSentence, describeRule, reasonOf, remarkOn } from './explanation-words.js';
 
 /** What was seen on one layer of one endpoint, as tier 2 keeps it. */
 interface StoredFinding {
@@ -64,7 +65,7 @@ export interface Judgment {
   readonly ooni_outcome: OoniOutcome;
   readonly mechanism: string;
   readonly failed_hostname: string;
-  /** The mechanism and, for a pool, the count of its members, in sentences. */
+  /** The mechanism, the count of a pool's members, and why it is inconclusive, in sentences. */
   readonly reason: string;
   /** Null unless the target is a pool. `down` counts those of the lost that failed nearly everywhere. */
   readonly pool: { readonly tried: number; readonly lost: number; readonly down: number } | null;
@@ -91,6 +92,10 @@ export interface Explanation extends MeasurementFacts {
   readonly endpoints: readonly Endpoint[];
   /** What the measurement's own test helper saw. */
   readonly control: readonly ControlRow[];
+  /** Why the probe got no answer from its helper. */
+  readonly control_failure: string | null;
+  /** What stood in for a control that is missing, in sentences. */
+  readonly control_remark: string;
   /** What all test helpers saw of the same hostnames in its hour. */
   readonly hour_control: readonly HourControlRow[];
   readonly snapshots: readonly SnapshotUsed[];
@@ -99,22 +104,49 @@ export interface Explanation extends MeasurementFacts {
   readonly fingerprints: readonly MatchedFingerprint[];
 }
 
-function firedRules(registry: readonly RuleListing[], layer: Layer, ids: readonly string[]): FiredRule[] {
-  const known = registry.filter((rule) => rule.layer === layer && ids.includes(rule.id));
+function firedRules(layer: Layer, ids: readonly string[], hasControl: boolean): FiredRule[] {
+  const known = listRules().filter((rule) => rule.layer === layer && ids.includes(rule.id));
   const retired = ids.filter((id) => !known.some((rule) => rule.id === id)).map((id) => ({ id, description: '' }));
-  return [...known.map(({ id, description }) => ({ id, description })), ...retired];
+  return [...known.map((rule) => ({ id: rule.id, description: describeRule(rule, hasControl) })), ...retired];
+}
+
+/** How many names got an answer that a rule holds to be false. */
+function countMisled(findings: readonly Finding[]): number {
+  const accusing = listRules().filter((rule) => rule.layer === 'dns' && rule.class === 'blocked');
+  const misled = findings.filter(
+    ({ layer, address, rules }) => layer === 'dns' && address !== '' && accusing.some(({ id }) => id === rules[0]?.id),
+  );
+  return new Set(misled.map(({ hostname }) => hostname)).size;
 }
 
 async function judgmentOf(
   db: Database,
   row: AnalysisWebMeasurementRow,
-  history: readonly EarlierVerdict[],
+  { history, endpoints, control, hour_control }: MeasurementRows,
 ): Promise<Judgment> {
-  const registry = listRules();
   const { target, mechanism, failed_hostname, rule_set, fingerprints_snapshot } = row;
   // These columns are text to ClickHouse, and filled from the registry.
   const verdict = row.verdict as Verdict;
-  const findings = row.findings as StoredFinding[];
+  // Once its observations are dropped, it is not known that there was no control.
+  const hasControl = (name: string): boolean =>
+    endpoints.length === 0 || control.length > 0 || hour_control.some(({ hostname }) => hostname === name);
+  const findings = (row.findings as StoredFinding[])
+    .map(({ rules, ...finding }) => ({
+      ...finding,
+      rules: firedRules(finding.layer, rules.length > 0 ? rules : ['none'], hasControl(finding.hostname)),
+    }))
+    .sort((a, b) => a.depth - b.depth);
+  const isControlled = findings.some(({ hostname }) => hasControl(hostname));
+  const layers = LAYERS.map((layer) => ({
+    layer,
+    class: row[`${layer}_class`],
+    blocked: row[`${layer}_blocked`],
+    down: row[`${layer}_down`],
+    ok: row[`${layer}_ok`],
+    rule: firedRules(layer, [row[`top_${layer}_rule_id`]], isControlled)[0] ?? { id: '', description: '' },
+    failure: row[`top_${layer}_failure`],
+    mechanism: row[`${layer}_mechanism`],
+  }));
   const said = [
     'verdict',
     'mechanism',
@@ -128,24 +160,10 @@ async function judgmentOf(
     ooni_outcome: OONI_OUTCOMES[verdict],
     mechanism,
     failed_hostname,
-    reason: reasonOf(row),
+    reason: reasonOf(row, layers, countMisled(findings)),
     pool: row.pool_tried > 0 ? { tried: row.pool_tried, lost: row.pool_lost, down: row.pool_down } : null,
-    layers: LAYERS.map((layer) => ({
-      layer,
-      class: row[`${layer}_class`],
-      blocked: row[`${layer}_blocked`],
-      down: row[`${layer}_down`],
-      ok: row[`${layer}_ok`],
-      rule: firedRules(registry, layer, [row[`top_${layer}_rule_id`]])[0] ?? { id: '', description: '' },
-      failure: row[`top_${layer}_failure`],
-      mechanism: row[`${layer}_mechanism`],
-    })),
-    findings: findings
-      .map((finding) => ({
-        ...finding,
-        rules: firedRules(registry, finding.layer, finding.rules.length > 0 ? finding.rules : ['none']),
-      }))
-      .sort((a, b) => a.depth - b.depth),
+    layers,
+    findings,
     rule_set,
     is_current_rule_set: rule_set === ruleSetOf().id,
     fingerprints_snapshot,
@@ -160,14 +178,16 @@ export async function explainMeasurement(db: Database, uid: string): Promise<Exp
     (await db.query<{ measurement_id: string; second: number }>(sql('analysis/locate', { table }), { uid }))[0];
   const place = (await locate('measurement_uids')) ?? (await locate('analysis_web_measurement'));
   if (!place) return undefined;
-  const { facts, is_supported, middlebox, judged, history, ...seen } = await readRows(db, place);
+  const rows = await readRows(db, place);
+  const { facts, is_supported, middlebox, judged, history, ...seen } = rows;
   if (!facts) return undefined;
   const tampering = middlebox ? tamperingOf(middlebox) : null;
   const dropped = seen.endpoints.length === 0 && !middlebox ? await remarkOnDropped(db, place) : undefined;
   return {
     ...facts,
-    judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, history))),
+    judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, rows))),
     remark: dropped ?? (judged.length > 0 ? '' : remarkOn(facts.test_name, { is_supported, ...seen }, tampering)),
+    control_remark: controlSentence(rows),
     tampering,
     ...seen,
   };

@@ -13,3 +13,21 @@ export function excludedName(exclusion: { subject: string; value: string; probe_
   const { subject, value, probe_cc } = exclusion;
   return `${subject === 'probe' ? 'one probe' : `${subject} ${value}`}${probe_cc && ` in ${probe_cc}`}`;
 }
+
+interface Body {
+  readonly http_response_body_length: number | null;
+  readonly http_response_body_is_truncated?: number | null;
+  readonly http_failure: string | null;
+}
+
+/** A probe keeps only the start of a long page, and of one that failed midway, so that is not the page's size. */
+export function bodySize({
+  http_response_body_length: length,
+  http_response_body_is_truncated,
+  http_failure,
+}: Body): string {
+  if (length === null || length < 0) return 'no body recorded';
+  const bytes = `${length.toLocaleString('en-US')} bytes`;
+  if (http_response_body_is_truncated) return `at least ${bytes} (cut off by the probe)`;
+  return http_failure ? `at least ${bytes}` : bytes;
+}

@@ -22,7 +22,7 @@ import { testServices } from '../support/services.js';
 
 const REAL_UID = '20240301100009.802678_GB_webconnectivity_5a37ec909dbf14e3';
 const inBritain = { probe_cc: 'GB', probe_network_name: 'Example Telecom', resolver_network_name: 'Example DNS' };
-const page200 = { body: '<title>Fish &amp; chips</title> Harmless words' };
+const page200 = { body: '<title>Fish &amp; chips</title> Harmless words', body_is_truncated: true };
 const redirected = webMeasurement(
   'bbc.com',
   { ...inBritain, input: 'https://bbc.com', measurement_uid: REAL_UID, test_version: '0.4.3' },
@@ -60,6 +60,25 @@ const messenger = measurement('facebook_messenger', {
   queries: [query('edge-mqtt.facebook.com', [ADDRESS])],
   tcp_connect: [connect(ADDRESS, 443)],
 });
+const sinkholed = measurement(
+  'whatsapp',
+  {
+    queries: hosts.map(([name]) => query(name, ['0.0.0.0'])),
+    tcp_connect: [connect('0.0.0.0', 443)],
+  },
+  { probe_cc: 'JP' },
+);
+const helpless = webMeasurement(
+  'helpless.example',
+  { probe_cc: 'TM' },
+  {
+    tcp_connect: [connect(ADDRESS, 443, { failure: 'generic_timeout_error' })],
+    tls_handshakes: [],
+    requests: [],
+    control: null,
+    control_failure: 'connection_refused',
+  },
+);
 const older = webMeasurement('twitter.com', { measurement_start_time: '2023-06-01 10:00:05' });
 const lines = (all: object[]) => all.map((each) => `${JSON.stringify(each)}\n`).join('');
 const folder = folderWith({
@@ -68,6 +87,8 @@ const folder = folderWith({
     whatsapp,
     messenger,
     older,
+    sinkholed,
+    helpless,
     webMeasurement('twitter.com', inBritain),
     measurement('ndt', { a: 1 }),
   ]),
@@ -117,7 +138,7 @@ describe('a measurement', () => {
     expect(await rowsOf('Pages fetched')).toEqual([
       expect.stringMatching(/301[^]*It tells only of the last page/),
       expect.stringMatching(
-        /200, .*“Fish & chips”[^]*harmless\.page, a known page that is no blockpage[^]*200, .*“Fish & chips”/,
+        /200, at least 46 bytes \(cut off by the probe\), “Fish & chips”[^]*harmless\.page, a known page that is no blockpage[^]*200, 46 bytes, “Fish & chips”/,
       ),
     ]);
     expect((await rowsOf('Endpoints')).toSorted()).toEqual([
@@ -137,13 +158,28 @@ describe('a measurement', () => {
     });
     expect(await target('bbc.com')).toBe('/sites/bbc.com?probe_cc=GB');
     expect(await target('OONI Explorer')).toBe(`https://explorer.ooni.org/m/${REAL_UID}`);
-    await open(`/measurements/${await uidOf('test_name=whatsapp')}`);
+    await open(`/measurements/${await uidOf('test_name=whatsapp&probe_cc=IT')}`);
     expect(await page.locator('a[href*="explorer.ooni.org"]').count()).toBe(0);
   });
 
   it('of an app has a few rows for endpoints that fared alike', async () => {
     expect(await page.locator('tbody tr').count()).toBeLessThanOrEqual(5);
     expect(await page.locator('main').textContent()).toContain('192.88.99.115:5222');
+  });
+
+  it('that got 0.0.0.0 reached no member of its pool, and cites no control', async () => {
+    await open(`/measurements/${await uidOf('probe_cc=JP')}`);
+    expect(await text()).toMatch(
+      /16 of the pool's names got a false address[^]*not to a public address[^]*declared to be in service/,
+    );
+    expect(await text()).not.toMatch(/were reached|the control/);
+  });
+
+  it('says that its helper failed, and why it is inconclusive', async () => {
+    await open(`/measurements/${await uidOf('probe_cc=TM')}`);
+    expect(await page.locator('.heading').innerText()).toMatch(
+      /Inconclusive[^]*Why: A failure, and no control[^]*Its test helper failed \(connection_refused\)/,
+    );
   });
 });
 

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Explanation } from '../../functions/queries/explanation.js';
 import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
 import { finalPageOf, requestsOf } from '../pairing.js';
-import { number, readableTitle } from '../words.js';
+import { bodySize, readableTitle } from '../words.js';
 import { Section } from './layout.js';
 import { type Step, step, Steps } from './steps.js';
 import { Table } from './table.js';
@@ -17,11 +17,9 @@ const HARMLESS: Readonly<Record<string, string>> = {
 };
 
 function pageSteps(row: Endpoint | ControlRow): Step[] {
-  const { http_response_status_code: status, http_response_body_length: length, http_title: title } = row;
+  const { http_response_status_code: status, http_title: title } = row;
   const page =
-    status !== null &&
-    status > 0 &&
-    `${status}, ${number(Math.max(0, length ?? 0))} bytes${title ? `, “${readableTitle(title)}”` : ''}`;
+    status !== null && status > 0 && `${status}, ${bodySize(row)}${title ? `, “${readableTitle(title)}”` : ''}`;
   return step('HTTP', row.http_failure, page);
 }
 

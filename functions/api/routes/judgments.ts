@@ -53,6 +53,8 @@ export const explanation = defineRoute({
     tampering: z.object({ seen: z.boolean().nullable(), details: z.array(string).readonly() }).nullable(),
     endpoints: rows('What the probe saw, in columns of obs_web'),
     control: rows('What its test helper saw, in columns of obs_web_ctrl'),
+    control_failure: string.nullable().describe('Why the probe got no answer from its helper'),
+    control_remark: string.describe('What stood in for a control that is missing'),
     hour_control: rows('What all test helpers saw of the same hostnames in its hour'),
     snapshots: rows('The reference snapshots used'),
     vantage: z

@@ -215,8 +215,8 @@ describe('an explanation', () => {
   });
 
   it('claims no tampering where it cannot judge', async () => {
-    expect((await explain('unjudged_certificate')).judgments[0]?.reason).toBe(
-      'It saw a certificate that the probe did not accept, which alone shows neither blocking nor access.',
+    expect((await explain('unjudged_certificate')).judgments[0]?.reason).toContain(
+      'It saw a certificate that the probe did not accept, which alone shows neither blocking nor access. Why: ',
     );
   });
 
@@ -257,7 +257,7 @@ it('finds and filters an app and its website as one service', async () => {
   const results = async (path: string) => ((await (await app.request(`/api/v1/${path}`)).json()) as any).results;
   const targets = async (site: string) =>
     (await results(`analysis?site=${site}&since=2024-03-01&until=2024-03-02`)).map(({ target }: any) => target).sort();
-  expect(await results('sites?q=t.me')).toEqual([
+  expect(await results('sites?q=t.me')).toMatchObject([
     { site: 'telegram', targets: expect.arrayContaining(['telegram.org', 'telegram/dc_pool']) },
   ]);
   expect(await targets('telegram')).toEqual(['telegram.org', 'telegram/dc_pool']);
