@@ -2,41 +2,72 @@
 
 interface Place {
   readonly top: number;
-  /** Of each fold in the page, in order. */
-  readonly open: readonly boolean[];
+  /** The names of the folds that are open. */
+  readonly open: readonly string[];
+  /** Set by Show for the page that it leads to: how far down the window its form stood. */
+  readonly formTop?: number;
 }
 
-const folds = (): HTMLDetailsElement[] => [...document.querySelectorAll('details')];
-const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 50));
+const addressOf = ({ pathname, search }: Pick<URL, 'pathname' | 'search'>): string => pathname + search;
+
+// A browser that is set to keep nothing refuses the storage. The page works without.
+function store(address: string, place: Place): void {
+  try {
+    sessionStorage.setItem(address, JSON.stringify(place));
+  } catch {
+    return;
+  }
+}
+
+function stored(): Place | undefined {
+  try {
+    return JSON.parse(sessionStorage.getItem(addressOf(location)) ?? 'null') ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names of the open folds. Each fold keeps its own entry up to date. */
+export const openFolds = new Set<string>();
+
+/** Where Show is about to lead. That may be this same address, whose place must then not be written over. */
+let destination: string | undefined;
 
 async function drawn(): Promise<void> {
-  do await pause();
+  do await new Promise((resolve) => setTimeout(resolve, 50));
   while (document.querySelector('.loading, .chart:empty'));
 }
 
-async function returnTo({ top, open }: Place): Promise<void> {
+async function returnTo({ top, formTop }: Place): Promise<void> {
   await drawn();
-  // A fold may hold folds, which are drawn when it opens.
-  for (const [index, isOpen] of open.entries()) {
-    const fold = folds()[index];
-    if (!fold || !isOpen) continue;
-    fold.open = true;
-    await drawn();
-  }
-  scrollTo({ top });
+  const form = document.querySelector('form.filters');
+  if (formTop === undefined || !form) return scrollTo({ top });
+  scrollBy({ top: form.getBoundingClientRect().top - formTop });
+  if (document.activeElement === document.body) form.querySelector('button')?.focus({ preventScroll: true });
 }
 
-/** On Back and on a reload, opens what was open and scrolls to where the reader was. */
+/** Goes to the same page with other filters, where the form will stand as it does now and the same folds be open. */
+export function showInPlace(address: string, form: HTMLFormElement): void {
+  destination = addressOf(new URL(address, location.href));
+  store(destination, { top: scrollY, open: [...openFolds], formTop: form.getBoundingClientRect().top });
+  location.assign(address);
+}
+
+/** After Back, a reload or Show, opens what was open and scrolls to where the reader was. Call it before drawing. */
 export function keepPlace(): void {
   const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
-  try {
-    const kept = sessionStorage.getItem(location.href);
-    if (kept && arrival?.type !== 'navigate') void returnTo(JSON.parse(kept) as Place);
-    addEventListener('pagehide', () => {
-      const place: Place = { top: scrollY, open: folds().map(({ open }) => open) };
-      sessionStorage.setItem(location.href, JSON.stringify(place));
-    });
-  } catch {
-    // A browser that is set to keep nothing refuses the storage. The page works without.
+  const place = stored();
+  if (place && (arrival?.type !== 'navigate' || place.formTop !== undefined)) {
+    for (const name of place.open) openFolds.add(name);
+    void returnTo(place);
   }
+  addEventListener('pagehide', () => {
+    if (destination !== addressOf(location)) store(addressOf(location), { top: scrollY, open: [...openFolds] });
+    destination = undefined;
+  });
+  // A page from the back/forward cache still holds what was typed for the next one, above its own results.
+  addEventListener('pageshow', ({ persisted }) => {
+    if (persisted)
+      for (const form of document.querySelectorAll<HTMLFormElement>('.filters, [role=search]')) form.reset();
+  });
 }

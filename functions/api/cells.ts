@@ -58,8 +58,14 @@ type Group = Pick<Cell, 'ts' | 'target' | 'probe_cc' | 'probe_asn' | 'resolver_a
   Provenance & {
     readonly own_mechanism?: string;
     readonly network: string;
+    readonly weekdays: number;
     readonly tallies: readonly [Verdict, string, number, string][];
   };
+
+export interface ReadCell extends Cell, Provenance {
+  /** In a cell of a week: the days with measurements, from 0 for Sunday. */
+  readonly weekdays?: readonly number[];
+}
 
 /** A mechanism starts with its layer, but for an unreachable address, which is TCP's, and throttling, which is HTTP's. */
 function layerOf({ mechanism }: Tally): string {
@@ -79,7 +85,7 @@ function commonestFailure(tallies: readonly Tally[]): Pick<Cell, 'commonest_fail
   return { commonest_failure, example: example?.witness ?? '' };
 }
 
-function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, ...keys }: Group): Cell & Provenance {
+function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, weekdays, ...keys }: Group): ReadCell {
   // The database keeps rule sets apart, for the citation.
   const merged = new Map<string, Tally>();
   for (const [verdict, mechanism, count, witness] of parts) {
@@ -103,6 +109,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, 
     n_blocked_http: blockedAt('http'),
     n_down: count(({ verdict }) => verdict === 'down'),
     n_ok: count(({ verdict }) => verdict === 'ok'),
+    ...(weekdays > 0 && { weekdays: [0, 1, 2, 3, 4, 5, 6].filter((day) => weekdays & (1 << day)) }),
     rule_sets,
     snapshots,
   };
@@ -112,7 +119,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, 
 export async function readCells(
   db: Database,
   { where, keys, grain, orderBy, witness, isByTarget, categories = "['']", ...window }: CellQuery,
-): Promise<(Cell & Provenance)[]> {
+): Promise<ReadCell[]> {
   const names = [
     ...keys.map((key) => (key === 'mechanism' ? 'own_mechanism' : key)),
     ...(grain === 'all' ? [] : ['ts']),
@@ -132,6 +139,7 @@ export async function readCells(
     // Uids are most of the table's bytes, so they are read only when wanted.
     witness: witness ? 'max(measurement_uid)' : "''",
     network: keys.includes('probe_asn') ? 'probe_as_org_name' : "''",
+    weekdays: grain === 'week' ? 'groupBitOr(bitShiftLeft(1, toDayOfWeek(measurement_start_time, 2)))' : '0',
     where: String(where),
     groups: names.join(', ') || "'all'",
     order: [...sizes[orderBy], ...names, "'all'"].join(', '),

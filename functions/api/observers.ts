@@ -84,13 +84,11 @@ export function readObservers(
 }
 
 /** One or two observers prove nothing, unless detection upholds what they saw, or it was a known blockpage. */
-export function stateOf(seen: Observers, { verdict }: Pick<Cell, 'verdict'>): State {
+function stateByShares(seen: Observers, verdict: Cell['verdict']): State {
   const { n_observers, n_affected, blocked_share, explained_share, down_share, refused_share } = seen;
   const isUpheld = seen.n_declared > 0 || verdict === 'blocked';
   const areEnough = n_observers >= CELL_FLOOR;
   if (blocked_share > 1 / 2 && (isUpheld || areEnough)) return isUpheld ? 'blocked' : 'likely';
-  // What explains the failures of one network does not explain away a block on another.
-  if (blocked_share >= NOTABLE_SHARE && seen.n_declared > 0) return 'partly';
   if (explained_share >= NOTABLE_SHARE && explained_share >= blocked_share) return 'explained';
   if (blocked_share >= NOTABLE_SHARE && (isUpheld || (areEnough && n_affected > 1))) return 'partly';
   if (seen.slowed_share >= NOTABLE_SHARE) return 'partly';
@@ -99,8 +97,29 @@ export function stateOf(seen: Observers, { verdict }: Pick<Cell, 'verdict'>): St
   return refused_share > down_share ? 'refused' : 'down';
 }
 
-/** Those in upheld blocks first, then what enough observers saw blocked, then the most observed. */
-export function byGravity(a: Observers, b: Observers): number {
-  const corroborated = ({ n_observers_blocked: n }: Observers): number => (n >= CELL_FLOOR ? n : 0);
-  return b.n_declared - a.n_declared || corroborated(b) - corroborated(a) || b.n_observers - a.n_observers;
+/** All that is known of one row in one period. */
+export interface Counted {
+  readonly cell: Pick<Cell, 'verdict' | 'n_blocked' | 'n_down'>;
+  readonly seen: Observers;
+  readonly n_blocks: number;
+}
+
+/** A block always shows, however few of the row's networks or days it touched, and whatever explains other failures. */
+export function stateOf({ cell, seen, n_blocks }: Counted): State {
+  const state = stateByShares(seen, cell.verdict);
+  return n_blocks > 0 && state !== 'blocked' && state !== 'likely' ? 'partly' : state;
+}
+
+/** What ranks a row, the weightiest first. Any failure comes before any row that only worked. */
+const GRAVITY: readonly ((row: Counted) => number)[] = [
+  ({ n_blocks }) => Math.sign(n_blocks),
+  ({ seen }) => seen.n_declared,
+  ({ seen }) => seen.n_observers_blocked,
+  ({ cell }) => Math.sign(cell.n_blocked),
+  ({ cell }) => Math.sign(cell.n_down),
+  ({ seen }) => seen.n_observers,
+];
+
+export function byGravity(a: Counted, b: Counted): number {
+  return GRAVITY.reduce((order, weight) => order || weight(b) - weight(a), 0);
 }

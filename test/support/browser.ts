@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { chromiumPath } from './tools.js';
 
-/** The Chromium named by CHROMIUM, or the one on PATH, with its own network traffic turned off. */
+/** The Chromium named by CHROMIUM, or the one on PATH, with its own network traffic turned off and its back/forward cache on. */
 export function launchBrowser() {
   const args = [
     '--disable-gpu',
@@ -10,5 +10,5 @@ export function launchBrowser() {
     '--disable-component-update',
     '--disable-sync',
   ];
-  return chromium.launch({ executablePath: chromiumPath, args });
+  return chromium.launch({ executablePath: chromiumPath, args, ignoreDefaultArgs: ['--disable-back-forward-cache'] });
 }

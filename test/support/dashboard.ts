@@ -30,6 +30,7 @@ export async function dashboardTab(origin: string, options: BrowserContextOption
     await (launched ??= launchBrowser())
   ).newPage({ viewport: { width: 1200, height: 800 }, ...options });
   page.setDefaultTimeout(PATIENCE);
+  await page.addInitScript(`addEventListener('pageshow', ({ persisted }) => (window.wasCached = persisted))`);
   const faults: string[] = [];
   page.on('pageerror', ({ message }) => faults.push(message));
   page.on('request', (request) => request.url().includes('//127.0.0.1:') || faults.push(`loaded ${request.url()}`));
@@ -49,6 +50,16 @@ export async function dashboardTab(origin: string, options: BrowserContextOption
     faults,
     after,
     open: (path: string) => after(() => page.goto(new URL(path, origin).href)),
+    /** Goes back, and says whether the page came from the back/forward cache, from which it fires no load event. */
+    async back() {
+      const address = await page.evaluate<string>('location.href');
+      await page.evaluate('setTimeout(() => history.back())');
+      await expect
+        .poll(() => page.evaluate('location.href').catch(() => address), { timeout: PATIENCE })
+        .not.toBe(address);
+      await settled();
+      return page.evaluate<boolean>('window.wasCached');
+    },
     follow: (name: string | RegExp) => after(() => page.getByRole('link', { name }).first().press('Enter')),
     show: () => after(() => page.getByRole('button', { name: 'Show' }).press('Enter')),
     text: () => page.locator('main').innerText(),

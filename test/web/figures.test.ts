@@ -17,7 +17,7 @@ const readOnly = await openDatabase(services.config.clickhouse, readOnlySettings
 afterAll(() => readOnly.close());
 const app = createApp({ ...services, db: readOnly });
 const origin = await serveApp(app);
-const { page, open, follow, show, after, text, faults } = await dashboardTab(origin);
+const { page, open, follow, show, after, back, text, faults } = await dashboardTab(origin);
 
 const table = (query: string) => services.db.query<any>(query);
 const judged = await table(
@@ -244,6 +244,81 @@ describe('a chart goes by observers', () => {
   });
 });
 
+describe('a block never reads as OK', () => {
+  const censored = blocks.filter(({ kind }) => kind === 'blocking');
+
+  it.each(['target', 'probe_cc', 'probe_asn'])('in any row or square by %s', async (by) => {
+    for (const grain of ['six_hours', 'week']) {
+      const query = `since=2025-12-01&until=2026-03-13&by=${by}&time_grain=${grain}&witness=false`;
+      const { totals, results } = (await (await app.request(`/api/v1/series?${query}`)).json()) as any;
+      const holding = [...totals, ...results].filter((point) =>
+        censored.some(
+          (block) =>
+            block[by] === point[by] &&
+            point.n_blocked > 0 &&
+            block.interval_starts.some(
+              (start: string, at: number) =>
+                start < point.until && (block.interval_ends[at] ?? block.last_blocked_at) > point.since,
+            ),
+        ),
+      );
+      expect(holding.length).toBeGreaterThan(5);
+      expect(holding.filter(({ state }) => !['blocked', 'likely', 'partly'].includes(state))).toEqual([]);
+    }
+  });
+
+  it('and a week is painted only on the days that were measured', async () => {
+    await open('/countries/XD?since=2026-01-01&until=2026-04-01');
+    const [square, chart] = await Promise.all(
+      ['.chart rect[fill]', '.chart svg'].map((each) => page.locator(each).boundingBox()),
+    );
+    expect(square!.width).toBeLessThan(chart!.width / 90);
+    expect(square!.width).toBeGreaterThan(chart!.width / 180);
+  });
+});
+
+describe('going back and on', () => {
+  const dates = () => page.locator('input[type=date]').evaluateAll((all: any[]) => all.map(({ value }) => value));
+  const openFolds = () => page.locator('details[open] summary').allInnerTexts();
+
+  it('Show keeps the form where it stood and the folds open, and Back restores its fields', async () => {
+    await open(`/events/${large.event_id}?since=2026-03-04&until=2026-03-09`);
+    await page.getByText('As a table').last().click();
+    const button = page.getByRole('button', { name: 'Show' });
+    await page.getByLabel('From', { exact: true }).fill('2026-03-06');
+    await page.locator('select[name=target]').selectOption('chat.example');
+    await button.focus();
+    const { y } = (await button.boundingBox())!;
+    await show();
+    await expect.poll(async () => Math.abs((await button.boundingBox())!.y - y)).toBeLessThan(2);
+    expect(await page.evaluate('[scrollY > 500, document.activeElement.textContent]')).toEqual([true, 'Show']);
+    expect(await back()).toBe(true);
+    expect([await dates(), await page.locator('select[name=target]').inputValue()]).toEqual([
+      ['2026-03-04', '2026-03-08'],
+      '',
+    ]);
+  });
+
+  it('a fold is known by what it holds, wherever it then stands', async () => {
+    await open('/countries/XA?since=2026-03-01&until=2026-03-01T01');
+    await page.getByText('As a table').click();
+    const folds = await page.locator('details').count();
+    await page.getByLabel('To', { exact: true }).fill('2026-03-12');
+    await show();
+    expect(await page.locator('details').count()).toBeGreaterThan(folds);
+    expect(await openFolds()).toEqual(['As a table, for all of 2026-03-01 to 2026-03-12']);
+  });
+
+  it('a click on a chart works again after Back', async () => {
+    await open('/countries/XB');
+    for (const index of [3, 9]) {
+      await after(() => page.locator('.chart rect[fill]').nth(index).click({ force: true }));
+      expect(await page.locator('h1').innerText()).toBe('Measurements');
+      expect(await back()).toBe(true);
+    }
+  });
+});
+
 describe('the page of an event', () => {
   it('has all of 14 sites and 10 networks, and keeps its counts when Show is pressed', async () => {
     await open(`/events/${large.event_id}?since=2026-03-04T05:30&until=2026-03-09T17`);
@@ -263,7 +338,7 @@ describe('the page of an event', () => {
     await example.scrollIntoViewIfNeeded();
     const top = await page.evaluate<number>('scrollY');
     await after(() => example.click());
-    await page.goBack();
+    await back();
     await expect.poll(() => page.evaluate('scrollY'), { timeout: 60_000 }).toBe(top);
     expect(top).toBeGreaterThan(3000);
   });

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { Query } from '../api.js';
 import { CsvLink } from '../parts/downloads.js';
+import { Fold } from '../parts/fold.js';
 import { Table, type TableProps } from '../parts/table.js';
 import { type Framing, saveSvg, standaloneSvg } from './export.js';
 
@@ -37,6 +38,11 @@ function mount(holder: HTMLElement, chart: Drawing, title: string): void {
   holder.replaceChildren(chart);
 }
 
+/** On a press, Plot pins its tip, and spends the next on letting it go. After Back, that one would be lost. */
+function keepTipLoose(press: PointerEvent): void {
+  if (press.pointerType === 'mouse') press.stopPropagation();
+}
+
 /** A chart with its legend, citation, downloads and table. */
 export function Figure({ source, name, table, tableTitle = 'As a table', draw, ...framing }: FigureProps): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
@@ -60,11 +66,10 @@ export function Figure({ source, name, table, tableTitle = 'As a table', draw, .
           </li>
         ))}
       </ul>
-      <div class="chart" ref={holder} />
-      <details>
-        <summary>{tableTitle}</summary>
+      <div class="chart" ref={holder} onPointerDownCapture={keepTipLoose} />
+      <Fold name={title} summary={tableTitle}>
         <Table label={title} {...table} />
-      </details>
+      </Fold>
       <figcaption>
         <span>{citation}</span>
         <span class="downloads">

@@ -3,7 +3,7 @@ import type { Span } from '../period.js';
 import type { Drawing } from './figure.js';
 import { fitted, widthOf } from './labels.js';
 import { FONT, INK, STATES, type Swatch } from './palette.js';
-import { changeMarks, type Change, timeScale } from './time-axis.js';
+import { changeMarks, type Change, timeScale, visible } from './time-axis.js';
 
 const SQUARE_HEIGHT = 26;
 const LABEL_HEIGHT = 18;
@@ -51,7 +51,7 @@ export function drawGrid({ labels, span, squares, changes = [] }: Grid, width: n
         squares.filter(({ state }) => state !== STATES.none),
         {
           x1: 'from',
-          x2: 'to',
+          x2: (square: Square) => visible(square, span, width - marginLeft).to,
           y1: 'row',
           y2: ({ row }: Square) => row + 1,
           fill: ({ state }: Square) => state.color,

@@ -4,7 +4,7 @@ import { columnsOf, periodOf, spanText } from '../period.js';
 import type { Drawing } from './figure.js';
 import { drawGrid, type Square } from './grid.js';
 import { STATES } from './palette.js';
-import { filterOf, type Series, tipOf } from './series.js';
+import { filterOf, measuredSpans, type Series, tipOf } from './series.js';
 import { type ChartProps, SeriesChart } from './series-chart.js';
 
 const COLUMNS = 62;
@@ -14,12 +14,13 @@ export function Heatmap(props: ChartProps): JSX.Element {
   const period = periodOf(props.span, COLUMNS);
   function squaresOf({ label, points }: Series, row: number): Square[] {
     const byStart = new Map(points.map((point) => [Date.parse(point.since), point]));
-    return columnsOf(period).map((column) => {
+    return columnsOf(period).flatMap((column): Square | Square[] => {
       const point = byStart.get(column.from);
       if (!point)
         return { ...column, row, state: STATES.none, title: `${label}\n${spanText(column)}\nNo measurements` };
       const link = href('/measurements', filterOf(point));
-      return { ...column, row, state: STATES[point.state], title: tipOf(label, point), href: link };
+      const square = { row, state: STATES[point.state], title: tipOf(label, point), href: link };
+      return measuredSpans(point).map((span) => ({ ...span, ...square }));
     });
   }
   function draw(series: readonly Series[], width: number): Drawing {

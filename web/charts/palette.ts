@@ -11,7 +11,7 @@ export const FONT = 'system-ui, -apple-system, "Segoe UI", "Liberation Sans", sa
 export const STATES = {
   blocked: { label: 'Blocked', color: '#6e2400' },
   likely: { label: 'Likely blocked', color: '#d55e00' },
-  partly: { label: 'Partly or slowed', color: '#f5c15c' },
+  partly: { label: 'Partly blocked or slowed', color: '#f5c15c' },
   explained: { label: 'Failed for another reason', color: '#5fb89c' },
   refused: { label: 'Refused by the site', color: '#2f3a45' },
   down: { label: 'Down', color: '#8a95a1' },

@@ -1,5 +1,5 @@
 import { get, linkTo, type Point, type Query, type SeriesReply, siteLink } from '../api.js';
-import { bounds, type Period, spanOf, spanText } from '../period.js';
+import { bounds, DAY, type Period, type Span, spanOf, spanText } from '../period.js';
 import { causeName, counted, countryName, networkName, number } from '../words.js';
 import { STATES } from './palette.js';
 
@@ -63,9 +63,21 @@ export function stateText({ state, explained_by }: Point): string {
     : STATES[state].label;
 }
 
-export function observersText({ n_observers, n_observers_blocked: blocked }: Point): string {
+export function observersText({ n_observers, n_observers_blocked: blocked, n_blocks }: Point): string {
   const all = counted(n_observers, 'observer');
-  return blocked > 0 ? `${number(blocked)} of ${all} mostly failed` : all;
+  const seen = blocked > 0 ? `${number(blocked)} of ${all} mostly failed` : all;
+  return n_blocks > 0 ? `${counted(n_blocks, 'block')}; ${seen}` : seen;
+}
+
+/** The parts of a point's period that may be painted: of a week, only the runs of days with measurements. */
+export function measuredSpans(point: Point): Span[] {
+  const { from, to } = spanOf(point);
+  const days = point.measured_days?.map(Date.parse);
+  if (!days) return [{ from, to }];
+  const ends = days.filter((day) => !days.includes(day + DAY));
+  return days
+    .filter((day) => !days.includes(day - DAY))
+    .map((first, run) => ({ from: Math.max(from, first), to: Math.min(to, (ends[run] ?? first) + DAY) }));
 }
 
 /** Every outcome is named, so that a site that was down does not read like one that worked. */
@@ -78,7 +90,8 @@ export function tipOf(label: string, point: Point): string {
     inconclusive: n_measurements - n_conclusive,
   };
   const parts = Object.entries(outcomes).flatMap(([name, n]) => (n > 0 ? `${number(n)} ${name}` : []));
-  const counts = `${counted(n_measurements, 'measurement')}: ${parts.join(', ')}`;
+  const days = point.measured_days ? ` on ${counted(point.measured_days.length, 'day')}` : '';
+  const counts = `${counted(n_measurements, 'measurement')}${days}: ${parts.join(', ')}`;
   return [label, spanText(spanOf(point)), `${stateText(point)}; ${observersText(point)}`, counts, commonest_failure]
     .join('\n')
     .trim();

@@ -3,6 +3,7 @@ import type { Span } from '../period.js';
 import { INK } from './palette.js';
 
 const PIXELS_PER_TICK = 90;
+const LEAST_PIXELS = 3;
 
 /** A moment to mark, such as an onset. */
 export interface Change {
@@ -17,6 +18,11 @@ export function timeScale({ from, to }: Span, pixels: number): ScaleOptions {
     ticks: Math.max(2, pixels / PIXELS_PER_TICK),
     label: null,
   };
+}
+
+/** A span, widened as far as it takes to be seen in a chart of a long range. */
+export function visible({ from, to }: Span, chart: Span, pixels: number): Span {
+  return { from, to: Math.max(to, from + (LEAST_PIXELS * (chart.to - chart.from)) / pixels) };
 }
 
 /** The first label stands before its line and the second after, so that two close ones do not overlap. */

@@ -1,14 +1,14 @@
 import { axisY, gridY, plot, pointerX, rectY, ruleY, text, tip } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { href, type Point } from '../api.js';
-import { type Period, periodOf, spanOf } from '../period.js';
+import { type Period, periodOf } from '../period.js';
 import { number } from '../words.js';
 import type { Drawing } from './figure.js';
 import { fitted } from './labels.js';
 import { FONT, INK, OUTCOMES } from './palette.js';
-import { filterOf, type Series, tipOf } from './series.js';
+import { filterOf, measuredSpans, type Series, tipOf } from './series.js';
 import { type ChartProps, SeriesChart } from './series-chart.js';
-import { type Change, changeMarks, timeScale } from './time-axis.js';
+import { type Change, changeMarks, timeScale, visible } from './time-axis.js';
 
 const COLUMNS = 170;
 const PANEL_HEIGHT = 88;
@@ -41,7 +41,8 @@ function partsOf(point: Point): Record<keyof typeof OUTCOMES, number> {
 function drawTimelines({ series, period, changes }: Timelines, width: number): Drawing {
   const columns = series.flatMap(({ label, points }, panel) =>
     points.map((point) => {
-      const { from, to } = spanOf(point);
+      const spans = measuredSpans(point);
+      const { from, to } = visible({ from: spans[0]?.from ?? 0, to: spans.at(-1)?.to ?? 0 }, period, width);
       return {
         ...{ panel, from, to, middle: (from + to) / 2, counts: partsOf(point), height: point.n_measurements },
         title: tipOf(label, point),

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { fetchJson, href, type Query } from '../api.js';
 import { exampleOf, loadSamples, type Samples } from '../examples.js';
+import { Fold } from '../parts/fold.js';
 import { Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Table } from '../parts/table.js';
@@ -77,10 +78,15 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
     </>,
   ]);
   return (
-    <details class="route">
-      <summary>
-        <code>GET {path}</code> <span class="note">{summary}</span>
-      </summary>
+    <Fold
+      class="route"
+      name={path}
+      summary={
+        <>
+          <code>GET {path}</code> <span class="note">{summary}</span>
+        </>
+      }
+    >
       <p class="example">
         Example:{' '}
         <a href={example}>
@@ -101,7 +107,7 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
         head={['Field of the reply', 'Type', 'Meaning']}
         rows={fieldRows(responses[200].content['application/json']?.schema ?? {})}
       />
-    </details>
+    </Fold>
   );
 }
 

@@ -34,7 +34,7 @@ function findingRow(alike: readonly Finding[]): ComponentChildren[] {
   const fingerprints = setOf(alike.flatMap((finding) => finding.fingerprints));
   return [
     `${layer.toUpperCase()} ${failure}`,
-    <Places places={alike} />,
+    <Places of={`${layer} ${winner?.id}`} places={alike} />,
     <>
       <code>{winner?.id}</code>
       <div>{winner?.description}</div>
@@ -123,6 +123,7 @@ function MeasurementView(explanation: Explanation): JSX.Element {
         {judgments.map((judgment) => (
           <Verdict judgment={judgment} measurement={explanation} />
         ))}
+        {explanation.control_remark && <p>{explanation.control_remark}</p>}
         {explanation.remark && <Empty>{explanation.remark}</Empty>}
         {explanation.tampering?.details.map((detail) => (
           <p class="note">{detail}</p>

@@ -4,6 +4,7 @@ import type { Explanation } from '../../functions/queries/explanation.js';
 import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
 import { hasFailed, type Pair, pairsOf } from '../pairing.js';
 import { number, placeOf, shortList } from '../words.js';
+import { Fold } from './fold.js';
 import { Section } from './layout.js';
 import { type Step, step, Steps } from './steps.js';
 import { Table } from './table.js';
@@ -26,7 +27,11 @@ function probeSaw(row: Endpoint): Step[] {
       row.dns_failure,
       row.dns_answer !== null && `${isAlias ? 'alias' : 'answer'}${row.dns_engine ? ` from ${row.dns_engine}` : ''}`,
     ),
-    ...step('TCP', row.tcp_failure, row.tcp_success === 1 && 'connected'),
+    ...step(
+      'TCP',
+      row.tcp_failure,
+      row.tcp_success === 1 && (row.ip_is_bogon ? 'connected, but not to a public address' : 'connected'),
+    ),
     ...step('SNI', null, sent),
     ...step(
       'TLS',
@@ -56,8 +61,8 @@ export interface Place {
   readonly port: number | null;
 }
 
-/** One endpoint by its name, or several behind a fold. */
-export function Places({ places }: { readonly places: readonly Place[] }): JSX.Element {
+/** One endpoint by its name, or several behind a fold. `of` tells that fold from others of the same endpoints. */
+export function Places({ places, of }: { readonly places: readonly Place[]; readonly of: string }): JSX.Element {
   const distinct = [
     ...new Map(places.map((place) => [`${place.hostname} ${placeOf(place.address, place.port)}`, place])).values(),
   ];
@@ -71,13 +76,17 @@ export function Places({ places }: { readonly places: readonly Place[] }): JSX.E
   const names = [...new Set(distinct.map(({ hostname, address }) => hostname || address))];
   const addresses = [...new Set(distinct.map(({ address, port }) => placeOf(address, port)))].filter(Boolean);
   return (
-    <details>
-      <summary>
-        {shortList(names, 1)}
-        <div class="note">{shortList(addresses, 2)}</div>
-      </summary>
+    <Fold
+      name={`${of} ${names[0]} ${addresses[0]}`}
+      summary={
+        <>
+          {shortList(names, 1)}
+          <div class="note">{shortList(addresses, 2)}</div>
+        </>
+      }
+    >
       {lines}
-    </details>
+    </Fold>
   );
 }
 
@@ -95,14 +104,14 @@ export function Endpoints({ endpoints, control }: Explanation): JSX.Element | nu
       : seen.map((each) => [each]);
   const columns = control.length > 0 ? 3 : 2;
   const rows = groups.map((group) => [
-    <Places places={group.map(({ pair }) => pair)} />,
+    <Places of="Endpoints" places={group.map(({ pair }) => pair)} />,
     <Steps steps={group[0]?.probe ?? []} otherwise="Not given this address" />,
     <Steps steps={group[0]?.control ?? []} otherwise="Not tried" />,
   ]);
   return (
     <Section
       title="Lookups and connections"
-      note={`SNI is the name that the probe sent in its handshake. ${control.length > 0 ? 'The control is a server of OONI’s, which tried the same from an unfiltered network.' : 'This measurement has no control of its own.'}`}
+      note={`SNI is the name that the probe sent in its handshake. ${control.length > 0 ? 'The control is a server of OONI’s, which tried the same from an unfiltered network.' : ''}`}
     >
       <Table
         label="Endpoints"

@@ -7,6 +7,7 @@ import { spanOf, spanText } from '../period.js';
 import { counted, mechanismName, networkName, readableTime } from '../words.js';
 import { Share } from './counts.js';
 import { CsvLinks, fileName } from './downloads.js';
+import { Fold } from './fold.js';
 import { type Parent, Section } from './layout.js';
 import { Table } from './table.js';
 
@@ -56,16 +57,15 @@ function End({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
   );
 }
 
-function Intervals({ interval_starts, interval_ends }: Block): JSX.Element | null {
+function Intervals({ block_id, interval_starts, interval_ends }: Block): JSX.Element | null {
   if (interval_starts.length < 2) return null;
   return (
-    <details>
-      <summary>When</summary>
+    <Fold name={block_id} summary="When">
       {interval_starts.map((since, index) => {
         const until = interval_ends[index];
         return <div class="note">{until ? spanText(spanOf({ since, until })) : `from ${readableTime(since)}`}</div>;
       })}
-    </details>
+    </Fold>
   );
 }
 

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { countryCodes } from '../../functions/platform/countries.js';
 import { type Countries, type Events, get, type Query, withParameters } from '../api.js';
 import { bounds, DAY, dayOf, type Span, spanText } from '../period.js';
+import { showInPlace } from '../place.js';
 import { countryName } from '../words.js';
 import type { Parent } from './layout.js';
 import { useLoad } from './loaded.js';
@@ -22,7 +23,10 @@ const writtenValue = (name: string): string => new URLSearchParams(location.sear
 
 export const byText = ([, a]: Option, [, b]: Option): number => a.localeCompare(b);
 
-/** A value in the address that is no option becomes one, so that the form never says other than the page. */
+/**
+ * A value in the address that is no option becomes one, so that the form never says other than the page. The choice is
+ * an attribute, since that is what a reset of the form returns to.
+ */
 export function Select({ label, name, options }: SelectProps): JSX.Element {
   const value = writtenValue(name);
   const all = options.some(([key]) => key === value) ? options : [...options, [value, value] as const];
@@ -31,7 +35,7 @@ export function Select({ label, name, options }: SelectProps): JSX.Element {
       {label}
       <select name={name}>
         {all.map(([key, text]) => (
-          <option key={key} value={key} selected={key === value}>
+          <option key={key} value={key} ref={(option) => void option?.toggleAttribute('selected', key === value)}>
             {text}
           </option>
         ))}
@@ -92,12 +96,12 @@ export function Filters({ span, children }: FiltersProps): JSX.Element {
       form.addEventListener('input', () => last.setCustomValidity(''), { once: true });
       return;
     }
-    location.assign(withParameters({ ...values, ...(span && bounds({ from, to })), offset: undefined }));
+    showInPlace(withParameters({ ...values, ...(span && bounds({ from, to })), offset: undefined }), form);
   }
   const [first, last] = daysOf(span ?? {});
   const { from = NaN, to = NaN } = span ?? {};
   return (
-    <form class="filters" onSubmit={show}>
+    <form class="filters" autocomplete="off" onSubmit={show}>
       {children}
       {span && (
         <>

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { Fold } from './fold.js';
 
 const WORDS = {
   Measurement:
@@ -20,8 +21,7 @@ const WORDS = {
 
 export function Glossary(): JSX.Element {
   return (
-    <details class="glossary">
-      <summary>What the words mean</summary>
+    <Fold class="glossary" name="Glossary" summary="What the words mean">
       <dl>
         {Object.entries(WORDS).map(([word, meaning]) => (
           <div>
@@ -30,6 +30,6 @@ export function Glossary(): JSX.Element {
           </div>
         ))}
       </dl>
-    </details>
+    </Fold>
   );
 }

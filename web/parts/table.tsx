@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { openFolds } from '../place.js';
 import { number } from '../words.js';
+import { Fold } from './fold.js';
 import { Empty } from './layout.js';
 
 export interface TableProps {
@@ -18,7 +20,8 @@ export interface TableProps {
 const PHONE_COLUMNS = 2;
 
 export function Table({ label, head, rows, empty = 'Nothing to show.', most = Infinity }: TableProps): JSX.Element {
-  const [isWhole, setWhole] = useState(false);
+  const fold = `All of ${label}`;
+  const [isWhole, setWhole] = useState(openFolds.has(fold));
   if (rows.length === 0) return <Empty>{empty}</Empty>;
   return (
     <>
@@ -43,9 +46,12 @@ export function Table({ label, head, rows, empty = 'Nothing to show.', most = In
         </table>
       </div>
       {rows.length > most && (
-        <details class="more" onToggle={({ currentTarget }) => setWhole(currentTarget.open)}>
-          <summary>{isWhole ? `Show the first ${most}` : `Show all ${number(rows.length)}`}</summary>
-        </details>
+        <Fold
+          class="more"
+          name={fold}
+          onToggle={setWhole}
+          summary={isWhole ? `Show the first ${most}` : `Show all ${number(rows.length)}`}
+        />
       )}
     </>
   );

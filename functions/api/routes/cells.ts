@@ -67,7 +67,7 @@ export const cells = defineRoute({
     return {
       metadata,
       citation: citationOf(period, results),
-      results: results.map(({ rule_sets, snapshots, ...cell }) => cell),
+      results: results.map(({ rule_sets, snapshots, weekdays, ...cell }) => cell),
     };
   },
 });

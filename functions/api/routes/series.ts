@@ -5,16 +5,18 @@ import type { Database } from '../../platform/database/database.js';
 import { DAY, fromIso, HOUR, type TimeRange, toIso } from '../../platform/time.js';
 import type { Event } from '../../queries/events.js';
 import { href } from '../../queries/links.js';
-import { type Cell, cellSchema, type Provenance, readCells } from '../cells.js';
+import { readBlockCounter } from '../block-spells.js';
+import { type Cell, cellSchema, type ReadCell, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
 import { MOST_TARGETS, ofEvent, requireEvent } from '../event-filter.js';
+import { facets, ofCategories } from '../facets.js';
 import { resultsOf, strings, time } from '../fields.js';
 import {
   byGravity,
+  type Counted,
   type Defect,
   NOBODY,
-  type Observers,
   readDefects,
   readObservers,
   stateOf,
@@ -47,6 +49,7 @@ const input = z.object({
   probe_asn: asn.optional(),
   target: hostname.optional(),
   site: siteName.optional(),
+  category: facets.category,
   event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
   witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
   ...range,
@@ -60,6 +63,8 @@ const pointSchema = z.object({
   since: time,
   until: time,
   state: z.enum(STATES).describe('The verdict by observers, without what detection explained otherwise'),
+  n_blocks: z.int().describe('Blocks that were in place in it. With any, the state is at least partly'),
+  measured_days: z.array(time).optional().describe('Of a week: the start of each day with measurements'),
   is_explained: z.boolean().describe('Most of its failures are explained otherwise, however few they are'),
   explained_by: strings.describe('Kinds of event, marked_false, or excluded'),
   n_observers: z.int(),
@@ -83,27 +88,30 @@ interface Scope {
   readonly defects: readonly Defect[];
 }
 
-interface Counted {
-  readonly cell: Cell & Provenance;
-  readonly seen: Observers;
+interface Row extends Counted {
+  readonly cell: ReadCell;
+  /** Its period, cut to the range. */
+  readonly span: TimeRange;
 }
 
-/** Tier 2's counts beside tier 3's observers: of every row in all, or of these rows in each period. */
+/** Tier 2's counts beside tier 3's observers and the blocks: of every row in all, or of these rows in each period. */
 async function count(
   db: Database,
   { input, period, event, sites, defects }: Scope,
   rows?: readonly Cell[],
-): Promise<Counted[]> {
-  const { by, probe_cc, probe_asn, target } = input;
+): Promise<Row[]> {
+  const { by, probe_cc, probe_asn, target, category } = input;
   const keys = rows?.flatMap((row) => row[by] ?? []);
-  const filtered = (): Conditions => {
-    const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target });
+  const filtered = async (): Promise<Conditions> => {
+    const where = new Conditions().equal({ probe_cc, probe_asn, target });
     ofServices(where.equal({ [by]: keys }).add(`toString(${by}) != ''`), sites);
+    if (category.length > 0)
+      await ofCategories(db, where, { countries: [probe_cc ?? []].flat(), categories: category });
     return event ? ofEvent(where, event) : where;
   };
   const named = [by === 'target' ? rows?.flatMap((row) => row.target ?? []) : [], target ? [target] : sites];
   const targets = [...named, event?.targets.slice(0, MOST_TARGETS)].find((names) => names?.length) ?? [];
-  const votes = filtered();
+  const votes = (await filtered()).during(period);
   if (!event?.inputs.length) votes.add('NOT is_page');
   if (targets.length > 0)
     votes.add(
@@ -111,37 +119,45 @@ async function count(
     );
   const grain = rows ? input.time_grain : 'all';
   const isByTarget = named[1]?.length !== 0 || Boolean(event?.targets.length);
-  const [cells, observers] = await Promise.all([
+  const [cells, observers, blocksIn] = await Promise.all([
     readCells(db, {
-      ...{ where: filtered(), keys: [by], grain, orderBy: 'n_measurements', witness: input.witness },
+      ...{
+        where: (await filtered()).during(period),
+        keys: [by],
+        grain,
+        orderBy: 'n_measurements',
+        witness: input.witness,
+      },
       ...{ isByTarget: isByTarget && !event?.inputs.length, limit: MAX_GROUPS + 1, offset: 0 },
     }),
     readObservers(db, { where: votes, range: period, key: by, grain, defects }),
+    readBlockCounter(db, { where: await filtered(), key: by, range: period }),
   ]);
   const seen = new Map(observers.map((each) => [`${each.ts} ${each.key}`, each]));
-  return withinLimit(cells).map((cell) => ({
-    cell,
-    seen: seen.get(`${cell.ts ? fromIso(cell.ts) : 0} ${cell[by]}`) ?? NOBODY,
-  }));
+  return withinLimit(cells).map((cell) => {
+    const [key, start] = [String(cell[by]), cell.ts ? fromIso(cell.ts) : 0];
+    const end = cell.ts ? start + STEPS[input.time_grain] : Infinity;
+    const span = { from: Math.max(period.from, start), to: Math.min(period.to, end) };
+    const own = seen.get(`${start} ${key}`) ?? NOBODY;
+    return { cell, span, seen: own, n_blocks: blocksIn(key, span, cell.n_blocked + own.n_slow > 0) };
+  });
 }
 
-function pointOf(
-  { cell, seen }: Counted,
-  { input, period, event }: Scope,
-  origin: string,
-): z.output<typeof pointSchema> {
-  const { target = input.target, probe_cc = input.probe_cc, probe_asn = input.probe_asn, ts } = cell;
+function pointOf(row: Row, { input, event }: Scope, origin: string): z.output<typeof pointSchema> {
+  const { cell, seen, span, n_blocks } = row;
+  const { target = input.target, probe_cc = input.probe_cc, probe_asn = input.probe_asn, ts = '' } = cell;
   const filter = { event_id: event?.event_id, site: input.site, target, probe_cc, probe_asn };
-  const since = toIso(ts ? Math.max(period.from, fromIso(ts)) : period.from);
-  const until = toIso(ts ? Math.min(period.to, fromIso(ts) + STEPS[input.time_grain]) : period.to);
-  const url = href(`${origin}/measurements`, { ...filter, since, until });
+  const [since, until] = [toIso(span.from), toIso(span.to)];
+  const url = href(`${origin}/measurements`, { ...filter, category: input.category, since, until });
   const point = {
     ...cell,
     ...seen,
     ...filter,
     since,
     until,
-    state: stateOf(seen, cell),
+    state: stateOf(row),
+    n_blocks,
+    measured_days: cell.weekdays?.map((day) => toIso(fromIso(ts) + day * DAY)),
     is_explained: seen.explained_share > seen.blocked_share,
     n_slow: Math.min(seen.n_slow, cell.n_ok),
     witness: cell.example,
@@ -173,10 +189,10 @@ export const series = defineRoute({
       defects: await readDefects(db, period),
     };
     const all = await count(db, scope);
-    const isOwn = ({ cell }: Counted): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
-    const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || byGravity(a.seen, b.seen)).slice(0, input.top);
+    const isOwn = ({ cell }: Row): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
+    const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || byGravity(a, b)).slice(0, input.top);
     const rows = totals.map(({ cell }) => cell);
-    const rank = ({ cell }: Counted): number => rows.findIndex((row) => row[input.by] === cell[input.by]);
+    const rank = ({ cell }: Row): number => rows.findIndex((row) => row[input.by] === cell[input.by]);
     const points = rows.length > 0 ? await count(db, scope, rows) : [];
     return {
       citation: citationOf(scope.period, rows),
