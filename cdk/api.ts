@@ -6,11 +6,9 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { Construct } from 'constructs';
 import type { Config } from '../functions/platform/config-schema.js';
 import { readerOf } from '../functions/platform/database/open.js';
+import { cacheFor } from './cache.js';
 import { acknowledge } from './findings.js';
 import { JobFunction, logGroup } from './job-function.js';
-
-/** Bounds the queries that the public can have running on ClickHouse at once. */
-const CONCURRENCY = 20;
 
 /** No client address is logged: whoever reads about censorship may be at risk for it. */
 const ACCESS_LOG = JSON.stringify({
@@ -25,6 +23,10 @@ const ACCESS_LOG = JSON.stringify({
 export class Api extends Construct {
   readonly httpApi: HttpApi;
   readonly lambda: LambdaFunction;
+  /** Where links lead. */
+  readonly url: string;
+  /** CloudFront's own name, at which a custom domain must point. */
+  readonly cacheDomain: string;
 
   constructor(scope: Construct, id: string, config: Config) {
     super(scope, id);
@@ -32,17 +34,20 @@ export class Api extends Construct {
       const warning = "The public API holds the writer's secret. Set api.clickhouse_url to a user who can only read";
       Annotations.of(this).addWarningV2('oonipipe:writer-in-api', warning);
     }
+    this.httpApi = new HttpApi(this, 'Http', { apiName: config.aws.stack_name, createDefaultStage: false });
+    this.cacheDomain = cacheFor(this, this.httpApi, config).distributionDomainName;
+    this.url = config.alerts.dashboard_url ?? `https://${config.api.domain ?? this.cacheDomain}`;
     const { lambda } = new JobFunction(this, 'Handler', {
-      config: { ...config, clickhouse: readerOf(config) },
+      config: { ...config, clickhouse: readerOf(config), alerts: { ...config.alerts, dashboard_url: this.url } },
       job: 'api',
       handler: 'handler',
       memoryMb: 1024,
       seconds: 29,
       sections: ['api', 'alerts', 'archive'],
-      reservedConcurrency: CONCURRENCY,
+      // This bounds the queries that the public can have running on ClickHouse at once.
+      reservedConcurrency: config.api.concurrency,
     });
     this.lambda = lambda;
-    this.httpApi = new HttpApi(this, 'Http', { apiName: config.aws.stack_name, createDefaultStage: false });
     const integration = new HttpLambdaIntegration('Lambda', lambda);
     const methods = [HttpMethod.GET, HttpMethod.HEAD, HttpMethod.OPTIONS];
     for (const path of ['/', '/{path+}']) this.httpApi.addRoutes({ path, methods, integration });

@@ -13,6 +13,8 @@ const pipeline = new OoniPipe(stack, 'Pipeline', { config });
 new CfnOutput(stack, 'DashboardUrl', { value: pipeline.dashboardUrl });
 new CfnOutput(stack, 'AlertTopic', { value: pipeline.alertTopic.topicArn });
 new CfnOutput(stack, 'AlarmTopic', { value: pipeline.alarmTopic.topicArn });
+new CfnOutput(stack, 'UrgentAlarmTopic', { value: pipeline.urgentAlarmTopic.topicArn });
+if (config.api.domain) new CfnOutput(stack, 'DashboardTarget', { value: pipeline.dashboardTarget });
 new CfnOutput(stack, 'BackupLocation', { value: pipeline.backupLocation });
 
 // A finding that is not acknowledged, with its reason, fails the synthesis.

@@ -1,4 +1,4 @@
-import { Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { Duration, RemovalPolicy, Stack, Token } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, type CfnFunction, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
@@ -66,9 +66,10 @@ export class JobFunction extends Construct {
     logs.grantWrite(role);
     for (const [index, name] of secretsOf(config, props).entries()) {
       const id = `Secret${index}`;
-      const secret = name.startsWith('arn:')
-        ? Secret.fromSecretCompleteArn(this, id, name)
-        : Secret.fromSecretNameV2(this, id, name);
+      const secret =
+        name.startsWith('arn:') || Token.isUnresolved(name)
+          ? Secret.fromSecretCompleteArn(this, id, name)
+          : Secret.fromSecretNameV2(this, id, name);
       // Secrets Manager ends each ARN with six characters of its own.
       const arn = secret.secretFullArn ?? `${secret.secretArn}-??????`;
       role.addToPolicy(new PolicyStatement({ actions: ['secretsmanager:GetSecretValue'], resources: [arn] }));

@@ -5,44 +5,51 @@ import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Topic } from 'aws-cdk-lib/aws-sns';
 import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Construct } from 'constructs';
+import type { Config } from '../functions/platform/config-schema.js';
 import { CHECKS } from '../functions/queries/health/checks.js';
 import { alarmDefinitions, healthMetric, type Watched } from './alarms.js';
 
-/** The alarms, the topic that tells an engineer of them, and a CloudWatch dashboard. */
+function alarmTopic(scope: Construct, id: string, email: string | undefined): Topic {
+  const topic = new Topic(scope, id, { enforceSSL: true });
+  // The policy that enforces TLS replaces the default one, which is what let CloudWatch publish.
+  topic.addToResourcePolicy(
+    new PolicyStatement({
+      principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
+      actions: ['sns:Publish'],
+      resources: [topic.topicArn],
+      conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(scope).account } },
+    }),
+  );
+  if (email) topic.addSubscription(new EmailSubscription(email));
+  return topic;
+}
+
+/** The alarms, the topics that tell an engineer of them, and a CloudWatch dashboard. */
 export class Monitoring extends Construct {
   readonly topic: Topic;
+  readonly urgentTopic: Topic;
 
-  constructor(
-    scope: Construct,
-    id: string,
-    watched: Watched & { readonly email: string | undefined; readonly isScheduled: boolean },
-  ) {
+  constructor(scope: Construct, id: string, watched: Watched, aws: Config['aws']) {
     super(scope, id);
-    const { stackName, machines, email, isScheduled } = watched;
-    this.topic = new Topic(this, 'Alarms', { enforceSSL: true });
-    // The policy that enforces TLS replaces the default one, which is what let CloudWatch publish.
-    this.topic.addToResourcePolicy(
-      new PolicyStatement({
-        principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
-        actions: ['sns:Publish'],
-        resources: [this.topic.topicArn],
-        conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(this).account } },
-      }),
-    );
-    if (email) this.topic.addSubscription(new EmailSubscription(email));
+    const { stackName, machines } = watched;
+    this.topic = alarmTopic(this, 'Alarms', aws.alarm_email);
+    this.urgentTopic = alarmTopic(this, 'UrgentAlarms', aws.urgent_alarm_email);
 
     const alarms = alarmDefinitions(watched).map(({ name, severity, description, ...rule }) => {
       const alarmDescription = `[${severity}] ${description}. See docs/runbook.md#${name}`;
       // With the schedules off, silence is no fault.
-      const actionsEnabled = isScheduled || rule.treatMissingData !== TreatMissingData.BREACHING;
+      const actionsEnabled = aws.schedules || rule.treatMissingData !== TreatMissingData.BREACHING;
       const alarm = new Alarm(this, name, {
         ...rule,
         actionsEnabled,
         alarmName: `${stackName}-${name}`,
         alarmDescription,
       });
-      alarm.addAlarmAction(new SnsAction(this.topic));
-      alarm.addOkAction(new SnsAction(this.topic));
+      const actions = [this.topic, ...(severity === 'urgent' ? [this.urgentTopic] : [])].map(
+        (topic) => new SnsAction(topic),
+      );
+      alarm.addAlarmAction(...actions);
+      alarm.addOkAction(...actions);
       return alarm;
     });
 

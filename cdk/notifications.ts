@@ -1,4 +1,4 @@
-import { Duration, Stack } from 'aws-cdk-lib';
+import { Aws, CfnRule, Duration, Fn, Stack, Token } from 'aws-cdk-lib';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Bucket, EventType } from 'aws-cdk-lib/aws-s3';
@@ -7,6 +7,7 @@ import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import type { Config } from '../functions/platform/config-schema.js';
+import { UsageError } from '../functions/platform/errors.js';
 import { acknowledge } from './findings.js';
 import { JobFunction } from './job-function.js';
 
@@ -14,6 +15,16 @@ const SECONDS = 60;
 const BASIC_EXECUTION = 'arn:<AWS::Partition>:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole';
 /** Long enough for an hour's uploads to share a few batches. */
 const GATHERING = Duration.minutes(3);
+
+/** S3 notifies only a queue in the bucket's own region. If the stack's is not known yet, CloudFormation checks it first. */
+function requireRegion(scope: Construct, { region, bucket }: Config['archive']): void {
+  const assertDescription = `archive.notifications needs the stack in ${region}, the archive.region of ${bucket}`;
+  const own = Stack.of(scope).region;
+  if (!Token.isUnresolved(own) && own !== region) throw new UsageError(assertDescription);
+  new CfnRule(scope, 'SameRegion', {
+    assertions: [{ assert: Fn.conditionEquals(Aws.REGION, region), assertDescription }],
+  });
+}
 
 /** The queue through which S3 notifications start the `arrival` workflow. */
 export class Notifications extends Construct {
@@ -56,6 +67,7 @@ export class Notifications extends Construct {
 
     const bucket = Bucket.fromBucketName(this, 'Archive', config.archive.bucket);
     if (config.archive.notifications) {
+      requireRegion(this, config.archive);
       bucket.addEventNotification(EventType.OBJECT_CREATED, new SqsDestination(this.queue), { prefix: 'raw/' });
       const provider = Stack.of(this).node.children.find(({ node }) =>
         node.id.startsWith('BucketNotificationsHandler'),

@@ -16,7 +16,8 @@ import { JobFunction } from './job-function.js';
 import { Monitoring } from './monitoring.js';
 import { Notifications } from './notifications.js';
 import { Schedules } from './schedules.js';
-import { Steps } from './steps.js';
+import { Server } from './server/server.js';
+import { SIZES, Steps } from './steps.js';
 import { type StateMachines, Workflows } from './workflows.js';
 
 export interface OoniPipeProps {
@@ -36,19 +37,27 @@ function allow(lambda: LambdaFunction, actions: string[], resources: string[]): 
   if (lambda.role) acknowledgeWildcards(lambda.role, prefixes, 'The keys of objects are not known in advance.');
 }
 
-/** The whole pipeline: functions, workflows, schedules, API and monitoring. The ClickHouse server is yours. */
+/** The whole pipeline: functions, workflows, schedules, API and monitoring. With `aws.own_server`, ClickHouse too. */
 export class OoniPipe extends Construct {
   readonly stateMachines: StateMachines;
   /** Gets every alert about censorship. */
   readonly alertTopic: ITopic;
   /** Gets every alarm about the pipeline. */
   readonly alarmTopic: ITopic;
+  /** Gets those of them that are urgent. */
+  readonly urgentAlarmTopic: ITopic;
   readonly dashboardUrl: string;
+  /** The name at which the DNS record of `api.domain` must point. */
+  readonly dashboardTarget: string;
+  /** Only with `aws.own_server`. */
+  readonly server?: Server;
   readonly backupLocation: string;
 
-  constructor(scope: Construct, id: string, { config: given = loadConfig({}) }: OoniPipeProps = {}) {
+  constructor(scope: Construct, id: string, { config: settings = loadConfig({}) }: OoniPipeProps = {}) {
     super(scope, id);
-    refusePlainSecrets(given);
+    refusePlainSecrets(settings);
+    this.server = settings.aws.own_server ? new Server(this, 'Server', settings) : undefined;
+    const given = this.server?.config ?? settings;
     const { aws, alerts, clickhouse } = given;
     // Both are made even if the settings name others. A setting may name these very two, and must not remove them.
     const [ownBucket, ownTopic] = [backupBucket(this), new Topic(this, 'Alerts', { enforceSSL: true })];
@@ -63,7 +72,8 @@ export class OoniPipe extends Construct {
       alerts: { ...alerts, sns_topic_arn: this.alertTopic.topicArn },
     };
     const api = new Api(this, 'Api', base);
-    this.dashboardUrl = alerts.dashboard_url ?? api.httpApi.apiEndpoint;
+    this.dashboardUrl = api.url;
+    this.dashboardTarget = api.cacheDomain;
     const config = {
       ...base,
       alerts: { ...base.alerts, dashboard_url: this.dashboardUrl },
@@ -72,14 +82,12 @@ export class OoniPipe extends Construct {
     const steps = new Steps(this, 'Steps', config);
     const { machines } = new Workflows(this, 'Workflows', { config, steps });
     this.stateMachines = machines;
-    new Schedules(this, 'Schedules', { machines, enabled: aws.schedules });
-    const { deadLetters } = new Notifications(this, 'Notifications', { config, arrival: machines.arrival });
-    const watched = { stackName: aws.stack_name, machines, deadLetters, api: api.httpApi };
-    this.alarmTopic = new Monitoring(this, 'Monitoring', {
-      ...watched,
-      email: aws.alarm_email,
-      isScheduled: aws.schedules,
-    }).topic;
+    const schedules = new Schedules(this, 'Schedules', { machines, enabled: aws.schedules });
+    const notifications = new Notifications(this, 'Notifications', { config, arrival: machines.arrival });
+    const watched = { stackName: aws.stack_name, machines, deadLetters: notifications.deadLetters, api: api.httpApi };
+    const monitoring = new Monitoring(this, 'Monitoring', watched, aws);
+    this.alarmTopic = monitoring.topic;
+    this.urgentAlarmTopic = monitoring.urgentTopic;
 
     const migration = new JobFunction(this, 'Migrate', {
       // It runs before the API exists, so it cannot be told the dashboard's address.
@@ -93,10 +101,26 @@ export class OoniPipe extends Construct {
       checksReader: true,
     });
     this.grantAccess({ steps, api: api.lambda, migration: migration.lambda }, config);
-    new Trigger(this, 'MigrateOnDeploy', {
+    const migrated = new Trigger(this, 'MigrateOnDeploy', {
       handler: migration.lambda,
       timeout: Duration.minutes(14),
+      executeAfter: this.server && [this.server],
       executeBefore: [steps, api],
+    });
+
+    const loader = new JobFunction(this, 'LoadReference', {
+      config: base,
+      job: 'reference',
+      handler: 'loadMissing',
+      ...SIZES.UpdateReference,
+      seconds: 840,
+    });
+    // What is read without fingerprints and netinfo stays so, until somebody has it read again.
+    new Trigger(this, 'LoadReferenceOnDeploy', {
+      handler: loader.lambda,
+      timeout: Duration.minutes(14),
+      executeAfter: [migrated],
+      executeBefore: [schedules, notifications],
     });
   }
 
@@ -117,15 +141,14 @@ export class OoniPipe extends Construct {
       }
     }
     const topics = [alerts, ...alerts.subscriptions].flatMap(({ sns_topic_arn }) => sns_topic_arn ?? []);
-    allow(live.Deliver, ['sns:Publish'], topics);
+    for (const sender of [live.Deliver, steps.operate]) allow(sender, ['sns:Publish'], topics);
     allow(migration, ['sns:GetTopicAttributes'], topics);
 
     const { name, prefix } = parseS3Location(this.backupLocation);
-    allow(live.Backup, ['s3:ListBucket'], [s3Arn(name)]);
-    allow(
-      live.Backup,
-      ['s3:GetObject', 's3:PutObject', 's3:AbortMultipartUpload', 's3:DeleteObject'],
-      [s3Arn(`${name}/${prefix}*`)],
-    );
+    for (const reader of [live.Backup, steps.operate]) {
+      allow(reader, ['s3:ListBucket'], [s3Arn(name)]);
+      allow(reader, ['s3:GetObject'], [s3Arn(`${name}/${prefix}*`)]);
+    }
+    allow(live.Backup, ['s3:PutObject', 's3:AbortMultipartUpload', 's3:DeleteObject'], [s3Arn(`${name}/${prefix}*`)]);
   }
 }

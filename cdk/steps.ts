@@ -11,7 +11,7 @@ const WAITING: FunctionSize = { memoryMb: 512, seconds: LONGEST };
 /** At this size a function has one whole core. */
 const ONE_CORE = 1769;
 
-const SIZES: Readonly<Record<StepName, FunctionSize>> = {
+export const SIZES: Readonly<Record<StepName, FunctionSize>> = {
   // This and FindArrivals may verify the ledger.
   OpenWindow: WAITING,
   CountBatches: BOOKKEEPING,
@@ -42,6 +42,8 @@ export class Steps extends Construct {
   readonly live: StepLambdas;
   /** The same, but for copies of the two heavy steps whose concurrency is capped, however many backfills run. */
   readonly backfill: StepLambdas;
+  /** Runs the command line for an operator who has no route to the database. */
+  readonly operate: LambdaFunction;
 
   constructor(scope: Construct, id: string, config: Config) {
     super(scope, id);
@@ -63,5 +65,13 @@ export class Steps extends Construct {
       Ingest: create('BackfillIngest', 'Ingest', days * BATCHES_AT_ONCE),
       Score: create('BackfillScore', 'Score', days),
     };
+    this.operate = new JobFunction(this, 'Operate', {
+      config,
+      job: 'operate',
+      handler: 'operate',
+      ...SIZES.UpdateReference,
+      sections: ['alerts', 'backup', 'reference'],
+      sendsAlerts: true,
+    }).lambda;
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { ArnFormat, Stack } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { DefinitionBody, LogLevel, StateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import { assetPath } from '../functions/platform/assets.js';
@@ -8,12 +9,12 @@ import type { Config } from '../functions/platform/config-schema.js';
 import type { Workflow } from '../functions/platform/workflows.js';
 import { acknowledge, acknowledgeWildcards } from './findings.js';
 import { logGroup } from './job-function.js';
-import type { StepLambdas, Steps } from './steps.js';
+import type { Steps } from './steps.js';
 
 interface MachineProps {
   readonly config: Config;
-  readonly file: Workflow;
-  readonly lambdas: StepLambdas;
+  readonly file: Workflow | 'operate';
+  readonly lambdas: Readonly<Record<string, IFunction>>;
   /** The machine that `${Window}` stands for. Default: it starts none. */
   readonly window?: Machine;
 }
@@ -100,6 +101,7 @@ export class Workflows extends Construct {
       new Machine(this, file, { config, file, lambdas: steps.live, window });
     const window = create('window');
     const backfillWindow = new Machine(this, 'backfill-window', { config, file: 'window', lambdas: steps.backfill });
+    new Machine(this, 'operate', { config, file: 'operate', lambdas: { Operate: steps.operate } });
     this.machines = {
       window: window.stateMachine,
       arrival: create('arrival', window).stateMachine,

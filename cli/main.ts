@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { packageVersion } from '../functions/platform/assets.js';
 import { messageOf, UsageError } from '../functions/platform/errors.js';
+import { chooseWhereToRun } from './remote/choose.js';
 import { plainText } from './terminal.js';
 
 interface CommandModule {
@@ -46,6 +47,8 @@ async function buildProgram(words: readonly string[]): Promise<Command> {
     .description('Turns raw OONI measurements into evidence and alerts about internet censorship.')
     .version(packageVersion())
     .option('--data <dir>', 'folder of the embedded database (default: oonipipe-data)')
+    .option('--remote', 'run on the deployed stack, with AWS credentials and no route to its database')
+    .hook('preAction', chooseWhereToRun)
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();

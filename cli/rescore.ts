@@ -18,7 +18,7 @@ import { isSameEvent } from '../functions/queries/events-identity.js';
 import { type Event, listEvents } from '../functions/queries/events.js';
 import { stageOverlay } from '../functions/reference/update.js';
 import type { Registry } from '../rules/rule.js';
-import { note } from './terminal.js';
+import { counted, note } from './terminal.js';
 
 export interface RescoreRequest {
   /** Start times. An hour that it cuts is taken whole. */
@@ -72,14 +72,25 @@ function difference(before: Event[], after: Event[]): Pick<RescoreResult, 'event
   return { events_gained: onlyIn(after, before), events_lost: onlyIn(before, after) };
 }
 
+/** Pins the hours to today's fingerprints if that is asked for, and says which of them cannot be scored again. */
+export async function prepareRescore(services: Services, request: RescoreRequest): Promise<void> {
+  const { db } = services;
+  if (request.currentFingerprints) {
+    const hours = (await scoredHours(db, hoursOf(request))).map(({ hour }) => hour);
+    await pinSnapshot(db, { set: 'fingerprints', hours, snapshotId: await currentSnapshot(services) });
+  }
+  const frozen = (await scoredHours(db, hoursOf(request))).filter(({ isFrozen }) => isFrozen).length;
+  if (frozen > 0)
+    note(
+      `Verdicts stay as they are in ${counted(frozen, 'hour')} whose observations were dropped. --reingest of \`run\` or \`backfill\` loads them again.`,
+    );
+}
+
 /** Scores the stale hours of a range, then detects. The next run announces whatever events changed. */
 export async function rescore(services: Services, request: RescoreRequest): Promise<RescoreResult> {
   const { db } = services;
   const ruleSet = ruleSetOf(request.registry);
-  if (request.currentFingerprints) {
-    const hours = (await scoredHours(db, hoursOf(request), ruleSet)).map(({ hour }) => hour);
-    await pinSnapshot(db, { set: 'fingerprints', hours, snapshotId: await currentSnapshot(services) });
-  }
+  await prepareRescore(services, request);
   const stale = (await scoredHours(db, hoursOf(request), ruleSet)).filter(({ state }) => state !== 'done');
   const before = await liveEvents(services);
   const scored = await scoreHours(services, hoursOf(request), ruleSet);

@@ -50,19 +50,26 @@ async function bundleDashboard(): Promise<void> {
   for (const file of ['index.html', 'icon.svg']) cpSync(`web/${file}`, `dist/web/${file}`);
 }
 
+const JOB_ASSETS: Readonly<Record<string, readonly string[]>> = {
+  api: ['package.json', 'dist/web'],
+  operate: ['package.json', 'state-machines'],
+};
+
 /** A job's Lambda bundle has all that it needs, the AWS SDK too, so that what is tested is what runs. */
 async function bundleJob(job: string): Promise<void> {
   const folder = `dist/lambda/${job}`;
   rmSync(folder, { recursive: true, force: true });
   await build({
     ...BUNDLED,
-    entryPoints: [`functions/${job}/handler.ts`],
-    outfile: `${folder}/index.mjs`,
+    entryPoints: { index: `functions/${job}/handler.ts`, ...(job === 'operate' && { command: 'cli/main.ts' }) },
+    outdir: folder,
+    outExtension: { '.js': '.mjs' },
     minifyWhitespace: true,
     // On Lambda the database is always a server.
     external: ['*/embedded.js'],
+    plugins: [withoutRunnerExtras],
   });
-  for (const asset of ['sql', ...(job === 'api' ? ['package.json', 'dist/web'] : [])]) {
+  for (const asset of ['sql', ...(JOB_ASSETS[job] ?? [])]) {
     cpSync(asset, `${folder}/${asset}`, { recursive: true });
   }
 }

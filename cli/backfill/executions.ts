@@ -1,7 +1,6 @@
 import {
   ListExecutionsCommand,
   DescribeExecutionCommand,
-  paginateListStateMachines,
   type SFNClient,
   StartExecutionCommand,
 } from '@aws-sdk/client-sfn';
@@ -17,14 +16,6 @@ export interface BackfillInput {
 export interface Started {
   readonly arn: string;
   readonly how: 'Started' | 'Resumed' | 'Following';
-}
-
-export async function findStateMachine(client: SFNClient, name: string): Promise<string> {
-  for await (const { stateMachines = [] } of paginateListStateMachines({ client }, {})) {
-    const arn = stateMachines.find((machine) => machine.name === name)?.stateMachineArn;
-    if (arn) return arn;
-  }
-  throw new Error(`This account and region have no state machine called ${name}. Check AWS_REGION and aws.stack_name`);
 }
 
 /** Follows the running execution of this input, or starts one. What an earlier one finished is not done again. */

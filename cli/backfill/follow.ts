@@ -1,15 +1,6 @@
-import { setTimeout } from 'node:timers/promises';
-import {
-  DescribeExecutionCommand,
-  DescribeMapRunCommand,
-  ListMapRunsCommand,
-  type SFNClient,
-} from '@aws-sdk/client-sfn';
-import { causeText } from '../../functions/scheduling/close-window.js';
+import { DescribeMapRunCommand, ListMapRunsCommand, type SFNClient } from '@aws-sdk/client-sfn';
+import { outputOf } from '../remote/executions.js';
 import { note } from '../terminal.js';
-
-const FIRST_POLL_MS = 500;
-const SLOWEST_POLL_MS = 15_000;
 
 async function progressOf(client: SFNClient, executionArn: string): Promise<string> {
   const { mapRuns = [] } = await client.send(new ListMapRunsCommand({ executionArn }));
@@ -23,15 +14,11 @@ async function progressOf(client: SFNClient, executionArn: string): Promise<stri
 }
 
 /** Reports progress until the execution ends, and returns its output. */
-export async function follow(client: SFNClient, executionArn: string): Promise<string> {
+export function follow(client: SFNClient, executionArn: string): Promise<unknown> {
   let reported = '';
-  for (let wait = FIRST_POLL_MS; ; wait = Math.min(2 * wait, SLOWEST_POLL_MS)) {
-    await setTimeout(wait);
-    const { status, output = '{}', cause = '' } = await client.send(new DescribeExecutionCommand({ executionArn }));
-    if (status === 'SUCCEEDED') return output;
-    if (status !== 'RUNNING') throw new Error(`The backfill ended as ${status}. ${causeText(cause)}`);
+  return outputOf(client, executionArn, async () => {
     const progress = await progressOf(client, executionArn);
     if (progress !== reported) note(progress);
     reported = progress;
-  }
+  });
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { VerdictChange } from '../../functions/analysis/trial.js';
 import { outdatedObjects } from '../../functions/ledger/objects.js';
 import { readToml } from '../../functions/platform/config.js';
@@ -10,12 +10,14 @@ import { REGISTRY } from '../../rules/registry.js';
 import { withServices } from '../open.js';
 import { checkRange, choiceOption, type Format, formatOption, type RangeFlags, timeOption } from '../options.js';
 import { progressBar } from '../progress.js';
-import { rescore, type RescoreResult, tryRescore } from '../rescore.js';
+import { prepareRescore, rescore, type RescoreResult, tryRescore } from '../rescore.js';
 import { printTable } from '../table.js';
 import { counted, note, print, printJson } from '../terminal.js';
 
 interface Flags extends RangeFlags {
   readonly dryRun?: boolean;
+  /** Only pins the hours. `--remote` asks for this, and then has the stack's workflow do the rest. */
+  readonly prepare?: boolean;
   readonly overrides?: string;
   readonly overlay?: string;
   readonly fingerprints?: 'current';
@@ -63,6 +65,7 @@ export function define(command: Command): void {
     .option('--dry-run', 'show which verdicts and events would change, and change nothing')
     .option('--overrides <file>', 'with --dry-run: a TOML file of weights and order to try')
     .option('--overlay <file>', "with --dry-run: local fingerprints to try, with today's others")
+    .addOption(new Option('--prepare').hideHelp())
     .addOption(formatOption())
     .action(async (flags: Flags) => {
       checkRange(flags);
@@ -79,6 +82,7 @@ export function define(command: Command): void {
         currentFingerprints: flags.fingerprints === 'current',
       };
       await withServices(command, async (services) => {
+        if (flags.prepare) return prepareRescore(services, request);
         const bar = progressBar();
         const work = flags.dryRun ? tryRescore : rescore;
         const result = await work({ ...services, progress: bar.report }, request).finally(bar.stop);

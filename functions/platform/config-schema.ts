@@ -137,6 +137,14 @@ export const sections = {
         'The server as a user who can only read, for the API and dashboard. Without it they use `clickhouse.url`',
       ),
     max_seconds: count.default(20).describe('The longest that one query may run'),
+    domain: z
+      .hostname()
+      .toLowerCase()
+      .optional()
+      .describe('A domain of your own for the deployed API and dashboard, like `ooni.example.org`'),
+    concurrency: count
+      .default(48)
+      .describe('How many requests the deployed API works on at once; a page makes up to ten'),
     requests_per_second: count.default(50).describe('The throttle of the deployed API'),
   }),
   backup: z.strictObject({
@@ -165,6 +173,21 @@ export const sections = {
     stack_name: text.default('oonipipe').describe('The stack, and the prefix of its state machines and alarms'),
     schedules: toggle.default(true).describe('Whether schedules and notifications start workflows'),
     alarm_email: z.email().optional().describe('Subscribed to the alarms'),
+    urgent_alarm_email: z
+      .email()
+      .optional()
+      .describe('Subscribed to the urgent alarms alone, such as the address of a pager'),
+    own_server: toggle.default(false).describe('Has the stack make a private ClickHouse server, with its network'),
+    server_instance_type: text.default('m7g.2xlarge').describe("That server's EC2 instance type"),
+    server_disk_gb: count.max(16_384).default(1000).describe('The size of its data volume, which can only grow'),
+    server_version: z
+      .string('must be in quotes, like "26.7"')
+      .regex(/^\d+(\.\d+){1,3}$/, 'must be like "26.7"')
+      .default('26.7')
+      .describe('Its release of ClickHouse. A new instance takes the newest patch of it'),
+    server_snapshot_id: text
+      .optional()
+      .describe('An EBS snapshot to make the data volume from. A change replaces the volume'),
     subnet_ids: list(text)
       .default([])
       .describe('Runs the functions in these subnets of a VPC, which need a route to the internet'),

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { REFERENCE_SETS } from '../ledger/snapshots.js';
+import { readTimeline, REFERENCE_SETS } from '../ledger/snapshots.js';
+import { isTransient } from '../platform/errors.js';
 import { defineHandler } from '../platform/handler.js';
 import { updateReference } from './update.js';
 
@@ -11,3 +13,21 @@ export const update = defineHandler(
     return { ...result, skipped: result.skipped.length };
   },
 );
+
+const RETRY_MS = 10_000;
+
+/** Run by each deployment, before any schedule exists. A set that is loaded is left to its schedule. */
+export const loadMissing = defineHandler('first reference', z.unknown(), async (_, services) => {
+  const loaded = [];
+  for (const set of REFERENCE_SETS) {
+    if ((await readTimeline(services.db, set)).current) continue;
+    // No state machine retries this step, and a failure rolls the deployment back.
+    await updateReference(services, { set }).catch(async (error: unknown) => {
+      if (!isTransient(error)) throw error;
+      await sleep(RETRY_MS);
+      await updateReference(services, { set });
+    });
+    loaded.push(set);
+  }
+  return { loaded };
+});

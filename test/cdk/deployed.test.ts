@@ -1,33 +1,35 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, it } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { writeArchive } from '../../cli/synthetic/archive.js';
 import { tinyVisits } from '../../cli/synthetic/demo-world.js';
 import { openDatabase } from '../../functions/platform/database/open.js';
 import { DAY, HOUR, startOfHour, toIso } from '../../functions/platform/time.js';
 import { awsAccount } from '../support/aws/account.js';
-import { synthesize } from '../support/aws/template.js';
+import { SERVER_ADDRESS, synthesize } from '../support/aws/template.js';
 import { can, jsonl, postcan, rawKey, writeTree } from '../support/archives.js';
-import { cli } from '../support/cli.js';
+import { cli, jsonLines } from '../support/cli.js';
 import { balancer } from '../support/clickhouse/balancer.js';
-import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
+import { clickHouseServer, PASSWORD, urlOf } from '../support/clickhouse/server.js';
 import { parseFeed } from '../support/feed.js';
 import { listen } from '../support/http.js';
 import { request, webMeasurement } from '../support/measurements.js';
-import { fingerprintFiles } from '../support/reference.js';
+import { folderWith, referenceFiles } from '../support/reference.js';
 import { startS3 } from '../support/s3.js';
 import { scratchFolder } from '../support/services.js';
 import { slackWebhook } from '../support/slack.js';
+import { results } from '../support/tables.js';
 
 // The synthesized template, run: its definitions, bundles, environments and roles. The tests follow on each other.
 
-const files: Record<string, string> = fingerprintFiles();
+const files = referenceFiles(toIso(Date.now() / 1000 - 30 * DAY).slice(0, 10));
 const web = await listen(({ url }, _, response) => response.end(files[url!.slice(1)]));
 const template = synthesize({
-  archive: { bucket: 'mirror', signed: true, notifications: true, sweep_hours: 1 },
+  archive: { bucket: 'mirror', signed: true, notifications: true, sweep_hours: 1, repair_days: 2 },
   alerts: { slack_webhook_url: 'secretsmanager:oonipipe/slack' },
-  api: { clickhouse_url: 'secretsmanager:oonipipe/clickhouse-api-url' },
-  reference: { fingerprints: web.url },
+  aws: { own_server: true },
+  reference: { fingerprints: web.url, test_lists: web.url, netinfo: web.url },
+  retention: { observations_days: 2 },
 });
 const buckets = scratchFolder();
 const backups = join(buckets, template.named('S3::Bucket', 'Backups').id.toLowerCase());
@@ -40,13 +42,19 @@ const [s3, clickhouse, slack] = await Promise.all([
 ]);
 const front = await balancer(clickhouse.origin);
 const url = urlOf(front.origin, 'oonipipe');
+/** The secrets with the server's URLs, as CloudFormation fills them in, but for the address. */
+const serverUrls = template
+  .ofType('SecretsManager::Secret')
+  .map(({ arn, Properties: { SecretString = '' } }) => [
+    arn,
+    SecretString.replace(/\{\{resolve:secretsmanager:.*\}\}/, encodeURIComponent(PASSWORD)).replace(
+      `${SERVER_ADDRESS}:8123`,
+      new URL(front.origin).host,
+    ),
+  ]);
 const aws = await awsAccount(template, {
-  s3: s3,
-  secrets: {
-    'oonipipe/clickhouse-url': url,
-    'oonipipe/clickhouse-api-url': urlOf(front.origin, 'oonipipe_api'),
-    'oonipipe/slack': slack.url,
-  },
+  s3,
+  secrets: { ...Object.fromEntries(serverUrls), 'oonipipe/slack': slack.url },
 });
 const db = await openDatabase({ url, data: '' });
 afterAll(async () => {
@@ -84,8 +92,10 @@ it("runs the doctor's checks on deployment, and migrates only if they pass", asy
   expect(slack.messages).toEqual([]);
 });
 
-it('updates fingerprints on its schedule', async () => {
-  await aws.fire('Fingerprints', toIso(end));
+it('loads the reference data on its first deployment, and on no later one', async () => {
+  const load = () => aws.lambda.invoke(lambda('LoadReferenceFunction'), {});
+  expect(await load()).toEqual({ loaded: ['fingerprints', 'test_lists', 'asnmeta', 'netinfo'] });
+  expect(await load()).toEqual({ loaded: [] });
   expect(await db.query('SELECT count() AS n FROM fingerprints_dns')).toEqual([{ n: 3 }]);
 });
 
@@ -161,14 +171,94 @@ it('backs up to its bucket, from which an engineer can restore', async () => {
   expect(restored).toMatchObject({ status: 0, stdout: expect.stringContaining('alert_log') });
 });
 
+it('fires every schedule twice, and the second time changes and copies nothing', async () => {
+  await upload(story('XD', end - 5 * DAY));
+  await aws.start(template.named('StepFunctions::StateMachine', 'backfillStateMachine').arn, {
+    from: toIso(end - 6 * DAY),
+    to: toIso(end - 5 * DAY),
+  }).done;
+  const [first] = readdirSync(join(backups, 'manifests'));
+  cpSync(join(backups, 'manifests', first!), join(backups, 'manifests/20200101T000000.000Z.json'));
+  writeFileSync(join(backups, 'tables/alert_log.unneeded.jsonl.gz'), '');
+  async function fireAll() {
+    const outputs: Record<string, any> = {};
+    // Retention leaves what was read within a day of its time.
+    for (const name of aws.schedules)
+      outputs[name] = await aws.fire(name, toIso(end + (name === 'Retention' ? 2 * DAY : 1800)));
+    return outputs;
+  }
+  expect(await fireAll()).toMatchObject({ Backup: { expired: 1 }, Retention: { hours: 8 } });
+  const [before, messages] = [await results({ db }), slack.messages.length];
+  expect(await fireAll()).toMatchObject({
+    Backup: { pieces_written: 0, pieces_mended: 0, expired: 0 },
+    Retention: { hours: 0 },
+    Health: { failing: [] },
+  });
+  expect(await results({ db })).toEqual(before);
+  expect(slack.messages).toHaveLength(messages);
+  expect(readdirSync(join(backups, 'tables'))).not.toContain('alert_log.unneeded.jsonl.gz');
+});
+
+describe('an engineer with AWS credentials, and no route to the database', () => {
+  const remote = (...words: string[]) => cli([...words, '--remote'], engineer);
+
+  it('sees the status, the health and the ledger as the database has them', async () => {
+    const direct = await cli(['status', '--format', 'json'], { env: { CLICKHOUSE_URL: url } });
+    expect(await remote('status', '--format', 'json')).toMatchObject({ status: 0, stdout: direct.stdout });
+    expect(await remote('health')).toMatchObject({ status: 0, stdout: expect.stringContaining('disk-space') });
+    // With the stack's own server there is no other way, so the flag is not needed.
+    expect(await cli(['verify'], { env: { ...engineer.env, AWS_OWN_SERVER: 'true' } })).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('no row is missing'),
+    });
+  });
+
+  it('marks an event false, and has the correction sent', async () => {
+    const [{ event_id }] = jsonLines((await remote('events', '--cc', 'XB', '--format', 'json')).stdout);
+    expect(await remote('events', 'mark', event_id, 'false', '--note', 'A test')).toMatchObject({ status: 0 });
+    expect(await remote('alerts', 'send')).toMatchObject({ status: 0, stdout: expect.stringContaining('alerts sent') });
+    expect(pages('news-xb.example')).toEqual([2, 2]);
+    expect((await remote('alerts', 'test')).stdout).toMatch(/slack: sent[^]*sns: sent/);
+  });
+
+  it('excludes a network, and takes that back', async () => {
+    const { stdout } = await remote('exclude', 'network', 'AS64496', '--cc', 'XA', '--reason', 'A "VPN"; it says');
+    const [, id] = /^Exclusion (\S+) sets aside 144 measurements/.exec(stdout)!;
+    expect(await remote('exclude', 'undo', id!)).toMatchObject({ status: 0 });
+  });
+
+  it('tries a file of fingerprints, puts it in force, and rescores', async () => {
+    const header = 'name,scope,location_found,pattern_type,pattern,expected_countries';
+    const file = join(folderWith({ 'my list.csv': `${header}\nown,isp,dns,full,10.10.34.36,XA\n` }), 'my list.csv');
+    const range = ['--from', toIso(end - DAY - 2 * HOUR), '--to', toIso(end - DAY)];
+    expect((await remote('rescore', ...range, '--dry-run', '--overlay', file)).stdout).toContain(
+      '12 verdicts would change',
+    );
+    expect(await remote('reference', 'update', '--overlay', file)).toMatchObject({ status: 0 });
+    expect((await remote('rescore', ...range, '--fingerprints', 'current')).stdout).toContain('2 hours scored');
+    const confirmed = "SELECT count() FROM analysis_web_measurement WHERE verdict = 'blocked'";
+    expect(await cli(['sql', '-', '--remote'], { ...engineer, input: confirmed })).toMatchObject({ stdout: '12\n' });
+  });
+
+  it.each([
+    [['exclude', 'undo', 'nothing'], 1, /There is no exclusion nothing/],
+    [['exclude', 'network', 'ASX', '--reason', 'r'], 2, /must be like 8048/],
+    [['sql', 'SELECT hex(randomString(500000))'], 1, /too long to send back/],
+    [['serve'], 2, /cannot run with --remote/],
+  ])('is told what is wrong with %j', async (words, status, message) => {
+    expect(await remote(...words)).toMatchObject({ status, stderr: expect.stringMatching(message) });
+  });
+});
+
 it('publishes every metric that its alarms watch', async () => {
+  await db.insert('reference_checks', [{ reference_set: 'netinfo', outcome: 'refused' }]);
   const { failing } = await aws.fire('Health', toIso(end));
-  expect(failing).toEqual(['reference-test-lists', 'reference-asnmeta', 'reference-netinfo']);
+  expect(failing).toEqual(['reference-netinfo']);
   const record = JSON.parse(
     aws.lambda.logs
       .join('')
       .split('\n')
-      .find((line) => line.includes('CloudWatchMetrics'))!,
+      .findLast((line) => line.includes('CloudWatchMetrics'))!,
   );
   const [{ Namespace, Dimensions }] = record._aws.CloudWatchMetrics;
   const alarms = template.ofType('CloudWatch::Alarm').filter(({ Properties }) => Properties.Namespace === Namespace);
@@ -187,8 +277,8 @@ it('serves the events and the dashboard from its API function', async () => {
       version: '2.0',
       rawPath,
       rawQueryString: '',
-      headers: { host: 'dashboard.example' },
-      requestContext: { domainName: 'dashboard.example', http: { method: 'GET' } },
+      headers: { host: 'gateway.example' },
+      requestContext: { domainName: 'gateway.example', http: { method: 'GET' } },
     });
   expect(await get('/api/v1/events')).toMatchObject({
     statusCode: 200,
@@ -223,6 +313,7 @@ it('made only calls that the roles allow, and logged no secret', () => {
   expect(aws.denied).toEqual([]);
   expect([...aws.calls].sort()).toEqual([
     'lambda:InvokeFunction',
+    's3:DeleteObject',
     's3:GetObject',
     's3:ListBucket',
     's3:PutObject',

@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import validate from 'asl-validator';
+import { App, Stack } from 'aws-cdk-lib';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { describe, expect, it } from 'vitest';
-import { synthesize } from '../support/aws/template.js';
+import { SERVER_ADDRESS, synthesize, type Template } from '../support/aws/template.js';
+import { type ConfigOverrides, loadConfig, OoniPipe } from '../../cdk/index.js';
 import { scratchFolder } from '../support/services.js';
 
 const template = synthesize();
@@ -14,6 +17,17 @@ const actionsOf = (name: string) =>
       template.statementsOf(template.named('Lambda::Function', name).Properties.Role).flatMap(({ Action }) => Action),
     ),
   ].sort();
+
+const triggerOf = ({ resources }: Template, name: string) =>
+  resources.find(({ Type, id }) => Type === 'Custom::Trigger' && id.includes(name))!;
+
+/** A stack in which cdk-nag finds nothing. */
+function checked(overrides: ConfigOverrides) {
+  let violations: unknown;
+  const made = synthesize(overrides, (app) => (violations = new AwsSolutionsChecks(app).validateScope(app).violations));
+  expect(violations).toEqual([]);
+  return made;
+}
 
 describe('the default stack', () => {
   it('has ARM functions, each with a role of its own and logs that expire', () => {
@@ -54,9 +68,34 @@ describe('the default stack', () => {
   });
 
   it('migrates before any function that uses the database is updated', () => {
-    const trigger = template.resources.find(({ Type }) => Type === 'Custom::Trigger')!;
+    const trigger = triggerOf(template, 'Migrate');
     for (const { id, DependsOn } of lambdas.filter(({ id }) => /Steps|Api/.test(id)))
       expect(DependsOn, id).toContain(trigger.id);
+  });
+
+  it('loads reference data after migrating, and before anything can start a run', () => {
+    const loading = triggerOf(template, 'LoadReference');
+    expect(loading.DependsOn).toContain(triggerOf(template, 'Migrate').id);
+    for (const { id, DependsOn } of [
+      ...template.ofType('Events::Rule'),
+      ...template.ofType('Lambda::EventSourceMapping'),
+    ])
+      expect(DependsOn, id).toContain(loading.id);
+  });
+
+  it('has room for three readers of ten requests each, behind a cache that tells queries apart', () => {
+    expect(template.named('Lambda::Function', 'ApiHandler').Properties.ReservedConcurrentExecutions).toBeGreaterThan(
+      30,
+    );
+    expect(
+      template.ofType('ApiGatewayV2::Stage')[0]!.Properties.DefaultRouteSettings.ThrottlingBurstLimit,
+    ).toBeGreaterThan(30);
+    expect(template.named('CloudFront::CachePolicy', 'Replies').Properties.CachePolicyConfig).toMatchObject({
+      MinTTL: 0,
+      DefaultTTL: 0,
+      ParametersInCacheKeyAndForwardedToOrigin: { QueryStringsConfig: { QueryStringBehavior: 'all' } },
+    });
+    expect(template.ofType('CloudFront::Distribution')[0]!.Properties.DistributionConfig.Logging).toBeUndefined();
   });
 
   it('has a runbook entry for each alarm, and alarms on silence', () => {
@@ -65,8 +104,9 @@ describe('the default stack', () => {
       ([, name]) => `oonipipe-${name}`,
     );
     expect(alarms.map(({ AlarmName }) => AlarmName).sort()).toEqual(entries.sort());
-    for (const { Namespace, TreatMissingData, AlarmActions } of alarms) {
-      expect(AlarmActions).toHaveLength(1);
+    for (const { Namespace, TreatMissingData, AlarmActions, AlarmDescription } of alarms) {
+      const topics = ['MonitoringAlarms', ...(AlarmDescription.startsWith('[urgent]') ? ['UrgentAlarms'] : [])];
+      expect(AlarmActions).toEqual(topics.map((name) => template.named('SNS::Topic', name).arn));
       if (Namespace === 'oonipipe') expect(TreatMissingData).toBe('breaching');
     }
   });
@@ -119,9 +159,8 @@ it('has no cdk-nag finding with every option on, and puts every function in the 
       alarm_email: 'oncall@example.org',
     },
   };
-  let violations: unknown;
-  const full = synthesize(options, (app) => (violations = new AwsSolutionsChecks(app).validateScope(app).violations));
-  expect(violations).toEqual([]);
+  const full = checked(options);
+  expect(JSON.stringify(full.rules)).toContain('needs the stack in eu-central-1');
   for (const { Properties } of full.ofType('Lambda::Function').filter(({ id }) => id.startsWith('Pipeline'))) {
     expect(Properties.VpcConfig.SubnetIds).toEqual(options.aws.subnet_ids);
   }
@@ -136,7 +175,89 @@ it('removes nothing when the settings name a topic and a bucket, which may be it
     expect(named.ofType(type)).toEqual(template.ofType(type));
 });
 
+describe('a stack with its own server and a domain', () => {
+  const own = checked({ aws: { own_server: true }, api: { domain: 'ooni.example.org' } });
+  const only = (type: string) => own.ofType(type)[0]!;
+
+  it('keeps its data on an encrypted volume that outlives it', () => {
+    expect(only('EC2::Volume')).toMatchObject({
+      DeletionPolicy: 'RetainExceptOnCreate',
+      UpdateReplacePolicy: 'Retain',
+      Properties: { Encrypted: true, Size: 1000 },
+    });
+  });
+
+  it('lets only its functions reach the server, which has no public address', () => {
+    const clients = own.named('EC2::SecurityGroup', 'Clients');
+    expect(own.ofType('EC2::SecurityGroup').flatMap(({ Properties }) => Properties.SecurityGroupIngress ?? [])).toEqual(
+      [],
+    );
+    expect(own.ofType('EC2::SecurityGroupIngress')).toMatchObject([
+      { Properties: { SourceSecurityGroupId: clients.arn, FromPort: 8123, ToPort: 8123 } },
+    ]);
+    const subnet = own.named('EC2::Subnet', 'Private');
+    expect([only('EC2::NetworkInterface').Properties.SubnetId, subnet.Properties.MapPublicIpOnLaunch]).toEqual([
+      subnet.id,
+      false,
+    ]);
+    for (const { Properties } of own.ofType('Lambda::Function').filter(({ id }) => id.startsWith('Pipeline')))
+      expect(Properties.VpcConfig).toEqual({ SubnetIds: [subnet.id], SecurityGroupIds: [clients.arn] });
+  });
+
+  it("gives the API the reader's secret alone, and has no password in its template", () => {
+    const { Environment, Role } = own.named('Lambda::Function', 'ApiHandler').Properties;
+    const secrets = own
+      .ofType('SecretsManager::Secret')
+      .filter(({ arn }) => own.allows(Role, 'secretsmanager:GetSecretValue', arn));
+    expect(secrets.map(({ arn }) => `secretsmanager:${arn}`)).toEqual([Environment.Variables.CLICKHOUSE_URL]);
+    const password = own.named('SecretsManager::Secret', 'ReaderPassword').arn;
+    expect(secrets[0]!.Properties.SecretString).toBe(
+      `http://oonipipe_api:{{resolve:secretsmanager:${password}:SecretString:::}}@${SERVER_ADDRESS}:8123/ooni`,
+    );
+  });
+
+  it('boots from the files that the tests run, and is migrated once it says that it is up', () => {
+    const script = only('EC2::LaunchTemplate').Properties.LaunchTemplateData.UserData['Fn::Base64'];
+    expect(Buffer.byteLength(script)).toBeLessThan(16_384);
+    for (const name of readdirSync('server')) expect(script).toContain(readFileSync(join('server', name), 'utf8'));
+    for (const input of [script, readFileSync('server/boot.sh')]) execFileSync('bash', ['-n'], { input });
+    const group = only('AutoScaling::AutoScalingGroup');
+    expect(script).toContain(`--resource '${group.id}'`);
+    expect(triggerOf(own, 'Migrate').DependsOn).toContain(group.id);
+  });
+
+  it('serves the domain with a certificate from us-east-1, and links to it', () => {
+    const [certificate, main] = own.stacks;
+    expect([certificate!.environment.region, main!.dependencies.map(({ id }) => id)]).toEqual([
+      'us-east-1',
+      expect.arrayContaining([certificate!.id]),
+    ]);
+    const { Aliases, ViewerCertificate } = only('CloudFront::Distribution').Properties.DistributionConfig;
+    expect(Aliases).toEqual(['ooni.example.org']);
+    expect(ViewerCertificate.AcmCertificateArn['Fn::GetStackOutput']).toEqual({
+      StackName: certificate!.stackName,
+      OutputName: Object.keys(certificate!.template.Outputs)[0],
+      Region: 'us-east-1',
+    });
+    for (const name of ['StepsDeliver', 'ApiHandler'])
+      expect(own.named('Lambda::Function', name).Properties.Environment.Variables.ALERTS_DASHBOARD_URL).toBe(
+        'https://ooni.example.org',
+      );
+  });
+});
+
+it('refuses notifications from a bucket in another region', () => {
+  const stack = new Stack(new App({ outdir: scratchFolder() }), 'oonipipe', { env: { region: 'us-east-1' } });
+  const config = loadConfig({}, { archive: { notifications: true } });
+  expect(() => new OoniPipe(stack, 'Pipeline', { config })).toThrow(/needs the stack in eu-central-1/);
+});
+
+it('has a valid state machine for remote commands', () => {
+  expect(validate(JSON.parse(readFileSync('state-machines/operate.asl.json', 'utf8'))).isValid).toBe(true);
+});
+
 it.each([
+  [{ aws: { own_server: true }, clickhouse: { cluster: 'main' } }, /Unset clickhouse.cluster/],
   [{ clickhouse: { url: 'https://me:hunter2@db.example' } }, /holds a password/],
   [{ api: { clickhouse_url: 'https://me:hunter2@db.example' } }, /holds a password/],
   [{ alerts: { slack_webhook_url: 'https://hooks.example/x' } }, /is a credential/],

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
 import { scratchFolder } from './services.js';
 
@@ -46,5 +47,30 @@ export function fingerprintFiles({ count = 3, dns = [] as object[], http = [] as
       (index) => `Blocked by order no. ${index}.`,
       http,
     ),
+  };
+}
+
+/** A MaxMind database of one node, which knows no address. A value's first byte has its type in three bits, and its size. */
+function emptyNetinfo() {
+  const fields = { node_count: 1, record_size: 24, ip_version: 6, binary_format_major_version: 2, build_epoch: 1 };
+  const entries = Object.entries(fields).flatMap(([name, value]) => [
+    0x40 + name.length,
+    ...Buffer.from(name),
+    0xa1,
+    value,
+  ]);
+  const [tree, marker] = [[0, 0, 1, 0, 0, 1, ...Buffer.alloc(16)], Buffer.from('\xab\xcd\xefMaxMind.com', 'latin1')];
+  return gzipSync(Buffer.from([...tree, ...marker, 0xe0 + Object.keys(fields).length, ...entries]));
+}
+
+/** The files of all four sets, as one web folder has them. Its index is under the empty name. */
+export function referenceFiles(day: string): Record<string, string | Uint8Array> {
+  const netinfo = `${day.replaceAll('-', '')}-ip2country_as.mmdb.gz`;
+  return {
+    ...fingerprintFiles(),
+    'global.csv': 'url,category_code\nhttps://news.example/,NEWS\n',
+    'all_as_org_map.json': JSON.stringify({ 64496: [['Example', 'XA', '20240101', 'EXAMPLE', 'TEST']] }),
+    [netinfo]: emptyNetinfo(),
+    '': `<a href="global.csv">list</a><a href="${netinfo}">database</a>`,
   };
 }

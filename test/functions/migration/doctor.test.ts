@@ -51,6 +51,14 @@ const rewriting =
     return pass();
   };
 
+it('runs under the compatibility that was asked for', async () => {
+  const db = await openDatabase(as('oonipipe', 'system'));
+  expect(await db.query("SELECT getSetting('compatibility') AS version")).toEqual([
+    { version: process.env.OONIPIPE_COMPATIBILITY ?? '' },
+  ]);
+  await db.close();
+});
+
 describe('doctor', () => {
   it('passes the documented users, and leaves no table and no message', async () => {
     expect(await problems()).toEqual([]);

@@ -136,7 +136,7 @@ it.skipIf(!process.env.OONIPIPE_LONG_TESTS)(
       range: { from, to },
       networks,
       urls,
-      influences: [block(urls[0]!, 10, 35), block(urls[1]!, 50, 60)],
+      influences: [block(urls[0]!, 10, 35), block(urls[1]!, 30, 60)],
     };
     await writeArchive(archive, visitsOf(world, seededRandom(1)));
 

@@ -16,6 +16,11 @@ interface Execution {
   done: Promise<any>;
 }
 
+function objectAction(method: string, search: URLSearchParams) {
+  if (method === 'DELETE') return search.has('uploadId') ? 'AbortMultipartUpload' : 'DeleteObject';
+  return method === 'GET' || method === 'HEAD' ? 'GetObject' : 'PutObject';
+}
+
 /** The access key of a person, who may do anything. */
 const ENGINEER = 'testing';
 
@@ -76,7 +81,11 @@ export async function awsAccount(template: Template, { s3, secrets }: { s3: stri
 
   const operations: Record<string, (input: any, caller?: string) => object> = {
     GetSecretValue({ SecretId }, caller) {
-      authorize(caller, 'secretsmanager:GetSecretValue', arn('secretsmanager', `secret:${SecretId}-AbCdEf`));
+      authorize(
+        caller,
+        'secretsmanager:GetSecretValue',
+        SecretId.startsWith('arn:') ? SecretId : arn('secretsmanager', `secret:${SecretId}-AbCdEf`),
+      );
       if (!(SecretId in secrets))
         throw Object.assign(new Error('No such secret'), { name: 'ResourceNotFoundException' });
       return { SecretString: secrets[SecretId] };
@@ -111,7 +120,7 @@ export async function awsAccount(template: Template, { s3, secrets }: { s3: stri
 
   function passToS3(request: IncomingMessage, body: Buffer, response: ServerResponse, caller?: string) {
     const { pathname, searchParams } = new URL(request.url!, s3);
-    const action = searchParams.has('list-type') ? 'ListBucket' : request.method === 'GET' ? 'GetObject' : 'PutObject';
+    const action = searchParams.has('list-type') ? 'ListBucket' : objectAction(request.method!, searchParams);
     authorize(caller, `s3:${action}`, `arn:aws:s3:::${decodeURIComponent(pathname).slice(1).replace(/\/$/, '')}`);
     const { authorization, expect, ...headers } = request.headers;
     forward(s3 + request.url, { method: request.method, headers }, (reply) =>
@@ -137,6 +146,8 @@ export async function awsAccount(template: Template, { s3, secrets }: { s3: stri
       response.end(JSON.stringify(operations[operation]!(JSON.parse(body.toString()), caller)));
     } catch (error) {
       const { name, message } = error as Error;
+      if (service === 's3' || service === undefined)
+        return response.writeHead(403).end('<Error><Code>AccessDenied</Code></Error>');
       response.writeHead(400).end(JSON.stringify({ __type: name, message }));
     }
   });
@@ -157,6 +168,7 @@ export async function awsAccount(template: Template, { s3, secrets }: { s3: stri
       return start(Arn, JSON.parse(Input ?? InputTransformer.InputTemplate.replace('<time>', JSON.stringify(time))))
         .done;
     },
+    schedules: template.ofType('Events::Rule').map(({ Properties }) => Properties.Description as string),
     start,
     async close() {
       lambda.close();

@@ -8,6 +8,13 @@ export const REGION = 'eu-central-1';
 
 export const arn = (service: string, resource: string) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${resource}`;
 
+export const SERVER_ADDRESS = '192.0.2.10';
+const ATTRIBUTES: Record<string, string> = {
+  ApiEndpoint: 'https://gateway.example',
+  DomainName: 'dashboard.example',
+  PrimaryPrivateIpAddress: SERVER_ADDRESS,
+};
+
 export interface Resource {
   id: string;
   arn: string;
@@ -21,7 +28,8 @@ export function synthesize(overrides: ConfigOverrides = {}, prepare: (app: App) 
   new OoniPipe(new Stack(app, 'oonipipe'), 'Pipeline', { config: loadConfig({}, overrides) });
   prepare(app);
   const assembly = app.synth();
-  return deploy(assembly.getStackByName('oonipipe').template.Resources, assembly.directory);
+  const { Resources, Rules } = assembly.getStackByName('oonipipe').template;
+  return { ...deploy(Resources, assembly.directory), rules: Rules, stacks: assembly.stacks };
 }
 
 /** The template as CloudFormation would create it: every reference replaced by a name or an ARN. */
@@ -42,7 +50,7 @@ function deploy(declared: Record<string, any>, directory: string) {
       'AWS::URLSuffix': 'amazonaws.com',
     }[id];
     if (pseudo) return pseudo;
-    if (/::(Topic|StateMachine)$/.test(declared[id].Type)) return arnOf(id);
+    if (/::(Topic|StateMachine|Secret)$/.test(declared[id].Type)) return arnOf(id);
     return declared[id].Type === 'AWS::S3::Bucket' ? id.toLowerCase() : id;
   }
 
@@ -51,8 +59,7 @@ function deploy(declared: Record<string, any>, directory: string) {
     if (typeof value !== 'object' || value === null) return value;
     if (value.Ref) return ref(value.Ref);
     if (value['Fn::Join']) return resolve(value['Fn::Join'][1]).join(value['Fn::Join'][0]);
-    if (value['Fn::GetAtt'])
-      return value['Fn::GetAtt'][1] === 'ApiEndpoint' ? 'https://dashboard.example' : arnOf(value['Fn::GetAtt'][0]);
+    if (value['Fn::GetAtt']) return ATTRIBUTES[value['Fn::GetAtt'][1]] ?? arnOf(value['Fn::GetAtt'][0]);
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, resolve(inner)]));
   }
 
@@ -91,4 +98,4 @@ function deploy(declared: Record<string, any>, directory: string) {
   };
 }
 
-export type Template = ReturnType<typeof deploy>;
+export type Template = ReturnType<typeof synthesize>;

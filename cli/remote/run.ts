@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import type { Command } from 'commander';
+import { MAX_MESSAGE_BYTES, replySchema, type Request } from '../../functions/operate/messages.js';
+import type { Config } from '../../functions/platform/config-schema.js';
+import { messageOf, UsageError } from '../../functions/platform/errors.js';
+import { toIso } from '../../functions/platform/time.js';
+import type { WindowSummary } from '../../functions/scheduling/close-window.js';
+import { checkRange, type Format, type RangeFlags } from '../options.js';
+import { counted, note, print, printJson } from '../terminal.js';
+import { runOnStack } from './executions.js';
+
+interface Flags extends RangeFlags {
+  readonly dryRun?: boolean;
+  readonly format?: Format;
+}
+
+function readBase64(path: string): string {
+  try {
+    return readFileSync(path, 'base64');
+  } catch (error) {
+    throw new UsageError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** The words that this process was given, with the files and the standard input that they name. */
+async function requestOf(called: Command): Promise<Request> {
+  const words = process.argv.slice(2).filter((word) => word !== '--remote');
+  const files: Record<string, string> = {};
+  for (const option of called.options.filter(({ flags }) => flags.endsWith('<file>'))) {
+    const path = called.getOptionValue(option.attributeName()) as string | undefined;
+    if (path === undefined) continue;
+    files[option.name()] = readBase64(path);
+    // Of an option that is given twice, the last counts.
+    words.push(`${option.long}=${option.name()}`);
+  }
+  return { words, files, input: called.args.includes('-') ? await text(process.stdin) : '' };
+}
+
+/** Has the stack's function run a command, prints what that printed, and returns its exit status. */
+async function operate(aws: Config['aws'], request: Request): Promise<number> {
+  if (Buffer.byteLength(JSON.stringify(request)) > MAX_MESSAGE_BYTES)
+    throw new UsageError(`With its files, a command for the stack may have ${MAX_MESSAGE_BYTES / 1000} kB at most`);
+  const { status, stdout, stderr } = replySchema.parse(await runOnStack(aws, 'operate', request));
+  const output = gunzipSync(Buffer.from(stdout, 'base64'));
+  const linesOf = (all: string): string[] => (all ? all.replace(/\n$/, '').replaceAll('\t', '  ').split('\n') : []);
+  // The command wrote to a pipe, so it has not made strangers' text safe for a terminal.
+  if (process.stdout.isTTY) for (const line of linesOf(output.toString())) print(line);
+  else process.stdout.write(output);
+  for (const line of linesOf(stderr)) note(line);
+  return status;
+}
+
+/** The input of `window` that does a command's work, if that may outlast a function or needs the stack's one writer. */
+function windowFor(name: string, called: Command): object | undefined {
+  const { from, to, dryRun } = called.opts<Flags>();
+  checkRange({ from, to });
+  const range = { from: from === undefined ? undefined : toIso(from), to: to === undefined ? undefined : toIso(to) };
+  if (name === 'rescore' && !dryRun) return { ...range, tiers: [2, 3, 4, 5] };
+  if (name === 'detect' && !dryRun) return { ...range, tiers: [3, 4, 5] };
+  return name === 'alerts' && called.name() === 'send' ? { tiers: [3, 4, 5], effort: 'bounded' } : undefined;
+}
+
+function printWindow({ tier2, detect, fold, gate, deliver }: WindowSummary): void {
+  print(`${counted(tier2.score.done, 'hour')} scored, ${counted(detect.done, 'day')} examined`);
+  print(`${counted(fold.events, 'event')}, ${fold.changed} new or changed`);
+  print(gate.paused ? 'Alerts are paused' : `${counted(deliver.done, 'alert')} sent`);
+}
+
+export async function runRemotely(aws: Config['aws'], name: string, called: Command): Promise<void> {
+  note(`Running on the stack ${aws.stack_name}. It goes on there after Ctrl-C.`);
+  const [request, window] = [await requestOf(called), windowFor(name, called)];
+  if (name === 'rescore' && window)
+    process.exitCode = await operate(aws, { ...request, words: [...request.words, '--prepare'] });
+  else if (!window) process.exitCode = await operate(aws, request);
+  if (!window || process.exitCode) return;
+  // This copy of the workflow has capped functions, so it leaves the hourly run its capacity.
+  const summary = (await runOnStack(aws, 'backfill-window', window)) as WindowSummary;
+  if (called.optsWithGlobals<Flags>().format === 'json') printJson([summary]);
+  else printWindow(summary);
+}
