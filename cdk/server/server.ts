@@ -105,6 +105,9 @@ export class Server extends Construct {
       Stack.of(this).formatArn({ service: 'ec2', resource, resourceName });
     const attachable = [arn('volume', this.volume.volumeId), arn('instance', '*')];
     role.addToPolicy(new PolicyStatement({ actions: ['ec2:AttachVolume'], resources: attachable }));
+    role.addToPolicy(
+      new PolicyStatement({ actions: ['cloudformation:SignalResource'], resources: [Stack.of(this).stackId] }),
+    );
     for (const password of passwords) password.grantRead(role);
     acknowledgeWildcards(
       role,

@@ -227,6 +227,10 @@ describe('an engineer with AWS credentials, and no route to the database', () =>
     expect(await remote('exclude', 'undo', id!)).toMatchObject({ status: 0 });
   });
 
+  it("restores from the stack's bucket", async () => {
+    expect(await remote('restore')).toMatchObject({ status: 0, stdout: expect.stringContaining('alert_log') });
+  });
+
   it('tries a file of fingerprints, puts it in force, and rescores', async () => {
     const header = 'name,scope,location_found,pattern_type,pattern,expected_countries';
     const file = join(folderWith({ 'my list.csv': `${header}\nown,isp,dns,full,10.10.34.36,XA\n` }), 'my list.csv');

@@ -57,5 +57,5 @@ it("gives a function's settings back from the environment that the stack writes"
 });
 
 it('accepts the example file', () => {
-  expect(loadConfig({ CONFIG_FILE: 'oonipipe.example.toml' }).clickhouse.url).toMatch(/^secretsmanager:/);
+  expect(loadConfig({ CONFIG_FILE: 'oonipipe.example.toml' }).aws.own_server).toBe(true);
 });
