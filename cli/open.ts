@@ -7,6 +7,7 @@ import type { Config, ConfigOverrides } from '../functions/platform/config-schem
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { messageOf, UsageError } from '../functions/platform/errors.js';
 import { localServices, type Services } from '../functions/platform/services.js';
+import { removeDeadParts } from './dead-parts.js';
 import { blameDisk } from './disk.js';
 import { note } from './terminal.js';
 
@@ -52,7 +53,12 @@ export async function withDatabase<Result>(
   const isNew = !config.clickhouse.url && applied.some((name) => name.startsWith('0001'));
   if (isNew) note(`Created a new database in ${config.clickhouse.data}`);
   try {
-    return await work(localServices({ config, db }));
+    const result = await work(localServices({ config, db }));
+    if (!config.clickhouse.url)
+      await removeDeadParts(db).catch((error: unknown) =>
+        note(`Old files of the database were not removed: ${messageOf(error)}`),
+      );
+    return result;
   } catch (error) {
     throw error instanceof UsageError ? error : blameDisk(error, config.clickhouse);
   } finally {

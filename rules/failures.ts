@@ -33,6 +33,9 @@ export const TOOL_FAULTS = literal(
 /** A server sends its part of a handshake at once, so bytes that still come after this long were held back on the way. */
 export const TRICKLE_SECONDS = 1;
 
+/** A website's test gives up within a few minutes. One that took this long was put to sleep, as phones do to apps. */
+export const SUSPENDED_SECONDS = 600;
+
 export function timedOut(error: string): string {
   return `match(${error}, 'timeout|timed_out')`;
 }

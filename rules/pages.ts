@@ -68,3 +68,9 @@ export const PRIVATE_HOSTS =
 
 /** In bytes. A larger page is taken for a site's own, unless it has a fingerprint of the probe's country. */
 export const LARGEST_BLOCKPAGE = 100_000;
+
+/**
+ * Addresses that a VPN or proxy on the device hands out in place of real ones, so as to learn the name behind each
+ * connection: the ranges for benchmarks (198.18.0.0/15, 2001:2::/48), and the IPv6 defaults of sing-box and mihomo.
+ */
+export const FAKE_ADDRESSES = '^((::ffff:)?198\\.1[89]\\.|2001:2:(0?:)|fc00::|fdfe:dcba:9876:)';

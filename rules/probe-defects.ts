@@ -38,3 +38,10 @@ export function probeDefectSql(): string {
       ` AND ${VERSION_NUMBERS} <= [${lastVersion.replaceAll('.', ', ')}])`,
   ).join(' OR ');
 }
+
+/**
+ * A condition on tier 1. Since a widely used root certificate expired on this day, Measurement Kit's TLS library has
+ * rejected chains that browsers accept (https://github.com/ooni/probe-engine/issues/769). Its other results are sound.
+ */
+export const REJECTS_GOOD_CERTIFICATES = `measurement_start_time >= '2020-05-30'
+  AND match(concat(toString(engine_name), ' ', toString(software_name)), '(?i)measurement.?kit')`;

@@ -1,7 +1,8 @@
 // The parts of the statements in sql/analysis that come from the registry.
 import { type AppEndpoint, APPS, POOLS, TUNNEL_PROTOCOLS } from './apps.js';
-import { CUT_FAILURES, LOCAL_FAILURES, TOOL_FAULTS, TRICKLE_SECONDS } from './failures.js';
+import { CUT_FAILURES, LOCAL_FAILURES, SUSPENDED_SECONDS, TOOL_FAULTS, TRICKLE_SECONDS } from './failures.js';
 import * as pages from './pages.js';
+import { REJECTS_GOOD_CERTIFICATES } from './probe-defects.js';
 import { listRules, type RuleListing } from './registry.js';
 import { EVIDENCE_LEVELS, evidenceOf, type Layer, LAYERS, noDataId, type Registry } from './rule.js';
 import { arrayOf, literal } from './sql-text.js';
@@ -59,6 +60,8 @@ export function signFragments(): Record<string, string> {
     parked_titles: literal(pages.PARKED_TITLES),
     portal_words: literal(pages.PORTAL_WORDS),
     private_hosts: literal(pages.PRIVATE_HOSTS),
+    fake_addresses: literal(pages.FAKE_ADDRESSES),
+    rejects_good_certificates: REJECTS_GOOD_CERTIFICATES,
     cdn_servers: literal(pages.CDN_SERVERS),
     cdn_headers: arrayOf(pages.CDN_HEADERS),
     challenge_headers: arrayOf(pages.CHALLENGE_HEADERS),
@@ -68,6 +71,7 @@ export function signFragments(): Record<string, string> {
     local_failures: LOCAL_FAILURES,
     cut_failures: CUT_FAILURES,
     tool_faults: TOOL_FAULTS,
+    suspended_seconds: String(SUSPENDED_SECONDS),
     trickle_seconds: String(TRICKLE_SECONDS),
   };
 }

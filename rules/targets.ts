@@ -29,6 +29,9 @@ export const SERVICES: Readonly<Record<string, readonly string[]>> = {
   'youtube.com': ['m.youtube.com', 'youtu.be', 'i.ytimg.com'],
 };
 
+/** The part that a row imported from OONI is about, since it judges all the endpoints of an app together. */
+const WHOLE_APP = 'all';
+
 const SITE_OF_HOSTNAME = new Map(
   Object.entries(SERVICES).flatMap(([site, hostnames]) => hostnames.map((hostname) => [hostname, site] as const)),
 );
@@ -41,7 +44,8 @@ export function siteOf(target: string): string {
 
 /** Every target whose site this is. */
 export function targetsOf(site: string): string[] {
-  if (Object.hasOwn(APPS, site)) return Object.keys(APPS[site]?.parts ?? {}).map((part) => `${site}/${part}`);
+  if (Object.hasOwn(APPS, site))
+    return [...Object.keys(APPS[site]?.parts ?? {}), WHOLE_APP].map((part) => `${site}/${part}`);
   const others = Object.hasOwn(SERVICES, site) ? (SERVICES[site] ?? []) : [];
   return [site, ...others].flatMap((hostname) => [hostname, `www.${hostname}`]);
 }

@@ -28,7 +28,7 @@ export const KIND_WORDS: Readonly<Record<string, string>> = {
   rule_change: 'Change of rules',
 };
 
-const OTHER_CAUSES: Readonly<Record<string, string>> = { marked_false: 'Marked false', excluded: 'Data set aside' };
+const OTHER_CAUSES: Readonly<Record<string, string>> = { marked_false: 'Marked false' };
 
 /** Why failures do not count as blocking. */
 export const causeName = (cause: string): string => KIND_WORDS[cause] ?? OTHER_CAUSES[cause] ?? cause;

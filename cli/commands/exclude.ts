@@ -1,12 +1,16 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { scoreHours } from '../../functions/analysis/score.js';
 import { asn } from '../../functions/api/parameters.js';
+import { spanOf } from '../../functions/ledger/steps.js';
 import { parseOrExplain } from '../../functions/platform/config.js';
 import { countrySchema } from '../../functions/platform/config-schema.js';
-import type { Database } from '../../functions/platform/database/database.js';
+import { type Database, queryOne } from '../../functions/platform/database/database.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import { rangeOf } from '../../functions/platform/scope.js';
 import type { Services } from '../../functions/platform/services.js';
+import type { Seconds } from '../../functions/platform/time.js';
+import { checkQuality } from '../../functions/quality/check.js';
 import { readableTime } from '../../functions/queries/events-sentence.js';
 import {
   countExcluded,
@@ -38,6 +42,22 @@ interface Flags extends RangeFlags {
 
 const NEXT = 'Blocks and events follow with `oonipipe detect`. A deployed stack gets to it within a day.';
 
+/** What is set aside lends nothing to others and makes no burst, so the hours that hold it are judged and checked again. */
+async function judgeAgain(services: Services, exclusion_id: string): Promise<void> {
+  const { db } = services;
+  const { start_hours } = await queryOne<{ start_hours: Seconds[] }>(
+    db,
+    'SELECT start_hours FROM exclusions FINAL WHERE exclusion_id = {exclusion_id:String}',
+    { exclusion_id },
+  );
+  if (start_hours.length === 0) return;
+  const starts = spanOf(start_hours);
+  note(`Judging ${counted(start_hours.length, 'hour')} again. If this is stopped, the next run goes on with it.`);
+  while ((await checkQuality(db, { starts })).remaining > 0);
+  const { failed } = await scoreHours(services, { starts });
+  if (failed > 0) throw new Error(`${counted(failed, 'hour')} could not be scored; \`oonipipe status\` has the causes`);
+}
+
 async function probeValue(db: Database, uid: string): Promise<string> {
   const probe = await probeOf(db, uid);
   if (!probe) throw new UsageError(`No judged measurement has the uid ${uid}, or it does not tell who made it`);
@@ -66,7 +86,8 @@ const ARGUMENTS: Record<Subject, [string, string, (db: Database, text: string) =
   network: ['<asn>', 'like AS8048', (_, text) => String(parseOrExplain(asn, text, 'The network'))],
 };
 
-async function add({ db, now }: Services, subject: Subject, text: string, flags: Flags): Promise<void> {
+async function add(services: Services, subject: Subject, text: string, flags: Flags): Promise<void> {
+  const { db, now } = services;
   const request = {
     subject,
     value: await ARGUMENTS[subject][2](db, text),
@@ -77,6 +98,7 @@ async function add({ db, now }: Services, subject: Subject, text: string, flags:
   const id = await exclude(db, request, now());
   const count = await countExcluded(db, id, request.range);
   print(`Exclusion ${id} sets aside ${counted(count, 'measurement')}`);
+  await judgeAgain(services, id);
   note(count > 0 ? NEXT : `None matches so far. If that is a slip: oonipipe exclude undo ${id}`);
 }
 
@@ -122,11 +144,13 @@ export function define(command: Command): void {
     .description('take an exclusion back; its record stays')
     .argument('<id>', 'as `oonipipe exclude` lists it')
     .action((id: string) =>
-      withServices(command, async ({ db, now }) => {
+      withServices(command, async (services) => {
+        const { db, now } = services;
         if (!(await listExclusions(db)).some(({ exclusion_id }) => exclusion_id === id))
           throw new Error(`There is no exclusion ${id}. \`oonipipe exclude\` lists them`);
         await withdrawExclusion(db, id, now());
         print(`Exclusion ${id} is taken back`);
+        await judgeAgain(services, id);
         note(NEXT);
       }),
     );

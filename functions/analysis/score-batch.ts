@@ -98,7 +98,10 @@ export async function sweep(db: Database, hours: readonly Seconds[], version: nu
     return record?.status === 'done' ? Math.max(version, record.row_version) : version;
   });
   const params = { ...hourParams(hours), versions };
-  const leftovers = sql('analysis/leftovers', { in_hours: IN_HOURS });
+  const leftovers = sql('analysis/leftovers', {
+    in_hours: IN_HOURS,
+    is_read_without_uid: sql('analysis/read_without_uid', { in_hours: IN_HOURS }),
+  });
   const { count } = await queryOne<{ count: number }>(db, `SELECT count() AS count FROM (${leftovers})`, params);
   if (count === 0) return false;
   // A tombstone outranks only the row that it replaces, never one that a later attempt is writing.

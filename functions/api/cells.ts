@@ -140,7 +140,7 @@ export async function readCells(
     witness: witness ? 'max(measurement_uid)' : "''",
     network: keys.includes('probe_asn') ? 'probe_as_org_name' : "''",
     weekdays: grain === 'week' ? 'groupBitOr(bitShiftLeft(1, toDayOfWeek(measurement_start_time, 2)))' : '0',
-    where: String(where),
+    where: `${where} AND ${where.isCounted(fitsCopy ? { column: 'measurement_hash', id: 'sipHash64(measurement_id)' } : {})}`,
     groups: names.join(', ') || "'all'",
     order: [...sizes[orderBy], ...names, "'all'"].join(', '),
   });

@@ -1,3 +1,5 @@
+import { setAsideSql } from '../ledger/set-aside.js';
+import { sql } from '../platform/assets.js';
 import { ALL_TIME, type Seconds, type TimeRange } from '../platform/time.js';
 import { type Bounds, rangeFrom } from './parameters.js';
 
@@ -6,6 +8,7 @@ type Value = string | number;
 /** A WHERE clause. Column names come from our own code, and every value goes in a query parameter. */
 export class Conditions {
   private readonly clauses: string[] = ['1'];
+  private range = ALL_TIME;
 
   /** Give the `params` of another clause of the same statement. */
   constructor(readonly params: Record<string, unknown> = {}) {}
@@ -35,7 +38,23 @@ export class Conditions {
   }
 
   during({ from, to }: TimeRange, column = 'measurement_start_time'): this {
+    this.range = { from: Math.max(from, this.range.from), to: Math.min(to, this.range.to) };
     return this.add(`${column} >= ${this.bind(from, 'DateTime')} AND ${column} < ${this.bind(to, 'DateTime')}`);
+  }
+
+  /**
+   * A condition that leaves out what is excluded or flagged, as every figure must. `column` holds `id`, if a table
+   * knows a measurement by a hash. Set the range first: it bounds the search.
+   */
+  isCounted({ range = this.range, column = 'measurement_id', id = 'measurement_id' } = {}): string {
+    const ids = setAsideSql()
+      .replaceAll('{from:DateTime}', this.bind(range.from, 'DateTime'))
+      .replaceAll('{to:DateTime}', this.bind(range.to, 'DateTime'));
+    return `${column} NOT IN (SELECT ${id} FROM (\n${ids}\n))`;
+  }
+
+  counted(range = this.range): this {
+    return this.add(this.isCounted({ range }));
   }
 
   /** The range that was asked for, or a default one unless the rows are named by an id. */
@@ -58,10 +77,7 @@ export class Conditions {
     if (uids.length === 0) return this;
     const list = this.bind(uids, 'Array(String)');
     const key = 'toDate(measurement_start_time), measurement_start_time, measurement_id';
-    const places = ['measurement_uids', 'analysis_web_measurement'].map(
-      (table) => `SELECT ${key} FROM ${table} WHERE measurement_uid IN ${list}`,
-    );
-    return this.add(`(${key}) IN (${places.join(' UNION ALL ')})`);
+    return this.add(`(${key}) IN (SELECT ${key} FROM (\n${sql('queries/uid_owners', { uids: list })}\n))`);
   }
 
   /** The same, for tier 1. */

@@ -4,11 +4,11 @@ import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
 import { describeMechanism } from '../../rules/mechanisms.js';
 import { siteSql } from '../../rules/targets.js';
 import { INTERFERENCE } from '../../rules/verdicts.js';
+import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { TimeRange } from '../platform/time.js';
 import type { Block } from '../queries/blocks.js';
-import { listExclusions, setAsideSql } from '../queries/exclusions.js';
 import { Conditions } from './conditions.js';
 import { ofCategories, ofMechanisms } from './facets.js';
 import { strings, time } from './fields.js';
@@ -29,10 +29,8 @@ export const findingSchema = z.object({
   n_inconclusive: z.int(),
   n_sites: z.int().describe('Sites and apps that were measured'),
   n_sites_accused: z.int().describe('Those with an accused measurement, which alone establishes no block'),
-  n_set_aside: z
-    .int()
-    .describe('Judgments that an operator set aside. They are in the counts, but no block rests on them'),
-  n_sites_accused_in_use: z.int().describe('Sites with an accused measurement that is not set aside'),
+  n_set_aside: z.int().describe('Judgments that are excluded or flagged, and so in no other count'),
+  n_sites_accused_in_use: z.int().describe('The same as n_sites_accused'),
   n_blocks: z.int().describe('Blocks that were going on in the period, but for those marked false'),
   n_ongoing: z.int().describe('Those of them that go on in the newest data'),
   n_unmeasured: z.int().describe('Those that have not ended, and were not measured in the last week of the data'),
@@ -90,10 +88,8 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
     target: '[target]',
     country: '[{probe_cc:String}]',
   };
-  // The ids are the widest column here, and are read only if needed.
-  const hasExclusions = (await listExclusions(db)).some(({ withdrawn_at }) => withdrawn_at === null);
   const statement = sql('api/findings', {
-    is_set_aside: hasExclusions ? `measurement_id IN (\n${setAsideSql('analysis_web_measurement')}\n)` : 'false',
+    is_counted: isCountedSql(),
     site: siteSql(),
     part: { network: 'probe_asn', mechanism: 'mechanism' }[by as string] ?? '0',
     network: by === 'network' ? 'probe_as_org_name' : "''",

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Database } from '../platform/database/database.js';
-import { DatabaseTooNew, schemaVersion } from '../platform/database/migrate.js';
+import { DatabaseTooNew, readMigrations, schemaVersion } from '../platform/database/migrate.js';
 import { messageOf } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { backupLocation } from './backup.js';
@@ -10,6 +10,8 @@ import { type BackupStore, withStore } from './store.js';
 import { KEPT_TABLES } from './tables.js';
 
 const CHARACTERS_PER_INSERT = 16 * 2 ** 20;
+/** The migration that rewrites stored rows, which those of an older backup need too. */
+const MENDS_IMPORTED_APPS = 34;
 
 export interface RestoreResult {
   readonly name: string;
@@ -76,6 +78,10 @@ export function restore(services: Services, wanted?: string): Promise<RestoreRes
     for (const piece of manifests.flatMap(({ pieces }) => pieces.toReversed())) {
       await loadPiece(services.db, store, piece);
       rows[piece.table] = (rows[piece.table] ?? 0) + piece.rows;
+    }
+    if (manifests.some(({ schema_version }) => schema_version < MENDS_IMPORTED_APPS)) {
+      const { statements = [] } = readMigrations().find(({ version }) => version === MENDS_IMPORTED_APPS) ?? {};
+      for (const statement of statements.filter((each) => /^INSERT/m.test(each))) await services.db.command(statement);
     }
     // Whoever names a backup has chosen against the newer ones, so no later restore brings those back.
     const settled = [...earlier, ...names.filter((each) => each >= name)];

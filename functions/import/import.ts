@@ -37,15 +37,16 @@ const MEASUREMENT_ID = `lower(hex(if(measurement_uid != '', sipHash64(measuremen
 
 const IN_DAY = 'measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}';
 
-function copyStatement({ into, time, ours }: SourceTable, source: string, shared: readonly string[]): string {
+function copyStatement({ into, time, ours, kind }: SourceTable, source: string, shared: readonly string[]): string {
   const known = `SELECT measurement_uid FROM ${ours} WHERE ${IN_DAY} AND row_version > 0`;
+  const isKnownOtherwise = kind === 'judgments' ? sql('analysis/read_without_uid', { in_hours: IN_DAY }) : 'false';
   return sql('import/copy', {
     into,
     time,
     source,
     columns: [...shared, ...(ours ? ['measurement_id'] : [])].join(', '),
     values: [...shared, ...(ours ? [MEASUREMENT_ID] : [])].join(', '),
-    is_new: ours ? `measurement_uid NOT IN (${known})` : '1',
+    is_new: ours ? `measurement_uid NOT IN (${known}) AND NOT (\n${isKnownOtherwise}\n)` : '1',
   });
 }
 

@@ -4,6 +4,7 @@ import { BY_GRAVITY } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, type Seconds, type TimeRange } from '../platform/time.js';
+import { isCountedSql } from './set-aside.js';
 import { spanOf } from './steps.js';
 
 /** A day with fewer rows of tier 2 is counted in a few milliseconds whenever it is asked for. */
@@ -16,7 +17,10 @@ export function measurementsSql(where: string): string {
 
 /** The whole days of a range whose row in `day_counts` still holds, oldest first. */
 export async function countedDays(db: Database, { from, to }: TimeRange): Promise<Seconds[]> {
-  const days = await db.query<{ day: Seconds }>(sql('ledger/counted_days'), { from, to });
+  const days = await db.query<{ day: Seconds }>(
+    sql('ledger/counted_days', { set_aside_days: sql('ledger/set_aside_days') }),
+    { from, to },
+  );
   return days.map(({ day }) => day).filter((day) => day + DAY <= to);
 }
 
@@ -28,13 +32,19 @@ export async function countDays(db: Database, days: ReadonlySet<Seconds>, row_ve
   const busy = await db.query<{ day: Seconds }>(sql('ledger/busy_days'), { ...range, rows: BUSY_DAY_ROWS });
   const counted = new Set(busy.length > 0 ? await countedDays(db, range) : []);
   const measurements = measurementsSql(
-    'measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}',
+    `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} AND ${isCountedSql()}`,
   );
   for (const { day } of busy.filter(({ day }) => days.has(day) && !counted.has(day))) {
-    const rows = await db.query<object>(sql('ledger/count_day', { measurements }), { from: day, to: day + DAY });
+    const ofDay = { from: day, to: day + DAY };
+    // Read first, so that a change during the count leaves the day stale.
+    const [setAside] = await db.query<{ text: string }>(
+      `SELECT toString(digest) AS text FROM (${sql('ledger/set_aside_days')})`,
+      ofDay,
+    );
+    const rows = await db.query<object>(sql('ledger/count_day', { measurements }), ofDay);
     await db.insert(
       'day_counts',
-      rows.map((row) => ({ ...row, day, row_version })),
+      rows.map((row) => ({ ...row, day, set_aside: setAside?.text ?? 0, row_version })),
     );
   }
 }

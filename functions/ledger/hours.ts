@@ -10,7 +10,7 @@ export interface IngestedHour {
   readonly measurements: number;
   /** The receipts that its finished reads left. */
   readonly receipts: number;
-  /** Of every read that touched the hour. */
+  /** Of every read and exclusion that touched the hour. */
   readonly digest: string;
   readonly reads: number;
   /** Those of them whose observations retention has dropped. Their verdicts can be neither made again nor withdrawn. */

@@ -7,7 +7,7 @@ import { readTimeline } from './snapshots.js';
  * Raise it whenever a supported test would give other rows. `status` then counts the objects to read again. A new
  * nettest needs no rise, since the ledger knows which objects hold it.
  */
-export const PARSER_VERSION = 3;
+export const PARSER_VERSION = 4;
 
 export interface OutdatedObjects {
   /** Read by an older parser, or holding a test that was not supported then and is now. */

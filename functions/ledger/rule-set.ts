@@ -1,5 +1,6 @@
 import { LOCAL_PREFIX } from '../../rules/candidates.js';
 import { EQUIVALENT_SQL } from '../../rules/equivalents.js';
+import { BURST_COLUMNS, HAS_WRONG_CLOCK, THRESHOLDS } from '../../rules/quality.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
 import { appFragments, firedFragments, signFragments, weighingFragments } from '../../rules/scoring-sql.js';
@@ -8,6 +9,7 @@ import { literal } from '../../rules/sql-text.js';
 import { sql } from '../platform/assets.js';
 import { sees } from '../platform/database/visibility.js';
 import { digestOf } from '../platform/digest.js';
+import { excludedSql } from './set-aside.js';
 import { seesTierOne } from './tier-1-seen.js';
 
 const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
@@ -60,6 +62,9 @@ export interface RuleSet {
   readonly reweigh: string;
 }
 
+/** How many networks must agree on a fact before it is lent to a measurement that has no control of its own. */
+const QUORUM = 2;
+
 /** The files in sql/analysis that lead from staged endpoints to findings. Each reads the one before it. */
 const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
 
@@ -68,6 +73,7 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
   const words = {
     in_hours: `${IN_HOURS} AND row_version > 0`,
     hour: START_HOUR,
+    quorum: String(QUORUM),
     ...signFragments(),
     ...appFragments(),
   };
@@ -83,11 +89,22 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     ...shared,
     ...stagingFragments(),
     ...firedFragments(registry),
-    controls: sql('analysis/controls', shared),
+    controls: sql('analysis/controls', {
+      ...shared,
+      unfit: sql('analysis/unfit', {
+        in_hours: IN_HOURS,
+        excluded: excludedSql('measurements'),
+        has_wrong_clock: HAS_WRONG_CLOCK,
+        burst_columns: BURST_COLUMNS,
+        volume: String(THRESHOLDS.volume),
+      }),
+      agreed_tcp: sql('analysis/agreed_ports', { votes: 'tcp_votes' }),
+      agreed_tls: sql('analysis/agreed_ports', { votes: 'tls_votes' }),
+    }),
     pools: sql('analysis/pools', shared),
     fingerprints: sql('analysis/fingerprints', shared),
     measurement_columns: MEASUREMENT_COLUMNS,
-    sees_tier_1: seesTierOne(['obs_web', 'obs_web_ctrl'], IN_HOURS),
+    sees_tier_1: seesTierOne(['measurements', 'obs_web', 'obs_web_ctrl'], IN_HOURS),
     sees_staged: sees('count() = {staged:UInt64}', 'analysis_staging WHERE attempt = {attempt:String}'),
     findings_type: literal(FINDINGS_TYPE),
   };

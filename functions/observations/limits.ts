@@ -34,6 +34,7 @@ export type RejectionCause =
   | 'invalid_yaml'
   | 'not_a_measurement'
   | 'no_start_time'
+  | 'impossible_start_time'
   | 'no_test_keys'
   | 'yaml_post'
   | 'too_large'

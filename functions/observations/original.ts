@@ -6,7 +6,7 @@ import { Damage, Rejection } from './limits.js';
 import { Buckets, bucketOfKey } from './listing/buckets.js';
 import { type Measurement, readMeasurement } from './measurement/measurement.js';
 import { scrubberOf } from './measurement/scrub.js';
-import { isFields, label } from './measurement/values.js';
+import { isFields } from './measurement/values.js';
 import { openLocation } from './open-source.js';
 
 export interface Sought {
@@ -14,31 +14,31 @@ export interface Sought {
   /** Empty if an earlier release read the object. */
   readonly location: string;
   readonly measurement_id: string;
+  readonly measurement_uid: string;
   readonly report_id: string;
 }
 
 /** What today's probes write in place of their address. */
 const NO_ADDRESS = '127.0.0.1';
-/** A shorter identifier would be found in other text by chance. */
-const TELLING_ID_LENGTH = 8;
 
 /** As JSON, without the probe's address or identifier in any value, key or binary body. */
-function published(measurement: Measurement): string {
+function published(measurement: Measurement, uid: string): string {
   const scrub = scrubberOf(measurement);
-  const id = label(measurement.raw.probe_id);
-  const clean = (text: string): string =>
-    scrub({ text: id.length >= TELLING_ID_LENGTH ? text.replaceAll(id, '[scrubbed]') : text }).text;
-  return JSON.stringify(measurement.raw, (key, value: unknown) => {
-    if (key === 'probe_id') return undefined;
-    if (key === 'probe_ip') return NO_ADDRESS;
-    if (typeof value === 'string') return clean(value);
-    if (!isFields(value)) return value;
-    const renamed = Object.fromEntries(Object.entries(value).map(([name, inner]) => [clean(name), inner]));
-    if (value.format !== 'base64' || typeof value.data !== 'string') return renamed;
-    const bytes = Buffer.from(value.data, 'base64').toString('latin1');
-    const cleaned = clean(bytes);
-    return cleaned === bytes ? renamed : { ...renamed, data: Buffer.from(cleaned, 'latin1').toString('base64') };
-  });
+  const clean = (text: string): string => scrub({ text }).text;
+  return JSON.stringify(
+    { ...measurement.raw, measurement_uid: measurement.raw.measurement_uid && uid },
+    (key, value: unknown) => {
+      if (key === 'probe_id') return undefined;
+      if (key === 'probe_ip') return NO_ADDRESS;
+      if (typeof value === 'string') return clean(value);
+      if (!isFields(value)) return value;
+      const renamed = Object.fromEntries(Object.entries(value).map(([name, inner]) => [clean(name), inner]));
+      if (value.format !== 'base64' || typeof value.data !== 'string') return renamed;
+      const bytes = Buffer.from(value.data, 'base64').toString('latin1');
+      const cleaned = clean(bytes);
+      return cleaned === bytes ? renamed : { ...renamed, data: Buffer.from(cleaned, 'latin1').toString('base64') };
+    },
+  );
 }
 
 function measurementOf(entry: Entry, { report_id }: Sought): Measurement | undefined {
@@ -73,7 +73,7 @@ export async function readOriginal(
       for await (const entry of readEntries(object)) {
         signal.throwIfAborted();
         const measurement = measurementOf(entry, sought);
-        if (measurement?.id === sought.measurement_id) return published(measurement);
+        if (measurement?.id === sought.measurement_id) return published(measurement, sought.measurement_uid);
       }
     } finally {
       await object.close();

@@ -8,6 +8,7 @@ import type { Reference } from './enrichment/reference.js';
 import { type Entry, readEntries } from './formats/entries.js';
 import { Damage, LIMITS, Rejection } from './limits.js';
 import { copyOf, uidWrittenIn } from './measurement/copy.js';
+import { dated } from './measurement/dating.js';
 import { type Measurement, readMeasurement } from './measurement/measurement.js';
 import { observe } from './observe.js';
 import type { ObjectRead } from './store/object-read.js';
@@ -51,11 +52,15 @@ export async function readObject(object: OpenObject, read: ObjectRead, reading: 
 
   /** Gives the rejection, if there is one, and the entry's uid as far as it is known. */
   async function take(entry: Entry): Promise<[Rejection, string] | undefined> {
-    const measurement = attempt(() => readMeasurement(entry.parse()), services);
-    if (measurement instanceof Rejection) return [measurement, uidWrittenIn(entry.bytes)];
-    const name = /^(.*)\.(post|json)$/i.exec(basename((entry.member || object_key).slice(-256)))?.[1] ?? '';
-    const copy = copyOf(measurement, { key, name, legacyUid: legacyUidOf(entry, measurement) });
-    if (!read.filter.accepts(measurement, copy.arrival)) return void read.counts.n_filtered++;
+    const written = attempt(() => readMeasurement(entry.parse()), services);
+    const [, name = '', extension] =
+      /^(.*)\.(post|json)$/i.exec(basename((entry.member || object_key).slice(-256))) ?? [];
+    const isPost = extension?.toLowerCase() === 'post';
+    if (written instanceof Rejection) return [written, isPost ? '' : uidWrittenIn(entry.bytes)];
+    const copy = copyOf(written, { key, name, isPost, legacyUid: legacyUidOf(entry, written) });
+    if (!read.filter.accepts(written, copy.arrival)) return void read.counts.n_filtered++;
+    const measurement = attempt(() => dated(written, copy, Math.max(services.now(), key?.arrivalHour ?? 0)), services);
+    if (measurement instanceof Rejection) return [measurement, copy.uid];
     const reference = await referenceFor(measurement);
     const observed = attempt(() => observe(measurement, copy, reference), services);
     if (observed instanceof Rejection) return [observed, copy.uid];

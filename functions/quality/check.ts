@@ -1,24 +1,15 @@
 import { SAME_LENGTH } from '../../rules/candidates.js';
 import { CDN_HEADERS, CDN_SERVERS, CHALLENGE_HEADERS, WEBSITE_TESTS } from '../../rules/pages.js';
-import { type IngestedHour, ingestedHours, isDropped } from '../ledger/hours.js';
-import { runStep, spanOf, staleUnits } from '../ledger/steps.js';
+import { BURST_COLUMNS, CLOCK_ERROR, HAS_WRONG_CLOCK, IS_LATE, THRESHOLDS } from '../../rules/quality.js';
+import { countDays } from '../ledger/day-counts.js';
+import { type HourSelection, type IngestedHour, ingestedHours, isDropped } from '../ledger/hours.js';
+import { excludedSql } from '../ledger/set-aside.js';
+import { hourParams, runStep, spanOf, staleUnits } from '../ledger/steps.js';
 import { seesTierOne } from '../ledger/tier-1-seen.js';
 import { sql } from '../platform/assets.js';
-import { type Database, queryOne } from '../platform/database/database.js';
+import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
-import { rangeOf, type Scope } from '../platform/scope.js';
-import { DAY, type Seconds } from '../platform/time.js';
-
-export const THRESHOLDS = {
-  /** Measurements started in one minute by one kind of probe on one network. */
-  volume: 200,
-  /** Seconds by which a start may follow its own arrival. */
-  future: 1800,
-  /** Seconds after which an upload is recorded as late. That alone is no fault: blocked networks upload late. */
-  past: 7200,
-  /** Seconds after which a wrong clock is likelier than a late upload. */
-  stale_clock: 180 * DAY,
-};
+import { type Seconds, startOfDay } from '../platform/time.js';
 
 const HOURS_PER_ROUND = 1000;
 /** Bounds the memory of the statement that holds each measurement beside its control. */
@@ -34,7 +25,15 @@ const IN_HOURS = `measurement_start_time >= {from:DateTime} AND measurement_star
   AND toUnixTimestamp(toStartOfHour(measurement_start_time)) IN {hours:Array(UInt32)}`;
 
 function findingsStatement(): string {
-  return sql('quality/findings', { in_hours: IN_HOURS, sees_tier_1: seesTierOne(['measurements'], IN_HOURS) });
+  return sql('quality/findings', {
+    in_hours: IN_HOURS,
+    sees_tier_1: seesTierOne(['measurements'], IN_HOURS),
+    excluded: excludedSql('measurements'),
+    burst_columns: BURST_COLUMNS,
+    clock_error: CLOCK_ERROR,
+    has_wrong_clock: HAS_WRONG_CLOCK,
+    is_late: IS_LATE,
+  });
 }
 
 const SIGNS = {
@@ -56,9 +55,9 @@ function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
   return new Map(hours.map(({ hour, digest }) => [hour, digestOf([method, digest])]));
 }
 
-/** Checks the start hours that these arrivals touched, so a clock that is years off is caught when it arrives. */
-export async function checkQuality(db: Database, scope: Scope): Promise<QualityResult> {
-  const touched = (await ingestedHours(db, { arrivals: rangeOf(scope) })).filter((hour) => !isDropped(hour));
+/** Checks the stale hours of a selection. */
+export async function checkQuality(db: Database, selection: HourSelection): Promise<QualityResult> {
+  const touched = (await ingestedHours(db, selection)).filter((hour) => !isDropped(hour));
   const stale = new Set(await staleUnits(db, 'quality', digestsOf(touched)));
   const hours: Seconds[] = [];
   let size = 0;
@@ -82,7 +81,7 @@ export async function checkQuality(db: Database, scope: Scope): Promise<QualityR
     async work({ version, statement }) {
       await db.command(
         findingsStatement(),
-        { ...THRESHOLDS, ...span, hours, receipts, version },
+        { ...THRESHOLDS, ...hourParams(hours), receipts, version },
         statement('findings'),
       );
       await db.command(sql('quality/withdraw'), { hours, version });
@@ -90,6 +89,8 @@ export async function checkQuality(db: Database, scope: Scope): Promise<QualityR
       await db.command(sql('quality/bury_oddities'), { ...span, hours, version });
     },
   });
+  // The scoring may have counted these days before their flags were stored.
+  await countDays(db, new Set(hours.map(startOfDay)), await takeVersion(db));
   const { findings } = await queryOne<{ findings: number }>(db, sql('quality/count'), { hours });
   return { hours: hours.length, findings, remaining: stale.size - hours.length };
 }

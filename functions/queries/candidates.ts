@@ -8,13 +8,13 @@ import {
   type Sight,
 } from '../../rules/candidates.js';
 import { matchesText } from '../../rules/pattern-match.js';
+import { setAsideSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import { setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import type { FingerprintsDnsSnapshotsRow } from '../platform/rows/reference.js';
 import type { TimeRange } from '../platform/time.js';
-import { setAsideSql } from './exclusions.js';
 import { explorerUrl } from './links.js';
 
 /** The default period. A week holds enough of a small country's sessions. */
@@ -105,7 +105,7 @@ export async function listCandidates(
   db: Database,
   { countries, range, all, limit }: CandidateQuery,
 ): Promise<Candidate[]> {
-  const statement = sql('queries/candidates', { set_aside: setAsideSql('analysis_web_measurement') });
+  const statement = sql('queries/candidates', { set_aside: setAsideSql() });
   const [groups, known] = await Promise.all([
     db.query<Group>(statement, { countries, ...range, ...LIMITS, least_sites: LEAST_SITES }),
     db.query<Known>(sql('queries/known_fingerprints'), { local: LOCAL_PREFIX }),

@@ -1,3 +1,4 @@
+import { excludedSql } from '../ledger/set-aside.js';
 import { sourceIdOf } from '../ledger/source-id.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
@@ -37,14 +38,11 @@ export function listExclusions(db: Database): Promise<Exclusion[]> {
   return db.query(sql('queries/exclusions'), { end: ALL_TIME.to });
 }
 
-/** A subquery for the ids of the measurements that are set aside between the parameters `from` and `to`. */
-export function setAsideSql(table: 'measurements' | 'analysis_web_measurement', which = '1'): string {
-  return sql('queries/set_aside', { table, which });
-}
+export { excludedSql as setAsideSql };
 
 /** How many judged measurements an exclusion in force covers. */
 export async function countExcluded(db: Database, exclusion_id: string, range: TimeRange): Promise<number> {
-  const ids = setAsideSql('analysis_web_measurement', 'exclusion_id = {exclusion_id:String}');
+  const ids = excludedSql('analysis_web_measurement', 'exclusion_id = {exclusion_id:String}');
   const statement = `SELECT uniqExact(measurement_id) AS n FROM (${ids})`;
   return (await queryOne<{ n: number }>(db, statement, { ...range, exclusion_id })).n;
 }
@@ -67,7 +65,15 @@ async function excludeObject(db: Database, row: { exclusion_id: string; value: s
     throw new UsageError(`${value} gave no measurement in this period`);
 }
 
-/** Records an exclusion, which makes the votes of its hours stale, and returns its id. The same one again replaces it. */
+/** The start hours in which an exclusion covers any measurement. Those that come later make their hours stale anyway. */
+async function hoursCovered(db: Database, exclusion: object): Promise<Seconds[]> {
+  const rows = await db.query<{ hour: Seconds }>(sql('queries/covered_hours', { covers: sql('queries/covers') }), {
+    ...exclusion,
+  });
+  return rows.map(({ hour }) => hour);
+}
+
+/** Records an exclusion, which makes the verdicts, flags and votes of its hours stale, and returns its id. The same one again replaces it. */
 export async function exclude(db: Database, request: NewExclusion, now: Seconds): Promise<string> {
   const { subject, value, probe_cc = '', range, reason } = request;
   // Hashed once more and cut short, so that the public id says nothing of a probe's.
@@ -76,15 +82,24 @@ export async function exclude(db: Database, request: NewExclusion, now: Seconds)
     ...{ exclusion_id, subject, value, probe_cc, reason, since: range.from, until: range.to },
     ...{ excluded_at: Math.floor(now), row_version: await takeVersion(db) },
   };
-  await (subject === 'object' ? excludeObject(db, row) : db.insert('exclusions', [row]));
+  await (subject === 'object'
+    ? excludeObject(db, row)
+    : db.insert('exclusions', [{ ...row, start_hours: await hoursCovered(db, row) }]));
   return exclusion_id;
 }
 
 /** Takes an exclusion back. Its record stays. */
 export async function withdrawExclusion(db: Database, exclusion_id: string, now: Seconds): Promise<void> {
+  const [exclusion] = await db.query<{ start_hours: Seconds[] }>(
+    `SELECT subject, value, probe_cc, toUInt32(since) AS since, toUInt32(until) AS until, start_hours
+     FROM exclusions FINAL WHERE exclusion_id = {exclusion_id:String}`,
+    { exclusion_id },
+  );
+  if (!exclusion) return;
+  const hours = [...new Set([...exclusion.start_hours, ...(await hoursCovered(db, exclusion))])];
   await db.command(
-    `INSERT INTO exclusions SELECT * REPLACE ({now:DateTime} AS withdrawn_at, {version:UInt64} AS row_version)
+    `INSERT INTO exclusions SELECT * REPLACE ({now:DateTime} AS withdrawn_at, {hours:Array(UInt32)} AS start_hours, {version:UInt64} AS row_version)
      FROM (SELECT * FROM exclusions FINAL WHERE exclusion_id = {exclusion_id:String} AND withdrawn_at IS NULL)`,
-    { exclusion_id, now: Math.floor(now), version: await takeVersion(db) },
+    { exclusion_id, hours, now: Math.floor(now), version: await takeVersion(db) },
   );
 }

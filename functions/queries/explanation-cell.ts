@@ -1,4 +1,5 @@
 import { type CellVerdict, cellVerdict, type Tally } from '../../rules/verdicts.js';
+import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { HOUR, type Seconds, startOfHour } from '../platform/time.js';
@@ -18,6 +19,12 @@ export async function readCellVerdict(
 ): Promise<CellVerdict> {
   const from = startOfHour(time);
   return cellVerdict(
-    await db.query<Tally>(sql('analysis/cell'), { target, probe_cc, probe_asn, from, to: from + HOUR }),
+    await db.query<Tally>(sql('analysis/cell', { is_counted: isCountedSql() }), {
+      target,
+      probe_cc,
+      probe_asn,
+      from,
+      to: from + HOUR,
+    }),
   );
 }

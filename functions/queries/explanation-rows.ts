@@ -1,4 +1,6 @@
 import { LAYERS } from '../../rules/rule.js';
+import { isCountedSql } from '../ledger/set-aside.js';
+import { hourParams } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { AnalysisHistoryRow, AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
@@ -161,7 +163,10 @@ export async function readRows(
   const names = endpoints.flatMap(({ http_fingerprints }) => http_fingerprints);
   const [facts, hour_control, snapshots, fingerprints] = await Promise.all([
     measured ?? select<MeasurementFacts>('analysis_web_measurement', FACTS, 'target').then(([row]) => row),
-    db.query<HourControlRow>(sql('analysis/hour_control'), { hour: startOfHour(place.second), hostnames }),
+    db.query<HourControlRow>(sql('analysis/hour_control', { is_counted: isCountedSql() }), {
+      ...hourParams([startOfHour(place.second)]),
+      hostnames,
+    }),
     db.query<SnapshotUsed>(sql('analysis/snapshots_used'), { ids }),
     names.length > 0 ? db.query<MatchedFingerprint>(sql('queries/fingerprint_scopes'), { ids, names }) : [],
   ]);

@@ -35,7 +35,7 @@ export function controlSentence({ control, control_failure, hour_control, endpoi
     ? `Its test helper failed (${control_failure.trim()}), so it has no control of its own.`
     : 'It has no control of its own.';
   return hour_control.length > 0
-    ? `${own} Where a rule speaks of the control, that is what helpers saw for other measurements in this hour.`
+    ? `${own} Where a rule speaks of the control, that is what helpers saw for other measurements in this hour, as far as two networks agree on it.`
     : `${own} No helper saw the same names in this hour either.`;
 }
 

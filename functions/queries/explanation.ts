@@ -2,9 +2,10 @@ import { listRules } from '../../rules/registry.js';
 import { type Layer, LAYERS, type RuleClass } from '../../rules/rule.js';
 import { type CellVerdict, OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
 import { ruleSetOf } from '../ledger/rule-set.js';
+import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import { fromIso } from '../platform/time.js';
-import type { Database } from '../platform/database/database.js';
+import { type Database, queryOne } from '../platform/database/database.js';
 import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
 import { readCellVerdict } from './explanation-cell.js';
 import { remarkOnDropped } from './explanation-dropped.js';
@@ -174,19 +175,27 @@ async function judgmentOf(
 
 /** Explains the measurement that has, or once had, this uid. */
 export async function explainMeasurement(db: Database, uid: string): Promise<Explanation | undefined> {
-  const locate = async (table: string): Promise<{ measurement_id: string; second: number } | undefined> =>
-    (await db.query<{ measurement_id: string; second: number }>(sql('analysis/locate', { table }), { uid }))[0];
-  const place = (await locate('measurement_uids')) ?? (await locate('analysis_web_measurement'));
+  const [place] = await db.query<{ measurement_id: string; second: number }>(
+    `SELECT measurement_id, toUInt32(measurement_start_time) AS second
+     FROM (${sql('queries/uid_owners', { uids: '({uid:String})' })})`,
+    { uid },
+  );
   if (!place) return undefined;
   const rows = await readRows(db, place);
   const { facts, is_supported, middlebox, judged, history, ...seen } = rows;
   if (!facts) return undefined;
   const tampering = middlebox ? tamperingOf(middlebox) : null;
   const dropped = seen.endpoints.length === 0 && !middlebox ? await remarkOnDropped(db, place) : undefined;
+  const remark = dropped ?? (judged.length > 0 ? '' : remarkOn(facts.test_name, { is_supported, ...seen }, tampering));
+  const { is_counted } = await queryOne<{ is_counted: number }>(
+    db,
+    `SELECT ${isCountedSql()} AS is_counted FROM (SELECT {measurement_id:String} AS measurement_id)`,
+    { ...place, from: place.second, to: place.second + 1 },
+  );
   return {
     ...facts,
     judgments: await Promise.all(judged.map((row) => judgmentOf(db, row, rows))),
-    remark: dropped ?? (judged.length > 0 ? '' : remarkOn(facts.test_name, { is_supported, ...seen }, tampering)),
+    remark: is_counted ? remark : `It is set aside as bad data, and counts in no figure. ${remark}`.trim(),
     control_remark: controlSentence(rows),
     tampering,
     ...seen,

@@ -1,4 +1,4 @@
-import { LOCAL_FAILURES } from '../failures.js';
+import { LOCAL_FAILURES, timedOut } from '../failures.js';
 import { type Layer, LAYERS, noDataId, type Rule } from '../rule.js';
 
 export function noData(layer: Layer, description: string): Rule {
@@ -15,6 +15,12 @@ export const BEHIND_FOREIGN_FILTER: Rule = {
   id: 'behind_foreign_filter',
   description: "The measurement met another country's blockpage, so it says nothing of the probe's country.",
   when: 'saw_foreign_filter',
+};
+
+export const BEHIND_TUNNEL: Rule = {
+  id: 'behind_tunnel',
+  description: "A VPN on the device answered with a stand-in address, so this says nothing of the probe's network.",
+  when: 'saw_fake_address',
 };
 
 export const BEHIND_CAPTIVE_PORTAL: Rule = {
@@ -36,8 +42,9 @@ export function probeFaults(layer: Layer): Rule[] {
   return [
     {
       id: 'probe_fault',
-      description: 'The probe had no network, ran out of a resource or was interrupted.',
-      when: `${layer}_error IN ${LOCAL_FAILURES}`,
+      description:
+        'The probe had no network, ran out of a resource, was interrupted, or timed out while its device slept.',
+      when: `${layer}_error IN ${LOCAL_FAILURES} OR (was_suspended AND ${timedOut(`${layer}_error`)})`,
     },
     {
       id: 'outdated_test',
@@ -62,6 +69,17 @@ export function poolDepleted(layer: Layer): Rule {
     description:
       'Some members of the pool work, but it has lost far more than it does elsewhere, and this is one of them.',
     when: `${layer}_failed AND lost_on_layer = ${LAYERS.indexOf(layer) + 1} AND other_${layer === 'dns' ? 'tcp' : layer}_ok`,
+    weights: [0.7, 0.3, 0],
+    isPartial: true,
+  };
+}
+
+/** Takes over the resets that one address which got through would otherwise excuse. */
+export function mostAddressesCut(layer: Exclude<Layer, 'dns'>): Rule {
+  return {
+    id: 'most_addresses_cut',
+    description: "One address got through, but most of the host's were reset, and the control's were not.",
+    when: `${layer}_failed AND is_cut AND most_are_cut AND other_${layer}_ok AND ctrl_${layer} = 'ok'`,
     weights: [0.7, 0.3, 0],
     isPartial: true,
   };

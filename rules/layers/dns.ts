@@ -21,6 +21,7 @@ export const DNS_RULES: readonly Rule[] = [
     mechanism: 'dns.injection.foreign',
   },
   common.BEHIND_FOREIGN_FILTER,
+  common.BEHIND_TUNNEL,
   {
     id: 'known_blockpage',
     description: 'An address or CNAME is the fingerprint of a filtering product, or one that names no country.',
@@ -38,7 +39,7 @@ export const DNS_RULES: readonly Rule[] = [
   {
     id: 'tls_consistent_answer',
     description:
-      'The address served a valid certificate for the name to this probe, the control or two observers; or another address in the answer did, and nothing speaks against this one.',
+      'The address served a valid certificate for the name to this probe, to the control or, for want of one, on two networks; or another address in the answer did, and nothing speaks against this one.',
     when: 'is_answer AND (is_trusted OR (host_has_trusted AND NOT is_bogon AND NOT has_wrong_certificate))',
     weights: [0, 0, 1],
   },

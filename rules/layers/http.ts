@@ -24,6 +24,7 @@ export const HTTP_RULES: readonly Rule[] = [
     mechanism: 'http.blockpage.foreign',
   },
   common.BEHIND_FOREIGN_FILTER,
+  common.BEHIND_TUNNEL,
   {
     id: 'cdn_challenge',
     description: "The site's CDN or firewall asked the probe to prove that it is a person. The network let it through.",
@@ -66,6 +67,7 @@ export const HTTP_RULES: readonly Rule[] = [
     description: 'A failure on an address that came from a suspect answer.',
     when: 'http_failed AND is_suspect',
   },
+  common.mostAddressesCut('http'),
   common.otherEndpointOk('http'),
   {
     id: 'failure_ctrl_also_failing',
@@ -76,7 +78,7 @@ export const HTTP_RULES: readonly Rule[] = [
   {
     id: 'network_stalled',
     description:
-      'A timeout in an hour in which four or more hosts timed out on this network and no page loaded at all.',
+      'A timeout with the test helper out of reach, in a session where four or more hosts timed out and no page loaded.',
     when: `${TIMED_OUT} AND network_is_stalled`,
   },
   {

@@ -6,16 +6,19 @@ export const TCP_RULES: readonly Rule[] = [
   common.NOT_IN_SERVICE,
   common.HELPER_ONLY,
   common.BEHIND_FOREIGN_FILTER,
+  common.BEHIND_TUNNEL,
   common.BEHIND_CAPTIVE_PORTAL,
   { id: 'connect_ok', description: 'The connection opened.', when: 'NOT tcp_failed', weights: [0, 0, 1] },
   {
     id: 'ipv6_broken_probe',
-    description: 'An IPv6 failure in a session where most IPv6 connections fail.',
+    description:
+      'An IPv6 failure where most IPv6 connections fail: in this measurement or, if it has no control, in its session.',
     when: 'tcp_failed AND is_ipv6 AND session_lacks_ipv6',
   },
   ...common.probeFaults('tcp'),
   common.validationOnly('tcp'),
   common.poolDepleted('tcp'),
+  common.mostAddressesCut('tcp'),
   common.otherEndpointOk('tcp'),
   {
     id: 'failure_ctrl_ok',

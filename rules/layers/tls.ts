@@ -69,6 +69,7 @@ export const TLS_RULES: readonly Rule[] = [
   common.noData('tls', 'No handshake was tried.'),
   common.NOT_IN_SERVICE,
   common.BEHIND_FOREIGN_FILTER,
+  common.BEHIND_TUNNEL,
   common.BEHIND_CAPTIVE_PORTAL,
   {
     id: 'baseline_only',
@@ -97,8 +98,16 @@ export const TLS_RULES: readonly Rule[] = [
   ...TOOL_RULES,
   common.validationOnly('tls'),
   common.poolDepleted('tls'),
+  common.mostAddressesCut('tls'),
   common.otherEndpointOk('tls'),
   ...FEATURE_RULES,
+  {
+    id: 'outdated_tls_library',
+    description: 'A certificate was rejected by an engine that by then rejected good ones too.',
+    when: "rejects_good_certificates AND tls_error IN ('ssl_invalid_certificate', 'ssl_unknown_authority')",
+    weights: [0.5, 0.5, 0],
+    mechanism: 'tls.certificate.unverified',
+  },
   {
     id: 'handshake_stalled',
     description: "The server's part of the handshake came in a trickle and then timed out, where it should work.",

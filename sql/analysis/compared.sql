@@ -6,6 +6,7 @@ WITH
 SELECT
     measurement, target, host, address, port_number, depth, asn, answer,
     is_validation, is_ipv6, is_bogon, is_https, is_pool, is_in_service, is_unneeded, is_outdated,
+    is_fake_address, was_suspended, rejects_good_certificates,
     has_dns, dns_error, dns_failed, is_answer, is_encrypted,
     has_tcp, tcp_error, tcp_failed,
     has_tls, tls_error, tls_failed, has_valid_certificate, names_host, is_comparable_handshake, is_self_signed, is_cut_at_hello,
@@ -25,19 +26,18 @@ SELECT
     ctrl_validated OR peers_validated AS others_validated,
 
     -- The helper follows redirects, so its fetch stands for each host and layer that it has no record of.
-    if(own_vote != 0, own_vote, hour_vote) AS fetch_vote,
     multiIf(NOT is_website OR fetch_vote = 0, 'absent', fetch_vote > 0, 'ok', 'failing') AS ctrl_http,
     multiIf(n_resolved > n_unresolved, 'ok', n_unresolved > 0, 'failing', ctrl_http) AS ctrl_dns,
-    multiIf(NOT mapContains(host_tcp_votes, port_number), ctrl_http, host_tcp_votes[port_number] > 0 OR ctrl_http = 'ok', 'ok', 'failing') AS ctrl_host_tcp,
+    toInt32(port_number + 1) AS port_works,
+    multiIf(has(host_tcp_ports, port_works), 'ok', has(host_tcp_ports, -port_works) AND ctrl_http != 'ok', 'failing', ctrl_http) AS ctrl_host_tcp,
     multiIf(
-        notEmpty(host_tls_votes), if(arrayMax(mapValues(host_tls_votes)) > 0, 'ok', 'failing'),
+        notEmpty(host_tls_ports), if(arrayMax(host_tls_ports) > 0, 'ok', 'failing'),
         is_validation, 'absent',
         ctrl_http
     ) AS ctrl_host_tls,
-    multiIf(NOT mapContains(address_tcp_votes, port_number), 'absent', address_tcp_votes[port_number] > 0, 'ok', 'failing') AS ctrl_address_tcp,
-    multiIf(NOT mapContains(address_tls_votes, port_number), 'absent', address_tls_votes[port_number] > 0, 'ok', 'failing') AS ctrl_address_tls,
+    multiIf(has(address_tcp_ports, port_works), 'ok', has(address_tcp_ports, -port_works), 'failing', 'absent') AS ctrl_address_tcp,
+    multiIf(has(address_tls_ports, port_works), 'ok', has(address_tls_ports, -port_works), 'failing', 'absent') AS ctrl_address_tls,
 
-    if(own_vote != 0, own_page, hour_page) AS ctrl_page,
     ctrl_page.1 AS ctrl_status,
     ctrl_page.1 BETWEEN 200 AND 299 AS ctrl_was_served,
     ctrl_page.6 AS ctrl_page_is_parked,
@@ -77,7 +77,7 @@ SELECT
     leaves_in_clear AND server = '' AND NOT has(headers, 'date') AS is_bare_redirect,
     is_page AND NOT is_https AND body_length < /*{largest_blockpage}*/ AND empty(telling_headers)
         AND NOT has(words, xxHash32(firstSignificantSubdomain(input_host))) AS is_anonymous_page,
-    own_vote != 0 AS reached_helper,
+    has_own_control AND fetch_vote != 0 AS reached_helper,
     is_page AND match(if(is_hop, concat(title, ' ', lower(cutQueryString(url))), title), /*{portal_words}*/) AS has_portal_words,
     -- A gateway that holds the probe back keeps it from the test helper too.
     is_website AND NOT reached_helper AND (session_met_gateway OR match(location_host, /*{private_hosts}*/)) AS may_be_behind_gateway,
@@ -103,12 +103,10 @@ SELECT
 FROM /*{source}*/ AS endpoints
 LEFT JOIN control_of_host USING (host_key)
 LEFT JOIN control_of_address USING (address_key)
-LEFT JOIN control_of_measurement USING (measurement)
 LEFT JOIN control_of_input USING (input_key)
 LEFT JOIN validated_by_peers USING (address_key)
 LEFT JOIN quic_hosts USING (quic_key)
 LEFT JOIN pools USING (member_key)
 LEFT JOIN sessions USING (session)
-LEFT JOIN networks USING (network)
 LEFT JOIN answer_marks USING (answer)
 LEFT JOIN page_marks USING (page_fingerprints)

@@ -1,10 +1,18 @@
--- What each endpoint is compared with. Every key holds the hour, so an hour's control is built from that hour alone.
+-- What each endpoint is compared with. Every key holds a basis. That of a measurement with a control of its own is the
+-- measurement, so that no other upload bears on its verdict. That of any other is its hour, whose facts count only if
+-- a quorum of networks agree on them.
+unfit AS (
+/*{unfit}*/
+),
 control AS (
     SELECT
         /*{hour}*/ AS hour,
         cityHash64(measurement_start_time, measurement_id) AS measurement,
-        cityHash64(hour, ifNull(input, '')) AS input_key,
-        cityHash64(hour, lower(trim(TRAILING '.' FROM hostname))) AS host_key,
+        arrayJoin(if(source = 0, [measurement], [measurement, toUInt64(hour)])) AS basis,
+        if(basis = measurement, 1, /*{quorum}*/) AS needed,
+        source,
+        cityHash64(basis, ifNull(input, '')) AS input_key,
+        cityHash64(basis, lower(trim(TRAILING '.' FROM hostname))) AS host_key,
         cityHash64(host_key, ip) AS address_key,
         toUInt16(ifNull(port, 0)) AS port_number,
         ifNull(ip_asn, 0) AS asn,
@@ -29,77 +37,110 @@ control AS (
             match(lower(ifNull(http_title, '')), /*{parked_titles}*/),
             /*{header_set}*/
         ) AS page
-    FROM obs_web_ctrl FINAL
+    FROM obs_web_ctrl AS c FINAL
+    LEFT JOIN (
+        SELECT measurement_id, cityHash64(probe_cc, probe_asn) AS source FROM measurements FINAL
+        WHERE /*{in_hours}*/ AND measurement_id NOT IN unfit
+    ) AS fit USING (measurement_id)
     WHERE /*{in_hours}*/
 ),
+-- Each network has one voice. In a list of ports, `p + 1` says that port p works, and its negative that it does not.
 control_of_host AS (
     SELECT
         host_key,
-        uniqExactIf(measurement, is_answer) AS n_resolved,
-        countIf(dns_error != '') AS n_unresolved,
-        n_resolved = 0 AND countIf(dns_error IN ('dns_name_error', 'dns_nxdomain_error')) > 0 AS ctrl_says_no_such_name,
-        max(is_answer AND is_bogon) AS ctrl_has_bogon,
-        groupUniqArrayIf(asn, is_answer AND asn > 0) AS ctrl_asns,
-        sumMapIf(map(port_number, tcp_vote), is_answer AND tcp_vote != 0) AS host_tcp_votes,
-        sumMapIf(map(port_number, tls_vote), is_answer AND tls_vote != 0) AS host_tls_votes,
-        sum(quic_vote) AS host_quic_vote
-    FROM control GROUP BY host_key
+        max(own_quorum) AS quorum,
+        if(countIf(resolves) >= quorum, countIf(resolves), 0) AS n_resolved,
+        if(countIf(fails) >= quorum, countIf(fails), 0) AS n_unresolved,
+        n_resolved = 0 AND countIf(lacks_name) >= quorum AS ctrl_says_no_such_name,
+        countIf(has_bogon) >= quorum AS ctrl_has_bogon,
+        mapKeys(mapFilter((asn, n) -> n >= quorum, sumMap(mapFromArrays(asns, arrayMap(asn -> 1, asns))))) AS ctrl_asns,
+        /*{agreed_tcp}*/ AS host_tcp_ports,
+        /*{agreed_tls}*/ AS host_tls_ports,
+        if(abs(sum(quic)) >= quorum, sum(quic), 0) AS host_quic_vote
+    FROM (
+        SELECT
+            host_key, max(needed) AS own_quorum, max(is_answer) AS resolves, max(dns_error != '') AS fails,
+            max(dns_error IN ('dns_name_error', 'dns_nxdomain_error')) AS lacks_name, max(is_answer AND is_bogon) AS has_bogon,
+            groupUniqArrayIf(asn, is_answer AND asn > 0) AS asns, sign(sum(quic_vote)) AS quic,
+            sumMapIf(map(port_number, tcp_vote), is_answer AND tcp_vote != 0) AS tcp_votes,
+            sumMapIf(map(port_number, tls_vote), is_answer AND tls_vote != 0) AS tls_votes
+        FROM control GROUP BY host_key, source
+    )
+    GROUP BY host_key
 ),
 control_of_address AS (
     SELECT
         address_key,
-        max(is_answer) AS is_ctrl_address,
-        max(tls_vote = 1) AS ctrl_validated,
-        sumMapIf(map(port_number, tcp_vote), tcp_vote != 0) AS address_tcp_votes,
-        sumMapIf(map(port_number, tls_vote), tls_vote != 0) AS address_tls_votes
-    FROM control GROUP BY address_key
-),
-control_of_measurement AS (
-    SELECT measurement, max(http_vote) AS own_vote, max(page) AS own_page
-    FROM control WHERE http_vote != 0 GROUP BY measurement
-),
-control_of_input AS (
-    SELECT input_key, if(sum(http_vote) > 0, 1, -1) AS hour_vote, argMax(page, (http_vote, page)) AS hour_page
-    FROM control WHERE http_vote != 0 GROUP BY input_key
-),
--- One observer's word makes an address trusted only in its own measurement.
-validated_by_peers AS (
-    SELECT
-        cityHash64(cityHash64(/*{hour}*/, assumeNotNull(hostname)), assumeNotNull(ip)) AS address_key,
-        uniqExact(if(empty(probe_id), session_id, toString(probe_id))) > 1 AS peers_validated
-    FROM obs_web FINAL
-    WHERE /*{in_hours}*/ AND tls_is_certificate_valid = 1 AND tls_server_name = hostname AND ip != ''
-        AND NOT has(tags, 'tunnel')
+        max(own_quorum) AS quorum,
+        countIf(was_answer) >= quorum AS is_ctrl_address,
+        countIf(validated) >= quorum AS ctrl_validated,
+        /*{agreed_tcp}*/ AS address_tcp_ports,
+        /*{agreed_tls}*/ AS address_tls_ports
+    FROM (
+        SELECT
+            address_key, max(needed) AS own_quorum, max(is_answer) AS was_answer, max(tls_vote = 1) AS validated,
+            sumMapIf(map(port_number, tcp_vote), tcp_vote != 0) AS tcp_votes,
+            sumMapIf(map(port_number, tls_vote), tls_vote != 0) AS tls_votes
+        FROM control GROUP BY address_key, source
+    )
     GROUP BY address_key
 ),
--- Helpers seldom try QUIC, so any probe's success shows that the host speaks it.
-quic_hosts AS (
-    SELECT cityHash64(/*{hour}*/, coalesce(hostname, ip, '')) AS quic_key, toUInt8(1) AS peers_used_quic
+-- The page is the one whose status and title most networks got, at its median length.
+control_of_input AS (
+    SELECT
+        input_key,
+        max(own_quorum) AS quorum,
+        uniqExactArrayIf(sources, http_vote > 0) AS n_fetched,
+        uniqExactArrayIf(sources, http_vote < 0) AS n_unfetched,
+        multiIf(n_fetched >= quorum AND n_fetched > n_unfetched, 1, n_unfetched >= quorum, -1, 0) AS fetch_vote,
+        argMaxIf(median_page, (length(sources), http_vote, median_page), length(sources) >= own_quorum) AS ctrl_page
+    FROM (
+        SELECT
+            input_key, http_vote, max(needed) AS own_quorum, groupArray(source) AS sources,
+            arraySort(groupArray(own_page))[intDiv(count(), 2) + 1] AS median_page
+        FROM (
+            SELECT input_key, http_vote, source, needed, status, page.3 AS words, max(page) AS own_page
+            FROM control WHERE http_vote != 0 GROUP BY input_key, http_vote, source, needed, status, words
+        )
+        GROUP BY input_key, http_vote, status, words
+    )
+    GROUP BY input_key
+),
+validated_by_peers AS (
+    SELECT
+        cityHash64(cityHash64(toUInt64(/*{hour}*/), assumeNotNull(hostname)), assumeNotNull(ip)) AS address_key,
+        uniqExact(probe_cc, probe_asn) >= /*{quorum}*/ AS peers_validated
     FROM obs_web FINAL
-    WHERE /*{in_hours}*/ AND tls_network = 'udp' AND tls_failure IS NULL AND target_failure IS NULL
+    WHERE /*{in_hours}*/ AND tls_is_certificate_valid = 1 AND tls_server_name = hostname AND ip != ''
+        AND NOT has(tags, 'tunnel') AND measurement_id NOT IN unfit
+    GROUP BY address_key
+),
+-- Helpers seldom try QUIC, so the success of other probes shows that the host speaks it.
+quic_hosts AS (
+    SELECT
+        cityHash64(toUInt64(/*{hour}*/), coalesce(hostname, ip, '')) AS quic_key,
+        uniqExact(probe_cc, probe_asn) >= /*{quorum}*/ AS peers_used_quic
+    FROM obs_web FINAL
+    WHERE /*{in_hours}*/ AND tls_network = 'udp' AND tls_failure IS NULL AND target_failure IS NULL AND measurement_id NOT IN unfit
     GROUP BY quic_key
 ),
+-- Anybody can claim to be of a session, so here too a measurement with a control of its own stands alone.
 sessions AS (
     WITH
+        cityHash64(measurement_start_time, measurement_id) AS alone,
         tcp_success IS NOT NULL AND position(ifNull(ip, ''), ':') > 0 AS tried_ipv6,
         ifNull(http_response_status_code, 0) = 511 OR match(/*{location_host}*/, /*{private_hosts}*/) AS met_gateway,
         -- Some censors keep their blockpage at a private address.
-        notEmpty(http_fingerprints) AND (met_gateway OR match(ifNull(hostname, ''), /*{private_hosts}*/)) AS met_known_page
+        notEmpty(http_fingerprints) AND (met_gateway OR match(ifNull(hostname, ''), /*{private_hosts}*/)) AS met_known_page,
+        test_name = 'web_connectivity' AND (http_failure IS NOT NULL OR http_response_status_code > 0) AS asked_for_page
     SELECT
-        cityHash64(/*{hour}*/, session_id) AS session,
+        arrayJoin(if(measurement_id IN unfit, [alone], [alone, cityHash64(/*{hour}*/, session_id)])) AS session,
         countIf(tried_ipv6 AND tcp_success = 0) * 2 > countIf(tried_ipv6) AS session_lacks_ipv6,
-        max(met_gateway) AND NOT max(met_known_page) AS session_met_gateway
+        max(met_gateway) AND NOT max(met_known_page) AS session_met_gateway,
+        -- A censor lets something through.
+        uniqExactIf(hostname, asked_for_page AND http_failure LIKE '%timeout%') >= 4
+            AND countIf(asked_for_page AND http_failure IS NULL AND http_response_status_code NOT BETWEEN 300 AND 399) = 0 AS network_is_stalled
     FROM obs_web FINAL
-    WHERE /*{in_hours}*/ AND (tried_ipv6 OR met_gateway OR met_known_page)
+    WHERE /*{in_hours}*/ AND (tried_ipv6 OR met_gateway OR met_known_page OR asked_for_page)
     GROUP BY session
-),
--- A censor lets something through.
-networks AS (
-    SELECT
-        cityHash64(/*{hour}*/, probe_cc, probe_asn) AS network,
-        uniqExactIf(hostname, http_failure LIKE '%timeout%') >= 4
-            AND countIf(http_failure IS NULL AND http_response_status_code NOT BETWEEN 300 AND 399) = 0 AS network_is_stalled
-    FROM obs_web FINAL
-    WHERE /*{in_hours}*/ AND test_name = 'web_connectivity' AND (http_failure IS NOT NULL OR http_response_status_code > 0)
-    GROUP BY network
 )

@@ -1,13 +1,15 @@
 -- Tier 1's rows for these hours, without nulls. Long keys are hashed, since every later step joins or sorts by them.
 SELECT
     /*{names}*/,
-    cityHash64(hour, probe_cc, probe_asn) AS network,
+    measurement_id IN (SELECT measurement_id FROM obs_web_ctrl FINAL WHERE /*{in_hours}*/) AS has_own_control,
+    if(has_own_control, measurement, toUInt64(hour)) AS basis,
+    if(has_own_control, measurement, cityHash64(hour, session_id)) AS session,
     has(/*{website_tests}*/, test_name) AS is_website,
-    cityHash64(hour, ifNull(input, '')) AS input_key,
+    cityHash64(basis, ifNull(input, '')) AS input_key,
     extract(ifNull(input, ''), '^(?:[\\w+]+://)?(?:[^/@]*@)?(\\[[^\\]]*|[^/:?#\\s]*)') AS input_authority,
     lower(replaceRegexpAll(input_authority, '^\\[|[.]$', '')) AS input_host,
     if(given_host = '' AND is_website, input_host, given_host) AS host,
-    cityHash64(hour, host) AS host_key,
+    cityHash64(basis, host) AS host_key,
     cityHash64(host_key, address) AS address_key,
     ifNull(redirect_depth, 0) AS depth,
     is_website AND (depth > 0 OR (host != input_host AND NOT match(input_host, '[^[:ascii:]]|%'))) AS is_hop,
@@ -15,6 +17,7 @@ SELECT
     position(address, ':') > 0 AS is_ipv6,
     -- NAT64 maps the public internet into a reserved range.
     ifNull(ip_is_bogon, 0) = 1 AND NOT startsWith(address, '64:ff9b:') AS is_bogon,
+    match(address, /*{fake_addresses}*/) AS is_fake_address,
     if(ifNull(ip_asn, 0) > 0, assumeNotNull(ip_asn), ifNull(dns_answer_asn, 0)) AS asn,
 
     arrayMap(part -> toUInt16OrZero(part), splitByChar('.', toString(test_version))) AS test_version_parts,
@@ -23,6 +26,8 @@ SELECT
     is_tunnel OR (app_endpoint > 0 AND hour >= /*{app_from}*/ AND hour < /*{app_until}*/) AS is_in_service,
     app_endpoint > 0 AND NOT is_in_service AS is_unneeded,
     /*{app_is_outdated}*/ AS is_outdated,
+    is_website AND test_runtime >= /*{suspended_seconds}*/ AS was_suspended,
+    /*{rejects_good_certificates}*/ AS rejects_good_certificates,
     asn > 0 AND /*{app_asn}*/ > 0 AND asn != /*{app_asn}*/ AS is_outside_app_network,
 
     -- What a censor can block while the host stays open has a target of its own. A trial is a test of one such feature,
@@ -35,7 +40,7 @@ SELECT
     ) AS feature,
     multiIf(test_name = 'echcheck', 'ech', test_name IN ('sni_blocking', 'tlsmiddlebox'), 'sni', feature) AS trial,
     cityHash64(ifNull(tls_outer_server_name, ''), ifNull(tls_echconfig, '')) AS ech_variant,
-    cityHash64(hour, if(given_host = '', address, given_host)) AS quic_key,
+    cityHash64(basis, if(given_host = '', address, given_host)) AS quic_key,
     multiIf(input_host != '', input_host, host != '', host, address) AS subject,
     multiIf(
         app_endpoint > 0, /*{app_target}*/,

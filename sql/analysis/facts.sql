@@ -4,6 +4,7 @@ SELECT
     *,
     max(answer_is_foreign_blockpage OR page_is_foreign_blockpage) OVER whole
         AND NOT max(answer_is_local_blockpage OR page_is_local_blockpage) OVER whole AS saw_foreign_filter,
+    max(is_answer AND is_fake_address AND NOT is_ctrl_address) OVER whole AS saw_fake_address,
     (max(is_portal_page) OVER whole OR (max(may_be_behind_gateway) OVER whole AND NOT max(is_surely_ctrl_page OR (is_page AND is_authentic)) OVER whole))
         AND NOT max(answer_is_local_blockpage OR answer_is_known_blockpage OR page_is_local_blockpage OR page_is_known_blockpage) OVER whole AS saw_captive_portal,
     NOT is_trusted AND if(

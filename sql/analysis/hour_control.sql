@@ -5,8 +5,9 @@ SELECT
     countIf(tcp_success = 1) AS tcp_ok, countIf(tcp_success = 0) AS tcp_failed,
     countIf(tls_success = 1) AS tls_ok, countIf(tls_success = 0) AS tls_failed
 FROM obs_web_ctrl FINAL
-WHERE measurement_start_time >= toDateTime({hour:UInt32}) AND measurement_start_time < toDateTime({hour:UInt32} + 3600)
+WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
     AND has({hostnames:Array(String)}, hostname)
+    AND /*{is_counted}*/
     -- Older helpers list CNAMEs among the addresses.
     AND (ip = '' OR isIPv4String(ip) OR isIPv6String(ip))
 GROUP BY hostname ORDER BY hostname

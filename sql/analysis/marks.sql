@@ -1,11 +1,15 @@
 -- What the fingerprints that matched one thing say together. A product is sold anywhere, whatever country it lists,
--- and an institution's page that is made of stock phrases does not show in which country it was served.
+-- and stock phrases do not show in which country a page was served. So a country's fingerprint yields to a product's,
+-- unless it names a host or is rated the surer; and an institution's yields to vague words.
 CAST(
     (
         arraySort(groupArray(name)),
         groupUniqArrayArrayIf(extractAll(upper(expected_countries), '[A-Z]{2}'), scope NOT IN ('fp', 'injb', 'vbw')),
-        max(scope NOT IN ('fp', 'injb', 'vbw', 'prod', 'inst') AND expected_countries != '')
-            OR (max(scope = 'inst' AND expected_countries != '') AND NOT max(scope = 'vbw')),
+        arrayExists(
+            (each, surest_product) -> surest_product = 0 OR each.1 OR each.2 > surest_product,
+            groupArrayIf((names_a_host, confidence), scope NOT IN ('fp', 'injb', 'vbw', 'prod', 'inst') AND expected_countries != '') AS national,
+            arrayWithConstant(length(national), maxIf(greatest(confidence, 5), scope = 'prod'))
+        ) OR (max(scope = 'inst' AND expected_countries != '') AND NOT max(scope IN ('vbw', 'prod'))),
         max(scope = 'prod' OR (scope NOT IN ('fp', 'injb', 'vbw') AND expected_countries = '')),
         max(scope = 'vbw'),
         max(scope IN ('fp', 'injb'))

@@ -1,7 +1,6 @@
 -- What a row of tier 1 is about: its measurement, host and port, and the part of an app or the pool's member, if any.
 /*{hour}*/ AS hour,
 cityHash64(measurement_start_time, measurement_id) AS measurement,
-cityHash64(hour, session_id) AS session,
 toString(probe_cc) AS country,
 ifNull(http_request_url, '') AS url,
 startsWith(url, 'https:') AS is_https,

@@ -1,9 +1,9 @@
 -- The judgments and the blocks of a country and a period, side by side under one key.
 SELECT
-    key, max(network) AS name, sum(measured) AS n_measurements, sum(confirmed) AS n_confirmed, sum(accused) AS n_accused,
+    key, maxIf(network, measured > 0) AS name, sum(measured) AS n_measurements, sum(confirmed) AS n_confirmed, sum(accused) AS n_accused,
     sum(down) AS n_down, sum(ok) AS n_ok, toUInt64(n_measurements - n_accused - n_down - n_ok) AS n_inconclusive,
     uniqExactIf(site, measured > 0) AS n_sites, uniqExactIf(site, accused > 0) AS n_sites_accused,
-    sum(set_aside) AS n_set_aside, uniqExactIf(site, accused_in_use > 0) AS n_sites_accused_in_use,
+    sum(set_aside) AS n_set_aside, n_sites_accused AS n_sites_accused_in_use,
     sum(blocks) AS n_blocks, sum(ongoing) AS n_ongoing, sum(unmeasured) AS n_unmeasured,
     uniqExactIf(site, blocks > 0) AS n_sites_blocked, uniqExactArray(asns) AS n_networks_blocked,
     arraySort(groupUniqArrayArray(methods)) AS mechanisms,
@@ -13,22 +13,23 @@ FROM (
     SELECT *, /*{site}*/ AS site
     FROM (
         SELECT
-            toString(judged.target) AS target, part, toString(network_name) AS network, count() AS measured,
+            toString(judged.target) AS target, part, toString(network_name) AS network, countIf(is_counted) AS measured,
             countIf(verdict = 'blocked') AS confirmed, countIf(verdict IN {interference:Array(String)}) AS accused,
             countIf(verdict = 'down') AS down, countIf(verdict = 'ok') AS ok,
-            countIf(is_set_aside) AS set_aside, countIf(verdict IN {interference:Array(String)} AND NOT is_set_aside) AS accused_in_use,
+            countIf(NOT is_counted) AS set_aside,
             0 AS blocks, 0 AS ongoing, 0 AS unmeasured, emptyArrayUInt32() AS asns, emptyArrayString() AS methods,
             toDateTime(0, 'UTC') AS started, started AS ended, started AS seen
         FROM (
-            SELECT target, /*{part}*/ AS part, /*{network}*/ AS network_name, verdict, /*{is_set_aside}*/ AS is_set_aside
-            FROM analysis_web_measurement FINAL
+            SELECT target, /*{part}*/ AS part, /*{network}*/ AS network_name, /*{is_counted}*/ AS is_counted,
+                if(is_counted, toString(judgments.verdict), '') AS verdict
+            FROM analysis_web_measurement AS judgments FINAL
             WHERE probe_cc = {probe_cc:String} AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
                 AND /*{where}*/
         ) AS judged
         GROUP BY judged.target, part, network_name
         UNION ALL
         SELECT
-            target, /*{part}*/ AS part, '', 0, 0, 0, 0, 0, 0, 0, count(), countIf(status = 'ongoing'), countIf(status = 'unmeasured'),
+            target, /*{part}*/ AS part, '', 0, 0, 0, 0, 0, 0, count(), countIf(status = 'ongoing'), countIf(status = 'unmeasured'),
             groupUniqArray(probe_asn), groupUniqArrayIf(toString(mechanism), mechanism != ''),
             min(started_at), max(ifNull(ended_at, toDateTime(0, 'UTC'))), max(last_blocked_at)
         FROM blocks
@@ -38,6 +39,6 @@ FROM (
 )
 ARRAY JOIN /*{keys}*/ AS key
 GROUP BY key
-HAVING n_accused + n_blocks > 0 OR {all:Bool}
+HAVING n_accused + n_blocks > 0 OR ({all:Bool} AND n_measurements > 0)
 ORDER BY n_sites_blocked DESC, n_accused DESC, n_measurements DESC, key
 LIMIT {limit:UInt32} OFFSET {offset:UInt32}

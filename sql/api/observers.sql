@@ -1,5 +1,5 @@
 -- What observers found, each with one voice that is split among its votes. A failure counts as blocking unless it
--- lies in a block that is explained otherwise, comes from a release that was then defective, or was set aside.
+-- lies in a block that is explained otherwise, or comes from a release that was then defective.
 SELECT
     key, ts, count() AS n_observers,
     countIf(blocked * 2 >= votes) AS n_observers_blocked,
@@ -23,21 +23,20 @@ FROM (
             key, ts, observer, n_slow,
             hasAny(kinds, {censorship:Array(String)}) AS is_declared,
             multiIf(
-                vote = 'excluded', 'excluded',
                 vote = 'blocked' AND arrayExists(
                     (id, release, onset, end) -> id = target_id AND release = software_version AND onset <= toUInt32(hour) AND toUInt32(hour) < end,
                     arrayMap(name -> cityHash64(name), {targets:Array(String)}), {releases:Array(String)}, {onsets:Array(UInt32)}, {ends:Array(UInt32)}
                 ), 'probe_defect',
                 arrayFirst(kind -> kind != 'server_refusal', kinds)
             ) AS cause,
-            if(vote = 'excluded' OR (vote = 'blocked' AND cause != '' AND NOT is_declared), 'explained', toString(vote)) AS finding
+            if(vote = 'blocked' AND cause != '' AND NOT is_declared, 'explained', toString(vote)) AS finding
         FROM (
             WITH hour + second AS measurement_start_time
             SELECT
                 toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, hour, input, observer, vote,
                 software_version, n_slow
             FROM votes FINAL
-            WHERE /*{where}*/ AND vote != 'unknown' AND (vote != 'excluded' OR n_blocked > 0)
+            WHERE /*{where}*/ AND vote NOT IN ('unknown', 'excluded')
         ) AS v
         LEFT JOIN (
             SELECT

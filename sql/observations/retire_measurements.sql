@@ -5,4 +5,7 @@ FROM (
     SELECT * FROM measurements FINAL
     WHERE toStartOfHour(measurement_start_time) IN {hours:Array(UInt32)} AND source_id IN {whole:Array(String)}
         AND row_version % bitShiftLeft(toUInt128(1), 53) < {version:UInt64}
+        AND (measurement_start_time, measurement_id) NOT IN (
+/*{outranked}*/
+        )
 )

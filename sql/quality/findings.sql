@@ -13,11 +13,14 @@ FROM (
             'Tuple(start_time DateTime, end_time DateTime, engine_version String, software_name String, software_version String,
                    platform String, architecture String, total UInt32, threshold UInt32)'
         )) AS details,
-        toString((minute, probe_cc, probe_asn, engine_version, software_name, software_version, platform, architecture)) AS subject,
+        toString((minute, /*{burst_columns}*/)) AS subject,
         arraySort(groupArray(measurement_id)) AS ids, 1 AS excluded
     FROM started
-    GROUP BY toStartOfMinute(measurement_start_time) AS minute, hour, probe_cc, probe_asn,
-        engine_version, software_name, software_version, platform, architecture
+    -- What is set aside anyway must not make a burst of the honest measurements beside it.
+    WHERE NOT /*{has_wrong_clock}*/ AND measurement_id NOT IN (
+/*{excluded}*/
+    )
+    GROUP BY toStartOfMinute(measurement_start_time) AS minute, hour, /*{burst_columns}*/
     HAVING count() >= {volume:UInt32}
 
     UNION ALL
@@ -25,17 +28,12 @@ FROM (
     SELECT
         arrival_time, if(diff > 0, 'time_inconsistency_future', 'time_inconsistency_past'), probe_cc, probe_asn, hour,
         toJSONString(CAST(
-            (measurement_uid, measurement_start_time, arrival_time, diff, if(diff > 0, {future:Int64}, {past:Int64}),
+            (measurement_uid, ifNull(claimed_start_time, measurement_start_time), arrival_time, diff, if(diff > 0, {future:Int64}, {past:Int64}),
              software_name, software_version, platform),
             'Tuple(measurement_uid String, measurement_start_time DateTime, uid_timestamp DateTime, diff_seconds Int64,
                    threshold Int64, software_name String, software_version String, platform String)'
         )),
-        measurement_id, [measurement_id], diff > 0 OR -diff >= {stale_clock:Int64}
-    FROM (
-        SELECT *, toInt64(toUnixTimestamp(measurement_start_time)) - toUnixTimestamp(arrival_time) AS diff,
-            -- A key tells only the hour or day of arrival, so the benefit of the doubt goes to the measurement.
-            multiIf(arrival_precision = 'hour', 3600, arrival_precision = 'day', 86400, 0) AS doubt
-        FROM started WHERE arrival_precision != 'unknown'
-    )
-    WHERE diff - doubt >= {future:Int64} OR -diff >= {past:Int64} + if(arrival_precision = 'day', doubt, 0)
+        measurement_id, [measurement_id], /*{has_wrong_clock}*/
+    FROM (SELECT *, /*{clock_error}*/ AS diff FROM started)
+    WHERE /*{has_wrong_clock}*/ OR /*{is_late}*/
 )

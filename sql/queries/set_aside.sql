@@ -10,9 +10,5 @@ FROM /*{table}*/ AS m
 CROSS JOIN (SELECT subject, value, probe_cc AS country, since, until FROM chosen WHERE subject != 'object') AS e
 WHERE (SELECT count() FROM chosen WHERE subject != 'object') > 0
     AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
-    AND measurement_start_time >= since AND measurement_start_time < until AND (country = '' OR country = m.probe_cc)
-    AND multiIf(
-        subject = 'network', toString(probe_asn) = value,
-        subject = 'release', value = software_version OR value = concat(software_name, '/', software_version),
-        value = toString(probe_id) OR value = session_id
-    )
+    AND
+/*{covers}*/

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
@@ -9,6 +9,7 @@ import { guardCsv } from '../../cli/guard-csv.js';
 import { rawMeasurement } from '../../cli/synthetic/measurement.js';
 import { tinyVisits } from '../../cli/synthetic/demo-world.js';
 import { plainText } from '../../cli/terminal.js';
+import { toCsv } from '../../functions/api/csv.js';
 import { inert } from '../../functions/platform/spreadsheet.js';
 import { cli, jsonLines, startCli } from '../support/cli.js';
 import { listen } from '../support/http.js';
@@ -155,6 +156,25 @@ it('refuses --data beside a server, and sends the server nothing', async () => {
   await server.close();
   expect([status, stderr]).toEqual([2, expect.stringMatching(/--data.*CLICKHOUSE_URL/)]);
   expect(asked).not.toHaveBeenCalled();
+});
+
+it('writes no escape sequence into a CSV', () => {
+  expect(toCsv([{ target: 'a\x1b]0;x\x07\x9b\u202e.example', list: ['\x9b'], note: 'two\nlines' }])).toBe(
+    'target,list,note\na\\u001b]0;x\\u0007\\u009b\\u202e.example,"[""\\u009b""]","two\nlines"\n',
+  );
+});
+
+it('leaves few dead parts behind, however short its runs', async () => {
+  const data = scratchFolder();
+  const ask = async (statement: string) => (await cli(['sql', statement, '--data', data])).stdout.trim();
+  await ask(
+    'INSERT INTO ledger_schedule SELECT number * 3600 FROM numbers(40) SETTINGS max_block_size = 1, min_insert_block_size_rows = 1',
+  );
+  await ask('OPTIMIZE TABLE ledger_schedule FINAL');
+  expect(
+    readdirSync(await ask("SELECT data_paths[1] FROM system.tables WHERE name = 'ledger_schedule'")).length,
+  ).toBeLessThan(12);
+  expect(await ask('SELECT count() FROM ledger_schedule')).toBe('40');
 });
 
 it('guards CSV alike wherever its chunks end', async () => {

@@ -26,8 +26,13 @@ export const FINGERPRINTS = [
   'dns.fp fp - full 192.88.99.69',
   'local nat XA',
   'foreign nat XC',
+  'foreign_sure nat/10 XC',
   'school inst XC',
   'product prod -',
   'vague vbw -',
   'parked fp -',
 ];
+
+/** The same measurement from two other networks, which is enough to agree on a fact. */
+export const onTwoNetworks = (other: Observed): Observed[] =>
+  [64510, 64511].map((probe_asn) => ({ ...other, common: { ...other.common, probe_asn } }));

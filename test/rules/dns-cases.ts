@@ -11,9 +11,10 @@ import {
   OTHER_IP,
   OTHER_PAGE,
   page,
+  requestFails,
   IP,
 } from '../support/observed.js';
-import type { Case } from './cases.js';
+import { type Case, onTwoNetworks } from './cases.js';
 
 const bogon = (ip = '10.0.0.1') => answer(ip, { ip_is_bogon: 1 });
 const cname = (name: string) => answer('', { ip: null, dns_answer_type: 'CNAME', dns_answer: name });
@@ -97,24 +98,41 @@ export const DNS_CASES: Case[] = [
     says: 'likely_blocked dns.injection.bogon',
   },
   {
-    name: 'two observers make an address trusted',
+    name: 'two networks make an address trusted for a measurement without a control',
     rows: deadEnd(OTHER_IP),
-    beside: [validates(), validates()],
+    control: [],
+    beside: [...onTwoNetworks({}), ...onTwoNetworks(validates())],
     rules: 'dns.tls_consistent_answer tcp.failure_ctrl_ok',
     says: 'likely_blocked tcp.timeout',
   },
   {
-    name: 'one probe does not, in however many sessions',
+    name: 'one network does not, under however many names',
     rows: deadEnd(OTHER_IP),
-    beside: [validates({ probe_id: 'p' }), validates({ probe_id: 'p' })],
+    control: [],
+    beside: [...onTwoNetworks({}), validates({ probe_id: 'p' }), validates({ probe_id: 'q' })],
     ...UNMATCHED,
   },
   {
-    name: 'nor does one session',
+    name: 'nor does anybody, for a measurement with a control of its own',
     rows: deadEnd(OTHER_IP),
-    beside: [validates({ session_id: 's' }), validates({ session_id: 's' })],
+    beside: [...onTwoNetworks(validates()), ...onTwoNetworks({ control: [ctrlAddress({ ip: OTHER_IP }), ctrlPage()] })],
     ...UNMATCHED,
   },
+  {
+    name: 'nor do uploads with a wrong clock',
+    rows: deadEnd(OTHER_IP),
+    control: [],
+    beside: [...onTwoNetworks({}), ...onTwoNetworks(validates({ arrival_time: 0 }))],
+    ...UNMATCHED,
+  },
+  ...['198.18.0.41', '198.19.255.1', 'fc00::7'].flatMap((ip) =>
+    [null, 'eof_error'].map((failure) => ({
+      name: `a VPN answers ${ip}, and the handshake ends with ${failure}`,
+      rows: [answer(ip, { ip_is_bogon: 1 }), handshake(failure, { ip }), failure ? requestFails(failure) : page()],
+      rules: 'dns.behind_tunnel tcp.behind_tunnel tls.behind_tunnel http.behind_tunnel',
+      says: 'insufficient',
+    })),
+  ),
   {
     name: "a CDN's address that serves the right page",
     rows: [answer(OTHER_IP), page({}, 'http')],
@@ -204,10 +222,18 @@ export const DNS_CASES: Case[] = [
     columns: { dns_blocked: 0.9, dns_down: 0.1, top_dns_failure: 'dns_nxdomain_error' },
   },
   {
-    name: "another measurement's control serves the hour",
+    name: 'controls from one network serve nobody else',
     rows: [lookupFails('generic_timeout_error')],
     control: [],
-    beside: [{}],
+    beside: [{}, {}],
+    rules: 'dns.dns_system_failure_no_ctrl',
+    says: 'insufficient dns.timeout',
+  },
+  {
+    name: 'those that agree from two serve the hour, whatever a third says',
+    rows: [lookupFails('generic_timeout_error')],
+    control: [],
+    beside: [...onTwoNetworks({}), { control: CTRL_NXDOMAIN }, { control: CTRL_NXDOMAIN }, { control: CTRL_NXDOMAIN }],
     rules: 'dns.dns_system_failure_ctrl_ok',
     says: 'likely_blocked dns.timeout',
   },

@@ -11,7 +11,7 @@ import {
   requestFails,
   type Row,
 } from '../support/observed.js';
-import type { Case } from './cases.js';
+import { type Case, onTwoNetworks } from './cases.js';
 
 const TIMEOUT = 'generic_timeout_error';
 const test = (test_name: string, rows: Row[], common = {}) => ({
@@ -92,11 +92,24 @@ export const FEATURE_CASES: Case[] = [
   {
     name: 'a third that works elsewhere',
     ...bridges(4),
-    beside: [bridges(0, 'XB')],
+    beside: onTwoNetworks(bridges(0, 'XB')),
     rules: 'tls.pool_depleted',
     says: 'impaired tls.timeout',
   },
-  { name: 'one dead bridge', ...bridges(1), beside: [bridges(0, 'XB')], rules: '~tls.other_endpoint_ok', says: 'ok' },
+  {
+    name: 'one upload cannot say that it does',
+    ...bridges(4),
+    beside: [bridges(0, 'XB'), bridges(0, 'XB')],
+    rules: '~tls.other_endpoint_ok',
+    says: 'ok',
+  },
+  {
+    name: 'one dead bridge',
+    ...bridges(1),
+    beside: onTwoNetworks(bridges(0, 'XB')),
+    rules: '~tls.other_endpoint_ok',
+    says: 'ok',
+  },
   {
     name: 'most bridges are dead everywhere',
     ...bridges(8),
@@ -108,7 +121,7 @@ export const FEATURE_CASES: Case[] = [
   {
     name: 'three censors do not excuse each other',
     ...bridges(8),
-    beside: [bridges(8, 'XB'), bridges(8, 'XC'), bridges(0, 'XD')],
+    beside: [bridges(8, 'XB'), bridges(8, 'XC'), ...onTwoNetworks(bridges(0, 'XD'))],
     rules: 'tls.pool_depleted',
     says: 'impaired tls.timeout',
   },
@@ -184,7 +197,7 @@ export const FEATURE_CASES: Case[] = [
   {
     name: 'the server declines ECH',
     ...ofHost('echcheck', [handshake(), ech('unknown_failure: tls: server rejected ECH')]),
-    beside: [{}],
+    beside: onTwoNetworks({}),
     rules: 'tls.feature_refused',
     says: 'insufficient tls.declined',
   },
@@ -199,9 +212,16 @@ export const FEATURE_CASES: Case[] = [
   {
     name: 'QUIC fails where it works for another probe',
     ...ofHost('simplequicping', [quic(TIMEOUT)]),
-    beside: [ofHost('simplequicping', [quic(null)])],
+    beside: onTwoNetworks(ofHost('simplequicping', [quic(null)])),
     rules: 'tls.fails_only_with_quic',
     says: 'likely_blocked tls.quic',
+  },
+  {
+    name: 'one upload cannot say that a host speaks QUIC',
+    ...ofHost('simplequicping', [quic(TIMEOUT)]),
+    beside: [ofHost('simplequicping', [quic(null)])],
+    rules: 'tls.failure_no_ctrl',
+    says: 'insufficient tls.timeout',
   },
   {
     name: 'a host that does not speak QUIC',

@@ -10,7 +10,7 @@ import {
   requestFails,
   type Row,
 } from '../support/observed.js';
-import type { Case } from './cases.js';
+import { type Case, onTwoNetworks } from './cases.js';
 
 const TIMEOUT = 'generic_timeout_error';
 const plain = (...requests: Row[]) => ({
@@ -26,7 +26,8 @@ const CLOUDFLARE = { http_response_header_server: 'cloudflare' };
 const BLOCKPAGE = { rules: 'http.country_consistent_blockpage', says: 'blocked http.blockpage' };
 const REFUSAL = { rules: 'http.server_refusal', says: 'down http.server_refusal' };
 const timesOut = (hostname: string) => ({ rows: [requestFails(TIMEOUT, 'https', { hostname })] });
-const stalled = ['a', 'b', 'c'].map((name) => timesOut(`${name}.example`));
+const IN_SESSION = { session_id: 'stalled' };
+const stalled = ['a', 'b', 'c'].map((name) => ({ ...timesOut(`${name}.example`), common: IN_SESSION }));
 
 export const HTTP_CASES: Case[] = [
   {
@@ -66,7 +67,7 @@ export const HTTP_CASES: Case[] = [
   },
   {
     name: "another country's blockpage",
-    ...plain(otherPage(['foreign', 'vague', 'product'])),
+    ...plain(otherPage(['foreign_sure', 'vague', 'product'])),
     rules: 'http.foreign_blockpage',
     says: 'insufficient http.blockpage.foreign',
     columns: { http_class: 'unknown', tcp_class: 'unknown' },
@@ -199,17 +200,42 @@ export const HTTP_CASES: Case[] = [
     columns: { http_class: 'blocked' },
   },
   {
-    name: 'timeouts on a network where nothing loads',
+    name: 'timeouts in a session where nothing loads',
     ...plain(requestFails(TIMEOUT, 'http')),
-    beside: stalled,
+    control: [],
+    common: IN_SESSION,
+    beside: [...stalled, ...onTwoNetworks(plain(page({}, 'http')))],
     rules: 'http.network_stalled',
     says: 'insufficient',
   },
   {
-    name: 'timeouts on a network where something loads',
+    name: 'timeouts in a session where something loads',
     ...plain(requestFails(TIMEOUT, 'http')),
-    beside: [...stalled, {}],
+    control: [],
+    common: IN_SESSION,
+    beside: [...stalled, ...onTwoNetworks(plain(page({}, 'http'))), { common: IN_SESSION }],
     rules: 'http.failure_ctrl_ok_timeout',
     says: 'likely_blocked http.timeout',
+  },
+  {
+    name: "others' timeouts do not excuse one whose probe reached the helper",
+    ...plain(requestFails(TIMEOUT, 'http')),
+    common: IN_SESSION,
+    beside: stalled,
+    rules: 'http.failure_ctrl_ok_timeout',
+    says: 'likely_blocked http.timeout',
+  },
+  {
+    name: 'a timeout in a measurement that slept for an hour',
+    ...plain(requestFails(TIMEOUT, 'http')),
+    common: { test_runtime: 3690 },
+    rules: 'http.probe_fault',
+    says: 'insufficient',
+  },
+  {
+    name: "a product's page that holds another country's stock phrase",
+    ...plain(otherPage(['foreign', 'product'])),
+    rules: 'http.known_blockpage',
+    says: 'blocked http.blockpage',
   },
 ];

@@ -13,7 +13,7 @@ import {
   requestFails,
   type Row,
 } from '../support/observed.js';
-import type { Case } from './cases.js';
+import { type Case, onTwoNetworks } from './cases.js';
 
 const plain = (...requests: Row[]) => ({
   rows: [answer(), connect(null, { port: 80 }), ...requests],
@@ -178,7 +178,7 @@ export const PAGE_CASES: Case[] = [
     name: "a gateway at a private address, beside others' controls",
     ...sentTo('http://192.168.88.1/'),
     control: [],
-    beside: [{}],
+    beside: onTwoNetworks({}),
     ...PORTAL,
     rules: 'http.captive_portal dns.behind_captive_portal tcp.behind_captive_portal',
   },
@@ -193,7 +193,7 @@ export const PAGE_CASES: Case[] = [
     name: "one in another language, beside others' controls",
     ...sentTo('https://gateway.hotel.test/', { http_title: 'Bienvenido' }),
     control: [],
-    beside: [plain(page({}, 'http'))],
+    beside: onTwoNetworks(plain(page({}, 'http'))),
     ...PORTAL,
   },
   {
@@ -216,7 +216,10 @@ export const PAGE_CASES: Case[] = [
     rows: [handshake('ssl_invalid_hostname')],
     control: [],
     common: { session_id: 'cafe' },
-    beside: [{}, { rows: [redirect('http://10.0.0.1/')], control: [], common: { session_id: 'cafe' } }],
+    beside: [
+      ...onTwoNetworks({}),
+      { rows: [redirect('http://10.0.0.1/')], control: [], common: { session_id: 'cafe' } },
+    ],
     rules: 'tls.behind_captive_portal',
     says: 'insufficient',
   },
@@ -226,7 +229,7 @@ export const PAGE_CASES: Case[] = [
     control: [],
     common: { session_id: 'home' },
     beside: [
-      {},
+      ...onTwoNetworks({}),
       {
         ...sentTo('http://10.10.34.34/', { http_fingerprints: ['local'] }),
         control: [],

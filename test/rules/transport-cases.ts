@@ -4,6 +4,7 @@ import {
   CTRL_FETCH_FAILS,
   CTRL_PLAIN,
   ctrlAddress,
+  ctrlPage,
   handshake,
   HOST,
   IP,
@@ -11,8 +12,9 @@ import {
   OTHER_IP,
   page,
   requestFails,
+  type Row,
 } from '../support/observed.js';
-import type { Case } from './cases.js';
+import { type Case, onTwoNetworks } from './cases.js';
 
 const TIMEOUT = 'generic_timeout_error';
 const HOP = { hostname: 'cdn.other.example', redirect_depth: 1 };
@@ -33,6 +35,8 @@ const failsEverywhere = (hostname: string) => [
   requestFails('connection_reset', 'https', { hostname }),
 ];
 const CHAT = { hostname: 'chat.signal.org' };
+
+const THREE = [IP, OTHER_IP, '192.88.99.3'];
 
 export const TRANSPORT_CASES: Case[] = [
   {
@@ -56,8 +60,10 @@ export const TRANSPORT_CASES: Case[] = [
   {
     name: 'an IPv6 failure where IPv6 works',
     rows: [connect('host_unreachable', { ip: '2001:db8::1' })],
+    control: [],
     common: { session_id: 'v6' },
     beside: [
+      ...onTwoNetworks({}),
       {
         rows: [connect(null, { ip: '2001:db8::2' }), connect(null, { ip: '2001:db8::3' })],
         common: { session_id: 'v6' },
@@ -114,10 +120,59 @@ export const TRANSPORT_CASES: Case[] = [
   {
     name: 'half of the controls failing is not a good control',
     rows: [connect(TIMEOUT)],
-    beside: [{ control: [ctrlAddress({ tcp_success: 0 })] }],
+    control: [],
+    beside: [{}, { common: { probe_asn: 1 } }, ...onTwoNetworks({ control: [ctrlAddress({ tcp_success: 0 })] })],
     rules: 'tcp.failure_ctrl_also_failing',
     says: 'down tcp.timeout',
   },
+  ...(
+    [
+      ['tls', handshake, 'tls.reset.sni'],
+      ['tcp', connect, 'tcp.reset'],
+      ['http', (failure: string, more: Row) => handshake(null, { ...more, ...requestFails(failure) }), 'http.error'],
+    ] as const
+  ).map(([layer, fails, mechanism]) => ({
+    name: `two of three addresses are reset on ${layer}`,
+    rows: [
+      ...THREE.map((ip) => answer(ip)),
+      ...THREE.slice(1).map((ip) => fails('connection_reset', { ip })),
+      handshake(),
+      page(),
+    ],
+    rules: `${layer}.most_addresses_cut`,
+    says: `impaired ${mechanism}`,
+  })),
+  {
+    name: 'one of three is',
+    rows: [
+      ...THREE.map((ip) => answer(ip)),
+      ...THREE.map((ip) => handshake(ip === IP ? 'connection_reset' : null, { ip })),
+      page(),
+    ],
+    rules: '~tls.other_endpoint_ok',
+    says: 'ok',
+  },
+  {
+    name: 'two of three are, for the control too',
+    rows: [
+      ...THREE.map((ip) => answer(ip)),
+      ...THREE.map((ip) => handshake(ip === IP ? null : 'connection_reset', { ip })),
+      page(),
+    ],
+    control: [...THREE.map((ip) => ctrlAddress({ ip, tls_success: Number(ip === IP) })), ctrlPage()],
+    rules: '~tls.other_endpoint_ok',
+    says: 'ok',
+  },
+  ...[
+    ['2020-06-17', 'tls.outdated_tls_library', 'insufficient tls.certificate.unverified'],
+    ['2020-05-17', 'tls.failure_ctrl_ok_ssl', 'likely_blocked tls.mitm.ca_signed'],
+  ].map(([day, rules = '', says = '']) => ({
+    name: `Measurement Kit rejects a certificate on ${day}`,
+    rows: [answer(), handshake('ssl_invalid_certificate')],
+    common: { engine_name: 'libmeasurement_kit', measurement_start_time: `${day}T12:00:00Z` },
+    rules,
+    says,
+  })),
   {
     name: 'a self-signed certificate on the right address',
     rows: [

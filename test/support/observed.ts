@@ -100,6 +100,7 @@ export async function observe(db: Database, measurements: (Observed & { hour: nu
         row_version: serial,
         ...common,
       };
+      Object.assign(shared, { arrival_time: common?.arrival_time ?? shared.measurement_start_time });
       const start_hour = startOfHour(fromIso(shared.measurement_start_time));
       tables.obs_web.push(...rows.map((row, observation_idx) => ({ ...shared, observation_idx, ...row })));
       tables.obs_web_ctrl.push(...control.map((row, observation_idx) => ({ ...shared, observation_idx, ...row })));
@@ -113,11 +114,20 @@ export async function observe(db: Database, measurements: (Observed & { hour: nu
   return uids;
 }
 
-/** Each is `name scope countries [pattern_type pattern]`, with - for no country. Those with a pattern are DNS's. */
+/** Each is `name scope[/confidence] countries [pattern_type pattern]`, with - for no country. Those with a pattern are DNS's. */
 export async function addFingerprints(db: Database, snapshot_id: string, lines: string[], validFrom = START) {
   const rows = lines.map((line) => {
-    const [name, scope, countries, pattern_type, pattern] = line.split(' ');
-    return { snapshot_id, name, scope, expected_countries: countries === '-' ? '' : countries, pattern_type, pattern };
+    const [name, rated = '', countries, pattern_type, pattern] = line.split(' ');
+    const [scope, confidence_no_fp = 5] = rated.split('/');
+    return {
+      snapshot_id,
+      name,
+      scope,
+      confidence_no_fp,
+      expected_countries: countries === '-' ? '' : countries,
+      pattern_type,
+      pattern,
+    };
   });
   await db.insert(
     'fingerprints_dns_snapshots',

@@ -160,8 +160,8 @@ export function WhatWasBlocked({ probe_cc, span }: { readonly probe_cc: string; 
             <p>{summaryOf(total)}</p>
             {total && total.n_set_aside > 0 && (
               <p>
-                An operator <a href="/operations">set aside</a> {counted(total.n_set_aside, 'check')} as bad data. What
-                is set aside stays in the counts below, but no block rests on it.
+                The counts below leave out {counted(total.n_set_aside, 'check')} <a href="/operations">set aside</a> as
+                bad data.
               </p>
             )}
             {total && <Group by={total.n_blocks > 0 ? 'site' : 'target'} query={query} />}

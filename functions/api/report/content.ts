@@ -1,6 +1,7 @@
 import { CENSORSHIP_KINDS, DEFAULT_KINDS } from '../../../rules/event-kinds.js';
 import type { Verdict } from '../../../rules/verdicts.js';
 import { detectedDays } from '../../ledger/detected-days.js';
+import { isCountedSql } from '../../ledger/set-aside.js';
 import { readTimeline } from '../../ledger/snapshots.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy, setOf } from '../../platform/collections.js';
@@ -9,7 +10,7 @@ import { DAY, fromIso } from '../../platform/time.js';
 import type { Block } from '../../queries/blocks.js';
 import { type Event, listEvents } from '../../queries/events.js';
 import { partOf } from '../../queries/events-parts.js';
-import { type Exclusion, listExclusions, setAsideSql } from '../../queries/exclusions.js';
+import { type Exclusion, listExclusions } from '../../queries/exclusions.js';
 import { type Cell, type Provenance, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { blocksInPeriod, type Finding, type Grouping, type Place, readFindings } from '../findings.js';
@@ -112,7 +113,7 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
     listEvents(db, { countries: [probe_cc], kinds: DEFAULT_KINDS, statuses: ['ongoing', 'ended'], ...range }),
     queryOne<{ n_distinct: number; n_set_aside: number }>(
       db,
-      sql('api/report_counts', { set_aside: setAsideSql('analysis_web_measurement') }),
+      sql('api/report_counts', { is_counted: isCountedSql() }),
       { probe_cc, ...range },
     ),
   ]);

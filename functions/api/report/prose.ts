@@ -32,9 +32,6 @@ export function leadOf(content: Content): string {
       'Their measurements establish no block, which takes repeated failures seen by several observers.',
       total.n_accused > 0 &&
         `Still, ${number(total.n_accused)} of ${counted(total.n_measurements, 'check')}, on ${sitesOrApps(total.n_sites_accused)}, showed signs of interference. These are leads, and are listed below.`,
-      total.n_accused > 0 &&
-        content.n_set_aside > 0 &&
-        `The total includes ${counted(content.n_set_aside, 'check')} that an operator set aside as bad data.`,
       silence,
     );
   }
@@ -168,7 +165,7 @@ export function limitsOf(content: Content): string[] {
     n_false > 0 &&
       `${counted(n_false, 'block')} that an operator marked false ${n_false === 1 ? 'is' : 'are'} left out of the findings and of blocks.csv.`,
     n_set_aside > 0 &&
-      `An operator set aside ${counted(n_set_aside, 'check')}. They are in the counts, but no block rests on them. In force for this period: ${reasons.join('; ')}.`,
+      `No figure here includes the ${counted(n_set_aside, 'check')} set aside as bad data, by an operator or for a flood or a wrong clock.${reasons.length > 0 ? ` Exclusions in force for this period: ${reasons.join('; ')}.` : ''}`,
     n_undetected_days > 0 &&
       `The analysis of ${counted(n_undetected_days, 'day')} was not up to date when this report was made, so its findings may change.`,
   ].filter((line) => typeof line === 'string');

@@ -100,6 +100,7 @@ export const analysisCounts = defineRoute({
       .within({ since, until }, { now: now(), days: 30, isNamed: measurement_uid !== undefined })
       .judged(measurement_uid ? [measurement_uid] : [])
       .equal({ ...columns, ooni_run_link_id });
+    if (!measurement_uid) where.counted();
     const filtered = Object.entries(filters).flatMap(([name, value]) => ([value ?? []].flat().length > 0 ? name : []));
     const keys = [...new Set([axis_x, axis_y ?? axis_x, ...filtered])];
     ofMechanisms(where, mechanism);

@@ -73,7 +73,7 @@ const suspectSchema = z.object({ name: string, n_measurements: z.int(), n_blocke
 async function suspectsOf(db: Database, found: Event): Promise<z.output<typeof suspectSchema>[]> {
   const column = SUSPECTS[found.kind];
   if (!column) return [];
-  const where = await ofBlocks(db, new Conditions(), found, 'during');
+  const where = (await ofBlocks(db, new Conditions(), found, 'during')).counted();
   return db.query(sql('api/suspects', { column, where: String(where) }), {
     ...where.params,
     interference: INTERFERENCE,

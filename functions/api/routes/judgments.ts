@@ -49,7 +49,7 @@ export const explanation = defineRoute({
         earlier: rows('What the row said before'),
       }),
     ),
-    remark: string.describe('Why it has no judgment, or what a middlebox test found'),
+    remark: string.describe('Why it has no judgment, whether it is set aside, or what a middlebox test found'),
     tampering: z.object({ seen: z.boolean().nullable(), details: z.array(string).readonly() }).nullable(),
     endpoints: rows('What the probe saw, in columns of obs_web'),
     control: rows('What its test helper saw, in columns of obs_web_ctrl'),

@@ -199,6 +199,7 @@ export const analysis = defineRoute({
       where.add(
         `has([top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id], ${where.bind(rule_id, 'String')})`,
       );
+    if (!measurement_uid) where.counted();
     return list({ table: 'analysis_web_measurement', row: judgment, where, tieBreak: 'target' }, input, call);
   },
 });

@@ -74,6 +74,7 @@ export const observationCounts = defineRoute({
       .equal({ probe_cc: columns.probe_cc });
     const judged = sql('api/mechanisms_of_measurements', { where: String(where) });
     ofMechanisms(where.equal({ ...columns, ooni_run_link_id }), mechanism);
+    if (measurement_uid.length === 0) where.counted();
     const filtered = Object.entries(filters).flatMap(([name, values]) => (values.length > 0 ? name : []));
     const keys = [...new Set([...(group_by.length > 0 ? group_by : ['failure']), ...filtered])];
     if (keys.includes('failure')) where.add('ip IS NOT NULL OR dns_failure IS NOT NULL');
@@ -111,7 +112,8 @@ export const controlCounts = defineRoute({
     const end = until ?? Math.ceil(now());
     const where = new Conditions()
       .during(rangeFrom({ since: since ?? Math.max(0, end - HOUR), until }, { now: now(), days: 0 }))
-      .equal({ hostname });
+      .equal({ hostname })
+      .counted();
     const params = { ...where.params, cloud: CLOUD_PROVIDERS, limit: MAX_GROUPS + 1 };
     const rows = await db.query<z.output<typeof controlRow>>(
       sql('api/control_counts', { where: String(where) }),

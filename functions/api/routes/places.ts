@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
+import { isCountedSql } from '../../ledger/set-aside.js';
 import { sql } from '../../platform/assets.js';
 import { type Seconds, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
@@ -49,7 +50,11 @@ export const countries = defineRoute({
   ).extend({ since: time.nullable(), until: time.nullable() }),
   async run(_, call) {
     const days = await latestDays(call, 30);
-    const counts = days ? await call.db.query<z.output<typeof countryRow>>(sql('api/countries'), { ...days }) : [];
+    const counts = days
+      ? await call.db.query<z.output<typeof countryRow>>(sql('api/countries', { is_counted: isCountedSql() }), {
+          ...days,
+        })
+      : [];
     const ongoing = await listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS });
     const codes = [...new Set([...counts, ...ongoing].map(({ probe_cc }) => probe_cc))].sort();
     const results = codes.map((probe_cc) => ({

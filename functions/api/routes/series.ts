@@ -66,7 +66,7 @@ const pointSchema = z.object({
   n_blocks: z.int().describe('Blocks that were in place in it. With any, the state is at least partly'),
   measured_days: z.array(time).optional().describe('Of a week: the start of each day with measurements'),
   is_explained: z.boolean().describe('Most of its failures are explained otherwise, however few they are'),
-  explained_by: strings.describe('Kinds of event, marked_false, or excluded'),
+  explained_by: strings.describe('Kinds of event, or marked_false'),
   n_observers: z.int(),
   n_observers_blocked: z
     .int()

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import type { MeasurementsRow } from '../../platform/rows/observations.js';
+import type { MeasurementsRow, MeasurementUidsRow } from '../../platform/rows/observations.js';
 import { ALL_TIME, type Seconds, toIso } from '../../platform/time.js';
 import { addressOf, SCRUBBED } from '../endpoints/addresses.js';
 import { failureOf } from '../endpoints/failures.js';
@@ -7,13 +7,13 @@ import type { WebRow } from '../endpoints/operation.js';
 import type { Copy } from '../measurement/copy.js';
 import type { Measurement } from '../measurement/measurement.js';
 import { probeAddressOf } from '../measurement/scrub.js';
-import { asNumber, label, time } from '../measurement/values.js';
+import { asNumber, label, number, time } from '../measurement/values.js';
 import { NETTESTS } from '../nettests/registry.js';
 import type { Netinfo } from './netinfo.js';
 import type { Reference } from './reference.js';
 
 /** Columns that are the same in every row of a measurement. Each table takes those that it has. */
-export type SharedColumns = WebRow & Partial<MeasurementsRow<Seconds>>;
+export type SharedColumns = WebRow & Partial<MeasurementsRow<Seconds> & MeasurementUidsRow<Seconds>>;
 
 type AddressColumns = Pick<
   WebRow,
@@ -83,7 +83,11 @@ export function sharedColumns(measurement: Measurement, copy: Copy, { netinfo, p
     measurement_uid: copy.uid,
     measurement_id: measurement.id,
     measurement_start_time: measurement.start,
+    claimed_start_time: measurement.claimed_start ?? null,
+    is_collectors_uid: copy.isCollectors ? 1 : 0,
+    is_verified: copy.is_verified,
     test_start_time: runStartOf(measurement),
+    test_runtime: Math.round(Math.min(Math.max(number(raw.test_runtime) ?? 0, 0), 1e6)),
     report_id: measurement.report_id,
     input: measurement.input,
     test_name: measurement.test_name,

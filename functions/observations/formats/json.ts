@@ -36,14 +36,28 @@ function parseText(bytes: Buffer): unknown {
   }
 }
 
+/** What the collector wrote around a measurement. It is kept apart, since the content is a stranger's word. */
+export interface Envelope {
+  readonly is_verified: string;
+}
+
+const envelopes = new WeakMap<object, Envelope>();
+
+/** The envelope that a result of `parseEntry` came in, if it was a post. */
+export const envelopeOf = (content: object): Envelope | undefined => envelopes.get(content);
+
 /** The measurement in a JSON text: bare, or wrapped as a collector stores it or as OONI's API returns it. */
 export function parseEntry(bytes: Buffer | null): unknown {
   if (bytes === null) throw tooLarge(LIMITS.entryBytes);
   const value = parseText(bytes);
   if (!isFields(value) || 'test_keys' in value) return value;
-  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '')
-    return { measurement_uid: value.measurement_uid, ...fields(parseText(Buffer.from(value.raw_measurement))) };
+  if (typeof value.raw_measurement === 'string' && value.raw_measurement !== '') {
+    const content = fields(parseText(Buffer.from(value.raw_measurement)));
+    return { ...content, measurement_uid: value.measurement_uid ?? content.measurement_uid };
+  }
   if (!('content' in value)) return value;
   if (value.format === 'yaml') throw new Rejection('yaml_post', 'It is a post in YAML, which lacks its report header');
+  const is_verified = ['t', 'f', 'u'].find((each) => each === value.is_verified) ?? '';
+  if (isFields(value.content)) envelopes.set(value.content, { is_verified });
   return value.content;
 }

@@ -1,6 +1,7 @@
 import { type ArchiveKey, compactTestName } from '../../platform/archive-key.js';
 import type { MeasurementsRow } from '../../platform/rows/observations.js';
-import { ALL_TIME, fromIso, type Seconds, toIso } from '../../platform/time.js';
+import { ALL_TIME, fromIso, type Seconds, startOfHour, toIso } from '../../platform/time.js';
+import { envelopeOf } from '../formats/json.js';
 import { idOf } from './identity.js';
 import type { Measurement } from './measurement.js';
 import { text } from './values.js';
@@ -17,6 +18,10 @@ export interface Copy {
   readonly uid: string;
   readonly arrival: Seconds;
   readonly precision: MeasurementsRow['arrival_precision'];
+  /** Whether the uid is the name of a post, which the uploader cannot choose. */
+  readonly isCollectors: boolean;
+  /** As in the post's envelope; else empty. */
+  readonly is_verified: string;
   /** Of all the copies of a measurement, the one of highest rank is stored. */
   readonly rank: bigint;
 }
@@ -25,6 +30,7 @@ export interface Origin {
   readonly key: ArchiveKey | undefined;
   /** The name of the post or file, without its folder and extension. */
   readonly name: string;
+  readonly isPost: boolean;
   /** The uid that OONI gives to this entry of a legacy can. */
   readonly legacyUid: string | undefined;
 }
@@ -42,10 +48,16 @@ function inventedUid({ id, start, probe_cc, test_name }: Measurement): string {
   return `${toIso(start).replace(/\D/g, '')}.000000_${probe_cc}_${compactTestName(test_name)}_${id}`;
 }
 
-export function copyOf(measurement: Measurement, { key, name, legacyUid }: Origin): Copy {
+export function copyOf(measurement: Measurement, { key, name, isPost, legacyUid }: Origin): Copy {
   const written = text(measurement.raw.measurement_uid)?.trim().slice(0, 128);
-  const given = written || (receiptOf(name) === undefined ? legacyUid : name);
-  const receipt = given === undefined ? undefined : receiptOf(given);
+  const envelope = envelopeOf(measurement.raw);
+  const named = receiptOf(name) === undefined ? undefined : name;
+  const isCollectors = named !== undefined && (envelope !== undefined || isPost);
+  const given = isCollectors ? named : written || (named ?? legacyUid);
+  const claimed = given === undefined ? undefined : receiptOf(given);
+  // The hour in a key is the collector's word, and outweighs the time in a uid that the uploader may have written.
+  const isBelied = !isCollectors && key?.layout === 'raw' && startOfHour((claimed ?? 0) / 1e6) !== key.arrivalHour;
+  const receipt = isBelied ? undefined : claimed;
   const micros = receipt ?? (key?.arrivalHour ?? Math.floor(measurement.start)) * 1e6;
   const keyPrecision = key && (key.layout === 'raw' ? 'hour' : 'day');
   const precision = receipt === undefined ? (keyPrecision ?? 'unknown') : 'instant';
@@ -56,7 +68,14 @@ export function copyOf(measurement: Measurement, { key, name, legacyUid }: Origi
   const earliness = (1n << ARRIVAL_BITS) - 1n - BigInt(micros);
   const tie = BigInt(`0x${idOf([uid, precision, measurement.report_id, measurement.spelling]).slice(0, 5)}`);
   const rank = (((standing << ARRIVAL_BITS) | earliness) << TIE_BITS) | tie;
-  return { uid, arrival: Math.floor(micros / 1e6), precision, rank };
+  return {
+    uid,
+    isCollectors,
+    is_verified: envelope?.is_verified ?? '',
+    arrival: Math.floor(micros / 1e6),
+    precision,
+    rank,
+  };
 }
 
 const UID_KEY = '"measurement_uid"';

@@ -16,6 +16,8 @@ export interface Measurement {
   /** Tells apart copies that are written differently. */
   readonly spelling: number;
   readonly start: Seconds;
+  /** The start that it gave, if that was impossible and `start` stands in for it. */
+  readonly claimed_start?: Seconds;
   readonly input: string | null;
   readonly report_id: string;
   readonly test_name: string;

@@ -18,9 +18,13 @@ export async function retireOldRows(db: Database, reads: readonly ObjectRead[], 
     hours: [...new Set(repeated.flatMap((read) => read.hours))],
     keys: whole.map(({ source }) => source.object_key),
     contents: whole.map(({ source }) => `${source.object_key} ${source.etag}`),
+    arrivals: repeated.map(({ source }) => source.arrival_hour),
+    reads: repeated.map(({ id }) => id),
     version,
   };
-  for (const table of OBSERVATION_TABLES) await db.command(sql('observations/retire_observations', { table }), params);
-  await db.command(sql('observations/retire_measurements'), params);
+  const outranked = sql('observations/outranked');
+  for (const table of OBSERVATION_TABLES)
+    await db.command(sql('observations/retire_observations', { table, outranked }), params);
+  await db.command(sql('observations/retire_measurements', { outranked }), params);
   await db.command(sql('observations/retire_rejections'), params);
 }

@@ -26,4 +26,5 @@ export interface ExclusionsRow<Time = string> {
   excluded_at: Time;
   withdrawn_at: Time | null;
   row_version: number;
+  start_hours: number[];
 }

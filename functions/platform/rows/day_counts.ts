@@ -9,4 +9,5 @@ export interface DayCountsRow<Time = string> {
   mechanisms: string[];
   counts: number[];
   row_version: number;
+  set_aside: number;
 }

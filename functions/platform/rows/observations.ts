@@ -26,12 +26,16 @@ export interface MeasurementsRow<Time = string> {
   row_version: string;
   is_deleted: number;
   test_start_time: Time;
+  claimed_start_time: Time | null;
+  is_verified: string;
 }
 
 export interface MeasurementUidsRow<Time = string> {
   measurement_uid: string;
   measurement_id: string;
   measurement_start_time: Time;
+  arrival_time: Time;
+  is_collectors_uid: number;
 }
 
 export interface ObsWebRow<Time = string> {
@@ -146,6 +150,7 @@ export interface ObsWebRow<Time = string> {
   is_deleted: number;
   tls_handshake_read_time: number | null;
   http_fetch_time: number | null;
+  test_runtime: number;
 }
 
 export interface ObsWebCtrlRow<Time = string> {

@@ -181,7 +181,7 @@ beforeAll(async () => {
   ]);
   if (hasRealData) {
     await loadReference(services, realData);
-    const paths = ['reports', 'measurements'].flatMap((kind) =>
+    const paths = ['reports', 'more-reports', 'measurements'].flatMap((kind) =>
       readdirSync(join(field, kind)).map((name) => [name, join(field, kind, name)] as const),
     );
     write(
@@ -266,13 +266,16 @@ it('finds and filters an app and its website as one service', async () => {
 });
 
 describe.skipIf(!hasRealData)('measurements from the field', () => {
-  it('gets each reported fault right', async () => {
-    const truth = parse<Record<string, string>>(readFileSync(join(field, 'reports/truth.tsv')), {
+  it.each([
+    ['reports', 9],
+    ['more-reports', 5],
+  ])('gets each fault in %s right', async (folder, count) => {
+    const truth = parse<Record<string, string>>(readFileSync(join(field, folder, 'truth.tsv')), {
       columns: true,
       delimiter: '\t',
       relax_column_count: true,
     });
-    expect(truth).toHaveLength(9);
+    expect(truth).toHaveLength(count);
     for (const { file = '', right_verdicts, layer } of truth) {
       expect((await explain(file)).judgments, file).toMatchObject([
         { verdict: expect.stringMatching(`^(${right_verdicts})$`), mechanism: expect.stringMatching(`^${layer}`) },

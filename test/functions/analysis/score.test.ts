@@ -82,8 +82,49 @@ describe('an hour through its life', async () => {
     });
   });
 
+  test('an imported row of an app gets a target, and is blocked only if nothing worked', async () => {
+    const { db } = await testServices();
+    const app = {
+      test_name: 'whatsapp',
+      probe_cc: 'XA',
+      probe_asn: 1,
+      measurement_start_time: START,
+      dns_blocked: 0.75,
+    };
+    const timeout = 'generic_timeout_error';
+    await db.insert('analysis_web_measurement', [
+      { ...app, measurement_uid: 'a', dns_ok: 1, tcp_ok: 1, tls_ok: 1 },
+      { ...app, measurement_uid: 'b', tcp_blocked: 0.75, tcp_ok: 1, top_tcp_failure: timeout },
+      { ...app, measurement_uid: 'c', dns_ok: 1, tcp_blocked: 0.75, top_tcp_failure: timeout },
+      { ...app, measurement_uid: 'd', dns_ok: 0.25, top_dns_failure: timeout },
+    ]);
+    expect(
+      await db.query(
+        "SELECT concatWithSeparator(' ', target, verdict, mechanism) AS says FROM analysis_web_measurement ORDER BY measurement_uid",
+      ),
+    ).toEqual(
+      ['ok ', 'ok ', 'likely_blocked tcp.timeout', 'likely_blocked dns.timeout'].map((each) => ({
+        says: `whatsapp/all ${each}`,
+      })),
+    );
+  });
+
+  test('an imported row gives way to its measurement, though that was read with no uid', async () => {
+    const own = await testServices();
+    await observe(own.db, [{ hour: 0, common: { measurement_id: 'abc', measurement_uid: 'made_up_abc' } }]);
+    await own.db.command(
+      `INSERT INTO analysis_web_measurement (measurement_uid, measurement_start_time, probe_cc, probe_asn, test_name, input)
+       SELECT 'theirs', measurement_start_time, probe_cc, probe_asn, test_name, input FROM measurements`,
+    );
+    await run(own);
+    expect((await rowsOf(own.db)).map((row) => row.measurement_uid)).toEqual(['made_up_abc']);
+  });
+
   test('a late control changes a verdict, and the earlier one stays', async () => {
-    await observe(db, [{ hour: 0 }]);
+    await observe(
+      db,
+      [1, 2].map((probe_asn) => ({ hour: 0, common: { probe_asn } })),
+    );
     expect(await run(services)).toMatchObject({ hours: 1 });
     expect(await judgmentOf(lonely)).toMatchObject({
       verdict: 'likely_blocked',
@@ -105,11 +146,11 @@ describe('an hour through its life', async () => {
     expect(explanation).toMatchObject({
       measurement_uid: lonely,
       control: [],
-      hour_control: [{ hostname: HOST, dns_ok: 1 }],
+      hour_control: [{ hostname: HOST, dns_ok: 2 }],
       snapshots: [{ revision: 'rev-old' }],
       judgments: [
         {
-          cell: { verdict: 'insufficient', n_blocked: 1, n_conclusive: 2 },
+          cell: { verdict: 'insufficient', n_blocked: 1, n_conclusive: 1 },
           findings: [{ failure: 'dns_nxdomain_error', rules: [{ id: 'dns_system_failure_ctrl_ok' }] }],
         },
       ],

@@ -219,10 +219,10 @@ describe('an exclusion', () => {
     await detectAndFold(services);
     expect(await listBlocks(db)).toMatchObject([{ probe_asn: 64496 }]);
     expect(await sources()).toBe(before);
-    expect(await (await request('countries/XA/report')).text()).toMatch(/set aside 54 checks.*A faulty proxy/);
+    expect(await (await request('countries/XA/report')).text()).toMatch(/54 checks set aside.*A faulty proxy/);
     expect(await rows('countries/XA/findings?group_by=network&probe_asn=64496&probe_asn=64497')).toMatchObject([
       { key: '64496', n_set_aside: 0, n_sites_accused_in_use: 1 },
-      { key: '64497', n_set_aside: 54, n_accused: 18, n_sites_accused: 1, n_sites_accused_in_use: 0 },
+      { key: '64497', n_set_aside: 54, n_accused: 0, n_sites_accused: 0, n_sites_accused_in_use: 0 },
     ]);
 
     await withdrawExclusion(db, id, END);

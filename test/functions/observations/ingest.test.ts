@@ -248,7 +248,7 @@ describe('values', () => {
     };
     const odd = webMeasurement(
       'a.example',
-      { probe_id: 'é'.repeat(64), probe_asn: 'AS99999999999', measurement_start_time: '1970-01-01 00:00:01' },
+      { probe_id: 'é'.repeat(64), probe_asn: 'AS99999999999', measurement_start_time: '2012-01-01 00:00:01' },
       keys,
     );
     expect(await runTier1(services, [folderWith({ 'a.jsonl': jsonl([odd, webMeasurement()]) })])).toMatchObject({
@@ -262,7 +262,7 @@ describe('values', () => {
         transaction_id: null,
         probe_asn: 0,
         tags: [hostile, 'depth=999'],
-        measurement_start_time: '1970-01-01T00:00:01.000Z',
+        measurement_start_time: '2012-01-01T00:00:01.000Z',
       },
       { tls_certificate_chain_length: 1, tls_end_entity_certificate_subject: null },
       {

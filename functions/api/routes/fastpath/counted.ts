@@ -29,15 +29,18 @@ export async function rowsToCount(
 ): Promise<Record<'measurements' | 'where' | 'size', string>> {
   const isCoarse = !byHour && !named.some((name) => FINER_THAN_COUNTS.includes(name));
   const days = isCoarse ? await countedDays(db, within) : [];
-  if (days.length === 0) return { ...selection.fragments, size: '1' };
   const { stored } = selection;
+  // The days that were counted ahead have left out what is set aside already.
+  const ofGroups = String(stored);
+  stored.counted(within);
+  if (days.length === 0) return { ...selection.fragments, size: '1' };
   const time = (seconds: Seconds): string => stored.bind(seconds, 'DateTime');
   const gaps = gapsIn(within, days).map(
     ({ from, to }) => `(measurement_start_time >= ${time(from)} AND measurement_start_time < ${time(to)})`,
   );
   const measurements = sql('api/fastpath/counted', {
     days: stored.bind(days, 'Array(UInt32)'),
-    where: String(stored),
+    where: ofGroups,
     measurements: measurementsSql(`${stored} AND (${gaps.join(' OR ') || 'false'})`),
   });
   return { ...selection.fragments, measurements, size: 'n' };

@@ -53,7 +53,9 @@ function selectionOf(asked: Input, { from, to }: TimeRange): Selection {
   if (asked.probe_cc.length === 0) stored.add("probe_cc != 'ZZ'");
   for (const flag of ['anomaly', 'confirmed', 'failure'] as const)
     if (asked[flag] !== undefined) whole.add(`verdict ${asked[flag] ? 'IN' : 'NOT IN'} ${verdictsOf(...FLAGS[flag])}`);
-  return report_id === undefined ? selection : selection.ofReport(report_id);
+  if (report_id !== undefined) return selection.ofReport(report_id);
+  stored.counted({ from, to: Math.min(to + 1, ALL_TIME.to) });
+  return selection;
 }
 
 async function readList(db: Database, asked: Input, { from, to }: TimeRange, window: Window): Promise<Row[]> {

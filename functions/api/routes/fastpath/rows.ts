@@ -53,7 +53,9 @@ export const describedFields = {
   anomaly: z.boolean(),
   confirmed: z.boolean(),
   failure: z.boolean(),
-  verification_status: z.string().describe('Always unverified'),
+  verification_status: z
+    .string()
+    .describe("verified, failed or unverified: the collector's word on the upload's credential"),
 };
 
 type Described = z.output<z.ZodObject<typeof describedFields>> & { scores: z.output<typeof scoresSchema> };
@@ -70,8 +72,17 @@ async function readFingerprints(db: Database, rows: readonly Row[]): Promise<Mat
   return db.query(sql('api/fastpath/fingerprints', { where: String(where) }), where.params);
 }
 
+async function readVerifications(db: Database, rows: readonly Row[]): Promise<Map<string, string>> {
+  const found = await db.query<{ measurement_id: string; status: string }>(sql('api/fastpath/verified'), {
+    times: rows.map(({ milliseconds }) => milliseconds),
+    ids: rows.map(({ measurement_id }) => measurement_id),
+  });
+  return new Map(found.map(({ measurement_id, status }) => [measurement_id, status]));
+}
+
 /** Reads what the scores of these rows need, and gives a function that describes any of them as OONI does. */
 export async function describer(db: Database, rows: readonly Row[]): Promise<(row: Row) => Described> {
+  const statuses = await readVerifications(db, rows);
   const matched = new Map<string, z.output<typeof fingerprint>[]>();
   for (const { measurement_id, expected_countries, ...rest } of await readFingerprints(db, rows)) {
     const found = { ...rest, expected_countries: expected_countries.split(',').filter(Boolean) };
@@ -92,7 +103,7 @@ export async function describer(db: Database, rows: readonly Row[]): Promise<(ro
       confirmed: has(FLAGS.confirmed),
       failure: has(FLAGS.failure),
       scores: { blocking_general: Number(has(FLAGS.anomaly)), ...unused, fingerprints, verdict, mechanism },
-      verification_status: 'unverified',
+      verification_status: statuses.get(measurement_id) ?? 'unverified',
     };
   };
 }

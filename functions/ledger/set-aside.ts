@@ -1,0 +1,17 @@
+// A measurement is set aside if an operator excluded it or the quality check flagged it.
+import { sql } from '../platform/assets.js';
+
+type Table = 'measurements' | 'analysis_web_measurement';
+
+/** A subquery for the ids of the measurements that are excluded between the parameters `from` and `to`. */
+export function excludedSql(table: Table, which = '1'): string {
+  return sql('queries/set_aside', { table, which, covers: sql('queries/covers') });
+}
+
+/** The same for all that is set aside, which no figure counts. */
+export function setAsideSql(): string {
+  return `SELECT measurement_id FROM (\n${excludedSql('analysis_web_measurement')}\n)\nUNION ALL\n${sql('queries/flagged')}`;
+}
+
+/** A condition on a table that has `measurement_id`. */
+export const isCountedSql = (): string => `measurement_id NOT IN (\n${setAsideSql()}\n)`;

@@ -1,0 +1,28 @@
+import { THRESHOLDS } from '../../../rules/quality.js';
+import { DAY, fromIso, type Seconds, startOfHour, toIso } from '../../platform/time.js';
+import { Rejection } from '../limits.js';
+import type { Copy } from './copy.js';
+import type { Measurement } from './measurement.js';
+
+/** OONI's first measurements are of this year. */
+const EARLIEST = fromIso('2012-01-01T00:00:00Z');
+/** A wrong time zone, and a key that names only the day, are each off by less than a day. */
+const MOST_AHEAD = 2 * DAY;
+
+/**
+ * Tables are partitioned by the month of the start, so a stranger must not be free to choose it. A start that cannot
+ * be true beside its arrival gives way to the hour of arrival, and the quality check then flags the measurement. With
+ * no arrival to go by, such a start is rejected.
+ */
+export function dated(measurement: Measurement, { arrival, precision }: Copy, now: Seconds): Measurement {
+  const { start } = measurement;
+  const isPossible = (time: Seconds): boolean => time >= EARLIEST && time < now + MOST_AHEAD;
+  if (precision !== 'unknown' && start < arrival + MOST_AHEAD && start > arrival - THRESHOLDS.stale_clock) {
+    if (precision !== 'instant' || isPossible(arrival)) return measurement;
+  } else if (precision !== 'unknown' && isPossible(arrival)) {
+    return { ...measurement, start: startOfHour(arrival), claimed_start: start };
+  }
+  if (isPossible(start)) return measurement;
+  const fault = start < EARLIEST ? 'before OONI began' : 'in the future';
+  throw new Rejection('impossible_start_time', `It says that it started at ${toIso(start)}, which is ${fault}`);
+}

@@ -1,0 +1,9 @@
+-- Measurements that these reads gave again, but with a lower rank than release 0.1.0, which believed any uid. A
+-- tombstone for the old rows would outrank the new ones too, so the old ones stay.
+SELECT measurement_start_time, measurement_id FROM measurements FINAL
+WHERE toStartOfHour(measurement_start_time) IN {hours:Array(UInt32)} AND source_id IN {sources:Array(String)}
+    AND row_version % bitShiftLeft(toUInt128(1), 53) < {version:UInt64}
+    AND (measurement_start_time, measurement_id) IN (
+        SELECT measurement_start_time, measurement_id FROM ledger_receipts
+        WHERE arrival_hour IN {arrivals:Array(UInt32)} AND read_id IN {reads:Array(String)} AND read_version = {version:UInt64}
+    )
