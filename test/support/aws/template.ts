@@ -46,6 +46,7 @@ function deploy(declared: Record<string, any>, directory: string) {
     const pseudo = {
       'AWS::Partition': 'aws',
       'AWS::Region': REGION,
+      'AWS::StackId': arn('cloudformation', 'stack/oonipipe/1'),
       'AWS::AccountId': ACCOUNT,
       'AWS::URLSuffix': 'amazonaws.com',
     }[id];
