@@ -5,6 +5,7 @@ import { BUSY_DAY_ROWS, countedDays } from '../../../functions/ledger/day-counts
 import { surveyHours } from '../../../functions/ledger/hours.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
 import { ALL_TIME, DAY, HOUR, toIso } from '../../../functions/platform/time.js';
+import { exclude } from '../../../functions/queries/exclusions.js';
 import { testServices } from '../../support/services.js';
 
 const services = await testServices();
@@ -61,4 +62,16 @@ it('counts a day afresh from when tier 1 touches it until it has been surveyed a
   expect([await countedDays(db, ALL_TIME), await total()]).toEqual([[first], before + 1]);
   await surveyHours(db, [last]);
   expect([await countedDays(db, ALL_TIME), await total()]).toEqual([[first, last], before + 1]);
+});
+
+it('leaves what is excluded out of a day that was counted before, and of its next count', async () => {
+  const total = async () => (await counts(WHOLE)).measurement_count;
+  const all = await total();
+  const range = { from: last, to: END };
+  await exclude(db, { subject: 'network', value: '1', probe_cc: 'AB', range, reason: 'forged' }, END);
+  expect(await countedDays(db, ALL_TIME)).toEqual([first]);
+  const cold = await total();
+  expect(cold).toBeLessThan(all);
+  await surveyHours(db, [last]);
+  expect([await countedDays(db, ALL_TIME), await total()]).toEqual([[first, last], cold]);
 });
