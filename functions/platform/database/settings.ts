@@ -18,6 +18,8 @@ export const PIPELINE_SETTINGS: Settings = {
   max_partitions_per_insert_block: 0,
   max_query_size: MAX_STATEMENT_BYTES,
   output_format_json_quote_64bit_integers: 0,
+  // Before 26.7, a time like 0.123 may be stored one bit off by default.
+  precise_float_parsing: 1,
   // On ClickHouse Cloud, a read first fetches what other replicas have written.
   select_sequential_consistency: 1,
   session_timezone: 'UTC',
