@@ -156,8 +156,8 @@ it.skipIf(!process.env.OONIPIPE_LONG_TESTS)(
       );
       const manifests = readdirSync(join(location, 'manifests')).length;
       sizes.push({ rows: await count(services, 'obs_web'), bytes, manifests, backup: bytesIn(location) });
+      if (sizes.length % 10 === 0) console.log(`Day ${sizes.length}`, sizes.at(-1));
     }
-    console.table(sizes.filter((_, day) => day % 10 === 9));
     const [middle, last] = [sizes[29]!, sizes[59]!];
     expect(last.rows / middle.rows).toBeLessThan(1.2);
     expect(last.manifests).toBe(middle.manifests);

@@ -3,7 +3,7 @@ import type { Database } from '../../../platform/database/database.js';
 import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../../../platform/time.js';
 import { metadataSchema, readPage, type Window } from '../../paging.js';
 import { commaSeparated, paging, range, text, toggle } from '../../parameters.js';
-import { defineRoute, Refusal } from '../../route.js';
+import { defineRoute, Refusal, siteUrl } from '../../route.js';
 import { describedFields, describer, readRows, type Row, scoresSchema } from './rows.js';
 import { filters, FLAGS, Selection, verdictsOf } from './source.js';
 
@@ -85,7 +85,8 @@ export const measurements = defineRoute({
       }),
     ),
   }),
-  async run(asked, { db, now, url }) {
+  async run(asked, call) {
+    const { db, now, url } = call;
     const within = rangeOf(asked, now());
     const { metadata, results } = await readPage(asked, url, (window) => readList(db, asked, within, window));
     const describe = await describer(db, results);
@@ -95,7 +96,7 @@ export const measurements = defineRoute({
         ...describe(row),
         probe_asn: `AS${row.probe_asn}`,
         measurement_start_time: new Date(row.milliseconds).toISOString().replace('Z', '000Z'),
-        measurement_url: `${url.origin}/api/v1/raw_measurement?${new URLSearchParams({ measurement_uid: row.measurement_uid })}`,
+        measurement_url: `${siteUrl(call)}/api/v1/raw_measurement?${new URLSearchParams({ measurement_uid: row.measurement_uid })}`,
       })),
     };
   },
