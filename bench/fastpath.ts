@@ -13,8 +13,8 @@ import { openDatabase } from '../functions/platform/database/open.js';
 import { localServices } from '../functions/platform/services.js';
 import { DAY, stepsOf, toIso } from '../functions/platform/time.js';
 import { addDay, WINDOW } from './judged-rows.js';
+import { measure, MEASURES } from './measure.js';
 
-const SAMPLES = 9;
 const MONTH = `since=${toIso(WINDOW.from)}&until=${toIso(WINDOW.to)}`;
 /** This share of the rows is of apps, three to a measurement. */
 const APP_SHARE = 0.06;
@@ -34,19 +34,6 @@ async function addApps(db: Database): Promise<void> {
   );
 }
 
-async function measure(work: () => Promise<unknown>): Promise<string[]> {
-  const times: number[] = [];
-  const before = process.cpuUsage();
-  for (let sample = 0; sample < SAMPLES; sample++) {
-    const started = performance.now();
-    await work();
-    times.push(performance.now() - started);
-  }
-  const { user, system } = process.cpuUsage(before);
-  times.sort((a, b) => a - b);
-  return [times[0], times[SAMPLES >> 1], times.at(-1), (user + system) / 1000 / SAMPLES].map((ms = 0) => ms.toFixed(0));
-}
-
 /** OONI's older routes on a month of tier-2 rows, beside a plain count of them. `--merged` merges the parts first. */
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({
@@ -61,8 +48,8 @@ export async function run(args: string[]): Promise<void> {
     for (const day of stepsOf(WINDOW, DAY))
       await addDay(db, day, Math.ceil((Number(values.rows) * (1 - APP_SHARE)) / 30));
     await addApps(db);
-    // As scoring does. The last day is still being written, so it is not counted ahead.
-    await surveyHours(db, { from: WINDOW.from, to: WINDOW.to - DAY });
+    // As scoring does, which counts the days ahead.
+    await surveyHours(db, WINDOW);
     if (values.merged)
       for (const table of ['analysis_web_measurement', 'other_measurements'])
         await db.command(`OPTIMIZE TABLE ${table} FINAL`);
@@ -94,7 +81,7 @@ export async function run(args: string[]): Promise<void> {
     const results = [];
     for (const [label, work] of Object.entries(cases)) results.push([label, ...(await measure(work))]);
     print(`${counted(rows, 'tier-2 row')} in ${counted(parts, 'part')}`);
-    printTable(['Milliseconds', 'Fastest', 'Median', 'Slowest', 'CPU'], results);
+    printTable(['Milliseconds', ...MEASURES], results);
   } finally {
     await readOnly.close();
     await db.close();

@@ -12,6 +12,7 @@ const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   'detection-scale': { large: true },
   scorecard: { large: true },
   dashboard: { large: true },
+  explorer: { large: true },
   fastpath: { large: true },
   findings: { large: true },
   startup: { large: false },

@@ -48,7 +48,7 @@ export function mountRoute(app: Hono, route: Route, services: RouteServices, que
     const input = parametersOf(route.input, c);
     const ignored_parameters = noteIgnored(c, route.input, ...(hasRows(route) ? [output] : []));
     const reply = await queue(c.req.raw.signal, (db) => route.run(input, { ...services, db, url: new URL(c.req.url) }));
-    const name = route.path.replace('/api/v1/', '').replace(/\W+/g, '-');
+    const name = route.path.replace(/^\/api\/\w+\//, '').replace(/\W+/g, '-');
     const headers = {
       ...(route.isLive ? NO_STORE : CACHE),
       ...(download && { 'content-disposition': `attachment; filename="${name}.${format.toLowerCase()}"` }),

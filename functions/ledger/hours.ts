@@ -1,7 +1,7 @@
 import { sql } from '../platform/assets.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
 import { ALL_TIME, HOUR, type Seconds, startOfDay, startOfHour, type TimeRange } from '../platform/time.js';
-import { countDays } from './day-counts.js';
+import { countAhead } from './count-ahead.js';
 import { readSteps, spanOf } from './steps.js';
 
 export interface IngestedHour {
@@ -89,5 +89,5 @@ export async function surveyHours(
       row_version,
     })),
   );
-  await countDays(db, new Set([...found.keys(), ...changed].map(startOfDay)), row_version);
+  await countAhead(db, new Set([...found.keys(), ...changed].map(startOfDay)), row_version);
 }

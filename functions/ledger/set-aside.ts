@@ -4,14 +4,14 @@ import { sql } from '../platform/assets.js';
 type Table = 'measurements' | 'analysis_web_measurement';
 
 /** A subquery for the ids of the measurements that are excluded between the parameters `from` and `to`. */
-export function excludedSql(table: Table, which = '1'): string {
-  return sql('queries/set_aside', { table, which, covers: sql('queries/covers') });
+export function excludedSql(table: Table, which = '1', during = '1'): string {
+  return sql('queries/set_aside', { table, which, during, covers: sql('queries/covers') });
 }
 
 /** The same for all that is set aside, which no figure counts. */
-export function setAsideSql(): string {
-  return `SELECT measurement_id FROM (\n${excludedSql('analysis_web_measurement')}\n)\nUNION ALL\n${sql('queries/flagged')}`;
+export function setAsideSql(during?: string): string {
+  return `SELECT measurement_id FROM (\n${excludedSql('analysis_web_measurement', '1', during)}\n)\nUNION ALL\n${sql('queries/flagged')}`;
 }
 
-/** A condition on a table that has `measurement_id`. */
-export const isCountedSql = (): string => `measurement_id NOT IN (\n${setAsideSql()}\n)`;
+/** A condition on a table that has `measurement_id`. `during`, a condition on the start time, narrows the search. */
+export const isCountedSql = (during?: string): string => `measurement_id NOT IN (\n${setAsideSql(during)}\n)`;

@@ -25,6 +25,13 @@ export function startOfDay(time: Seconds): Seconds {
   return Math.floor(time / DAY) * DAY;
 }
 
+/** The month that holds a time, or the one so many after it. */
+export function monthOf(time: Seconds, later = 0): TimeRange {
+  const date = new Date(time * 1000);
+  const start = (months: number): Seconds => Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months) / 1000;
+  return { from: start(later), to: start(later + 1) };
+}
+
 /** The start of each hour or day that the range overlaps. */
 export function stepsOf(range: TimeRange, step: typeof HOUR | typeof DAY): Seconds[] {
   const first = Math.floor(range.from / step) * step;

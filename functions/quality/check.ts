@@ -1,7 +1,7 @@
 import { SAME_LENGTH } from '../../rules/candidates.js';
 import { CDN_HEADERS, CDN_SERVERS, CHALLENGE_HEADERS, WEBSITE_TESTS } from '../../rules/pages.js';
 import { BURST_COLUMNS, CLOCK_ERROR, HAS_WRONG_CLOCK, IS_LATE, THRESHOLDS } from '../../rules/quality.js';
-import { countDays } from '../ledger/day-counts.js';
+import { countAhead } from '../ledger/count-ahead.js';
 import { type HourSelection, type IngestedHour, ingestedHours, isDropped } from '../ledger/hours.js';
 import { excludedSql } from '../ledger/set-aside.js';
 import { hourParams, runStep, spanOf, staleUnits } from '../ledger/steps.js';
@@ -90,7 +90,7 @@ export async function checkQuality(db: Database, selection: HourSelection): Prom
     },
   });
   // The scoring may have counted these days before their flags were stored.
-  await countDays(db, new Set(hours.map(startOfDay)), await takeVersion(db));
+  await countAhead(db, new Set(hours.map(startOfDay)), await takeVersion(db));
   const { findings } = await queryOne<{ findings: number }>(db, sql('quality/count'), { hours });
   return { hours: hours.length, findings, remaining: stale.size - hours.length };
 }

@@ -1,11 +1,24 @@
-SELECT
-    groupArray(probe_cc) AS countries, groupArray(probe_asn) AS asns, groupArray(test_name) AS tests,
-    groupArray(verdict) AS verdicts, groupArray(mechanism) AS mechanisms, groupArray(n) AS counts
+INSERT INTO day_counts (day, countries, asns, tests, verdicts, mechanisms, counts, domains, domain_counts, set_aside, row_version)
+SELECT {from:DateTime}, *, toUInt64({set_aside:String}), {row_version:UInt64}
 FROM (
-    SELECT probe_cc, probe_asn, test_name, verdict, mechanism, count() AS n
+    SELECT groupArray(probe_cc), groupArray(probe_asn), groupArray(test_name), groupArray(verdict), groupArray(mechanism), groupArray(n)
     FROM (
+        SELECT probe_cc, probe_asn, test_name, verdict, mechanism, count() AS n
+        FROM (
 /*{measurements}*/
+        )
+        GROUP BY ALL
+        ORDER BY ALL
     )
-    GROUP BY ALL
-    ORDER BY ALL
-)
+) AS by_group
+CROSS JOIN (
+    SELECT groupArray(domain), groupArray(size)
+    FROM (
+        SELECT domain, count() AS size
+        FROM (
+/*{measurements}*/
+        )
+        WHERE domain != ''
+        GROUP BY domain
+    )
+) AS by_domain

@@ -9,6 +9,6 @@ SELECT m.measurement_id
 FROM /*{table}*/ AS m
 CROSS JOIN (SELECT subject, value, probe_cc AS country, since, until FROM chosen WHERE subject != 'object') AS e
 WHERE (SELECT count() FROM chosen WHERE subject != 'object') > 0
-    AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
+    AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} AND (/*{during}*/)
     AND
 /*{covers}*/

@@ -21,6 +21,11 @@ async function get(path: string) {
 const rows = async (path: string) => (await get(path)).results as any[];
 const [event] = await rows('events?probe_cc=XA');
 
+await markEvent(services.db, { ...event, last_detected_at: event.detected_at }, { mark: 'confirmed', note: '' });
+await services.db.insert('obs_http_middlebox', [
+  { measurement_uid: 'box', measurement_start_time: '2026-03-08 12:00:00' },
+]);
+
 // Every row is there twice from here on, in parts that are kept from merging.
 for (const table of ['obs_web', 'obs_web_ctrl', 'analysis_web_measurement', 'event_detector_changepoints']) {
   await services.db.command(`SYSTEM STOP MERGES ${table}`);
@@ -29,10 +34,10 @@ for (const table of ['obs_web', 'obs_web_ctrl', 'analysis_web_measurement', 'eve
 
 describe.each(ROUTES)('$path', ({ path, reply, isLive }) => {
   const filled = path
-    .replace('{event_id}', event.event_id)
+    .replace(/\{(event|incident)_id\}/, event.event_id)
     .replace('{measurement_uid}', hostileUid)
     .replace('{probe_cc}', 'xa');
-  const url = `${filled}?since=2026-03-08&limit=2000${path.endsWith('ctrl') ? '&hostname=news.example' : ''}${/meta|raw/.test(path) ? `&full=true&measurement_uid=${hostileUid}` : ''}`;
+  const url = `${filled}?since=2026-03-08&limit=2000${path.startsWith('/api/_/') ? '&probe_cc=XA&asn=64496&domain=news.example' : ''}${path.endsWith('ctrl') ? '&hostname=news.example' : ''}${/meta|raw/.test(path) ? `&full=true&measurement_uid=${hostileUid}` : ''}`;
 
   it('answers as its schema says, is cacheable unless it is live, and holds no id of a probe or a session', async () => {
     const response = await request(url);

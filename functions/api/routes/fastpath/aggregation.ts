@@ -86,7 +86,7 @@ export const aggregation = defineRoute({
     const given = Object.entries(asked).flatMap(([name, value]) => ([value ?? []].flat().length > 0 ? name : []));
     const byHour = grain === 'hour' && axes.includes('measurement_start_day');
     const statement = sql('api/fastpath/counts', {
-      ...(await rowsToCount(db, selection, { within, named: [...given, ...axes], byHour })),
+      ...(await rowsToCount(db, selection, { within, named: [...given, ...axes], byHour, asns: asked.probe_asn })),
       anomaly: verdictsOf('anomaly'),
       confirmed: verdictsOf('confirmed'),
       failure: verdictsOf('failure'),

@@ -5,7 +5,7 @@ import type { Database } from '../../../platform/database/database.js';
 import { Conditions } from '../../conditions.js';
 import { fields } from '../../fields.js';
 import type { Window } from '../../paging.js';
-import { FLAGS, type Selection } from './source.js';
+import { BLOCKING_TYPE, FLAGS, type Selection } from './source.js';
 
 export interface Row {
   readonly measurement_uid: string;
@@ -19,11 +19,17 @@ export interface Row {
   readonly mechanism: string;
   readonly milliseconds: number;
   readonly category: string;
+  readonly blocking_type: string;
 }
 
 export function readRows(db: Database, selection: Selection, window: Window & { order: string }): Promise<Row[]> {
   const category = selection.hasCategory ? 'category_code' : "''";
-  const statement = sql('api/fastpath/list', { ...selection.fragments, category, order: window.order });
+  const statement = sql('api/fastpath/list', {
+    ...selection.fragments,
+    category,
+    blocking_type: BLOCKING_TYPE,
+    order: window.order,
+  });
   return db.query(statement, { ...selection.stored.params, ...window });
 }
 
@@ -38,6 +44,10 @@ const fingerprint = z.object({
 export const scoresSchema = z.object({
   blocking_general: z.number().describe('1 for an anomaly, else 0'),
   ...fields(z.number().describe('Always 0'), 'blocking_global blocking_country blocking_isp blocking_local'),
+  analysis: z
+    .object({ blocking_type: z.string().describe('dns, tcp_ip, http-failure or http-diff') })
+    .optional()
+    .describe('Of an anomaly'),
   fingerprints: z.array(fingerprint),
   verdict: z.string().describe('Ours. Empty for a test that is not judged'),
   mechanism: z.string(),
@@ -88,7 +98,17 @@ export async function describer(db: Database, rows: readonly Row[]): Promise<(ro
     const found = { ...rest, expected_countries: expected_countries.split(',').filter(Boolean) };
     matched.set(measurement_id, [...(matched.get(measurement_id) ?? []), found]);
   }
-  return ({ measurement_uid, measurement_id, report_id, input, test_name, probe_cc, verdict, mechanism }) => {
+  return ({
+    measurement_uid,
+    measurement_id,
+    report_id,
+    input,
+    test_name,
+    probe_cc,
+    verdict,
+    mechanism,
+    blocking_type,
+  }) => {
     const has = (outcomes: readonly OoniOutcome[]): boolean =>
       verdict !== '' && outcomes.includes(OONI_OUTCOMES[verdict]);
     const unused = { blocking_global: 0, blocking_country: 0, blocking_isp: 0, blocking_local: 0 };
@@ -102,7 +122,14 @@ export async function describer(db: Database, rows: readonly Row[]): Promise<(ro
       anomaly: has(FLAGS.anomaly),
       confirmed: has(FLAGS.confirmed),
       failure: has(FLAGS.failure),
-      scores: { blocking_general: Number(has(FLAGS.anomaly)), ...unused, fingerprints, verdict, mechanism },
+      scores: {
+        blocking_general: Number(has(FLAGS.anomaly)),
+        ...unused,
+        ...(blocking_type && { analysis: { blocking_type } }),
+        fingerprints,
+        verdict,
+        mechanism,
+      },
       verification_status: statuses.get(measurement_id) ?? 'unverified',
     };
   };

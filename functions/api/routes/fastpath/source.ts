@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { arrayOf } from '../../../../rules/sql-text.js';
 import { OONI_OUTCOMES, type OoniOutcome, VERDICTS } from '../../../../rules/verdicts.js';
-import { measurementsSql } from '../../../ledger/day-counts.js';
+import { measurementsSql } from '../../../ledger/counted.js';
 import { sql } from '../../../platform/assets.js';
 import { Conditions } from '../../conditions.js';
 import { asn, commaSeparated, country, hostname, text } from '../../parameters.js';

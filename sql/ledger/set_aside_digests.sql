@@ -1,5 +1,5 @@
--- For each day, a digest of the flags and exclusions that bear on it.
-SELECT toStartOfDay(hour) AS start, sum(part) AS digest
+-- For each day or month, a digest of the flags and exclusions that bear on it.
+SELECT toDateTime(/*{start_of}*/(hour), 'UTC') AS start, sum(part) AS digest
 FROM (
     SELECT start_hour AS hour, cityHash64(measurement_ids) AS part FROM faulty_measurements FINAL WHERE is_excluded
     UNION ALL

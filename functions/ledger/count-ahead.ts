@@ -1,0 +1,62 @@
+import { sql } from '../platform/assets.js';
+import { groupBy, sumOf } from '../platform/collections.js';
+import { type Database, takeVersion } from '../platform/database/database.js';
+import { DAY, monthOf, type Seconds, type TimeRange } from '../platform/time.js';
+import { countedPeriods, digestsSql, measurementsSql, readCounts, type Unit } from './counted.js';
+import { isCountedSql } from './set-aside.js';
+import { spanOf } from './steps.js';
+
+/** A day or a month with fewer rows of tier 2 is counted in a few milliseconds whenever it is asked for. */
+export const BUSY_ROWS = 20_000;
+
+/** Read before the count, so that a change during it leaves the period stale. */
+async function readSetAside(db: Database, unit: Unit, period: TimeRange): Promise<string> {
+  const [found] = await db.query<{ text: string }>(`SELECT toString(digest) AS text FROM (${digestsSql(unit)})`, {
+    ...period,
+  });
+  return found?.text ?? '0';
+}
+
+async function countDay(db: Database, day: TimeRange, row_version: number): Promise<void> {
+  const measurements = measurementsSql(
+    `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} AND ${isCountedSql()}`,
+  );
+  const set_aside = await readSetAside(db, 'day', day);
+  await db.command(sql('ledger/count_day', { measurements }), { ...day, set_aside, row_version });
+}
+
+/** It takes a version of its own, to outrank a count of the month that another run made before this one's days were. */
+async function countMonth(db: Database, month: TimeRange): Promise<void> {
+  const row_version = await takeVersion(db);
+  const set_aside = await readSetAside(db, 'month', month);
+  const { params, groups, networks, domains } = await readCounts(db, month, { units: ['day'] });
+  await db.command(sql('ledger/count_networks', { groups: groups('1') }), { ...params, row_version });
+  // Last, since this row is what makes the networks' rows hold.
+  await db.command(sql('ledger/count_month', { networks, domains }), { ...params, set_aside, row_version });
+}
+
+/**
+ * Counts those of these days, and of their months, that are busy and have changed. `row_version` is from after their
+ * rows were written. The present month changes every hour, so it is read from its days.
+ */
+export async function countAhead(db: Database, days: ReadonlySet<Seconds>, row_version: number): Promise<void> {
+  if (days.size === 0) return;
+  const span = spanOf(days);
+  const range = { from: monthOf(span.from).from, to: monthOf(span.to - 1).to };
+  const sizes = await db.query<{ day: Seconds; n: number }>(sql('ledger/rows_by_day'), range);
+  const touched = new Set([...days].map((day) => monthOf(day).from));
+  const busy = [...groupBy(sizes, ({ day }) => monthOf(day).from)].filter(
+    ([start, own]) => touched.has(start) && sumOf(own, ({ n }) => n) >= BUSY_ROWS,
+  );
+  if (busy.length === 0) return;
+  const counted = async (unit: Unit): Promise<Set<Seconds>> =>
+    new Set((await countedPeriods(db, unit, range)).map(({ from }) => from));
+  const [countedDays, countedMonths] = [await counted('day'), await counted('month')];
+  for (const [start, own] of busy) {
+    const stale = own.filter(({ day, n }) => n >= BUSY_ROWS && days.has(day) && !countedDays.has(day));
+    for (const { day } of stale) await countDay(db, { from: day, to: day + DAY }, row_version);
+    const month = monthOf(start);
+    const isOver = month.to * 1e6 <= row_version;
+    if (isOver && (stale.length > 0 || !countedMonths.has(start))) await countMonth(db, month);
+  }
+}

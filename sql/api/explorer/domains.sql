@@ -1,0 +1,7 @@
+-- A domain's category is that of its shortest URL, in the global list if that has it.
+SELECT domain AS domain_name, category AS category_code, total AS measurement_count
+FROM (SELECT domain, argMin(toString(category_code), (cc != 'ZZ', length(url), cc)) AS category FROM citizenlab GROUP BY domain) AS listed
+LEFT JOIN (
+/*{domains}*/
+) AS measured USING (domain)
+ORDER BY domain
