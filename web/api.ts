@@ -5,10 +5,15 @@ import type { cells } from '../functions/api/routes/cells.js';
 import type { event, events } from '../functions/api/routes/events.js';
 import type { evidence } from '../functions/api/routes/evidence.js';
 import type { exclusions } from '../functions/api/routes/exclusions.js';
+import type { incidents } from '../functions/api/routes/explorer/incidents.js';
+import type { owner } from '../functions/api/routes/explorer/names.js';
+import type { countryCounts, networks } from '../functions/api/routes/explorer/totals.js';
 import type { findings } from '../functions/api/routes/findings.js';
 import type { analysis } from '../functions/api/routes/lists.js';
+import type { middleboxes } from '../functions/api/routes/middleboxes.js';
 import type { health, hours, status } from '../functions/api/routes/operations.js';
 import type { countries, extent, sites } from '../functions/api/routes/places.js';
+import type { rejects } from '../functions/api/routes/rejects.js';
 import type { series } from '../functions/api/routes/series.js';
 import { href, type Query } from '../functions/queries/links.js';
 import { splitList } from '../functions/queries/typed-names.js';
@@ -32,6 +37,12 @@ export type Candidates = ReplyOf<typeof candidates>;
 export type Exclusions = ReplyOf<typeof exclusions>;
 export type Countries = ReplyOf<typeof countries>;
 export type Extent = ReplyOf<typeof extent>;
+export type Middleboxes = ReplyOf<typeof middleboxes>;
+export type Networks = ReplyOf<typeof networks>;
+export type Incidents = ReplyOf<typeof incidents>;
+export type Owner = ReplyOf<typeof owner>;
+export type CountryCounts = ReplyOf<typeof countryCounts>;
+export type Rejects = ReplyOf<typeof rejects>;
 export type Sites = ReplyOf<typeof sites>;
 
 export { href, type Query };
@@ -41,6 +52,9 @@ export const linkTo = (section: string, name: string, query?: Query): string =>
 
 /** The page of a target's site. Give the country, if there is one. */
 export const siteLink = (target: string, query: Query): string => linkTo('sites', siteOf(target), query);
+
+export const networkLink = (asn: number | undefined, query: Query = {}): string =>
+  linkTo('networks', `AS${asn}`, query);
 
 export function apiHref(path: string, query?: Query): string {
   return href(`/api/v1/${path}`, query);

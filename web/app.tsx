@@ -1,5 +1,6 @@
 import { type JSX, render } from 'preact';
 import { countryCodeOf } from '../functions/platform/countries.js';
+import { splitList } from '../functions/queries/typed-names.js';
 import { linkTo, parameter, withParameters } from './api.js';
 import { ApiDocs } from './pages/api-docs.js';
 import { CandidatesPage } from './pages/candidates.js';
@@ -8,6 +9,7 @@ import { EventPage } from './pages/event.js';
 import { EventsPage } from './pages/events.js';
 import { MeasurementPage } from './pages/measurement.js';
 import { MeasurementList } from './pages/measurements.js';
+import { NetworkList, NetworkPage } from './pages/network.js';
 import { OperationsPage } from './pages/operations.js';
 import { SitePage, SiteSearch } from './pages/site.js';
 import { Glossary } from './parts/glossary.js';
@@ -17,7 +19,8 @@ import { keepPlace } from './place.js';
 const NAVIGATION = {
   '': 'Events',
   countries: 'Countries',
-  sites: 'Sites and apps',
+  networks: 'Networks',
+  sites: 'Sites',
   measurements: 'Measurements',
   candidates: 'Blockpages',
   operations: 'Operations',
@@ -36,7 +39,8 @@ function pageOf(section: string, name: string): JSX.Element {
   if (section === '') return <EventsPage />;
   if (section === 'events') return name ? <EventPage id={name} /> : <EventsPage />;
   if (section === 'countries') return name ? <CountryPage probe_cc={name} /> : <CountryList />;
-  if (section === 'sites') return name ? <SitePage name={name.toLowerCase()} /> : <SiteSearch />;
+  if (section === 'networks') return name ? <NetworkPage name={name} /> : <NetworkList />;
+  if (section === 'sites') return name ? <SitePage name={name} /> : <SiteSearch />;
   if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;
   if (section === 'candidates') return <CandidatesPage />;
   if (section === 'operations') return <OperationsPage />;
@@ -60,7 +64,9 @@ function nameCountryByCode(): void {
     history.replaceState(
       null,
       '',
-      withParameters({ probe_cc: new URLSearchParams(location.search).getAll('probe_cc').map(countryCodeOf) }),
+      withParameters({
+        probe_cc: new URLSearchParams(location.search).getAll('probe_cc').flatMap(splitList).map(countryCodeOf),
+      }),
     );
 }
 

@@ -1,10 +1,19 @@
-import { type Events, get, type Judgments, type Query } from './api.js';
+import { type Events, get, type Incidents, type Judgments, type Query } from './api.js';
 import { bounds, DAY, latestSpan, wholeDays } from './period.js';
 
 /** A value for each parameter that an example may need, by its name. */
 export type Samples = Query;
 
-const MADE_UP = { probe_cc: 'UG', event_id: 'EVENT_ID', measurement_uid: 'UID', hostname: 'twitter.com', limit: 5 };
+const MADE_UP = {
+  probe_cc: 'UG',
+  event_id: 'EVENT_ID',
+  measurement_uid: 'UID',
+  incident_id: 'EVENT_ID',
+  hostname: 'twitter.com',
+  domain: 'twitter.com',
+  asn: 8048,
+  limit: 5,
+};
 
 /** From the latest event and a measurement of its time, so that every example has something to show. */
 export async function loadSamples(): Promise<Samples> {
@@ -18,16 +27,25 @@ export async function loadSamples(): Promise<Samples> {
       probe_cc: row.probe_cc,
       measurement_uid: row.measurement_uid,
       hostname: row.domain || row.target,
+      asn: row.probe_asn,
     };
-    return { ...MADE_UP, ...range, ...measured, ...(event && { event_id: event.event_id }) };
+    const [incident] = (await get<Incidents>('incidents/search')).incidents;
+    return { ...MADE_UP, ...range, ...measured, incident_id: incident?.id, ...(event && { event_id: event.event_id }) };
   } catch {
     // The description of the API is worth having while the database is away.
     return MADE_UP;
   }
 }
 
-/** The required parameters, and a country, a range and a limit if it takes them. With no range, it is of one measurement. */
-export function exampleOf(parameters: readonly { name: string; required: boolean }[], samples: Samples): Query {
+/**
+ * The required parameters, and a country, a range and a limit if it takes them. With no range, it is of one measurement.
+ * There is none if this server has nothing to put in a required parameter.
+ */
+export function exampleOf(
+  parameters: readonly { name: string; required: boolean }[],
+  samples: Samples,
+): Query | undefined {
+  if (parameters.some(({ name, required }) => required && samples[name] === undefined)) return undefined;
   const hasRange = parameters.some(({ name }) => name === 'since');
   const helpful = ['probe_cc', 'since', 'until', 'limit', ...(hasRange ? [] : ['measurement_uid'])];
   const used = parameters.filter(({ name, required }) => required || helpful.includes(name));

@@ -1,3 +1,4 @@
+import { categoryName } from '../rules/categories.js';
 import { describeMechanism } from '../rules/mechanisms.js';
 import type { Verdict } from '../rules/verdicts.js';
 
@@ -43,6 +44,18 @@ export const percent = (part: number, whole: number): string =>
 
 export function networkName(asn: number | undefined, name = ''): string {
   return `AS${asn} ${name}`.trim();
+}
+
+/** What a chart's title must add when its page is filtered, like `: News media, AS8048`. */
+export function narrowing({
+  category,
+  probe_asn,
+}: {
+  readonly category?: string;
+  readonly probe_asn?: string;
+}): string {
+  const parts = [category && categoryName(category.toUpperCase()), probe_asn?.replace(/^(AS)?/i, 'AS')].filter(Boolean);
+  return parts.length > 0 ? `: ${parts.join(', ')}` : '';
 }
 
 /** A title is stored as the page wrote it. A parsed document runs and loads nothing, and no tag is left to parse. */

@@ -1,3 +1,4 @@
+import { NO_CATEGORY } from '../../rules/categories.js';
 import { setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { readCategoryIndex } from '../queries/categories.js';
@@ -6,7 +7,9 @@ import { many, text } from './parameters.js';
 
 /** Two filters that are no plain column. */
 export const facets = {
-  category: many(text.trim().toUpperCase()).describe('A code of the test lists, like NEWS. Apps have one too'),
+  category: many(text.trim().toUpperCase()).describe(
+    'A code of the test lists, like NEWS, or NONE for what is in none. Apps have one too',
+  ),
   mechanism: many(text.trim().toLowerCase()).describe('Like tls.reset.sni, or a whole family like dns or tls.reset'),
 };
 
@@ -33,8 +36,11 @@ export async function ofCategories(
   where: Conditions,
   { countries, categories, column = 'target' }: Wanted,
 ): Promise<string> {
-  const sets = [''];
+  // The first set is that of the rows to leave out, and the second that of the unlisted ones if they are wanted.
+  const sets = ['', ''];
+  const unlisted = Number(categories.includes(NO_CATEGORY));
   const numberOf = (codes: readonly string[]): number => {
+    if (codes.length === 0) return unlisted;
     const set = setOf(codes.filter((code) => categories.length === 0 || categories.includes(code))).join(',');
     return sets.includes(set) ? sets.indexOf(set) : sets.push(set) - 1;
   };
@@ -51,9 +57,9 @@ export async function ofCategories(
       ? lookUp(
           name,
           new Map([...everywhere, ...[...local].map(([key, codes]) => [key.slice(2), codes] as const)]),
-          'toUInt16(0)',
+          `toUInt16(${unlisted})`,
         )
-      : lookUp(`concat(probe_cc, ${name})`, local, lookUp(name, everywhere, 'toUInt16(0)'));
+      : lookUp(`concat(probe_cc, ${name})`, local, lookUp(name, everywhere, `toUInt16(${unlisted})`));
   if (categories.length > 0) where.add(`${number} > 0`);
   return `splitByChar(',', ${where.bind(sets, 'Array(String)')}[${number} + 1])`;
 }

@@ -10,6 +10,8 @@ const PAGES = [
   '/events/:id',
   '/countries',
   '/countries/:cc',
+  '/networks',
+  '/networks/:asn',
   '/sites',
   '/sites/:site',
   '/measurements',

@@ -30,3 +30,9 @@ export const SUPPORTED_TESTS = [
 ] as const;
 
 export type SupportedTest = (typeof SUPPORTED_TESTS)[number];
+
+/** They look for tampering on the way to a helper. They try no site, so they get no verdict. */
+export const MIDDLEBOX_TESTS: readonly SupportedTest[] = [
+  'http_header_field_manipulation',
+  'http_invalid_request_line',
+];

@@ -7,24 +7,69 @@ import { HOSTILE, publishedWorld } from '../support/published.js';
 
 const { app, readOnly, hostileUid } = await publishedWorld();
 afterAll(() => readOnly.close());
-const { page, faults, open, follow, show, after, text } = await dashboardTab(await serveApp(app));
+const { page, faults, open, follow, after, back, text } = await dashboardTab(await serveApp(app));
 
 const eventOf = async (country: string) =>
   ((await (await app.request(`/api/v1/events?probe_cc=${country}`)).json()) as any).results[0].event_id;
 
-it('leads by keyboard from the event list to a witness measurement', async () => {
+/** Presses Tab until the focus is on something with this text or name. */
+async function tabTo(name: RegExp) {
+  for (let presses = 0; presses < 150; presses++) {
+    await page.keyboard.press('Tab');
+    const [focused, isMarked] = await page.evaluate<[string, boolean]>(
+      `(({ name, textContent }) => [name || textContent, getComputedStyle(document.activeElement).outlineStyle !== 'none'])(document.activeElement)`,
+    );
+    if (isMarked && name.test(focused)) return;
+  }
+  throw new Error(`Tab does not reach ${name} on ${page.url()}`);
+}
+
+it('leads by the keyboard alone from the list of events to a measurement, and back', async () => {
+  const { keyboard } = page;
+  const enter = (name: RegExp) => tabTo(name).then(() => after(() => keyboard.press('Enter')));
   await open('/');
-  await page.getByLabel('Category').selectOption('NEWS');
-  await show();
-  expect(page.url()).toContain('category=NEWS');
+  await tabTo(/^target$/);
+  await keyboard.type('News');
+  await tabTo(/^category$/);
+  await keyboard.type('News');
+  await enter(/^Show$/);
+  expect(page.url()).toMatch(/target=News&category=NEWS/);
+  expect(await text()).toContain('“News” stands for news.example');
   expect(await page.locator('.events li').count()).toBe(1);
 
-  await follow('news.example blocked in XA');
+  await enter(/^news.example blocked in XA$/);
   expect(await text()).toMatch(/blocked on AS64496 and AS64497[^]*Onset[^]*AS64496 .*0 of 30 .*18 of 18[^]*announced/);
-  await follow('during');
+  await tabTo(/^As a table/);
+  await keyboard.press('Space');
+  await enter(/^AS64496/);
+  expect(await text()).toMatch(/^Network\s+AS64496[^]*What was blocked: AS64496[^]*1 was blocked, on 1 network/);
+  expect(await back()).toBe(true);
+  await enter(/^during$/);
   expect(await text()).toMatch(
     /Blocked news\.example[^]*10\.10\.34\.36:443[^]*handshake done[^]*country_consistent_blockpage[^]*Fingerprints: demo\.dns/,
   );
+});
+
+it("applies a country's filter to its chart, its downloads and its links", async () => {
+  await open('/countries/XA?category=NEWS&probe_asn=64497&since=2026-03-08&until=2026-03-09');
+  expect(await page.locator('figure td:first-child').allTextContents()).toEqual(['news.example']);
+  const names = /CSV|Atom feed|List all|Filter them/;
+  const links = await page
+    .getByRole('link', { name: names })
+    .evaluateAll((all) => all.map((a) => a.getAttribute('href')!));
+  expect(links.length).toBeGreaterThan(6);
+  for (const link of links)
+    expect(Object.fromEntries(new URL(link, 'http://localhost').searchParams), link).toMatchObject({
+      category: 'NEWS',
+      probe_asn: '64497',
+      since: '2026-03-08',
+    });
+});
+
+it('offers the site of a subdomain, whatever the length of its URL', async () => {
+  await open(`/?target=${encodeURIComponent(`https://m.news.example/${'long/'.repeat(100)}`)}`);
+  await follow(/^news\.example$/);
+  expect(await page.locator('.events li').count()).toBe(1);
 });
 
 it('leads from a square of a heatmap to its measurements, and tells no data from ok', async () => {
@@ -74,7 +119,8 @@ it('downloads a chart as SVG and CSV, each with its citation', async () => {
 it('has an example of each route that works, and a form that sends a list', async () => {
   await open('/docs');
   const examples = await page.locator('.example a').allTextContents();
-  expect(examples).toHaveLength(ROUTES.length);
+  // No event is confirmed, so there is no incident to show.
+  expect(examples).toHaveLength(ROUTES.length - 1);
   for (const example of examples) expect((await app.request(example)).status, example).toBe(200);
   const route = page.locator('.route').first();
   await route.locator('summary').click();
@@ -92,13 +138,19 @@ describe.each<[string, string, string[]]>([
   ['countries', '/countries', ['XB']],
   ['a country', '/countries/XB', [HOSTILE.hostname, HOSTILE.title]],
   ['a country with no data', '/countries/IT', ['says nothing about censorship']],
+  ['networks', '/networks', ['AS64500']],
+  ['a network', '/networks/AS64500', [HOSTILE.hostname, HOSTILE.title]],
   ['a search', '/sites?q=<img', [HOSTILE.hostname]],
   ['a site', `/sites/${encodeURIComponent(HOSTILE.hostname)}`, [HOSTILE.hostname]],
   ['measurements', '/measurements?probe_cc=XB', [HOSTILE.hostname]],
   ['a measurement', `/measurements/${hostileUid}`, ['=HYPERLINK("x")', HOSTILE.header]],
   ['an imported measurement', '/measurements/imported%2F90', ['was imported', 'Failure']],
   ['candidates', '/candidates', [HOSTILE.title, '3 unrelated sites']],
-  ['operations', '/operations', ['invalid_json', 'announced', 'fingerprints', `network AS1`, HOSTILE.header]],
+  [
+    'operations',
+    '/operations',
+    ['invalid_json', 'Its JSON is cut off', 'announced', 'fingerprints', `network AS1`, HOSTILE.header],
+  ],
   ['the API', '/docs', ['GET /api/v1/aggregation/analysis']],
 ])('the page of %s', (_, path, expected) => {
   it('shows its text as text, passes axe, and fits a phone', async () => {

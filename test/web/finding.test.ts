@@ -6,6 +6,7 @@ import { runWindow } from '../../cli/local/pipeline.js';
 import { createApp } from '../../functions/api/app.js';
 import { parseTime } from '../../functions/platform/time.js';
 import { updateReference } from '../../functions/reference/update.js';
+import { postcan, writeTree } from '../support/archives.js';
 import { dashboardTab, serveApp } from '../support/dashboard.js';
 import {
   ADDRESS,
@@ -88,12 +89,15 @@ const folder = folderWith({
     messenger,
     older,
     sinkholed,
+    measurement('http_invalid_request_line', { sent: ['a', 'b'], received: ['a', 'changed'] }, { probe_cc: 'FR' }),
+    webMeasurement('whatsapp.com', { probe_cc: 'JP', test_start_time: '2024-03-01 09:00:00' }),
     helpless,
     webMeasurement('twitter.com', inBritain),
     measurement('ndt', { a: 1 }),
   ]),
 });
 writeFileSync(join(folder, 'cut.jsonl.gz'), gzipSync(lines(webMeasurements(1, 'cut'))).subarray(0, 200));
+writeTree(folder, { 'posts.tar.gz': await postcan({ first: { a: 1 }, second: { b: 2 } }) });
 
 const services = await testServices({ paths: [folder], now: () => parseTime('2024-03-01T12:30') });
 const app = createApp(services);
@@ -121,6 +125,11 @@ it('says how to load an empty database, and shows the data on the next reload', 
 
 it('names damaged files and unsupported tests, and calls no hour done that has not come', async () => {
   expect(await rowsOf('Damaged files')).toEqual([expect.stringMatching(/^cut\.jsonl\.gz\s+Damaged\s+.*cut off/)]);
+  expect((await rowsOf('Rejected input')).filter((row) => row.startsWith('posts'))).toEqual(
+    ['first', 'second'].map((name) =>
+      expect.stringMatching(new RegExp(`${name}[^]*It is not an object with a test_name`)),
+    ),
+  );
   expect(await rowsOf('Unsupported tests')).toEqual(['ndt\t1']);
   const { results } = (await (await app.request('/api/v1/status/hours?since=2024-03-01T10')).json()) as any;
   expect(results.map(({ score, detect }: any) => score ?? detect)).toEqual(['done', ...Array(13).fill(null)]);
@@ -168,7 +177,7 @@ describe('a measurement', () => {
   });
 
   it('that got 0.0.0.0 reached no member of its pool, and cites no control', async () => {
-    await open(`/measurements/${await uidOf('probe_cc=JP')}`);
+    await open(`/measurements/${await uidOf('probe_cc=JP&test_name=whatsapp')}`);
     expect(await text()).toMatch(
       /16 of the pool's names got a false address[^]*not to a public address[^]*declared to be in service/,
     );
@@ -213,6 +222,37 @@ describe('the list of measurements', () => {
     await show();
     expect(await total()).toBe('1 measurement, 2023-06-01.');
   });
+});
+
+it('makes a link of every count, of an app beside its website and of what is in no test list', async () => {
+  await open('/countries/JP');
+  const counts = await page
+    .locator('a.count')
+    .evaluateAll((all) => all.map((a) => [a.textContent, a.getAttribute('href')!] as const));
+  expect(counts.some(([, link]) => link.includes('category=NONE'))).toBe(true);
+  const apps = (await (await app.request('/api/v1/countries/JP/findings?group_by=site&all=true')).json()) as any;
+  const lists = [
+    ...counts,
+    ...apps.results.map(({ key, n_measurements }: any) => [
+      String(n_measurements),
+      `/measurements?probe_cc=JP&exact_site=${key}`,
+    ]),
+  ];
+  for (const [n, link] of lists) {
+    const { metadata } = (await (await app.request(`/api/v1/analysis?count=true&${link.split('?')[1]}`)).json()) as any;
+    expect(String(metadata.count), link).toBe(n);
+  }
+});
+
+it('lists middlebox tests, also of a country that has nothing else', async () => {
+  await open('/countries');
+  await follow('France');
+  await follow('1 test');
+  expect(await rowsOf('Middlebox tests')).toEqual([
+    expect.stringMatching(/Tampering\s+http invalid request line\s+France/),
+  ]);
+  await open('/countries?since=2023-06-01&until=2023-06-01');
+  expect(await rowsOf('Countries')).toEqual([expect.stringMatching(/^Italy\t0\t1\t2023-06-01\t/)]);
 });
 
 it('leads from UK to GB, and from an empty range to the days with data', async () => {

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
+import { href } from '../api.js';
 import { Count, FAILED } from '../parts/counts.js';
 import { fileName } from '../parts/downloads.js';
 import { Loaded } from '../parts/loaded.js';
 import { NothingHere } from '../parts/ranged.js';
 import type { TableProps } from '../parts/table.js';
-import { dayOf, type Period, type Span, spanText } from '../period.js';
+import { bounds, dayOf, type Period, type Span, spanText } from '../period.js';
 import { mechanismName, number } from '../words.js';
 import { type Drawing, Figure } from './figure.js';
 import type { Swatch } from './palette.js';
@@ -40,7 +41,7 @@ function seriesTable(series: readonly Series[], { by }: ChartProps): Omit<TableP
     rows: series.map(({ label, total }) => {
       const [of, page] = [filterOf(total), pageOf(by, total)];
       return [
-        page ? <a href={page}>{label}</a> : label,
+        <a href={page}>{label}</a>,
         <>
           {stateText(total)}
           <div class="note">{observersText(total)}</div>
@@ -68,11 +69,14 @@ export function SeriesChart(props: SeriesChartProps): JSX.Element {
     <Loaded load={() => loadSeries(props)}>
       {({ series, n_rows, query, citation }) =>
         series.length === 0 ? (
-          <NothingHere of={filter}>Nothing was measured in this range.</NothingHere>
+          <NothingHere of={filter} span={span}>
+            Nothing was measured in this range.
+          </NothingHere>
         ) : (
           <>
             <p class="note">
-              {guide} {n_rows > series.length && `These are the ${series.length} most affected of ${number(n_rows)}.`}
+              {guide} {n_rows > series.length && `These are the ${series.length} most affected of ${number(n_rows)}.`}{' '}
+              <a href={href('/measurements', { ...filter, ...bounds(span) })}>List all measurements</a>
             </p>
             <Figure
               {...{ citation, title, legend, name }}

@@ -1,4 +1,4 @@
-import { get, linkTo, type Point, type Query, type SeriesReply, siteLink } from '../api.js';
+import { get, linkTo, networkLink, type Point, type Query, type SeriesReply, siteLink } from '../api.js';
 import { bounds, DAY, type Period, type Span, spanOf, spanText } from '../period.js';
 import { causeName, counted, countryName, networkName, number } from '../words.js';
 import { STATES } from './palette.js';
@@ -46,15 +46,18 @@ export async function loadSeries({ by, filter, period, top }: SeriesQuery): Prom
 
 /** The filters under which the list of measurements has those of a point. */
 export function filterOf({ url }: Point): Query {
-  return Object.fromEntries(new URL(url).searchParams);
+  const { searchParams } = new URL(url);
+  return Object.fromEntries([...searchParams.keys()].map((name) => [name, searchParams.getAll(name)]));
 }
 
-/** The page of a row's target or country, in the same range. A network has none. */
-export function pageOf(by: Key, total: Point): string | undefined {
-  const { site, target = site, probe_cc = '' } = total;
+/** The page of a row's target, country or network, in the same range and place. */
+export function pageOf(by: Key, total: Point): string {
+  const { site, target = site, probe_cc = '', probe_asn } = total;
   const range = bounds(spanOf(total));
-  if (by === 'probe_asn') return undefined;
-  return target ? siteLink(target, { probe_cc, ...range }) : linkTo('countries', probe_cc, range);
+  if (by === 'probe_asn') return networkLink(probe_asn, { probe_cc, ...range });
+  return target
+    ? siteLink(target, { probe_cc, probe_asn, ...range })
+    : linkTo('countries', probe_cc, { probe_asn, category: filterOf(total).category, ...range });
 }
 
 export function stateText({ state, explained_by }: Point): string {

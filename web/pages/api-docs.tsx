@@ -66,7 +66,8 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
     });
     location.assign(addressOf(path, Object.fromEntries(values)));
   }
-  const example = addressOf(path, exampleOf(parameters, samples));
+  const values = exampleOf(parameters, samples);
+  const example = values && addressOf(path, values);
   const rows = parameters.map(({ name, required, schema }) => [
     <code>{name}</code>,
     <input name={name} aria-label={name} required={required} placeholder={String(schema.default ?? '')} />,
@@ -87,12 +88,14 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
         </>
       }
     >
-      <p class="example">
-        Example:{' '}
-        <a href={example}>
-          <code>{example}</code>
-        </a>
-      </p>
+      {example && (
+        <p class="example">
+          Example:{' '}
+          <a href={example}>
+            <code>{example}</code>
+          </a>
+        </p>
+      )}
       <form onSubmit={send}>
         <Table
           label={`Parameters of ${path}`}
@@ -115,11 +118,11 @@ export function ApiDocs(): JSX.Element {
   return (
     <>
       <Heading title="API">
-        <p class="lede">Read-only, with no key. It includes the six routes of OONI’s v5 API.</p>
+        <p class="lede">Read-only, with no key. It includes OONI’s v5 API, and the routes that OONI Explorer reads.</p>
         <p>
           This page is drawn from <a href="/openapi.json">the OpenAPI description</a>. Events are also an{' '}
           <a href="/api/v1/feed.atom">Atom feed</a>, which takes the filters of <code>events</code>. To give a list,
-          repeat its parameter. The examples use this server’s data.
+          repeat its parameter or put commas between its values. The examples use this server’s data.
         </p>
       </Heading>
       <Loaded

@@ -4,7 +4,7 @@ import { type Candidates, get, linkTo, parameter, withParameters } from '../api.
 import { CountrySelect, Select } from '../parts/forms.js';
 import { Empty, Facts, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
-import { NothingHere, Ranged } from '../parts/ranged.js';
+import { Ranged } from '../parts/ranged.js';
 import { bounds, DAY, latestSpan, type Span } from '../period.js';
 import { clipped, counted, countryName, readableTitle, shortList } from '../words.js';
 
@@ -87,9 +87,7 @@ export function CandidatesPage(): JSX.Element {
           <Loaded load={() => get<Candidates>('candidates', { ...query, ...bounds(span) })}>
             {({ results, metadata: { offset, next_url } }) => (
               <>
-                {results.length === 0 && (
-                  <NothingHere of={{ probe_cc }}>There is no candidate on these days.</NothingHere>
-                )}
+                {results.length === 0 && <Empty>There is no candidate on these days.</Empty>}
                 {results.map((candidate) => (
                   <Entry {...candidate} />
                 ))}

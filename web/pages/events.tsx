@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
 import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
-import { type Events, get, parameter, parameters, withParameters } from '../api.js';
-import { EventList } from '../parts/events.js';
-import { byText, CountrySelect, Filters, Pager, Select, TextField } from '../parts/forms.js';
+import { type Events, get, parameter, withParameters } from '../api.js';
+import { EventList, NoEvents } from '../parts/events.js';
+import { CategorySelect, CountrySelect, Filters, NetworkField, Pager, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
-import { NothingHere, UnlessEmpty } from '../parts/ranged.js';
+import { SiteReadings } from '../parts/names.js';
+import { UnlessEmpty } from '../parts/ranged.js';
 import { chosenEnds, writtenEnds } from '../period.js';
-import { CATEGORY_WORDS, KIND_WORDS } from '../words.js';
+import { KIND_WORDS } from '../words.js';
 
 const PAGE = 30;
 
@@ -22,12 +23,16 @@ async function loadEvents(): Promise<Events> {
   });
 }
 
-function NoEvents(): JSX.Element {
+function Nothing(): JSX.Element {
+  if (parameter('offset')) return <Empty>The list ends before here.</Empty>;
   if (location.search !== '')
     return (
-      <NothingHere of={{ probe_cc: parameters('probe_cc').probe_cc?.[0] }}>
-        No event matches, perhaps because too little was measured. <a href="/">Clear the filters</a>.
-      </NothingHere>
+      <UnlessEmpty>
+        <NoEvents filter={filterOfPage(new URL(location.href))}>
+          No event matches. That does not show that nothing was blocked: it takes repeated measurements.{' '}
+          <a href="/">Clear the filters</a>
+        </NoEvents>
+      </UnlessEmpty>
     );
   return (
     <UnlessEmpty>
@@ -54,11 +59,8 @@ export function EventsPage(): JSX.Element {
       <Filters span={writtenEnds()}>
         <CountrySelect />
         <TextField label="Site or app" name="target" hint="All" />
-        <Select
-          label="Category"
-          name="category"
-          options={[['', 'All'], ...Object.entries(CATEGORY_WORDS).sort(byText)]}
-        />
+        <NetworkField />
+        <CategorySelect />
         <Select
           label="Kind"
           name="kind"
@@ -82,10 +84,11 @@ export function EventsPage(): JSX.Element {
           ]}
         />
       </Filters>
+      <SiteReadings field="target" />
       <Loaded load={loadEvents}>
         {({ results, metadata }) => (
           <>
-            {results.length > 0 ? <EventList events={results} /> : <NoEvents />}
+            {results.length > 0 ? <EventList events={results} /> : <Nothing />}
             <Pager {...metadata} />
             <p class="note">
               Follow these events by <a href={feedOfPage(new URL(location.href))}>Atom feed</a>.

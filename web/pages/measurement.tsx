@@ -8,6 +8,7 @@ import { Endpoints, HourControl, Places } from '../parts/endpoints.js';
 import { VerdictTag } from '../parts/events.js';
 import { Empty, Facts, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { Network } from '../parts/names.js';
 import { Requests } from '../parts/requests.js';
 import { Table, type TableProps } from '../parts/table.js';
 import { bounds, HOUR } from '../period.js';
@@ -133,7 +134,7 @@ function MeasurementView(explanation: Explanation): JSX.Element {
         items={{
           Started: readableTime(explanation.measurement_start_time),
           Country: <a href={linkTo('countries', probe_cc)}>{countryName(probe_cc)}</a>,
-          Network: networkName(probe_asn, vantage?.probe_as_org_name),
+          Network: <Network asn={probe_asn} name={vantage?.probe_as_org_name} query={{ probe_cc }} />,
           'DNS resolver': vantage?.resolver_asn ? networkName(vantage.resolver_asn, vantage.resolver_as_org_name) : '',
           Test: `${test_name} ${explanation.test_version}`,
           Software: `${explanation.software_name} ${explanation.software_version}`.trim(),

@@ -5,13 +5,15 @@ import { get, type Judgments, linkTo, parameter, parameters, type Query, siteLin
 import { FAILED } from '../parts/counts.js';
 import { CsvLinks, fileName } from '../parts/downloads.js';
 import { VerdictTag } from '../parts/events.js';
-import { CountrySelect, Filters, Pager, Select, TextField } from '../parts/forms.js';
+import { CountrySelect, Filters, NetworkField, Pager, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
+import { ANY_MIDDLEBOX, isMiddlebox, MiddleboxLink, MiddleboxList } from '../parts/middleboxes.js';
+import { Network, SiteReadings } from '../parts/names.js';
 import { NothingHere, OtherDays, Ranged } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
 import { bounds, chosenEnds, latestSpan, type Span, spanText, writtenEnds } from '../period.js';
-import { counted, countryName, mechanismName, networkName, readableTime, VERDICT_WORDS } from '../words.js';
+import { counted, countryName, mechanismName, readableTime, VERDICT_WORDS } from '../words.js';
 
 const PAGE = 50;
 
@@ -19,6 +21,7 @@ const PAGE = 50;
 const LINKED = {
   event_id: 'Event',
   target: 'Target',
+  exact_site: 'Only',
   input: 'Page',
   mechanism: 'Failure',
   category: 'Category',
@@ -31,29 +34,37 @@ const PHASES: Readonly<Record<string, string>> = {
   during: 'from the onset to the end of each of the event’s blocks',
 };
 
-const FIELDS = (
-  <>
-    <CountrySelect />
-    <TextField label="Network" name="probe_asn" hint="AS number" />
-    <TextField label="Site or app" name="site" hint="All" />
-    <Select
-      label="Verdict"
-      name="verdict"
-      options={[['', 'All'], [FAILED.verdict, 'Failed in any way'], ...Object.entries(VERDICT_WORDS)]}
-    />
-    <Select
-      label="Test"
-      name="test_name"
-      options={[['', 'All'], ...SUPPORTED_TESTS.map((name) => [name, name] as const)]}
-    />
-  </>
-);
+const TESTS = [
+  ['', 'All that are judged'],
+  [ANY_MIDDLEBOX, 'Middlebox tests'],
+  ...SUPPORTED_TESTS.map((name) => [name, name] as const),
+] as const;
 
-function filterOf(span: Partial<Span>): Query {
+function Fields(): JSX.Element {
+  return (
+    <>
+      <CountrySelect />
+      <NetworkField />
+      {!isMiddlebox(parameter('test_name')) && (
+        <>
+          <TextField label="Site or app" name="site" hint="All" />
+          <Select
+            label="Verdict"
+            name="verdict"
+            options={[['', 'All'], [FAILED.verdict, 'Failed in any way'], ...Object.entries(VERDICT_WORDS)]}
+          />
+        </>
+      )}
+      <Select label="Test" name="test_name" options={TESTS} />
+    </>
+  );
+}
+
+function filterOf(span: Partial<Span> = {}): Query {
   const single = ['probe_cc', 'probe_asn', 'site', 'test_name', 'phase', ...Object.keys(LINKED)];
   return {
     ...Object.fromEntries(single.map((name) => [name, parameter(name)])),
-    ...parameters('target', 'verdict'),
+    ...parameters('target', 'verdict', 'category'),
     ...bounds(span),
   };
 }
@@ -100,7 +111,12 @@ function List({ span, when }: ListProps): JSX.Element {
             (key) => [query[key]].flat()[0],
           ),
         );
-        if (metadata.count === 0) return <NothingHere of={query}>No measurement matches, {when}.</NothingHere>;
+        if (metadata.count === 0)
+          return (
+            <NothingHere of={filterOf()} span={{ from: span().from ?? 0, to: span().to ?? Infinity }}>
+              No measurement matches, {when}.
+            </NothingHere>
+          );
         if (results.length === 0)
           return (
             <Empty>
@@ -121,9 +137,9 @@ function List({ span, when }: ListProps): JSX.Element {
                   <time>{readableTime(row.measurement_start_time)}</time>
                 </a>,
                 <VerdictTag verdict={row.verdict} />,
-                target && <a href={siteLink(target, { probe_cc })}>{target}</a>,
+                target && <a href={siteLink(target, { probe_cc, ...bounds(span()) })}>{target}</a>,
                 countryName(probe_cc),
-                networkName(row.probe_asn, row.probe_as_org_name),
+                <Network asn={row.probe_asn} name={row.probe_as_org_name} query={{ probe_cc, ...bounds(span()) }} />,
                 mechanismName(row.mechanism),
               ])}
             />
@@ -136,29 +152,55 @@ function List({ span, when }: ListProps): JSX.Element {
   );
 }
 
+function Judged(): JSX.Element {
+  const phase = parameter('phase');
+  if (phase)
+    return (
+      <>
+        <Filters span={writtenEnds()}>
+          <Fields />
+        </Filters>
+        <List span={chosenEnds} when={PHASES[phase] ?? ''} />
+      </>
+    );
+  // With both dates given, the days of a rare filter are not worth a search of all history.
+  const isDated = Boolean(parameter('since') && parameter('until'));
+  const fallback = async (): Promise<Span | undefined> =>
+    (isDated ? undefined : await latestSpan(filterOf())) ?? latestSpan();
+  return (
+    <Ranged fallback={fallback} fields={<Fields />}>
+      {(span) => (
+        <>
+          <SiteReadings field="site" />
+          {!parameter('since') && <OtherDays of={filterOf()} span={span} />}
+          <List span={() => span} when={spanText(span)} />
+        </>
+      )}
+    </Ranged>
+  );
+}
+
 /** The measurements behind any count, bar or square. With no dates, the latest 30 days that have any. */
 export function MeasurementList(): JSX.Element {
-  const [probe_cc, site, target, phase] = ['probe_cc', 'site', 'target', 'phase'].map(parameter);
-  const fallback = async (): Promise<Span | undefined> =>
-    (await latestSpan({ probe_cc, site: site ?? target })) ?? latestSpan();
+  const { probe_cc, probe_asn, ...others } = filterOf();
   return (
     <>
       <Heading title="Measurements" />
-      <LinkedFilters />
-      {phase ? (
+      {isMiddlebox(parameter('test_name')) ? (
         <>
-          <Filters span={writtenEnds()}>{FIELDS}</Filters>
-          <List span={chosenEnds} when={PHASES[phase] ?? ''} />
+          <Filters span={writtenEnds()}>
+            <Fields />
+          </Filters>
+          <MiddleboxList />
         </>
       ) : (
-        <Ranged fallback={fallback} fields={FIELDS}>
-          {(span) => (
-            <>
-              {!parameter('since') && <OtherDays of={{ probe_cc, site: site ?? target }} span={span} />}
-              <List span={() => span} when={spanText(span)} />
-            </>
+        <>
+          <LinkedFilters />
+          <Judged />
+          {Object.values(others).every((value) => value === undefined) && (
+            <MiddleboxLink of={{ probe_cc, probe_asn }} />
           )}
-        </Ranged>
+        </>
       )}
     </>
   );

@@ -9,6 +9,7 @@ import { ExclusionSection } from '../parts/exclusions.js';
 import { Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Ranged, UnlessEmpty } from '../parts/ranged.js';
+import { RejectSection } from '../parts/rejects.js';
 import { Table } from '../parts/table.js';
 import { bounds, DAY, HOUR, type Span, spanText } from '../period.js';
 import { counted, number, readableTime } from '../words.js';
@@ -106,7 +107,7 @@ function HourGrid({ span, hours: { results, citation } }: { readonly span: Span;
 }
 
 function StatusSections(status: Status): JSX.Element {
-  const { bad_objects, unsupported_tests, rejects, reference, revisions, delivery, alerts } = status;
+  const { bad_objects, unsupported_tests, reference, revisions, delivery, alerts } = status;
   const referenceRows = reference.map(({ set, snapshot_id, confirmed_at, last_outcome }) => [
     set,
     last_outcome ? `${last_outcome}${confirmed_at ? `; last good ${readableTime(confirmed_at)}` : ''}` : 'never',
@@ -145,14 +146,7 @@ function StatusSections(status: Status): JSX.Element {
           most={ROWS_SHOWN}
         />
       </Section>
-      <Section title="Rejected input">
-        <Table
-          label="Rejected input"
-          head={['Cause', 'Entries', 'For example']}
-          rows={rejects.map(({ cause, n, object_key, line }) => [cause, number(n), `${object_key}, line ${line}`])}
-          empty="Nothing was rejected in this range."
-        />
-      </Section>
+      <RejectSection />
       <Section title="Reference data">
         <Table label="Reference data" head={['Set', 'Last update', 'Latest snapshots']} rows={referenceRows} />
       </Section>

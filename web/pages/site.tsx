@@ -1,27 +1,26 @@
 import type { JSX } from 'preact';
 import { isExactName, nameIn } from '../../functions/queries/typed-names.js';
 import { siteOf } from '../../rules/targets.js';
-import { get, href, linkTo, parameter, siteLink, type Sites } from '../api.js';
+import { get, linkTo, parameter, parameters, siteLink, type Sites } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
 import { RecentEvents } from '../parts/events.js';
-import { CountrySelect, Filters, TextField } from '../parts/forms.js';
+import { CountrySelect, Filters, NetworkField, TextField } from '../parts/forms.js';
 import { Empty, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
-import { Ranged, UnlessEmpty } from '../parts/ranged.js';
+import { OtherDays, Ranged, UnlessEmpty } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
 import { latestSpan, type Span } from '../period.js';
-import { countryName } from '../words.js';
+import { countryName, narrowing } from '../words.js';
 
 function Matches({ q }: { readonly q: string | undefined }): JSX.Element {
-  const probe_cc = parameter('probe_cc');
   return (
-    <Loaded load={() => get<Sites>('sites', { q })}>
+    <Loaded load={() => get<Sites>('sites', { q: q && nameIn(q) })}>
       {({ results }) =>
         results.length === 0 ? (
           <UnlessEmpty>
             <Empty>
-              Nothing with “{q}” in its name has been measured. <a href="/sites">Search</a> for a shorter part of the
-              name.
+              Nothing with “{nameIn(q ?? '')}” in its name has been measured. <a href="/sites">Search</a> for a shorter
+              part of the name.
             </Empty>
           </UnlessEmpty>
         ) : (
@@ -29,7 +28,7 @@ function Matches({ q }: { readonly q: string | undefined }): JSX.Element {
             label="Sites"
             head={['Site or app', 'Measured as']}
             rows={results.map(({ site, targets }) => [
-              <a href={siteLink(site, { probe_cc })}>{site}</a>,
+              <a href={siteLink(site, parameters('probe_cc', 'since', 'until'))}>{site}</a>,
               targets.join(', '),
             ])}
           />
@@ -57,12 +56,13 @@ export function SiteSearch(): JSX.Element {
 export function SitePage({ name }: { readonly name: string }): JSX.Element {
   const site = siteOf(nameIn(name));
   const probe_cc = parameter('probe_cc');
-  const where = probe_cc ? ` in ${countryName(probe_cc)}` : '';
-  const filter = { site, probe_cc };
+  const where = `${probe_cc ? ` in ${countryName(probe_cc)}` : ''}${narrowing({ probe_asn: parameter('probe_asn') })}`;
+  const probe_asn = parameter('probe_asn');
+  const filter = { site, probe_cc, probe_asn };
   const fallback = async (): Promise<Span | undefined> =>
-    isExactName(site) ? (probe_cc && (await latestSpan(filter))) || latestSpan({ site }) : undefined;
+    isExactName(site) ? ((await latestSpan(filter)) ?? latestSpan({ site })) : undefined;
   const none = (
-    <Section title="Nothing has been measured under just this name" note="Names that contain it:">
+    <Section title="Nothing has been measured under just this name" note="It may be one of these:">
       <Matches q={site} />
     </Section>
   );
@@ -81,15 +81,20 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
           </>
         }
         title={site}
+      />
+      <Ranged
+        fallback={fallback}
+        fields={
+          <>
+            <CountrySelect />
+            <NetworkField />
+          </>
+        }
+        none={none}
       >
-        <p class="note">
-          <a href={href('/', { target: site, probe_cc })}>All its events</a> ·{' '}
-          <a href={href('/measurements', filter)}>Its measurements</a>
-        </p>
-      </Heading>
-      <Ranged fallback={fallback} fields={<CountrySelect />} none={none}>
         {(span) => (
           <>
+            {!parameter('since') && <OtherDays of={filter} span={span} />}
             <Section title={probe_cc ? `Across networks${where}` : 'Across countries'}>
               <Heatmap
                 filter={filter}
@@ -102,7 +107,7 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
             <Section title={`Across its hostnames and parts${where}`}>
               <Heatmap filter={filter} span={span} title={`${site} by hostname${where}`} by="target" top={20} />
             </Section>
-            <RecentEvents filter={{ target: site, probe_cc }} />
+            <RecentEvents />
           </>
         )}
       </Ranged>

@@ -1,8 +1,19 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { NO_CATEGORY } from '../../rules/categories.js';
 import { sitesOfService } from '../../rules/services.js';
-import { apiHref, type Findings, get, href, parameter, type Query, siteLink, withParameters } from '../api.js';
+import {
+  apiHref,
+  type Findings,
+  get,
+  href,
+  networkLink,
+  parameter,
+  type Query,
+  siteLink,
+  withParameters,
+} from '../api.js';
 import { bounds, type Span } from '../period.js';
-import { categoryName, counted, mechanismName, number, readableTime } from '../words.js';
+import { counted, mechanismName, narrowing, number, readableTime } from '../words.js';
 import { Count, FAILED, Share } from './counts.js';
 import { CsvLink, fileName, MOST_ROWS } from './downloads.js';
 import { Section } from './layout.js';
@@ -22,16 +33,24 @@ const HEADINGS = {
   target: 'Target',
 };
 
-/** The filters of the list of measurements that select just a row's. Undefined if it has none that do. */
+/** The filters of the list of measurements that select just a row's. */
 function filterOf(by: Grouping, key: string): Query | undefined {
-  if (key === '' || (by === 'site' && sitesOfService(key).length > 1)) return undefined;
+  if (by === 'category') return { category: key || NO_CATEGORY };
+  if (key === '') return undefined;
+  // An app and its website are one service, which is what the list's field for a site takes.
+  if (by === 'site' && sitesOfService(key).length > 1) return { exact_site: key };
   return { [by === 'network' ? 'probe_asn' : by]: key };
 }
 
-function nameOf(by: Grouping, { key, name }: Finding, { probe_cc, since, until }: Query): ComponentChildren {
+function nameOf(by: Grouping, { key, name }: Finding, query: Query): ComponentChildren {
+  const { probe_cc, probe_asn, category, since, until } = query;
   if (by === 'mechanism') return mechanismName(key);
-  if (by === 'site' || by === 'target') return <a href={siteLink(key, { probe_cc, since, until })}>{name}</a>;
-  return key === '' ? name : <a href={withParameters({ ...filterOf(by, key), offset: undefined })}>{name}</a>;
+  const pages = {
+    category: withParameters({ category: key || NO_CATEGORY, offset: undefined }),
+    network: networkLink(Number(key), { probe_cc, category, since, until }),
+  };
+  const page = by === 'site' || by === 'target' ? siteLink(key, { probe_cc, probe_asn, since, until }) : pages[by];
+  return key === '' && by !== 'category' ? 'No target' : <a href={page}>{name}</a>;
 }
 
 function blocksOf(by: Grouping, row: Finding): ComponentChildren {
@@ -128,32 +147,37 @@ function summaryOf(total: Finding | undefined): string {
   return `${tested} none is shown to be blocked, which takes repeated failures seen by several observers.${leads}`;
 }
 
-/** A country's blocks and verdicts in a span, and the way to its report. */
-export function WhatWasBlocked({ probe_cc, span }: { readonly probe_cc: string; readonly span: Span }): JSX.Element {
-  const [category, probe_asn] = [parameter('category'), parameter('probe_asn')];
+interface PlaceProps {
+  readonly probe_cc: string;
+  readonly probe_asn: string | undefined;
+  readonly span: Span;
+}
+
+/** The blocks and verdicts of a country, or of one of its networks, in a span, and the way to the country's report. */
+export function WhatWasBlocked({ probe_cc, probe_asn, span }: PlaceProps): JSX.Element {
+  const category = parameter('category');
   const filters = { ...bounds(span), category, probe_asn };
   const query = { probe_cc, ...filters };
   const country = `countries/${encodeURIComponent(probe_cc)}`;
-  const narrowed = [category && categoryName(category.toUpperCase()), probe_asn?.replace(/^(AS)?/i, 'AS')].filter(
-    Boolean,
-  );
+  const isWhole = !category && !probe_asn;
+  const blocksFile = isWhole
+    ? apiHref(`${country}/report/blocks.csv`, { ...bounds(span), download: true })
+    : apiHref('blocks', { ...query, kind: 'censorship', limit: MOST_ROWS, format: 'CSV', download: true });
   return (
     <Section
-      title="What was blocked"
+      title={`What was blocked${narrowing({ category, probe_asn })}`}
       note={
         <>
-          <a href={apiHref(`${country}/report`, bounds(span))}>Report on these dates, to print or publish</a> ·{' '}
-          <a href={apiHref(`${country}/report/blocks.csv`, { ...bounds(span), download: true })}>Its blocks as CSV</a> ·{' '}
-          <a href={href('/candidates', { probe_cc, ...bounds(span) })}>Unknown blockpages</a>
+          <a href={apiHref(`${country}/report`, bounds(span))}>
+            Report on {isWhole ? 'these dates' : 'the whole country in these dates'}, to print or publish
+          </a>{' '}
+          · <a href={blocksFile}>These blocks as CSV</a> ·{' '}
+          <a href={href('/candidates', { probe_cc, ...bounds(span) })}>
+            Unknown blockpages{isWhole ? '' : ' in the whole country'}
+          </a>
         </>
       }
     >
-      {narrowed.length > 0 && (
-        <p>
-          Only {narrowed.join(' on ')}.{' '}
-          <a href={withParameters({ category: undefined, probe_asn: undefined, offset: undefined })}>Show everything</a>
-        </p>
-      )}
       <Loaded load={() => get<Findings>(`${country}/findings`, { ...filters, group_by: 'country' })}>
         {({ results: [total] }) => (
           <>
@@ -166,7 +190,7 @@ export function WhatWasBlocked({ probe_cc, span }: { readonly probe_cc: string; 
             )}
             {total && <Group by={total.n_blocks > 0 ? 'site' : 'target'} query={query} />}
             {total && <Group by="category" query={query} />}
-            {total && <Group by="network" query={query} />}
+            {total && !probe_asn && <Group by="network" query={query} />}
             {total && total.n_accused + total.n_blocks > 0 && <Group by="mechanism" query={query} />}
           </>
         )}

@@ -3,12 +3,13 @@ import { groupBy, setOf, sumOf } from '../../functions/platform/collections.js';
 import { DETECTION } from '../../rules/detection.js';
 import { type Event, type Evidence, linkTo, type Query, siteLink } from '../api.js';
 import { type Block, failureOf } from '../blocks.js';
-import { spanOf, spanText } from '../period.js';
+import { bounds, DAY, spanOf, spanText, wholeDays } from '../period.js';
 import { counted, mechanismName, networkName, readableTime } from '../words.js';
 import { Share } from './counts.js';
 import { CsvLinks, fileName } from './downloads.js';
 import { Fold } from './fold.js';
 import { type Parent, Section } from './layout.js';
+import { Network } from './names.js';
 import { Table } from './table.js';
 
 const GROUPS_SHOWN = 30;
@@ -100,8 +101,18 @@ interface EventBlocksProps extends Parent {
   readonly networks: Evidence['networks'];
 }
 
-function nameOf({ networks }: EventBlocksProps, asn: number): string {
-  return asn === 0 ? 'The whole country' : networkName(asn, networks.find(({ probe_asn }) => probe_asn === asn)?.name);
+/** The days of some blocks with the two before, so that the page of their site or network shows them. */
+function daysOf(blocks: readonly Block[]): Query {
+  const from = blocks.reduce((first, { started_at }) => Math.min(first, Date.parse(started_at)), Infinity) - 2 * DAY;
+  const to = Date.parse(latest(blocks.map(({ ended_at, last_measured_at }) => ended_at ?? last_measured_at))) + 1;
+  return bounds(wholeDays({ from, to }));
+}
+
+function networkOf({ networks }: EventBlocksProps, blocks: readonly [Block, ...Block[]]): ComponentChildren {
+  const [{ probe_asn: asn, probe_cc }] = blocks;
+  if (asn === 0) return 'The whole country';
+  const name = networks.find(({ probe_asn }) => probe_asn === asn)?.name;
+  return <Network asn={asn} name={name} query={{ probe_cc, ...daysOf(blocks) }} />;
 }
 
 function Download({ event: { event_id, sites, correction }, blocks }: EventBlocksProps): JSX.Element {
@@ -122,7 +133,7 @@ function Download({ event: { event_id, sites, correction }, blocks }: EventBlock
 
 function Silences(props: EventBlocksProps): JSX.Element {
   const rows = props.blocks.map((block) => [
-    nameOf(props, block.probe_asn),
+    networkOf(props, [block]),
     <Onset blocks={[block]} />,
     <>
       <End blocks={[block]} />
@@ -168,7 +179,7 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
   ];
   const bySite = [...groupBy(blocks, ({ site }) => site)].map(([site, own]) => [
     <>
-      <a href={siteLink(site, { probe_cc })}>{site}</a>{' '}
+      <a href={siteLink(site, { probe_cc, ...daysOf(own) })}>{site}</a>{' '}
       <span class="note">
         {own.every(({ input }) => input !== '') && 'single pages, '}on{' '}
         {counted(setOf(own.map(({ probe_asn }) => probe_asn)).length, 'network')}
@@ -178,7 +189,7 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
   ]);
   const byNetwork = [...groupBy(blocks, ({ probe_asn }) => probe_asn)]
     .sort(([a], [b]) => a - b)
-    .map(([probe_asn, own]) => [nameOf(props, probe_asn), ...summary(own, { probe_asn }), methodsOf(own)]);
+    .map(([probe_asn, own]) => [networkOf(props, own), ...summary(own, { probe_asn }), methodsOf(own)]);
   const each = blocks.map((block) => {
     const { target, input, probe_asn } = block;
     const [onset, end, ...counts] = summary([block], { target, probe_asn, input });

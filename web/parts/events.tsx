@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
+import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../rules/event-kinds.js';
 import type { Verdict } from '../../rules/verdicts.js';
-import { type Event, type Events, type Evidence, get, href, linkTo, type Query } from '../api.js';
+import { type Event, type Events, type Evidence, get, href, linkTo, parameter, type Query } from '../api.js';
 import { categoryName, KIND_WORDS, readableTime, VERDICT_WORDS } from '../words.js';
-import { Empty, Section } from './layout.js';
+import { Empty, type Parent, Section } from './layout.js';
 import { Loaded } from './loaded.js';
 import { Table } from './table.js';
 
@@ -47,18 +48,50 @@ export function EventList({ events }: { readonly events: readonly Event[] }): JS
   );
 }
 
-export function RecentEvents({ filter }: { readonly filter: Query }): JSX.Element {
+/** The latest events of the page's subject, under its filters and, if it has any, within its dates. */
+export function RecentEvents(): JSX.Element {
+  const filter = filterOfPage(new URL(location.href));
+  const hasDates = Boolean(parameter('since') ?? parameter('until'));
   return (
-    <Section title="Latest events">
+    <Section title={hasDates ? 'Events in these days' : 'Latest events'}>
       <Loaded load={() => get<Events>('events', { ...filter, narrow: true, limit: 8 })}>
         {({ results, metadata }) => (
           <>
-            {results.length > 0 ? <EventList events={results} /> : <Empty>None has been recorded.</Empty>}
-            {metadata.next_url && <a href={href('/', filter)}>Older events</a>}
+            {results.length > 0 ? (
+              <EventList events={results} />
+            ) : (
+              <NoEvents filter={filter}>None has been recorded.</NoEvents>
+            )}
+            <p class="downloads">
+              {results.length > 0 && (
+                <a href={href('/', filter)}>{metadata.next_url ? 'All of them' : 'Filter them'}</a>
+              )}
+              <a href={feedOfPage(new URL(location.href))}>Atom feed</a>
+            </p>
           </>
         )}
       </Loaded>
     </Section>
+  );
+}
+
+/** Says that a filter selects no event, and leads to those that it selects on other days. */
+export function NoEvents({ filter, children }: Parent & { readonly filter: Query }): JSX.Element {
+  const anyTime = { ...filter, since: undefined, until: undefined };
+  return (
+    <Loaded load={() => get<Events>('events', { ...anyTime, limit: 1 })}>
+      {({ results }) => (
+        <Empty>
+          {results.length > 0 ? (
+            <>
+              No event matches in these days. <a href={href('/', anyTime)}>Show those of other days</a>
+            </>
+          ) : (
+            children
+          )}
+        </Empty>
+      )}
+    </Loaded>
   );
 }
 

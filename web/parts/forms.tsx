@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { countryCodes } from '../../functions/platform/countries.js';
-import { type Countries, type Events, get, type Query, withParameters } from '../api.js';
+import { NO_CATEGORY } from '../../rules/categories.js';
+import { type CountryCounts, type Events, fetchJson, type Query, withParameters } from '../api.js';
 import { bounds, DAY, dayOf, type Span, spanText } from '../period.js';
 import { showInPlace } from '../place.js';
-import { countryName } from '../words.js';
+import { CATEGORY_WORDS, categoryName, countryName } from '../words.js';
 import type { Parent } from './layout.js';
 import { useLoad } from './loaded.js';
 
@@ -21,7 +22,7 @@ interface SelectProps extends FieldProps {
 
 const writtenValue = (name: string): string => new URLSearchParams(location.search).getAll(name).join(',');
 
-export const byText = ([, a]: Option, [, b]: Option): number => a.localeCompare(b);
+const byText = ([, a]: Option, [, b]: Option): number => a.localeCompare(b);
 
 /**
  * A value in the address that is no option becomes one, so that the form never says other than the page. The choice is
@@ -55,11 +56,22 @@ export function TextField({ label, name, hint }: FieldProps & { readonly hint?: 
 
 /** Every country by name, and the codes without one that have data, as in the demo. */
 export function CountrySelect(): JSX.Element {
-  const state = useLoad(() => get<Countries>('countries'));
-  const measured = state && 'data' in state ? state.data.results.flatMap(({ probe_cc }) => probe_cc || []) : [];
+  const state = useLoad(() => fetchJson<CountryCounts>('/api/_/countries'));
+  const measured = state && 'data' in state ? state.data.countries.map(({ alpha_2 }) => alpha_2) : [];
   const options = [...new Set([...countryCodes(), ...measured])].map((code): Option => [code, countryName(code)]);
   return <Select label="Country" name="probe_cc" options={[['', 'All'], ...options.sort(byText)]} />;
 }
+
+export function CategorySelect(): JSX.Element {
+  const options = [
+    ['', 'All'],
+    ...Object.entries(CATEGORY_WORDS).sort(byText),
+    [NO_CATEGORY, categoryName(NO_CATEGORY)],
+  ] as const;
+  return <Select label="Category" name="category" options={options} />;
+}
+
+export const NetworkField = (): JSX.Element => <TextField label="Network" name="probe_asn" hint="AS number" />;
 
 /** The first and the last day of a span, as the date fields show them. */
 function daysOf({ from = NaN, to = NaN }: Partial<Span>): [string, string] {

@@ -20,7 +20,7 @@ export function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
 }
 
 function WayOut({ status }: { readonly status: number }): JSX.Element {
-  if (status === 404) return <a href="/">See all events</a>;
+  if (status === 404 || (status === 422 && location.search === '')) return <a href="/">See all events</a>;
   if (status === 422) return <a href={location.pathname}>Clear the filters</a>;
   return <a href={location.href}>Try again</a>;
 }

@@ -34,39 +34,40 @@ export function UnlessEmpty({ children }: Parent): JSX.Element {
 }
 
 interface NothingHereProps extends Parent {
-  /** The country and the site whose days with data are named. */
+  /** All of the view's filters but its dates, so that the days which are offered have something to show. */
   readonly of: Query;
+  readonly span: Span;
 }
 
-/** Says that a range holds nothing, and which days have data. */
-export function NothingHere({ of: { probe_cc, site }, children }: NothingHereProps): JSX.Element {
+/** Says that a range holds nothing, and which days do. */
+export function NothingHere({ of, span, children }: NothingHereProps): JSX.Element {
   return (
-    <Loaded load={() => get<Extent>('extent', { probe_cc, site })}>
-      {({ since, until, oldest }) =>
-        since && until && oldest ? (
+    <Loaded load={() => get<Extent>('extent', of)}>
+      {({ since, until, oldest }) => {
+        const latest = since && until ? spanOf({ since, until }) : undefined;
+        if (!latest || !oldest || (Date.parse(oldest) >= span.from && latest.to <= span.to))
+          return (
+            <UnlessEmpty>
+              <Empty>
+                {children} There is no data for this choice on any day, which says nothing about censorship.
+              </Empty>
+            </UnlessEmpty>
+          );
+        return (
           <Empty>
-            {children} The data {probe_cc || site ? 'for this choice ' : ''}is of{' '}
-            {spanText(spanOf({ since: oldest, until }))}.{' '}
-            {(writtenEnds().from ?? writtenEnds().to) !== undefined && (
-              <a href={withParameters({ ...bounds(spanOf({ since, until })), offset: undefined })}>
-                Show its latest days
-              </a>
-            )}
+            {children} The data for this choice is of {spanText({ from: Date.parse(oldest), to: latest.to })}.{' '}
+            <a href={withParameters({ ...bounds(latest), offset: undefined })}>Show its latest days</a>
           </Empty>
-        ) : (
-          <UnlessEmpty>
-            <Empty>{children} There is no data for this choice on any day, which says nothing about censorship.</Empty>
-          </UnlessEmpty>
-        )
-      }
+        );
+      }}
     </Loaded>
   );
 }
 
 /** Says that the range leaves out days with data, if it does. */
-export function OtherDays({ of: { probe_cc, site }, span }: NothingHereProps & { readonly span: Span }): JSX.Element {
+export function OtherDays({ of, span }: NothingHereProps): JSX.Element {
   return (
-    <Loaded load={() => get<Extent>('extent', { probe_cc, site })}>
+    <Loaded load={() => get<Extent>('extent', of)}>
       {({ until, oldest }) => {
         const all = until && oldest ? spanOf({ since: oldest, until }) : span;
         if (all.from >= span.from && all.to <= span.to) return null;

@@ -2,13 +2,11 @@ import { z } from 'zod';
 import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
-import { ofBlocks, ofEvent, PHASES, requireEvent } from '../event-filter.js';
-import { facets, ofCategories } from '../facets.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
+import { judgmentFilters, ofJudgments } from '../judgment-filter.js';
 import { metadataSchema, type Page, readPage } from '../paging.js';
-import { asn, country, hostname, many, paging, range, siteName, text, toggle } from '../parameters.js';
-import { BadParameter, type Call, defineRoute } from '../route.js';
-import { ofServices, sitesMeant } from '../site-filter.js';
+import { asn, country, hostname, paging, range, text, toggle } from '../parameters.js';
+import { type Call, defineRoute } from '../route.js';
 
 // A reply has the fields of its schema and no others, so a probe's id or session cannot reach one.
 
@@ -112,8 +110,8 @@ async function list<Row extends z.ZodObject>(
   input: z.output<typeof listInput>,
   { db, url }: Call,
 ): Promise<Page<z.output<Row>>> {
-  const { probe_cc, probe_asn, test_name, ooni_run_link_id, order_by, order } = input;
-  where.equal({ probe_cc, probe_asn, test_name, ooni_run_link_id, input: input.input });
+  const { ooni_run_link_id, order_by, order } = input;
+  where.equal({ ooni_run_link_id });
   const keys = new Set([order_by, 'measurement_start_time', 'measurement_id', tieBreak]);
   const statement = sql('api/list', {
     table,
@@ -143,7 +141,9 @@ export const observations = defineRoute({
   run(input, call) {
     const { measurement_uid, report_id, software_name, software_version, test_version, engine_version, hostname } =
       input;
+    const { probe_cc, probe_asn, test_name } = input;
     const where = new Conditions()
+      .equal({ probe_cc, probe_asn, test_name, input: input.input })
       .within(input, { now: call.now(), days: 7, isNamed: Boolean(measurement_uid ?? report_id) })
       .observed(measurement_uid ? [measurement_uid] : [])
       .equal({ report_id, software_name, software_version, test_version, engine_version, hostname });
@@ -154,51 +154,14 @@ export const observations = defineRoute({
 export const analysis = defineRoute({
   path: '/api/v1/analysis',
   summary: 'The judgment of each measurement. The default range is 30 days, or all time with a uid or a phase',
-  input: listInput.extend({
-    domain: hostname.optional(),
-    target: many(hostname),
-    site: siteName.optional(),
-    verdict: many(z.enum(VERDICTS)),
-    mechanism: many(text),
-    category: facets.category,
-    software_version: text.optional(),
-    resolver_asn: asn.optional(),
-    event_id: text.optional().describe('Any target of this event, in any country'),
-    phase: z
-      .enum(PHASES)
-      .optional()
-      .describe('With event_id: only what its blocks count, while they lasted or in the 30 days before'),
-    rule_id: text.optional().describe('The top rule of any layer'),
-  }),
+  input: listInput.extend(judgmentFilters.shape),
   reply: resultsOf(judgment).extend({ metadata: metadataSchema }),
   async run(input, call) {
-    const {
-      measurement_uid,
-      domain,
-      target,
-      site,
-      verdict,
-      mechanism,
-      software_version,
-      resolver_asn,
-      rule_id,
-      event_id,
-      phase,
-    } = input;
-    if (phase && !event_id) throw new BadParameter('phase', 'needs an event_id');
+    const { measurement_uid, phase } = input;
     const where = new Conditions()
       .within(input, { now: call.now(), days: 30, isNamed: Boolean(measurement_uid ?? phase) })
-      .judged(measurement_uid ? [measurement_uid] : [])
-      .equal({ domain, target, verdict, mechanism, software_version, resolver_asn });
-    ofServices(where, await sitesMeant(call.db, site));
-    if (input.category.length > 0)
-      await ofCategories(call.db, where, { countries: [input.probe_cc ?? []].flat(), categories: input.category });
-    const event = event_id && (await requireEvent(call.db, event_id));
-    if (event) await (phase ? ofBlocks(call.db, where, event, phase) : ofEvent(where, event));
-    if (rule_id)
-      where.add(
-        `has([top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id], ${where.bind(rule_id, 'String')})`,
-      );
+      .judged(measurement_uid ? [measurement_uid] : []);
+    await ofJudgments(call.db, where, input);
     if (!measurement_uid) where.counted();
     return list({ table: 'analysis_web_measurement', row: judgment, where, tieBreak: 'target' }, input, call);
   },

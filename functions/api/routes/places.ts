@@ -2,29 +2,33 @@ import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
 import { isCountedSql } from '../../ledger/set-aside.js';
 import { sql } from '../../platform/assets.js';
-import { type Seconds, toIso } from '../../platform/time.js';
+import { greatest, groupBy } from '../../platform/collections.js';
+import type { Database } from '../../platform/database/database.js';
+import { ALL_TIME, DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
+import { judgmentFilters, ofJudgments } from '../judgment-filter.js';
 import { latestDays } from '../latest-days.js';
-import { country, siteName } from '../parameters.js';
+import { range, rangeFrom, siteName } from '../parameters.js';
 import { defineRoute } from '../route.js';
-import { ofServices, searchSites, sitesMeant } from '../site-filter.js';
+import { searchSites } from '../site-filter.js';
+import { readCountryTotals } from '../totals.js';
 
 export const extent = defineRoute({
   path: '/api/v1/extent',
-  summary: 'The days with judgments among the last 30 that end with the newest. All is null if there is none',
-  input: z.object({ probe_cc: country.optional(), site: siteName.optional() }),
+  summary:
+    'The days on which `analysis` has rows for these filters, among the 30 that end with the newest. All is null if there is none',
+  input: judgmentFilters,
   reply: z.object({
     since: time.nullable(),
     until: time.nullable(),
     oldest: time.nullable().describe('The first day with judgments, however long ago'),
   }),
   isLive: true,
-  async run({ probe_cc, site }, call) {
-    const names = await sitesMeant(call.db, site);
-    const filtered = (): Conditions => ofServices(new Conditions().equal({ probe_cc }), names);
-    const days = await latestDays(call, 30, filtered());
+  async run(asked, call) {
+    const filtered = (): Promise<Conditions> => ofJudgments(call.db, new Conditions(), asked);
+    const days = await latestDays(call, 30, await filtered());
     if (!days) return { since: null, until: null, oldest: null };
     const firstDay = async (where: Conditions): Promise<string> => {
       const [first] = await call.db.query<{ day: Seconds }>(
@@ -33,36 +37,76 @@ export const extent = defineRoute({
       );
       return toIso(first?.day ?? days.from);
     };
-    const [since, oldest] = await Promise.all([firstDay(filtered().during(days)), firstDay(filtered())]);
+    const [since, oldest] = await Promise.all([firstDay((await filtered()).during(days)), firstDay(await filtered())]);
     return { since, until: toIso(days.to), oldest };
   },
 });
 
-const countryRow = z.object({ probe_cc: z.string(), n_measurements: z.int() });
+const RECENT_DAYS = 30;
+
+const countryRow = z.object({
+  probe_cc: z.string(),
+  n_measurements: z.int().describe('Its judgments from since to until'),
+  since: time
+    .nullable()
+    .describe('With until: the range that was asked for, or else its own latest 30 days of judgments'),
+  until: time.nullable(),
+  n_all_time: z.int().describe('Its measurements of any test and time'),
+  n_ongoing_events: z.int().describe('Blocks and shutdowns, without those marked false, or not measured for a week'),
+});
+
+/** Each country's judgments in its own range. */
+async function countJudgments(db: Database, ranges: ReadonlyMap<string, TimeRange>): Promise<Map<string, number>> {
+  if (ranges.size === 0) return new Map();
+  const where = new Conditions();
+  const clauses = [...groupBy(ranges, ([, { from }]) => from).values()].map((same) =>
+    new Conditions(where.params).equal({ probe_cc: same.map(([probe_cc]) => probe_cc) }).during(same[0][1]),
+  );
+  const during = clauses.map((clause) => `(${clause})`).join(' OR ');
+  where.add(during).add(isCountedSql(during));
+  const rows = await db.query<{ probe_cc: string; n: number }>(sql('api/countries', { where: String(where) }), {
+    ...where.params,
+    ...ALL_TIME,
+  });
+  return new Map(rows.map(({ probe_cc, n }) => [probe_cc, n]));
+}
 
 export const countries = defineRoute({
   path: '/api/v1/countries',
-  summary:
-    'The countries with judgments in the 30 days that end with the newest, and those with an ongoing block or shutdown',
-  input: z.object({}),
-  reply: resultsOf(
-    countryRow.extend({ n_ongoing_events: z.int().describe('Without those marked false, or not measured for a week') }),
-  ).extend({ since: time.nullable(), until: time.nullable() }),
-  async run(_, call) {
-    const days = await latestDays(call, 30);
-    const counts = days
-      ? await call.db.query<z.output<typeof countryRow>>(sql('api/countries', { is_counted: isCountedSql() }), {
-          ...days,
-        })
-      : [];
-    const ongoing = await listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS });
-    const codes = [...new Set([...counts, ...ongoing].map(({ probe_cc }) => probe_cc))].sort();
-    const results = codes.map((probe_cc) => ({
+  summary: 'Every country with a measurement of any time, with its judgments in a range and its ongoing events',
+  input: z.object(range),
+  reply: resultsOf(countryRow).extend({
+    since: time
+      .nullable()
+      .describe('With until: the range that was asked for, or else the latest 30 days of judgments'),
+    until: time.nullable(),
+  }),
+  async run(bounds, call) {
+    const isAsked = bounds.since !== undefined || bounds.until !== undefined;
+    const asked = isAsked ? rangeFrom(bounds, { now: call.now(), days: RECENT_DAYS }) : undefined;
+    const totals = await readCountryTotals(call);
+    const ranges = new Map(
+      totals
+        .filter(({ last_judged }) => last_judged > 0)
+        .map(({ probe_cc, last_judged }) => [
+          probe_cc,
+          asked ?? { from: Math.max(0, last_judged - (RECENT_DAYS - 1) * DAY), to: last_judged + DAY },
+        ]),
+    );
+    const [counts, ongoing] = await Promise.all([
+      countJudgments(call.db, ranges),
+      listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS }),
+    ]);
+    const ends = (own?: TimeRange): Record<'since' | 'until', string | null> =>
+      own ? { since: toIso(own.from), until: toIso(own.to) } : { since: null, until: null };
+    const results = totals.map(({ probe_cc, measurement_count }) => ({
       probe_cc,
-      n_measurements: counts.find((row) => row.probe_cc === probe_cc)?.n_measurements ?? 0,
+      n_all_time: measurement_count,
+      n_measurements: counts.get(probe_cc) ?? 0,
+      ...ends(ranges.get(probe_cc)),
       n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc && isGoingOn(event)).length,
     }));
-    return { results, since: days ? toIso(days.from) : null, until: days ? toIso(days.to) : null };
+    return { results, ...ends(asked ?? greatest([...ranges.values()], ({ to }) => to)) };
   },
 });
 

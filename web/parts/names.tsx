@@ -1,0 +1,61 @@
+import type { JSX } from 'preact';
+import { isExactName, nameIn } from '../../functions/queries/typed-names.js';
+import { get, networkLink, parameters, type Query, type Sites, withParameters } from '../api.js';
+import { networkName, shortList } from '../words.js';
+import { Loaded } from './loaded.js';
+
+const MOST_OFFERS = 5;
+
+interface NetworkProps {
+  readonly asn: number;
+  readonly name?: string;
+  /** The country and the dates that its page should keep. */
+  readonly query?: Query;
+}
+
+export function Network({ asn, name, query }: NetworkProps): JSX.Element {
+  return <a href={networkLink(asn, query)}>{networkName(asn, name)}</a>;
+}
+
+function Reading({ field, typed }: { readonly field: string; readonly typed: string }): JSX.Element {
+  const name = nameIn(typed);
+  const instead = (site: string): string =>
+    withParameters({
+      [field]: parameters(field)[field]?.map((each) => (each === typed ? site : each)),
+      offset: undefined,
+    });
+  return (
+    <Loaded load={() => get<Sites>('sites', { q: name })}>
+      {({ results }) => {
+        const meant = results.filter(({ is_meant }) => is_meant).map(({ site }) => site);
+        if (meant.length > 0)
+          return isExactName(name) ? null : (
+            <p class="note">
+              “{typed}” stands for {shortList(meant, 10)}.
+            </p>
+          );
+        return (
+          <p class="note">
+            Nothing has been measured under the name “{name}”. {results.length > 0 && 'Did you mean: '}
+            <span class="links">
+              {results.slice(0, MOST_OFFERS).map(({ site }) => (
+                <a href={instead(site)}>{site}</a>
+              ))}
+            </span>
+          </p>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+/** Says what each word in a field for sites was taken for, and offers other sites for a name that nobody measured. */
+export function SiteReadings({ field }: { readonly field: string }): JSX.Element {
+  return (
+    <>
+      {parameters(field)[field]?.map((typed) => (
+        <Reading field={field} typed={typed} />
+      ))}
+    </>
+  );
+}
