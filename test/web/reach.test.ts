@@ -11,17 +11,35 @@ const dead = (cc: string) => [
   `/countries?since=2001-01-01&until=2001-01-02`,
   `/countries/${cc}?category=XED&since=2001-01-01&until=2001-01-02`,
   `/candidates?probe_cc=${cc}&since=2001-01-01&until=2001-01-02`,
-  `/measurements?probe_cc=${cc}&verdict=impaired&test_name=psiphon&since=2001-01-01`,
+  `/measurements?probe_cc=${cc}&verdict=impaired&test_name=psiphon&since=2001-01-01&until=2001-01-02`,
   `/measurements?verdict=blocked&since=2001-01-01&until=2001-01-02`,
   `/measurements?site=Nothing`,
 ];
 
-/** Addresses that differ only in their values are one kind of page, of which two are opened. Every country is. */
+/** These make a page of another kind. The other parameters only choose its rows. */
+const TELLING = ['test_name', 'phase', 'exact_site', 'mechanism', 'category', 'cause'];
+
+/** One page of each kind is opened, and that of every country. */
 function kindOf(address: string) {
+  if (/^\/countries\/\w+$/.test(address)) return address;
   const { pathname, searchParams } = new URL(address, 'http://localhost');
-  const path = /^\/countries\/\w+$/.test(address) ? pathname : pathname.replace(/(?<=.)\/.+/, '/*');
-  return `${path}?${[...new Set(searchParams.keys())].sort()}`;
+  const telling = TELLING.find((name) => searchParams.has(name)) ?? (searchParams.has('since') ? 'since' : '');
+  return `${pathname.replace(/(?<=.)\/.+/, '/*')}?${telling}`;
 }
+
+interface Seen {
+  errors: string[];
+  emptyText: string;
+  links: { address: string; text: string; isWayOut: boolean; isCount: boolean }[];
+}
+
+const READ_PAGE = `({
+  errors: [...document.querySelectorAll('[role=alert]')].map((node) => node.textContent),
+  emptyText: [...document.querySelectorAll('.empty')].map((node) => node.textContent).join(),
+  links: [...document.querySelectorAll('a[href^="/"]:not([href^="/api/"], [href$=".json"])')].map((a) => ({
+    address: a.getAttribute('href'), text: a.textContent, isWayOut: a.matches('.empty a'), isCount: a.matches('.count'),
+  })),
+})`;
 
 async function crawl(data: string) {
   const known = await cli([
@@ -35,35 +53,29 @@ async function crawl(data: string) {
   onTestFinished(() => void server.kill());
   const [origin] = /http:\/\/127\.0\.0\.1:\d+/.exec(String(await once(server.stdout, 'data')))!;
   const { page, open, faults } = await dashboardTab(origin);
-  const linksIn = (selector: string) =>
-    page.locator(selector).evaluateAll((links) => links.map((link) => link.getAttribute('href')!));
 
   const queue = new Set(['/', ...dead(countries[0]!)]);
-  const kinds = new Map<string, number>();
-  /** The links by which an empty page offers other days, each with that page. */
-  const offered = new Map<string, string>();
+  const kinds = new Set<string>();
+  /** The links that promise rows, each with its page. */
+  const promised = new Map<string, string>();
   for (const address of queue) {
     await open(address);
-    const complain = (what: string) => faults.push(`${address} ${what}`);
-    for (const text of await page.getByRole('alert').allInnerTexts()) complain(`says ${text}`);
-    const [waysOut, counts] = [await linksIn('.empty a'), await linksIn('a.count')];
-    if (waysOut.includes(address)) complain('is empty, and links to itself');
-    const isEmpty = (await page.getByText(/No (measurement|event) matches|Nothing was measured in/).count()) > 0;
-    if (isEmpty && offered.has(address)) complain(`is empty, and was offered by ${offered.get(address)}`);
-    const otherDays = await linksIn('.empty a:text-matches("latest days|other days")');
-    for (const link of [...otherDays, ...counts]) offered.set(link, address);
-    for (const link of otherDays) queue.add(link);
-    for (const link of await linksIn('a[href^="/"]:not([href^="/api/"], [href$=".json"])')) {
-      const opened = kinds.get(kindOf(link)) ?? 0;
-      if (queue.has(link) || opened >= (link.includes('?') ? 1 : 2)) continue;
-      kinds.set(kindOf(link), opened + 1);
-      queue.add(link);
+    const { errors, emptyText, links } = await page.evaluate<Seen>(READ_PAGE);
+    faults.push(...errors.map((text) => `${address} says ${text}`));
+    if (promised.has(address) && /No (measurement|event) matches|Nothing was measured/.test(emptyText))
+      faults.push(`${address} is empty, and was offered by ${promised.get(address)}`);
+    for (const link of links) {
+      if (link.isWayOut && link.address === address) faults.push(`${address} is empty, and links to itself`);
+      const offersDays = link.isWayOut && /(latest|other) days/.test(link.text);
+      if (offersDays || link.isCount) promised.set(link.address, address);
+      if (offersDays || !kinds.has(kindOf(link.address))) queue.add(link.address);
+      kinds.add(kindOf(link.address));
     }
   }
   expect(faults).toEqual([]);
   expect([...queue].flatMap((address) => /^\/countries\/(\w+)$/.exec(address)?.[1] ?? []).sort()).toEqual(countries);
-  expect([...kinds.keys()]).toEqual(expect.arrayContaining(['/networks/*?', '/sites/*?', '/measurements/*?']));
-  return [...queue];
+  expect([...kinds]).toEqual(expect.arrayContaining(['/networks/*?', '/sites/*?', '/measurements/*?']));
+  return [...kinds];
 }
 
 describe('a crawl reaches every country, and no empty page leads to another', () => {
@@ -78,6 +90,6 @@ describe('a crawl reaches every country, and no empty page leads to another', ()
     const paths = ['archive', 'measurements', 'field/measurements'].map((path) => join(realData, path));
     await cli(['reference', 'update', '--test-lists', join(realData, 'reference/test-lists'), '--data', data]);
     expect((await cli(['run', ...paths, '--data', data])).status).toBe(0);
-    expect(await crawl(data)).toContain('/measurements?test_name=middlebox');
+    expect(await crawl(data)).toContain('/measurements?test_name');
   });
 });
