@@ -48,8 +48,8 @@ export async function run(args: string[]): Promise<void> {
     for (const day of stepsOf(WINDOW, DAY))
       await addDay(db, day, Math.ceil((Number(values.rows) * (1 - APP_SHARE)) / 30));
     await addApps(db);
-    // As scoring does, which counts the days ahead.
-    await surveyHours(db, WINDOW);
+    // As scoring does. The last day stands for one whose new hour is not yet scored, so its counts do not hold.
+    await surveyHours(db, { from: WINDOW.from, to: WINDOW.to - DAY });
     if (values.merged)
       for (const table of ['analysis_web_measurement', 'other_measurements'])
         await db.command(`OPTIMIZE TABLE ${table} FINAL`);

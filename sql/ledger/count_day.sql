@@ -12,7 +12,7 @@ FROM (
     )
 ) AS by_group
 CROSS JOIN (
-    SELECT groupArray(domain), groupArray(size)
+    SELECT groupArray(cityHash64(domain)), groupArray(size)
     FROM (
         SELECT domain, count() AS size
         FROM (

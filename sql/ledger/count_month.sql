@@ -7,7 +7,7 @@ FROM (
     )
 ) AS by_network
 CROSS JOIN (
-    SELECT groupArray(domain), groupArray(total) AS totals
+    SELECT groupArray(domain_hash), groupArray(total) AS totals
     FROM (
 /*{domains}*/
     )

@@ -1,20 +1,17 @@
-SELECT domain, sum(n) AS total
+SELECT domain_hash, sum(n) AS total
 FROM (
-    SELECT toString(name) AS domain, sum(size) AS n
+    SELECT domain_hash, n
     FROM (SELECT * FROM month_counts FINAL WHERE toUInt32(month) IN {counted_months:Array(UInt32)})
-    ARRAY JOIN domains AS name, domain_counts AS size
-    GROUP BY name
+    ARRAY JOIN domains AS domain_hash, domain_counts AS n
     UNION ALL
-    SELECT toString(name), sum(size)
+    SELECT domain_hash, n
     FROM (SELECT * FROM day_counts FINAL WHERE toUInt32(day) IN {counted_days:Array(UInt32)})
-    ARRAY JOIN domains AS name, domain_counts AS size
-    GROUP BY name
+    ARRAY JOIN domains AS domain_hash, domain_counts AS n
     UNION ALL
-    SELECT domain, count()
+    SELECT cityHash64(domain), 1
     FROM (
 /*{measurements}*/
     )
     WHERE domain != ''
-    GROUP BY domain
 )
-GROUP BY domain
+GROUP BY domain_hash

@@ -1,5 +1,5 @@
 ALTER TABLE day_counts
-    ADD COLUMN IF NOT EXISTS domains Array(LowCardinality(String)) COMMENT 'This and the next have an entry for each hostname that was measured' CODEC(ZSTD(1)),
+    ADD COLUMN IF NOT EXISTS domains Array(UInt64) COMMENT 'The cityHash64 of each hostname that was measured, with its count in the next. Hashes add up far faster than names' CODEC(ZSTD(1)),
     ADD COLUMN IF NOT EXISTS domain_counts Array(UInt32) CODEC(ZSTD(1));
 
 -- Its rows have no domains. Each day is counted again when it is next surveyed.
@@ -12,7 +12,7 @@ CREATE TABLE IF NOT EXISTS month_counts (
     counts Array(UInt64),
     first_days Array(UInt32),
     last_judged_days Array(UInt32) COMMENT 'Zero if none of its measurements has a verdict',
-    domains Array(LowCardinality(String)) COMMENT 'This and the next have an entry for each hostname that was measured',
+    domains Array(UInt64) COMMENT 'The cityHash64 of each hostname that was measured, with its count in the next. Hashes add up far faster than names',
     domain_counts Array(UInt64),
     set_aside UInt64 COMMENT 'A digest of the flags and exclusions under which it was counted',
     row_version UInt64 COMMENT 'From before the month was read. The row holds until the ledger has a later write to one of its hours'

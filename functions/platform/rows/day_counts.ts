@@ -10,6 +10,6 @@ export interface DayCountsRow<Time = string> {
   counts: number[];
   row_version: number;
   set_aside: number;
-  domains: string[];
+  domains: number[];
   domain_counts: number[];
 }

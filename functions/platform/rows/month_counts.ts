@@ -7,7 +7,7 @@ export interface MonthCountsRow<Time = string> {
   counts: number[];
   first_days: number[];
   last_judged_days: number[];
-  domains: string[];
+  domains: number[];
   domain_counts: number[];
   set_aside: number;
   row_version: number;

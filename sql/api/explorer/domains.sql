@@ -3,5 +3,5 @@ SELECT domain AS domain_name, category AS category_code, total AS measurement_co
 FROM (SELECT domain, argMin(toString(category_code), (cc != 'ZZ', length(url), cc)) AS category FROM citizenlab GROUP BY domain) AS listed
 LEFT JOIN (
 /*{domains}*/
-) AS measured USING (domain)
+) AS measured ON measured.domain_hash = cityHash64(listed.domain)
 ORDER BY domain
