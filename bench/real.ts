@@ -1,0 +1,89 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { gunzipSync } from 'node:zlib';
+import { printTable } from '../cli/table.js';
+import { sumOf } from '../functions/platform/collections.js';
+import { REAL_DATA } from './ingest-support.js';
+import { FURTHER, readTruth, scoreSet, type Told } from './real/truth.js';
+
+const OPTIONS = {
+  /** The built command to score, which may be another release's. */
+  cli: { type: 'string', default: 'dist/cli/main.js' },
+  /** Only the sets whose names hold this. */
+  only: { type: 'string', default: '' },
+  /** Keeps each set's database in this folder. */
+  keep: { type: 'string' },
+} as const;
+
+const REPORT_CPU = `data:text/javascript,process.on('exit', () => console.error('cpu', JSON.stringify(process.cpuUsage())))`;
+
+function call(cli: string, args: readonly string[], input?: string): { stdout: string; seconds: number } {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', REPORT_CPU, cli, ...args], {
+    input,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+    env: { PATH: process.env.PATH },
+  });
+  if (status !== 0) throw new Error(`oonipipe ${args.join(' ')} failed: ${stderr}`);
+  const { user, system } = JSON.parse(stderr.slice(stderr.lastIndexOf('cpu ') + 4)) as NodeJS.CpuUsage;
+  return { stdout, seconds: (user + system) / 1e6 };
+}
+
+/** Raw measurements go through `run`, and rows of tier 2 through `sql` and `detect`. */
+function detect(cli: string, file: string, data: string): { events: Told[]; loading: number; detecting: number } {
+  const bytes = readFileSync(file);
+  const text = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
+  const isRaw = text.slice(0, text.indexOf('\n')).includes('"test_keys"');
+  const loaded = isRaw
+    ? call(cli, ['run', file, '--data', data])
+    : call(cli, ['sql', '-', '--data', data], `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${text}`);
+  const detected = isRaw ? { seconds: 0 } : call(cli, ['detect', '--data', data]);
+  const { stdout } = call(cli, ['events', '--format', 'json', '--data', data]);
+  const events = stdout.split('\n').flatMap((line) => (line ? (JSON.parse(line) as Told) : []));
+  return { events, loading: loaded.seconds, detecting: detected.seconds };
+}
+
+/** Takes each real series through the command line, in a database of its own, and scores its events. */
+export async function run(args: string[]): Promise<void> {
+  const { values } = parseArgs({ args, options: OPTIONS });
+  const folder = join(REAL_DATA, 'real-series');
+  const truth = [...readTruth(folder), ...FURTHER.map((each) => each.truth)];
+  const sets = [
+    ...readdirSync(folder)
+      .filter((name) => name.endsWith('.jsonl.gz'))
+      .map((name) => ({ set: name.replace('.jsonl.gz', ''), file: join(folder, name) })),
+    ...FURTHER.map(({ file, truth }) => ({ set: truth.set, file: join(REAL_DATA, file) })),
+  ].filter(({ set }) => set.includes(values.only));
+  const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'oonipipe-real-'));
+  try {
+    const scores = sets.map(({ set, file }) => {
+      const { events, ...cpu } = detect(resolve(values.cli), file, join(scratch, set));
+      const rows = truth.filter((row) => row.set === set);
+      return { set, ...cpu, ...scoreSet(rows, rows.length > 0 ? events : []) };
+    });
+    printTable(
+      ['Series', 'Blocks, and when each was declared', 'False alerts', 'CPU s: sql or run', 'detect'],
+      scores.map(({ set, results, falseAlerts, loading, detecting }) => [
+        set,
+        results.map(({ truth, events, fault }) => `${truth.probe_cc} ${events[0]?.detected_at ?? ''} ${fault}`).join(),
+        falseAlerts.length,
+        loading.toFixed(1),
+        detecting.toFixed(1),
+      ]),
+    );
+    for (const { set, falseAlerts } of scores)
+      for (const { probe_cc, targets, detected_at, confidence } of falseAlerts)
+        console.log(`False alert in ${set}: ${probe_cc} ${targets[0]} at ${detected_at}, ${confidence} confidence`);
+    const results = scores.flatMap((score) => score.results);
+    console.log(
+      `${results.filter(({ fault }) => !fault).length} of ${results.length} blocks told once and in time,`,
+      `${sumOf(scores, ({ falseAlerts }) => falseAlerts.length)} false alerts,`,
+      `${Math.round(sumOf(scores, ({ loading, detecting }) => loading + detecting))} CPU-seconds`,
+    );
+  } finally {
+    if (!values.keep) rmSync(scratch, { recursive: true, force: true });
+  }
+}
