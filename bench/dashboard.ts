@@ -2,11 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { runDetection } from '../cli/local/pipeline.js';
 import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
-import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/events/fold.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
@@ -102,8 +101,7 @@ export async function run(args: string[]): Promise<void> {
     for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, Math.ceil(Number(values.rows) / 30));
     if ((await listEvents(db, { limit: 1 })).length === 0) {
       await surveyHours(db, WINDOW);
-      await detect(services, LAST_DAY);
-      await fold(db);
+      await runDetection(services, { range: LAST_DAY });
     }
     const app = createApp({ ...services, db: readOnly });
     const times = new Map<string, number[]>();

@@ -3,60 +3,22 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import pLimit from 'p-limit';
+import { type RunOptions, runWindow } from '../cli/local/pipeline.js';
 import { printTable } from '../cli/table.js';
-import { deliver } from '../functions/alerts/deliver.js';
-import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/events/fold.js';
-import { castVotes } from '../functions/detection/votes/cast.js';
 import { surveyHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne, takeVersion } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../functions/platform/services.js';
-import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../functions/platform/time.js';
+import { DAY, HOUR, type Seconds, stepsOf, type TimeRange, toIso } from '../functions/platform/time.js';
 import { addDay, addRows, END, WINDOW } from './judged-rows.js';
 
 /** The runs are of the last hours of the day after the window, when there is most of the day to read. */
 const FIRST_RUN = END + 17 * HOUR;
-/** Standing blocks are all new on the first days that are detected. After a week most are known, as in a running pipeline. */
-const DETECTED_DAYS = 14;
 const LATE = 7 * DAY;
 /** Merging these would take longer than all the rest. */
 const TIER_2 = ['analysis_web_measurement', 'analysis_by_target', 'measurements'];
-
-/** A year with as many onsets in each fortnight as in the one that was detected, all over before the window begins. */
-async function addOlderReports(db: Database): Promise<void> {
-  const times = ['day', 'event_started_at', 'detected_at', 'last_detected_at'].map(
-    (name) => `${name} - back AS ${name}`,
-  );
-  await db.command(
-    `INSERT INTO event_detector_blocks
-     SELECT b.* REPLACE (
-       ${times.join(', ')}, concat(block_id, toString(back)) AS block_id, concat(event_id, toString(back)) AS event_id,
-       [starts[1] - back] AS starts, [starts[1] - back + 3600] AS ends, b.last_detected_at - back + 7200 AS end_detected_at
-     )
-     FROM event_detector_blocks AS b FINAL CROSS JOIN (SELECT toUInt32(4 + number) * 14 * 86400 AS back FROM numbers(26)) AS fortnights
-     WHERE b.has_onset AND b.day >= {from:DateTime} SETTINGS prefer_column_name_to_alias = 1`,
-    { ...WINDOW },
-  );
-  await db.command(
-    `INSERT INTO ledger_days (step, probe_cc, day, status, row_version)
-     SELECT 'detect', probe_cc, {from:DateTime} - days * 86400, 'done', 1
-     FROM (SELECT DISTINCT probe_cc FROM ledger_days) ARRAY JOIN range(1, 410) AS days`,
-    { ...WINDOW },
-  );
-  await fold(db);
-}
-
-/** The engine merges each week of votes into one part, 8 days after its last write. Here all were written just now. */
-async function mergeOldWeeks(db: Database, now: Seconds): Promise<void> {
-  const weeks = await db.query<{ partition: string }>(
-    `SELECT partition FROM system.parts WHERE database = currentDatabase() AND table = 'votes' AND active
-     GROUP BY partition HAVING count() > 1 AND toDateTime(partition) + INTERVAL 7 + 8 DAY < {now:DateTime}`,
-    { now },
-  );
-  for (const { partition } of weeks) await db.command(`OPTIMIZE TABLE votes PARTITION '${partition}' FINAL`);
-}
 
 /** Unlike time, this does not depend on what else the machine is doing. */
 async function bytesRead(db: Database): Promise<number> {
@@ -115,29 +77,28 @@ async function addLateSession(db: Database, from: Seconds, only_country: number)
   return version;
 }
 
-/** All that follows the scoring of some hours under their versions, with the seconds of each step. */
+/** All that follows the scoring of some hours under their versions: the workflow, a step at a time, with the seconds of each. */
 async function afterScoring(
   services: Services,
   hours: ReadonlyMap<Seconds, number>,
   range: TimeRange,
 ): Promise<object> {
-  const { db } = services;
-  const steps = {
-    survey: () => Promise.all([...hours].map(([hour, version]) => surveyHours(db, [hour], version))),
-    votes: () => castVotes(services, range),
-    async detection() {
-      if ((await detect(services, range)).failed > 0) throw new Error('Detection failed');
-    },
-    fold: () => fold(db),
-    delivery: () => deliver(services),
-  };
+  for (const [hour, version] of hours) await surveyHours(services.db, [hour], version);
   const seconds: Record<string, number> = {};
-  for (const [name, step] of Object.entries(steps)) {
-    const start = performance.now();
-    await step();
-    seconds[name] = Math.round((performance.now() - start) / 100) / 10;
-  }
-  return seconds;
+  const inTurn = pLimit(1);
+  const around: RunOptions['around'] = (step, _, work) =>
+    inTurn(async () => {
+      const start = performance.now();
+      const result = await work();
+      seconds[step] = Math.round((seconds[step] ?? 0) * 10 + (performance.now() - start) / 100) / 10;
+      return result;
+    });
+  await runWindow(
+    services,
+    { tiers: [3, 4, 5], detect_from: toIso(range.from), detect_to: toIso(range.to) },
+    { around },
+  );
+  return Object.fromEntries(Object.entries(seconds).filter(([, taken]) => taken > 0));
 }
 
 async function nextHour(db: Database): Promise<Seconds> {
@@ -155,9 +116,7 @@ export async function run(args: string[]): Promise<void> {
       keep: { type: 'string' },
       /** The rank by size of the late session's country. */
       late: { type: 'string', default: '3' },
-      history: { type: 'boolean', default: true },
     },
-    allowNegative: true,
   });
   const data = values.keep ?? mkdtempSync(join(tmpdir(), 'oonipipe-scale-'));
   const config = loadConfig({}, { clickhouse: { data } });
@@ -182,18 +141,10 @@ export async function run(args: string[]): Promise<void> {
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
-    const past = { from: END - DETECTED_DAYS * DAY, to: await nextHour(db) };
-    table.push(await timed(db, 'Once: all votes, and two weeks', () => afterScoring(services, new Map(), past)));
-    await mergeOldWeeks(db, past.to);
-    table.push(await hourlyRun('A new hour, on cold caches'));
+    const past = { from: WINDOW.from, to: await nextHour(db) };
+    table.push(await timed(db, 'Once: all 31 days', () => afterScoring(services, new Map(), past)));
     for (const which of ['A new hour', 'Another']) table.push(await hourlyRun(which));
-    if (values.history) {
-      await addOlderReports(db);
-      for (const which of ['A new hour, after a year of reports', 'Another']) table.push(await hourlyRun(which));
-    }
-    // So late, since the hours after it count that week again for their blocks.
     table.push(await hourlyRun('The same, and a session that is a week late', true));
-    table.push(await hourlyRun('The hour after it'));
     printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'MB in Node', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {

@@ -14,12 +14,13 @@ import { baselineAlerts } from './scorecard/baseline.js';
 import { type BlockScore, scoreBlocks } from './scorecard/blocks.js';
 import { fieldOf } from './scorecard/field.js';
 import { longBlockOf, monthOf } from './scorecard/month.js';
-import { detectAndFold, onsetAlerts, replay, runRaw } from './scorecard/pipeline.js';
+import { detectEvents, onsetAlerts, replay, runRaw } from './scorecard/pipeline.js';
 import type { Scenario } from './scorecard/scenario.js';
 import { median, type Score, scoreAlerts, summarise } from './scorecard/score.js';
 import { loadTier2 } from './scorecard/tier2.js';
+import { wildOf } from './scorecard/wild.js';
 
-const WORLDS = { field: fieldOf, month: monthOf, long: longBlockOf };
+const WORLDS = { field: fieldOf, month: monthOf, wild: wildOf, long: longBlockOf };
 
 const OPTIONS = {
   worlds: { type: 'string', default: Object.keys(WORLDS).join() },
@@ -53,7 +54,7 @@ async function tryScenario(
   try {
     if (replayHours) await replay(services, scenario, replayHours * HOUR);
     else if (isRaw) await runRaw(services, scenario, join(folder, database));
-    else await loadTier2(db, scenario, scenario.loads).then(() => detectAndFold(services));
+    else await loadTier2(db, scenario, scenario.loads).then(() => detectEvents(services));
     const events = await listEvents(db);
     if (showsEvents) printEvents(events);
     const alerts = (await onsetAlerts(services, Boolean(replayHours))).map((alert) => {

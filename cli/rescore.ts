@@ -1,9 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { scoreHours } from '../functions/analysis/score.js';
 import { copyTierTwo, scoreOnTrial, type VerdictChange } from '../functions/analysis/trial.js';
-import { detect } from '../functions/detection/detect.js';
-import { fold } from '../functions/detection/events/fold.js';
-import { windowOf } from '../functions/ledger/calendar.js';
 import { ruleSetOf } from '../functions/ledger/rule-set.js';
 import { scoredHours } from '../functions/ledger/scored-hours.js';
 import { pinSnapshot, readTimeline } from '../functions/ledger/snapshots.js';
@@ -14,10 +11,13 @@ import { openMigrated } from '../functions/platform/database/migrate.js';
 import { UsageError } from '../functions/platform/errors.js';
 import type { Services } from '../functions/platform/services.js';
 import { ALL_TIME, startOfDay, startOfHour, type TimeRange } from '../functions/platform/time.js';
+import { BEFORE } from '../functions/queries/blocks.js';
 import { isSameEvent } from '../functions/queries/events-identity.js';
 import { type Event, listEvents } from '../functions/queries/events.js';
 import { stageOverlay } from '../functions/reference/update.js';
+import { closeWindow } from '../functions/scheduling/close-window.js';
 import type { Registry } from '../rules/rule.js';
+import { runDetection } from './local/pipeline.js';
 import { counted, note } from './terminal.js';
 
 export interface RescoreRequest {
@@ -59,11 +59,10 @@ async function liveEvents({ db }: Services): Promise<Event[]> {
 
 /** Brings tiers 4 and 5 up to date, and returns the number of days that failed. */
 async function redetect(services: Services): Promise<number> {
-  let round = await detect(services, ALL_TIME);
-  while (round.remaining > 0) round = await detect(services, ALL_TIME);
-  if (await isTheWriter(services)) await fold(services.db);
-  else note(`${LEFT_TO_THE_STACK}.`);
-  return round.failed;
+  const state = await runDetection(services);
+  if (!(await isTheWriter(services))) note(`${LEFT_TO_THE_STACK}.`);
+  closeWindow({ ...state, detect: { ...state.detect, failed: 0 } });
+  return state.detect.failed;
 }
 
 function difference(before: Event[], after: Event[]): Pick<RescoreResult, 'events_gained' | 'events_lost'> {
@@ -128,10 +127,13 @@ export async function tryRescore(services: Services, request: RescoreRequest): P
   const { db: scratch } = await openMigrated({ ...config.clickhouse, database, cluster: undefined });
   try {
     const trial = { ...services, db: scratch };
-    // A changed hour counts in every window that holds it, and those windows need their other days.
+    // A changed hour is baseline for the days after it, and needs the days before it as its own.
     const changed = spanOf(hours.map(({ hour }) => hour));
-    const { from, to } = windowOf(startOfDay(changed.from));
-    await copyTierTwo({ live, scratch }, { from, to: Math.min(ALL_TIME.to, changed.to + (to - from)) });
+    const range = {
+      from: Math.max(0, startOfDay(changed.from) - BEFORE),
+      to: Math.min(ALL_TIME.to, changed.to + BEFORE),
+    };
+    await copyTierTwo({ live, scratch }, range);
     const failedBefore = await redetect(trial);
     const before = await liveEvents(trial);
     const changes = await scoreOnTrial({ live, scratch }, hours, request.registry);

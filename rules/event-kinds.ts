@@ -6,6 +6,8 @@ export interface KindOfEvent {
   /** For what is no censorship: its name in a headline, and why it is thought to be something else. */
   readonly title?: string;
   readonly cause?: string;
+  /** Detection goes on weighing it for as long as it lasts, since further votes may show a block. */
+  readonly isProvisional?: true;
 }
 
 /** Every kind of event. Lists, filters, sentences, charts and alerts all read this table. */
@@ -13,6 +15,13 @@ export const KINDS = {
   blocking: { pages: 'onset and end', bar: { color: '#b3261e', label: 'Blocked' } },
   shutdown: { pages: 'onset and end', bar: { color: '#30343b', label: 'Possible shutdown' } },
   standing: { pages: 'end', bar: { color: '#e39a6d', label: 'Blocked since before it was measured' } },
+  suspected: {
+    pages: 'never',
+    title: 'Suspected block',
+    cause:
+      'The evidence cannot tell a block from a broken probe or a bad spell yet, so this is no finding of censorship',
+    isProvisional: true,
+  },
   site_down: {
     pages: 'never',
     title: 'Outage',
@@ -28,11 +37,13 @@ export const KINDS = {
     pages: 'never',
     title: 'Network fault',
     cause: 'Other sites failed as often there, so it was not singled out',
+    isProvisional: true,
   },
   resolver_fault: {
     pages: 'never',
     title: 'Outside resolver',
     cause: "Only the users of one outside DNS resolver saw it, while the network's own resolver worked",
+    isProvisional: true,
   },
   rule_change: {
     pages: 'never',

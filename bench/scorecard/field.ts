@@ -3,16 +3,17 @@ import type { Outcome, Probe, Visit } from '../../cli/synthetic/measurement.js';
 import { fractionOf, seededRandom } from '../../cli/synthetic/random.js';
 import {
   cause,
+  change,
   type Influence,
   loss,
   type Network,
   PUBLIC_RESOLVER_ASN,
   type Reach,
-  reaches,
+  sessionsOf,
   visitsOf,
 } from '../../cli/synthetic/world.js';
-import { DAY, HOUR, type Seconds, startOfDay, type TimeRange } from '../../functions/platform/time.js';
-import { METHODS, Plot, START } from './plot.js';
+import { DAY, HOUR, startOfDay, type TimeRange } from '../../functions/platform/time.js';
+import { METHODS, networksOf, Plot, START, urlsOf } from './plot.js';
 import { type Conditions, drawConditions, type Scenario } from './scenario.js';
 
 const QUIET_DAYS = 9;
@@ -36,8 +37,6 @@ const COVERAGE: Readonly<Record<string, readonly number[]>> = {
   QZ: [5, 1.2, 0.3, 0.1, 0.04],
 };
 
-const urlsOf = (name: string, length: number): string[] =>
-  Array.from({ length }, (_, index) => `https://${name}-${index}.example/`);
 /** Every session tests the popular sites, and a tenth of the long list. */
 const POPULAR = urlsOf('popular', 8);
 const LISTED = urlsOf('listed', 200);
@@ -55,10 +54,6 @@ function shareOf(url: string, { probe_cc }: Network): number {
 }
 
 const shifted = ({ from, to }: TimeRange, seconds: number): TimeRange => ({ from: from + seconds, to: to + seconds });
-
-function change(reach: Reach, changes: (visit: Visit) => Partial<Visit>): Influence {
-  return (visit) => (reaches(reach, visit) ? { ...visit, ...changes(visit) } : visit);
-}
 
 /** Gives a share of the probes in reach another resolver. */
 function resolver(reach: Reach, share: number, resolver_asn: number): Influence {
@@ -150,12 +145,6 @@ function plantSingles(plot: Plot): void {
   }
 }
 
-function sessionsOf(probe: Probe, starts: readonly Seconds[], urls: readonly string[], outcome: Outcome): Visit[] {
-  return starts.flatMap((sessionStart) =>
-    urls.map((url, index) => ({ probe, url, outcome, sessionStart, time: sessionStart + index })),
-  );
-}
-
 function plantDecoys(plot: Plot): void {
   const { random } = plot;
   const time = (hours: number): TimeRange => plot.time(QUIET_DAYS + 2, hours);
@@ -224,19 +213,7 @@ export function fieldOf(seed: number, conditions: Conditions = {}): Scenario {
   plantSets(plot);
   plantSingles(plot);
   plantDecoys(plot);
-  const networks = Object.entries(COVERAGE).flatMap(([probe_cc, rates]) => {
-    const peakHour = random.between(0, 23);
-    return rates.map((rate, index): Network => {
-      const sessionsPerHour = rate * volume;
-      return {
-        probe_cc,
-        probe_asn: asnOf(probe_cc, index),
-        sessionsPerHour,
-        peakHour,
-        probes: Math.ceil(3 + 14 * sessionsPerHour),
-      };
-    });
-  });
+  const networks = networksOf(COVERAGE, asnOf, { random, volume });
   const urls = [...POPULAR, ...PAGES, ...SHORT_LIST, ...LISTED];
   const world = {
     range: RANGE,

@@ -1,16 +1,7 @@
 import { fractionOf, seededRandom } from '../../cli/synthetic/random.js';
-import {
-  cause,
-  isWithin,
-  loss,
-  type Network,
-  PUBLIC_RESOLVER_ASN,
-  reaches,
-  silence,
-  visitsOf,
-} from '../../cli/synthetic/world.js';
+import { cause, isWithin, loss, PUBLIC_RESOLVER_ASN, reaches, silence, visitsOf } from '../../cli/synthetic/world.js';
 import { DAY, HOUR, type Seconds, stepsOf, type TimeRange } from '../../functions/platform/time.js';
-import { asnOf, asnsOf, COVERAGE, METHODS, PLAIN, Plot, RANGE, SECURE, START, URLS } from './plot.js';
+import { asnOf, asnsOf, COVERAGE, METHODS, networksOf, PLAIN, Plot, RANGE, SECURE, START, URLS } from './plot.js';
 import { type Conditions, drawConditions, type Scenario } from './scenario.js';
 
 function plantEvents(plot: Plot): void {
@@ -145,19 +136,7 @@ export function monthOf(seed: number, conditions: Conditions = {}): Scenario {
   plantStrangers(plot);
   plantDecoys(plot);
 
-  const networks = Object.entries(COVERAGE).flatMap(([probe_cc, rates]) => {
-    const peakHour = random.between(0, 23);
-    return rates.map((rate, index): Network => {
-      const sessionsPerHour = rate * volume;
-      return {
-        probe_cc,
-        probe_asn: asnOf(probe_cc, index),
-        sessionsPerHour,
-        peakHour,
-        probes: Math.ceil(3 + 14 * sessionsPerHour),
-      };
-    });
-  });
+  const networks = networksOf(COVERAGE, asnOf, { random, volume });
   const influences = [loss(noise), ...plot.influences];
   const world = {
     range: RANGE,

@@ -1,17 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runWindow } from '../../cli/local/pipeline.js';
+import { runDetection, runWindow } from '../../cli/local/pipeline.js';
 import { writeArchive } from '../../cli/synthetic/archive.js';
 import { BLOCKPAGE_TEXT, NOTICE_TEXT } from '../../cli/synthetic/measurement.js';
 import { deliver } from '../../functions/alerts/deliver.js';
-import { detect } from '../../functions/detection/detect.js';
-import { fold } from '../../functions/detection/events/fold.js';
 import type { Services } from '../../functions/platform/services.js';
-import { ALL_TIME, toIso } from '../../functions/platform/time.js';
+import { toIso } from '../../functions/platform/time.js';
 import { readAnnouncements } from '../../functions/queries/events-announced.js';
 import { listEvents } from '../../functions/queries/events.js';
 import type { EventFacts } from '../../functions/queries/events-identity.js';
 import { updateReference } from '../../functions/reference/update.js';
+import { closeWindow } from '../../functions/scheduling/close-window.js';
 import type { Scenario } from './scenario.js';
 import { loadTier2 } from './tier2.js';
 
@@ -48,13 +47,8 @@ export async function runRaw(services: Services, scenario: Scenario, folder: str
 }
 
 /** Tiers 4 and 5 over whatever is stale. */
-export async function detectAndFold(services: Services): Promise<void> {
-  for (let remaining = 1; remaining > 0;) {
-    const round = await detect(services, ALL_TIME);
-    if (round.failed > 0) throw new Error(`Detection failed on ${round.failed} days`);
-    remaining = round.remaining;
-  }
-  await fold(services.db);
+export async function detectEvents(services: Services): Promise<void> {
+  closeWindow(await runDetection(services, { retryMs: 0 }));
 }
 
 /** Loads tier 2 a step at a time, with the clock at the end of each step, and delivers after each. */
@@ -72,7 +66,7 @@ export async function replay(services: Services, scenario: Scenario, step: numbe
       scenario,
       loads.filter((load) => load.from < load.to),
     );
-    await detectAndFold(services);
+    await detectEvents(services);
     await deliver({ ...services, now: () => now });
   }
 }

@@ -1,6 +1,6 @@
 import type { Outcome, Probe, Visit } from '../../cli/synthetic/measurement.js';
 import type { Random } from '../../cli/synthetic/random.js';
-import { cause, type Influence, type Reach, reaches } from '../../cli/synthetic/world.js';
+import { cause, change, type Influence, type Network, type Reach } from '../../cli/synthetic/world.js';
 import { DAY, HOUR, type Seconds, type TimeRange } from '../../functions/platform/time.js';
 import type { Planted } from './scenario.js';
 
@@ -29,6 +29,25 @@ export const METHODS: readonly Outcome[] = ['dns_injection', 'dns_nxdomain', 'tc
 export const asnOf = (probe_cc: string, index = 0): number => 64512 + (probe_cc.charCodeAt(1) - 65) * 10 + index;
 export const asnsOf = (probe_cc: string): number[] =>
   (COVERAGE[probe_cc] ?? []).map((_, index) => asnOf(probe_cc, index));
+
+export const urlsOf = (name: string, length: number): string[] =>
+  Array.from({ length }, (_, index) => `https://${name}-${index}.example/`);
+
+/** The networks of some countries, from the sessions an hour of each. */
+export function networksOf(
+  coverage: typeof COVERAGE,
+  numberOf: typeof asnOf,
+  { random, volume }: { random: Random; volume: number },
+): Network[] {
+  return Object.entries(coverage).flatMap(([probe_cc, rates]) => {
+    const peakHour = random.between(0, 23);
+    return rates.map((rate, index) => {
+      const sessionsPerHour = rate * volume;
+      const probes = Math.ceil(3 + 14 * sessionsPerHour);
+      return { probe_cc, probe_asn: numberOf(probe_cc, index), sessionsPerHour, peakHour, probes };
+    });
+  });
+}
 
 /** Collects what is planted, and deals out URLs and times. */
 export class Plot {
@@ -87,10 +106,8 @@ export class Plot {
     else this.plant(name, 'blocking', reach, cause(outcome, reach, share));
   }
 
-  decoy(name: string, reach: Reach, change: (visit: Visit, random: Random) => Partial<Visit>): void {
-    this.plant(name, 'decoy', reach, (visit, random) =>
-      reaches(reach, visit) ? { ...visit, ...change(visit, random) } : visit,
-    );
+  decoy(name: string, reach: Reach, changes: Parameters<typeof change>[1]): void {
+    this.plant(name, 'decoy', reach, change(reach, changes));
   }
 
   /** Sessions of one more probe, each of which tries every URL and fails on those in reach. */

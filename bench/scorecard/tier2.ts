@@ -83,7 +83,7 @@ export async function insertRows(
 }
 
 /** What the fingerprints of the scenario make of a blockpage. */
-function judgedRow(visit: Visit, { newFingerprint }: Scenario): object | undefined {
+export function judgedRow(visit: Visit, { newFingerprint }: Scenario): object | undefined {
   const isKnown = newFingerprint !== undefined && visit.time >= newFingerprint.from;
   if (visit.outcome === 'http_blockpage' && visit.probe.probe_cc !== 'XC') return undefined;
   const outcome = visit.outcome === 'subtle_blockpage' && !isKnown ? 'ok' : visit.outcome;

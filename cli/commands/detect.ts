@@ -1,47 +1,24 @@
 import type { Command } from 'commander';
-import { deliver } from '../../functions/alerts/deliver.js';
-import { detect } from '../../functions/detection/detect.js';
-import { fold } from '../../functions/detection/events/fold.js';
 import { windowsOf } from '../../functions/ledger/calendar.js';
 import { surveyHours } from '../../functions/ledger/hours.js';
 import { isTheWriter, LEFT_TO_THE_STACK } from '../../functions/ledger/writer.js';
 import type { Services } from '../../functions/platform/services.js';
-import { ALL_TIME, type TimeRange } from '../../functions/platform/time.js';
-import { isPaused } from '../../functions/queries/events-alerts.js';
+import { ALL_TIME } from '../../functions/platform/time.js';
+import { closeWindow } from '../../functions/scheduling/close-window.js';
+import type { WindowState } from '../../functions/scheduling/window-state.js';
+import { runDetection } from '../local/pipeline.js';
 import { withServices } from '../open.js';
 import { checkRange, type RangeFlags, timeOption } from '../options.js';
 import { progressBar } from '../progress.js';
 import { counted, print } from '../terminal.js';
 
-async function detectAll(
-  services: Services,
-  range: TimeRange,
-): Promise<{ days: number; changepoints: number; failed: number }> {
-  // Rows may have been imported, changed or deleted by hand, in any hour that these days look back on.
-  await surveyHours(services.db, windowsOf(range));
-  const bar = progressBar();
-  const total = { days: 0, changepoints: 0 };
-  try {
-    for (;;) {
-      const round = await detect({ ...services, progress: bar.report }, range);
-      total.days += round.days;
-      total.changepoints += round.changepoints;
-      if (round.remaining === 0) return { ...total, failed: round.failed };
-    }
-  } finally {
-    bar.stop();
-  }
-}
-
-async function foldAndDeliver(services: Services, sendsAlerts: boolean): Promise<void> {
-  const { events, changed } = await fold(services.db);
-  print(`${counted(events, 'event')}, ${changed} new or changed`);
-  if (await isPaused(services.db)) print('Alerts are paused');
-  else if (sendsAlerts) {
-    const alerts = await deliver(services);
-    const held = alerts.failed > 0 ? `, ${alerts.failed} to be tried again` : '';
-    print(`${counted(alerts.announced, 'alert')} logged, ${alerts.sent} sent${held}`);
-  }
+async function printOutcome(services: Services, { detect, fold, gate, deliver }: WindowState): Promise<void> {
+  print(`${counted(detect.done, 'day')} examined, with ${counted(detect.changepoints, 'changepoint')}`);
+  if (!(await isTheWriter(services))) return print(LEFT_TO_THE_STACK);
+  print(`${counted(fold.events, 'event')}, ${fold.changed} new or changed`);
+  const held = deliver.failed > 0 ? `, ${deliver.failed} to be tried again` : '';
+  if (gate.paused) print('Alerts are paused');
+  else if (deliver.rounds > 0) print(`${counted(deliver.announced, 'alert')} logged, ${deliver.done} sent${held}`);
 }
 
 export function define(command: Command): void {
@@ -52,16 +29,16 @@ export function define(command: Command): void {
     .action(async (flags: RangeFlags & { alerts: boolean }) => {
       checkRange(flags);
       await withServices(command, async (services) => {
-        const { days, changepoints, failed } = await detectAll(services, {
-          from: flags.from ?? ALL_TIME.from,
-          to: flags.to ?? ALL_TIME.to,
-        });
-        print(`${counted(days, 'day')} examined, with ${counted(changepoints, 'changepoint')}`);
-        if (await isTheWriter(services)) await foldAndDeliver(services, flags.alerts);
-        else print(LEFT_TO_THE_STACK);
-        if (failed > 0) {
-          throw new Error(`${counted(failed, 'day')} failed. \`oonipipe status\` has the causes`);
-        }
+        const range = { from: flags.from ?? ALL_TIME.from, to: flags.to ?? ALL_TIME.to };
+        // Rows may have been imported, changed or deleted by hand, in any hour that these days look back on.
+        await surveyHours(services.db, windowsOf(range));
+        const bar = progressBar();
+        const state = await runDetection(
+          { ...services, progress: bar.report },
+          { range, alerts: flags.alerts },
+        ).finally(bar.stop);
+        await printOutcome(services, state);
+        closeWindow(state);
       });
     });
 }

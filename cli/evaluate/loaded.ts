@@ -27,7 +27,7 @@ type Loaded = Record<'n_before' | 'n_during' | 'listed_hours', number>;
 /** A change can be seen only with votes on both sides of it, and ruled out only with data up to the label's last day. */
 export async function lackOf(db: Database, need: Need): Promise<Lack | undefined> {
   const count = (params: Need, start: Seconds): Promise<Loaded> =>
-    queryOne(db, sql('detection/label_data'), { ...params, start });
+    queryOne(db, sql('queries/label_data'), { ...params, start });
   const whole = withBaseline(need);
   const { n_before, n_during, listed_hours } = await count({ ...need, ...whole }, need.from);
   const hasVotes = n_before > 0 && n_during > 0;

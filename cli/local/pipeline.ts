@@ -4,8 +4,10 @@ import { assetPath } from '../../functions/platform/assets.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import type { Handler } from '../../functions/platform/handler.js';
 import type { Services } from '../../functions/platform/services.js';
+import { ALL_TIME, type TimeRange, toIso } from '../../functions/platform/time.js';
 import { type StepLocation, type StepName, STEPS, type Workflow } from '../../functions/platform/workflows.js';
 import type { WindowSummary } from '../../functions/scheduling/close-window.js';
+import { type WindowState, windowStateSchema } from '../../functions/scheduling/window-state.js';
 import { execute, NESTED_EXECUTION, nestedReply } from './state-machine.js';
 
 export interface RunOptions {
@@ -71,4 +73,14 @@ export async function runWindow(
     services,
     input: { effort: 'unlimited', ...input },
   })) as WindowSummary;
+}
+
+/** Runs tiers 3 to 5 of the `window` workflow, and returns its last state. `closeWindow` says whether anything failed. */
+export async function runDetection(
+  services: Services,
+  { range = ALL_TIME, alerts = false, retryMs }: { range?: TimeRange; alerts?: boolean; retryMs?: number } = {},
+): Promise<WindowState> {
+  const input = { tiers: [3, 4, 5], detect_from: toIso(range.from), detect_to: toIso(range.to), alerts };
+  const around: RunOptions['around'] = async (step, event, run) => (step === 'CloseWindow' ? event : run());
+  return windowStateSchema.parse(await runWindow(services, input, { around, retryMs }));
 }

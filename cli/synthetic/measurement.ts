@@ -46,6 +46,8 @@ export interface Visit {
   readonly moved?: boolean;
   /** Sites with the same hoster share an address. */
   readonly hoster?: string;
+  /** The site has an address of its own, in the one prefix of a hosting provider. */
+  readonly atProvider?: boolean;
   /** Every step takes eight seconds. */
   readonly isSlow?: boolean;
   /** The collector minted a `report_id` for this measurement alone. */
@@ -60,6 +62,8 @@ export const NOTICE_TEXT = 'Withheld by the Example Ministry';
 
 // Documentation addresses are bogons, which the rules distrust. This range was retired by RFC 7526 and is nobody's.
 const PREFIX = '192.88.99';
+/** RFC 7535 keeps this one for a sink of stray DNS queries, so no site is there. */
+export const PROVIDER_PREFIX = '192.31.196';
 export const INJECTED_ADDRESS = '10.10.34.36';
 const TIMEOUT = 'generic_timeout_error';
 
@@ -76,7 +80,8 @@ export function uidOf(visit: Visit): string {
 }
 
 /** Sites share addresses by chance too, but never a named hoster's. */
-export function addressOf({ url, hoster, moved }: Visit): string {
+export function addressOf({ url, hoster, atProvider, moved }: Visit): string {
+  if (atProvider) return `${PROVIDER_PREFIX}.${1 + Math.floor(fractionOf(new URL(url).hostname) * 250)}`;
   if (hoster) return `${PREFIX}.${241 + Math.floor(fractionOf(hoster) * 14)}`;
   return `${PREFIX}.${1 + Math.floor(fractionOf(new URL(url).hostname) * 120) + (moved ? 120 : 0)}`;
 }

@@ -119,3 +119,36 @@ export function silence(reach: Reach, remainingShare = 0): Influence {
   return (visit) =>
     reaches(reach, visit) && fractionOf(visit.probe.name, visit.sessionStart) >= remainingShare ? undefined : visit;
 }
+
+/**
+ * Timeouts that come in runs, as real ones do: in each spell of some hours, with some chance, a share of up to `worst`
+ * of the visits to a URL from a country fails.
+ */
+export function spells(
+  reach: Reach,
+  { chance, worst, hours }: { chance: number; worst: number; hours: number },
+): Influence {
+  return (visit, random) => {
+    if (visit.outcome !== 'ok' || !reaches(reach, visit)) return visit;
+    const spell = [visit.probe.probe_cc, visit.url, reach.range?.from, Math.floor(visit.time / HOUR / hours)];
+    const fails = fractionOf(...spell) < chance && random.chance(worst * fractionOf('share', ...spell));
+    return fails ? { ...visit, outcome: 'tcp_timeout' } : visit;
+  };
+}
+
+/** Changes some fields of the visits in reach. */
+export function change(reach: Reach, changes: (visit: Visit, random: Random) => Partial<Visit>): Influence {
+  return (visit, random) => (reaches(reach, visit) ? { ...visit, ...changes(visit, random) } : visit);
+}
+
+/** Sessions of one more probe, in each of which it finds the same of some URLs. */
+export function sessionsOf(
+  probe: Probe,
+  starts: readonly Seconds[],
+  urls: readonly string[],
+  outcome: Outcome,
+): Visit[] {
+  return starts.flatMap((sessionStart) =>
+    urls.map((url, index) => ({ probe, url, outcome, sessionStart, time: sessionStart + index })),
+  );
+}

@@ -1,4 +1,5 @@
 import { TupleParam } from '@clickhouse/client';
+import { DETECTION } from '../../rules/detection.js';
 import { CENSORSHIP_KINDS, PAGING_KINDS } from '../../rules/event-kinds.js';
 import { loadedIn } from '../ledger/detected-days.js';
 import { readSteps } from '../ledger/steps.js';
@@ -7,6 +8,7 @@ import type { Database } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import type { Services } from '../platform/services.js';
 import { ALL_TIME, fromIso, HOUR, type Seconds } from '../platform/time.js';
+import { BEFORE } from '../queries/blocks.js';
 import { type Pause, readPauses, readSubscribers, type Subscriber } from '../queries/events-alerts.js';
 import { type Announcement, basisOf, isSettled, readWatched } from '../queries/events-announced.js';
 import { isSameEvent, successorOf } from '../queries/events-identity.js';
@@ -16,6 +18,8 @@ import { append, type NewEntry } from './log.js';
 import { allows, seenBy, type Watch, watchesOf } from './watches.js';
 
 const NEWS_FOR = 72 * HOUR;
+/** What is blocked when first seen is announced once confidence is high, or it is a list of this many sites. */
+const FIRST_SEEN_SITES = 3;
 
 /** The oldest change that is still news. Time spent paused does not count, so a pause of any length loses nothing. */
 export function newsSince(now: Seconds, pauses: readonly Pause[]): Seconds {
@@ -28,23 +32,29 @@ export function newsSince(now: Seconds, pauses: readonly Pause[]): Seconds {
 const isLive = ({ status }: Event): boolean => status !== 'retracted';
 const isAbout = ({ event_id, told }: Announcement, event: Event): boolean => isSameEvent({ ...told, event_id }, event);
 
-/** The fold retracts whole events. A watched part is retracted when no event holds its sites, with all data folded. */
+/** The roll-up retracts whole events. A watched part is retracted when no event holds its sites, with all data rolled up. */
 async function retractionOf(db: Database, earlier: Announcement, events: readonly Event[]): Promise<Event | undefined> {
   const { told, watch, marks } = earlier;
   if (watch === '' || told.status === 'retracted') return undefined;
-  const holdsIt = (event: Event): boolean => isLive(event) && isSameEvent({ ...told, event_id: '' }, event);
+  const holdsIt = (event: Event): boolean =>
+    isLive(event) &&
+    (event.kind !== 'suspected' || told.kind === 'suspected') &&
+    isSameEvent({ ...told, event_id: '' }, event);
   if (events.some(holdsIt) || marks.mark === 'false' || !(await isSettled(db, earlier))) return undefined;
-  const probe_cc = told.kind === 'shutdown' ? '' : told.probe_cc;
-  const unfolded = await db.query(sql('alerts/unfolded'), { probe_cc, ...basisOf(told) });
+  const unfolded = await db.query(sql('alerts/unfolded'), { probe_cc: told.probe_cc, ...basisOf(told) });
   return unfolded.length > 0 ? undefined : { ...told, ...marks, status: 'retracted', is_unmeasured: false };
 }
 
 function firstEntryOf({ watch, isNews }: Moment, event: Event): Change['entry'] | undefined {
   if (event.mark === 'false') return undefined;
+  if (event.kind === 'suspected') return isNews(event.detected_at) ? 'announced' : undefined;
   if (PAGING_KINDS.includes(event.kind) && isNews(event.detected_at)) return 'announced';
-  // A standing block has no onset. It is news to its subscriber for as long as it is seen.
+  // A standing block has no onset. It is news to its subscriber for as long as it is seen, and to all when it is first seen.
   const isStanding = event.kind === 'standing' && event.status === 'ongoing';
   if (watch.standing && isStanding && isNews(event.last_blocked_at)) return 'announced';
+  const isShown = event.confidence === 'high' || event.sites.length >= FIRST_SEEN_SITES;
+  const isFirstSeen = event.is_new && isNews(event.last_detected_at) && isNews(event.started_at, BEFORE);
+  if (isStanding && isShown && isFirstSeen) return 'announced';
   return isNews(event.end_detected_at) ? 'ended' : undefined;
 }
 
@@ -88,12 +98,12 @@ function audienceOf(change: Change, watch: Watch, destinations: readonly Subscri
 async function readCandidates(
   db: Database,
   announcements: readonly Announcement[],
-  options: { since: Seconds; with_standing: boolean },
+  { with_suspected, ...options }: { since: Seconds; with_standing: boolean; with_suspected: boolean },
 ): Promise<Event[]> {
   const events = await db.query<Event>(sql('alerts/candidates'), {
     ...options,
-    kinds: CENSORSHIP_KINDS,
-    paging: PAGING_KINDS,
+    kinds: [...CENSORSHIP_KINDS, ...(with_suspected ? ['suspected'] : [])],
+    paging: [...PAGING_KINDS, 'suspected'],
     event_ids: announcements.map(({ event_id }) => event_id),
     places: announcements.flatMap(({ told }) =>
       [told.sites.length > 0 ? told.sites : ['']].flat().map((site) => new TupleParam([told.probe_cc, site])),
@@ -107,7 +117,7 @@ export async function announce(services: Services): Promise<number> {
   const { db, config } = services;
   const now = services.now();
   const since = Math.max(0, Math.floor(newsSince(now, await readPauses(db))));
-  const [upgradedAt = -1] = (await readSteps(db, 'upgrade', ALL_TIME)).keys();
+  const upgradedAt = Math.max(-1, ...(await readSteps(db, 'upgrade', ALL_TIME)).keys());
   // The newest hour may not be over. Anything later comes from a wrong clock.
   const isNews = (time: string | null, wait = 0): boolean =>
     time !== null && fromIso(time) + wait >= since && fromIso(time) > upgradedAt && fromIso(time) <= now + 2 * HOUR;
@@ -117,6 +127,7 @@ export async function announce(services: Services): Promise<number> {
   const events = await readCandidates(db, announcements, {
     since,
     with_standing: watches.some((each) => each.standing),
+    with_suspected: watches.some((each) => each.suspected),
   });
 
   const [told, paging] = [new Set<string>(), new Set<string>()];
@@ -140,7 +151,7 @@ export async function announce(services: Services): Promise<number> {
         event_id,
         watch: watch.name,
         probe_cc: event.probe_cc,
-        event: JSON.stringify({ ...event, network_layers, merged_ids }),
+        event: JSON.stringify({ ...event, network_layers, merged_ids, method: DETECTION.version }),
         destinations: audienceOf(change, watch, destinations)
           .filter(isFirstCopy)
           .map(({ name }) => name),

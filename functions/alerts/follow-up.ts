@@ -1,3 +1,4 @@
+import { DETECTION } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
 import { setOf } from '../platform/collections.js';
 import { queryOne } from '../platform/database/database.js';
@@ -123,7 +124,8 @@ function liftingOf({ isNews }: Moment, freed: readonly string[], event: Event, b
 async function revisionOf(moment: Moment, earlier: Announcement, event: Event): Promise<string> {
   const { services, isNews } = moment;
   if (event.status !== 'ongoing' || services.now() - earlier.toldAt < REVISION_GAP) return '';
-  const hasGrown = isNews(event.last_detected_at);
+  // The sites of a list that is first seen are found over weeks, as they are measured. It is announced once.
+  const hasGrown = isNews(event.last_detected_at) && (event.kind !== 'standing' || moment.watch.standing);
   // The sites of a block that recurs come and go.
   const freed = event.freed_sites.filter(
     (site) => event.n_intervals <= 1 && !earlier.history.some((told) => told.freed_sites.includes(site)),
@@ -145,8 +147,8 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     detail,
     isSilent,
   });
-  // The first release found events in another way. Not finding one again is no news of the world.
-  const isSilent = told.n_blocks === 0;
+  // Another detector found events in another way. Not finding one again is no news of the world.
+  const isSilent = earlier.method !== DETECTION.version;
   if (event.status === 'retracted') {
     if (told.status === 'retracted' || earlier.marks.mark === 'false') return undefined;
     return { entry: 'retracted', event, earlier, isSilent };
@@ -158,6 +160,7 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
   }
   if (event.mark === 'false') return undefined;
   if (told.status === 'retracted') return revised('Further data supports it after all.', isSilent);
+  if (told.kind === 'suspected' && event.kind !== 'suspected') return revised('Further data bears the suspicion out.');
   const wasCalledRecurring = earlier.history.some(({ n_intervals }) => n_intervals > 1);
   const hasReturned = told.status === 'ended' && event.last_detected_at > (told.end_detected_at ?? '');
   // A rebuild passes through this state, and through that of a standing block below, on its way.
@@ -173,7 +176,9 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     return { entry: 'ended', event, earlier, isSilent: !isNews(event.end_detected_at, wait) };
   }
   if (told.kind === 'blocking' && event.kind === 'standing') {
-    return (await isSettled(services.db, earlier)) ? revised('Earlier data shows that it is not new.') : undefined;
+    return (await isSettled(services.db, earlier))
+      ? revised('Earlier data shows that it is not new.', isSilent)
+      : undefined;
   }
   const revision = await revisionOf(moment, earlier, event);
   return revision ? revised(revision) : undefined;

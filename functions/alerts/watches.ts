@@ -14,38 +14,45 @@ export interface Watch {
   readonly name: string;
   readonly destinations: readonly Subscriber[];
   readonly filter: Pick<Subscriber, 'countries' | 'categories' | 'targets'>;
-  /** Whether a standing block is announced. Its end always is. */
+  /** Whether every standing block is announced, and not only those that are first seen. Its end always is. */
   readonly standing: boolean;
+  readonly suspected: boolean;
 }
 
-const wantsWholeEvents = ({ categories, targets, standing }: Subscriber): boolean =>
-  categories.length + targets.length === 0 && !standing;
+const wantsWholeEvents = ({ categories, targets, standing, suspected }: Subscriber): boolean =>
+  categories.length + targets.length === 0 && !standing && !suspected;
 
 /** That of whole events comes first. */
 export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
   const own = destinations
     .filter((each) => !wantsWholeEvents(each))
     .flatMap((destination) => {
-      const { name, countries, categories, targets, standing } = destination;
+      const { name, countries, categories, targets, standing, suspected } = destination;
       const services = setOf(targets.map((target) => (target.includes('/') ? target : serviceOf(target))));
       return (services.length > 0 ? services : ['']).map((service) => ({
         name: `${name} ${service}`.trim(),
         destinations: [destination],
         filter: { countries, categories, targets: service ? [service] : [] },
         standing,
+        suspected,
       }));
     });
   const filter = { countries: [], categories: [], targets: [] };
-  return [{ name: '', destinations: destinations.filter(wantsWholeEvents), filter, standing: false }, ...own];
+  return [
+    { name: '', destinations: destinations.filter(wantsWholeEvents), filter, standing: false, suspected: false },
+    ...own,
+  ];
 }
 
 export const allows = (wanted: readonly string[], values: readonly string[]): boolean =>
   wanted.length === 0 || wanted.some((each) => values.includes(each));
 
 /** Some events as a watch sees them. */
-export async function seenBy(db: Database, { filter }: Watch, events: readonly Event[]): Promise<Event[]> {
+export async function seenBy(db: Database, { filter, suspected }: Watch, events: readonly Event[]): Promise<Event[]> {
   const { countries, categories, targets } = filter;
-  const inCountries = events.filter(({ probe_cc }) => allows(countries, [probe_cc]));
+  const inCountries = events.filter(
+    ({ probe_cc, kind }) => allows(countries, [probe_cc]) && (suspected || kind !== 'suspected'),
+  );
   if (categories.length + targets.length === 0) return inCountries;
   const names = namesFor(targets);
   // An event no longer names its false blocks, but those who watch them must hear of that.

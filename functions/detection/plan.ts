@@ -1,77 +1,106 @@
-import { Calendar, SHUTDOWNS, type Unit, windowOf, windowsOf } from '../ledger/calendar.js';
-import { failedCasts } from '../ledger/voted-hours.js';
+import { z } from 'zod';
+import { Calendar, windowsOf } from '../ledger/calendar.js';
 import { chunksOf, groupBy, setOf } from '../platform/collections.js';
 import type { Services } from '../platform/services.js';
-import { daysOver, startOfDay, type TimeRange } from '../platform/time.js';
-import { castVotes } from './votes/cast.js';
+import { type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import { AT_ONCE, firstDue } from './days/detect.js';
+import { buildVotes } from './votes/build.js';
 
-/** A lot shares its statements. This bounds its memory, by the votes that it judges in one day. */
-const LOT = { weight: 400_000 };
-/** Today and yesterday. A lot takes its days in order, so countries with more would keep the others' today waiting. */
+/** Another execution may take a round's work, or rebuild its votes. So many such rounds in a row are no chance. */
+const MOST_IDLE_ROUNDS = 4;
+/** Today and yesterday. A batch takes its days in order, so countries with more would keep the others' today waiting. */
 const USUAL_DAYS = 2;
 
-export interface PlanRequest {
-  readonly range: TimeRange;
-  /** Whether units and casts that failed with their present inputs get another try. */
-  readonly retry: boolean;
-  /** Countries that get a lot of their own, and those that are left out. Default: none. */
-  readonly alone?: readonly string[];
-  readonly without?: readonly string[];
-}
+const count = z.number().default(0);
+const codes = z.array(z.string()).default([]);
 
-export interface Plan {
-  readonly lots: readonly (readonly string[])[];
-  readonly shutdowns: boolean;
+/** The state of the workflow's loop over detection, with the results of the round that has just ended. */
+export const roundsSchema = z.object({
+  rounds: count,
+  done: count,
+  changepoints: count,
+  idle: count,
+  remaining: count,
+  batches: z.array(z.array(z.string())).default([]),
+  /** The countries that get a batch of their own, and those that are left out of this execution. */
+  alone: codes,
+  without: codes,
+  error: z.object({ Error: z.string(), Cause: z.string() }).optional(),
+  /** What each batch reported, or the name of the error that it ended with. */
+  results: z.array(z.object({ days: count, changepoints: count, Error: z.string().optional() })).default([]),
+});
+
+type Rounds = z.output<typeof roundsSchema>;
+
+interface Plan {
+  readonly batches: string[][];
   /** Days, whatever the number of countries that are stale or have failed on each. */
   readonly remaining: number;
   readonly failed: number;
 }
 
-const countDays = (units: readonly Unit[]): number => new Set(units.map(({ day }) => day)).size;
-
-/** Brings tier 3 up to date, and deals the countries that have a stale day into lots. */
-export async function plan(services: Services, { range, retry, alone = [], without = [] }: PlanRequest): Promise<Plan> {
-  const { db } = services;
-  const days = daysOver(range);
-  const retried = retry ? await failedCasts(db, days) : [];
-  const uncast = await castVotes(services, windowsOf(range), setOf(retried.map(({ hour }) => hour)));
-  const [calendar, casts] = await Promise.all([Calendar.read(db, range), failedCasts(db, days)]);
-  await db.insert(
-    'ledger_days',
-    calendar.confirmed.map((record) => ({ ...record, step: 'detect' })),
-  );
-  // The newest hours are cast first, so the days whose window is whole need not wait for the rest.
-  const newestUncast = uncast[0] ?? -Infinity;
-  const states = groupBy(calendar.units(), (unit) =>
-    without.includes(unit.probe_cc) && calendar.stateOf(unit) !== 'done' ? 'failed' : calendar.stateOf(unit),
-  );
-  const [stale = [], failed = []] = [states.get('stale'), states.get('failed')];
-  const ready = [...stale, ...(retry ? failed : [])].filter(({ day }) => windowOf(day).from > newestUncast);
-  const countries = [...groupBy(ready, ({ probe_cc }) => probe_cc)]
-    .filter(([probe_cc]) => probe_cc !== SHUTDOWNS && !without.includes(probe_cc))
-    .map(([probe_cc, units]) => ({
+/** Brings tier 3 up to date, and deals the countries that have a stale day into batches. */
+async function plan(
+  services: Services,
+  range: TimeRange,
+  { alone, without, retry }: Pick<Rounds, 'alone' | 'without'> & { retry: boolean },
+): Promise<Plan> {
+  const hours = await buildVotes(services, windowsOf(range), retry);
+  const daysOf = (wanted: string): Seconds[] =>
+    hours.flatMap(({ hour, state }) => (state === wanted ? startOfDay(hour) : []));
+  const calendar = await Calendar.read(services.db, range);
+  const countries = calendar.codes().map((probe_cc) => {
+    const units = calendar.unitsOf(probe_cc);
+    const isDue = !without.includes(probe_cc) && firstDue(units, { range, retry }) !== undefined;
+    const open = units.filter(({ state }) => state !== 'done');
+    const isAlone = alone.includes(probe_cc) || open.some(({ state }) => state === 'failed');
+    const weight = units.reduce((most, { n_votes }) => Math.max(most, n_votes), 0);
+    return {
       probe_cc,
-      isBehind: units.length > USUAL_DAYS,
-      weight: Math.max(...units.map((unit) => calendar.votesToJudge(unit))),
-    }))
-    .sort((a, b) => b.weight - a.weight);
-  const hasFailed = new Set(failed.map(({ probe_cc }) => probe_cc));
-  const dealt = groupBy(countries, ({ probe_cc, isBehind }) =>
-    alone.includes(probe_cc) || hasFailed.has(probe_cc) ? 'alone' : isBehind ? 'behind' : 'usual',
+      isDue,
+      days: open.map(({ day }) => day),
+      weight,
+      group: isAlone ? probe_cc : open.length > USUAL_DAYS,
+    };
+  });
+  const due = countries
+    .filter(({ isDue }) => isDue)
+    .sort((a, b) => a.days.length - b.days.length || b.weight - a.weight);
+  const batches = [...groupBy(due, ({ group }) => group).values()].flatMap((own) =>
+    chunksOf(own, { weight: AT_ONCE.weight }, ({ weight }) => weight),
   );
-  const lots = [
-    ...chunksOf(dealt.get('usual') ?? [], LOT, ({ weight }) => weight),
-    ...chunksOf(dealt.get('behind') ?? [], LOT, ({ weight }) => weight),
-    ...chunksOf(dealt.get('alone') ?? [], { count: 1 }),
-  ];
   return {
-    lots: lots.map((lot) => lot.map(({ probe_cc }) => probe_cc)),
-    shutdowns: ready.some(({ probe_cc }) => probe_cc === SHUTDOWNS) && !without.includes(SHUTDOWNS),
-    remaining: countDays([
-      ...stale,
-      ...(retry ? failed : []),
-      ...uncast.map((hour) => ({ probe_cc: '', day: startOfDay(hour) })),
-    ]),
-    failed: countDays([...(retry ? [] : failed), ...casts]),
+    // Days would be detected twice if part of their votes came later.
+    batches: daysOf('stale').length > 0 ? [] : batches.map((batch) => batch.map(({ probe_cc }) => probe_cc)),
+    remaining: setOf([...daysOf('stale'), ...due.flatMap(({ days }) => days)]).length,
+    failed: setOf([...daysOf('failed'), ...countries.flatMap(({ isDue, days }) => (isDue ? [] : days))]).length,
+  };
+}
+
+/**
+ * Counts a round and plans the next. This is the one place where work is split after a failure: each country of a batch
+ * that was lost, as to a limit of time or memory, gets its own. One that is lost again is left to the next execution.
+ */
+export async function nextRound(services: Services, range: TimeRange, state: Rounds): Promise<object> {
+  const ended = state.results.map((result, index) => ({ ...result, countries: state.batches[index] ?? [] }));
+  const lost = ended.filter((batch) => batch.Error !== undefined);
+  const givenUp = lost.filter(({ countries }) => countries.every((probe_cc) => state.alone.includes(probe_cc)));
+  const alone = setOf([...state.alone, ...lost.flatMap(({ countries }) => countries)]);
+  const without = [...state.without, ...givenUp.flatMap(({ countries }) => countries)];
+  const retry = state.rounds === 0;
+  const next = await plan(services, range, { alone, without, retry });
+  if (retry) services.progress({ stage: 'detect', advance: 0, total: next.remaining * next.batches.length });
+  // Batches that found nothing to do, although the plan did, would do so for ever, as when a replica lags.
+  const isIdle = !retry && lost.length === 0 && ended.every(({ days }) => days === 0);
+  const idle = isIdle && next.remaining >= state.remaining ? state.idle + 1 : 0;
+  return {
+    ...{ ...next, idle, alone, without, retry },
+    more: next.remaining > 0 && idle < MOST_IDLE_ROUNDS,
+    rounds: state.rounds + 1,
+    done: state.done + Math.max(0, ...ended.map(({ days }) => days)),
+    changepoints: ended.reduce((sum, { changepoints }) => sum + changepoints, state.changepoints),
+    error: givenUp[0]?.Error
+      ? { Error: givenUp[0].Error, Cause: `these were left out: ${without.join(', ')}` }
+      : state.error,
   };
 }

@@ -11,7 +11,7 @@ export interface CoveredHour {
 }
 
 export function readCoverage(db: Database, range: TimeRange): Promise<CoveredHour[]> {
-  return db.query(sql('detection/coverage'), { ...range });
+  return db.query(sql('ledger/coverage'), { ...range });
 }
 
 const names = (codes: readonly string[], probe_cc: string): boolean => codes.includes('') || codes.includes(probe_cc);

@@ -1,10 +1,10 @@
-import { groupBy, setOf } from '../platform/collections.js';
+import { groupBy } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { ALL_TIME, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
-import { Calendar, type UnitState, windowOf, windowsOf } from './calendar.js';
+import { Calendar, windowsOf } from './calendar.js';
 import { ingestedHours } from './hours.js';
 import { readSteps } from './steps.js';
-import { failedCasts, votedHours } from './voted-hours.js';
+import { type UnitState, votedHours } from './voted-hours.js';
 
 export interface DetectedDay {
   readonly day: Seconds;
@@ -18,22 +18,19 @@ export async function detectedDays(
   range: TimeRange = ALL_TIME,
   countries?: readonly string[],
 ): Promise<DetectedDay[]> {
-  const from = startOfDay(range.from);
-  const whole = windowsOf(range);
-  const [hours, casts] = await Promise.all([votedHours(db, whole), failedCasts(db, whole)]);
-  const failed = casts.filter(({ probe_cc }) => countries?.includes(probe_cc) ?? true);
-  const uncast = setOf(hours.filter(({ isStale }) => isStale).map(({ hour }) => startOfDay(hour)));
-  const calendar = await Calendar.read(db, range, countries);
-  const units = groupBy(calendar.units(), ({ day }) => day);
-  return setOf([...units.keys(), ...hours.map(({ hour }) => startOfDay(hour))])
-    .filter((day) => day >= from)
+  const [hours, calendar] = await Promise.all([votedHours(db, windowsOf(range)), Calendar.read(db, range, countries)]);
+  const units = calendar.codes().flatMap((probe_cc) => calendar.unitsOf(probe_cc));
+  const all = [...units, ...hours.map(({ hour, state }) => ({ day: startOfDay(hour), state }))];
+  const days = [...groupBy(all, ({ day }) => day)].sort(([a], [b]) => a - b);
+  // Each day builds on the one before, so one that is stale leaves all later ones in doubt.
+  const firstStale = days.find(([, own]) => own.some(({ state }) => state === 'stale'))?.[0] ?? Infinity;
+  return days
+    .filter(([day]) => day >= startOfDay(range.from))
     .reverse()
-    .map((day) => {
-      const states = (units.get(day) ?? []).map((unit) => calendar.stateOf(unit));
-      const isStale = states.includes('stale') || uncast.some((each) => each >= windowOf(day).from && each <= day);
-      const hasFailed = states.includes('failed') || failed.some((cast) => cast.day === day);
-      return { day, state: isStale ? 'stale' : hasFailed ? 'failed' : 'done' };
-    });
+    .map(([day, own]) => ({
+      day,
+      state: day >= firstStale ? 'stale' : own.some(({ state }) => state === 'failed') ? 'failed' : 'done',
+    }));
 }
 
 /** How much is loaded for a range of start times. Neither figure falls, unless the database is being rebuilt. */

@@ -66,3 +66,9 @@ export function chunksOf<Item>(
   }
   return chunks;
 }
+
+/** Rows as parallel lists, which is how many of them go into a statement's parameters. */
+export function columnsOf<Row extends object>(rows: readonly Row[]): Record<string, unknown[]> {
+  const names = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
+  return Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));
+}

@@ -63,6 +63,7 @@ const subscription = z
     categories: list(text.toUpperCase()).default([]),
     targets: list(targetSchema).default([]),
     standing: toggle.optional(),
+    suspected: toggle.optional(),
   })
   .refine(
     (each) => Object.values(ADDRESS_SETTINGS).some((setting) => each[setting]),

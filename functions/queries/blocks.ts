@@ -7,13 +7,10 @@ import { DAY } from '../platform/time.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
 
 /** How far before a block its share before, and its first witness, are taken from. */
-export const BEFORE = DETECTION.windowDays * DAY;
+export const BEFORE = DETECTION.events.beforeDays * DAY;
 
 /** A row of the view `blocks`: one target on one network, from its onset to its end. Times are ISO 8601. */
-export interface Block extends Omit<
-  FoldedBlocksRow,
-  'is_national' | 'day' | 'folded_from' | 'row_version' | 'is_deleted'
-> {
+export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'row_version' | 'is_deleted'> {
   /** `unmeasured` if it has not ended and nobody has measured it in the last week of the data. */
   readonly status: (typeof BLOCK_STATUSES)[number];
   /** An operator's word on it, or else on its event: `confirmed`, `false`, or empty. */
@@ -29,7 +26,7 @@ export interface BlockFilter extends EventFilter {
 
 /** The latest onset first. A range selects those that overlap it. */
 export function listBlocks(db: Database, filter: BlockFilter = {}): Promise<Block[]> {
-  return db.query(sql('detection/blocks'), { ...paramsOf(filter), mechanisms: filter.mechanisms ?? [] });
+  return db.query(sql('queries/blocks'), { ...paramsOf(filter), mechanisms: filter.mechanisms ?? [] });
 }
 
 export async function findBlock(db: Database, block_id: string): Promise<Block | undefined> {

@@ -38,7 +38,7 @@ function categoriesFrom(entries: readonly Entry[]): CategoriesOf {
 export async function readCategories(db: Database, targets: readonly string[]): Promise<CategoriesOf> {
   const sites = setOf(targets.map(siteOf));
   if (sites.length === 0) return categoriesFrom([]);
-  return categoriesFrom(await db.query<Entry>(sql('detection/categories', { site: siteSql('domain') }), { sites }));
+  return categoriesFrom(await db.query<Entry>(sql('queries/categories', { site: siteSql('domain') }), { sites }));
 }
 
 /** The categories of every hostname and app that has any. */

@@ -30,35 +30,49 @@ export interface Destination {
   readonly categories: readonly string[];
   readonly targets: readonly string[];
   readonly standing: boolean;
+  readonly suspected: boolean;
 }
 
 /** In shadow mode there is none, so nothing is sent or owed. */
 export function destinationsOf({ alerts }: Config): Destination[] {
-  const everything = { ...alerts, name: '', countries: [], categories: [], targets: [], standing: false };
+  const everything = {
+    ...alerts,
+    name: '',
+    countries: [],
+    categories: [],
+    targets: [],
+    standing: false,
+    suspected: false,
+  };
   const services = Object.keys(ADDRESS_SETTINGS) as Destination['service'][];
   return (alerts.log_only ? [] : [everything, ...alerts.subscriptions]).flatMap((each) =>
     services.flatMap((service) => {
-      const { name: subscription, countries, categories, targets, standing = false } = each;
+      const { name: subscription, countries, categories, targets, standing = false, suspected = false } = each;
       const address = each[ADDRESS_SETTINGS[service]];
       if (!address) return [];
       const name = subscription ? `${service}:${subscription}` : service;
       const secret = service === 'webhook' ? each.webhook_secret : undefined;
-      return { name, service, address, secret, countries, categories, targets, standing };
+      return { name, service, address, secret, countries, categories, targets, standing, suspected };
     }),
   );
 }
 
 /** What decides which alerts a destination is owed. Unlike its address, this is kept in the log. */
-export interface Subscriber extends Pick<Destination, 'name' | 'countries' | 'categories' | 'targets' | 'standing'> {
+export interface Subscriber extends Pick<
+  Destination,
+  'name' | 'countries' | 'categories' | 'targets' | 'standing' | 'suspected'
+> {
   /** The name of the first destination with the same address. They get one copy of an alert between them. */
   readonly channel: string;
 }
 
 export function configuredSubscribers(config: Config): Subscriber[] {
-  return destinationsOf(config).map(({ name, address, countries, categories, targets, standing }, _, all) => {
-    const channel = all.find((each) => each.address === address)?.name ?? name;
-    return { name, channel, countries, categories, targets, standing };
-  });
+  return destinationsOf(config).map(
+    ({ name, address, countries, categories, targets, standing, suspected }, _, all) => {
+      const channel = all.find((each) => each.address === address)?.name ?? name;
+      return { name, channel, countries, categories, targets, standing, suspected };
+    },
+  );
 }
 
 /** The destinations that the log knows, whatever the settings of this process. */
@@ -67,7 +81,15 @@ export async function readKnownSubscribers(db: Database): Promise<Subscriber[]> 
   return rows.map(({ name, filters }) => {
     // Release 0.1.0 logged no filters. Until a run records them, a subscription hears only more of what it was told.
     const countries = name.includes(':') ? [''] : [];
-    const unrecorded = { name, channel: name, countries, categories: [], targets: [], standing: false };
+    const unrecorded = {
+      name,
+      channel: name,
+      countries,
+      categories: [],
+      targets: [],
+      standing: false,
+      suspected: false,
+    };
     return { ...unrecorded, ...(JSON.parse(filters || '{}') as Partial<Subscriber>) };
   });
 }

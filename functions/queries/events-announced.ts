@@ -1,8 +1,8 @@
-import { SHUTDOWNS, windowOf } from '../ledger/calendar.js';
 import { detectedDays, loadedIn } from '../ledger/detected-days.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
+import { BEFORE } from './blocks.js';
 import { type EventFacts, parseEvent } from './events-identity.js';
 import type { Event, Marks } from './events-parts.js';
 
@@ -18,6 +18,8 @@ export interface Announcement {
   readonly marks: Marks;
   /** Each network and layer, like `64496 dns`, that any of its alerts knew of. */
   readonly network_layers: readonly string[];
+  /** The version of the detector that the last alert came from. Zero if it did not say. */
+  readonly method: number;
   readonly history: readonly EventFacts[];
   readonly toldAt: Seconds;
   /** Every destination that has been owed an alert of it. */
@@ -37,9 +39,9 @@ type Alert = [
 ];
 
 /** The facts of the data, apart from what operators and the passing of time added. */
-function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'network_layers'> {
-  const event: EventFacts & Partial<Event & Pick<Announcement, 'network_layers'> & { merged_ids: string[] }> =
-    parseEvent(json);
+function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'network_layers' | 'method'> {
+  const event: EventFacts &
+    Partial<Event & Pick<Announcement, 'network_layers' | 'method'> & { merged_ids: string[] }> = parseEvent(json);
   const {
     mark = '',
     mark_note = '',
@@ -48,9 +50,10 @@ function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'networ
     is_unmeasured,
     network_layers = [],
     merged_ids,
+    method = 0,
     ...told
   } = event;
-  return { told, marks: { mark, mark_note, corrections }, network_layers };
+  return { told, marks: { mark, mark_note, corrections }, network_layers, method };
 }
 
 /** Whole events and the parts of them that subscriptions follow, oldest first; of one country, or of all. */
@@ -84,7 +87,7 @@ export async function readAnnouncements(db: Database, probe_cc = ''): Promise<An
 /** The hours on which an event rests: from the window of its onset to the last day on which it changed. */
 export function basisOf({ started_at, last_detected_at, end_detected_at }: EventFacts): TimeRange {
   const last = Math.max(fromIso(last_detected_at), fromIso(end_detected_at ?? last_detected_at));
-  return { from: windowOf(startOfDay(fromIso(started_at))).from, to: startOfDay(last - 1) + DAY };
+  return { from: Math.max(0, startOfDay(fromIso(started_at)) + DAY - BEFORE), to: startOfDay(last - 1) + DAY };
 }
 
 /** The archive holds copies, and a rebuild may read fewer of them than the first pass did. */
@@ -99,9 +102,7 @@ export async function isSettled(db: Database, announcement: Announcement): Promi
   const { loaded_hours, loaded_measurements } = await loadedIn(db, basis);
   if (loaded_hours < announcement.loaded_hours) return false;
   if (loaded_measurements < announcement.loaded_measurements * COPIES_MARGIN) return false;
-  const { started_at, kind, probe_cc } = announcement.told;
-  const days = await detectedDays(db, { from: fromIso(started_at), to: basis.to }, [
-    kind === 'shutdown' ? SHUTDOWNS : probe_cc,
-  ]);
+  const { started_at, probe_cc } = announcement.told;
+  const days = await detectedDays(db, { from: fromIso(started_at), to: basis.to }, [probe_cc]);
   return days.length > 0 && days.every(({ state }) => state === 'done');
 }

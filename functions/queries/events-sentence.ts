@@ -27,6 +27,12 @@ function whatOf(event: EventFacts): string {
   return shortList(subjectsOf(event));
 }
 
+/** Like `Address 192.0.2.1`, or `Hosting provider AS64496`. */
+function hostOf({ causes }: EventFacts): string {
+  const isAddress = causes.every((cause) => !/^AS|\//.test(cause));
+  return `${isAddress ? 'Address' : 'Hosting provider'} ${shortList(causes)}`;
+}
+
 function whereOf({ kind, is_national, asns, probe_cc }: EventFacts): string {
   if (kind === 'shutdown' && is_national) return `in ${countryName(probe_cc)}`;
   const networks = asns.length > 3 ? `${asns.length} networks` : LIST.format(asns.map((asn) => `AS${asn}`));
@@ -41,6 +47,8 @@ export function titleOf(event: EventFacts): string {
   const country = countryName(event.probe_cc);
   if (event.kind === 'shutdown') return `Possible shutdown ${whereOf(event)}`;
   const { title } = kindOfEvent(event.kind);
+  if (!title && event.causes.length > 0) return `${hostOf(event)} blocked in ${country}, with ${whatOf(event)}`;
+  if (event.is_new) return `${whatOf(event)} first seen blocked in ${country}`;
   return title
     ? `${title}: ${whatOf(event)} in ${country}`
     : `${whatOf(event)} ${isThrottled(event) ? 'throttled' : 'blocked'} in ${country}`;
@@ -71,6 +79,9 @@ export function describeEvent(event: EventFacts & { readonly is_unmeasured?: boo
       : cause
         ? `${whatOf(event)} ${isPast ? '' : `${have} `}failed to load ${place}. ${cause}.`
         : `${whatOf(event)} ${isPast ? (isPlural ? 'were' : 'was') : `${have} been`} ${degree}${isThrottled(event) ? 'throttled' : 'blocked'} ${place}${how}.`,
+    !cause &&
+      event.causes.length > 0 &&
+      `${hostOf(event)} is what is blocked, and ${isPlural ? 'the sites' : 'the site'} on it ${isPlural ? 'are' : 'is'} collateral.`,
     !ended_at &&
       freed_sites.length > 0 &&
       `${shortList(freed_sites)} ${freed_sites.length > 1 ? 'work' : 'works'} again.`,
@@ -91,6 +102,7 @@ export function describeEvidence(event: EventFacts): string {
   if (event.n_blocks === 0) return `${seen}, and ${percent(share_during)} of checks failed.`;
   const [failed, all] = [n_failed, n_measurements].map((count) => count.toLocaleString('en-US'));
   const how = kind === 'server_refusal' ? 'were refused' : isThrottled(event) ? 'were slow' : 'failed';
-  const before = n_before > 0 ? `, against ${percent(share_before)} in the ${DETECTION.windowDays} days before` : '';
+  const before =
+    n_before > 0 ? `, against ${percent(share_before)} in the ${DETECTION.events.beforeDays} days before` : '';
   return `${seen}. While it lasted, ${failed} of ${all} measurements of the affected targets and networks ${how} (${percent(share_during)})${before}.`;
 }

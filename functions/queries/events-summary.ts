@@ -1,9 +1,14 @@
-import { DETECTION, isMost } from '../../rules/detection.js';
+import { DETECTION } from '../../rules/detection.js';
 import { compare, groupBy, joined, setOf, sumOf } from '../platform/collections.js';
+import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import type { EventFacts } from './events-identity.js';
-import { type BlockFacts, type Tally, tallyOf } from './events-tally.js';
 
 const EVENTS = DETECTION.events;
+
+/** As it is stored, or as the view `blocks` gives it. */
+export type BlockFacts = Omit<FoldedBlocksRow, 'is_national' | 'scopes' | 'day' | 'row_version' | 'is_deleted'> & {
+  readonly is_national?: boolean;
+};
 
 // Times are ISO 8601 text, which sorts as they do.
 const earliest = (times: readonly string[]): string => times.reduce((a, b) => (b < a ? b : a));
@@ -11,32 +16,30 @@ const latest = (times: readonly (string | null)[]): string =>
   times.reduce<string>((a, b) => (b !== null && b > a ? b : a), '');
 
 /**
- * Whether some blocks are over together. One that nobody has measured since most others were lifted keeps its own end
- * open, but does not hold theirs.
+ * Whether some blocks are over together: those that have ended had most of the failures, and no other has been seen
+ * since. One that nobody has measured keeps its own end open, but does not hold theirs.
  */
-function areOver(tallies: readonly Tally[]): boolean {
-  const ended = tallies.filter(({ ended_at }) => ended_at !== null);
+function areOver(blocks: readonly BlockFacts[]): boolean {
+  const ended = blocks.filter(({ ended_at }) => ended_at !== null);
   const end = latest(ended.map(({ ended_at }) => ended_at));
-  const blocks = (own: readonly Tally[]): number => sumOf(own, ({ n_blocks }) => n_blocks);
-  const failures = (own: readonly Tally[]): number => sumOf(own, ({ n_failed }) => n_failed);
+  const failures = (own: readonly BlockFacts[]): number => sumOf(own, ({ n_failed }) => n_failed);
   return (
-    isMost(blocks(ended), blocks(tallies)) &&
-    failures(ended) >= EVENTS.liftedShare * failures(tallies) &&
-    tallies.every(({ ended_at, last_blocked_at }) => ended_at !== null || last_blocked_at < end)
+    ended.length > 0 &&
+    2 * failures(ended) >= failures(blocks) &&
+    blocks.every(({ ended_at, last_blocked_at }) => ended_at !== null || last_blocked_at < end)
   );
 }
 
 /** The most that saw one site fail. An observer is on one network, but tries several of a site's names. */
-function observersOf(tallies: readonly Tally[]): number {
-  const ofSite = (own: readonly Tally[]): number => {
-    const most = new Map<number, number>();
-    for (const { asns, observers } of own)
-      asns.forEach((asn, index) => most.set(asn, Math.max(most.get(asn) ?? 0, observers[index] ?? 0)));
-    return sumOf(most.values(), Number);
-  };
-  return [...groupBy(tallies, ({ site }) => site).values()].reduce((most, own) => Math.max(most, ofSite(own)), 0);
+function observersOf(blocks: readonly BlockFacts[]): number {
+  const ofSite = (own: readonly BlockFacts[]): number =>
+    sumOf(groupBy(own, ({ probe_asn }) => probe_asn).values(), (named) =>
+      Math.max(...named.map(({ n_observers }) => n_observers)),
+    );
+  return [...groupBy(blocks, ({ site }) => site).values()].reduce((most, own) => Math.max(most, ofSite(own)), 0);
 }
 
+/** What is too doubtful for `medium` is not declared, but suspected. */
 function confidenceOf({
   kind,
   mechanisms,
@@ -44,34 +47,28 @@ function confidenceOf({
   share_before,
   share_during,
 }: Omit<EventFacts, 'confidence'>): string {
-  const { shutdown, blockpage, clearCut, partial } = EVENTS.confidence;
-  const isClearCut = share_during - share_before >= EVENTS.clearCutShare;
-  const hasBlockpage = mechanisms.some((name) => name.endsWith('.blockpage'));
-  const { high, medium } = kind === 'shutdown' ? shutdown : hasBlockpage ? blockpage : isClearCut ? clearCut : partial;
-  return n_observers >= high ? 'high' : n_observers >= medium ? 'medium' : 'low';
+  if (kind === 'suspected') return 'low';
+  const isClearCut =
+    share_during - share_before >= EVENTS.clearCutShare || mechanisms.some((name) => name.endsWith('.blockpage'));
+  return isClearCut && n_observers >= EVENTS.sureObservers ? 'high' : 'medium';
 }
 
 /** An event is nothing but a summary of its blocks. */
-export function eventOf([first, ...others]: readonly [BlockFacts, ...BlockFacts[]]): EventFacts {
-  return eventOfTallies([tallyOf(first), ...others.map(tallyOf)]);
-}
-
-/** It is the same however the blocks are dealt into tallies. */
-export function eventOfTallies(tallies: readonly [Tally, ...Tally[]]): EventFacts {
-  const [{ event_id, kind, probe_cc }] = tallies;
-  const all = (list: 'targets' | 'inputs' | 'layers' | 'mechanisms' | 'categories'): string[] =>
-    setOf(joined(tallies.map((tally) => tally[list])));
-  const sum = (column: 'n_blocks' | 'n_measurements' | 'n_failed' | 'n_before' | 'n_failed_before'): number =>
-    sumOf(tallies, (tally) => tally[column]);
-  const leading = joined(tallies.map((tally) => tally.leading))
-    .sort((a, b) => b.n_failed - a.n_failed || compare(a.block_id, b.block_id))
+export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): EventFacts {
+  const [{ event_id, kind, probe_cc }] = blocks;
+  const all = <Column extends keyof BlockFacts>(column: Column): BlockFacts[Column][] =>
+    blocks.map((block) => block[column]);
+  const sum = (column: 'n_measurements' | 'n_failed' | 'n_before' | 'n_failed_before'): number =>
+    sumOf(all(column), Number);
+  const leading = blocks
+    .toSorted((a, b) => b.n_failed - a.n_failed || compare(a.block_id, b.block_id))
     .slice(0, EVENTS.witnesses);
   const witnesses = (which: 'witness_before' | 'witness_during' | 'witness_after'): string[] =>
     [...new Set(leading.map((block) => block[which]))].filter(Boolean);
-  const isOver = areOver(tallies);
-  const asns = setOf(joined(tallies.map((tally) => tally.asns)));
-  const sites = groupBy(tallies, ({ site }) => site);
-  const inputs = all('inputs');
+  const isOver = areOver(blocks);
+  const asns = setOf(all('probe_asn'));
+  const sites = groupBy(blocks, ({ site }) => site);
+  const inputs = setOf(all('input'));
   const counts = {
     n_measurements: sum('n_measurements'),
     n_failed: sum('n_failed'),
@@ -80,28 +77,29 @@ export function eventOfTallies(tallies: readonly [Tally, ...Tally[]]): EventFact
   };
   const event = {
     ...{ event_id, kind, probe_cc, asns, ...counts },
-    targets: all('targets').filter(Boolean),
+    targets: setOf(all('target')).filter(Boolean),
     sites: setOf(sites.keys()).filter(Boolean),
     inputs: inputs.includes('') ? [] : inputs,
+    causes: setOf(all('cause')).filter(Boolean),
     freed_sites: setOf([...sites].flatMap(([site, own]) => (site && areOver(own) ? site : []))),
-    layers: all('layers'),
-    mechanisms: all('mechanisms').filter(Boolean),
-    categories: all('categories'),
-    started_at: earliest(tallies.map(({ started_at }) => started_at)),
-    detected_at: earliest(tallies.map(({ detected_at }) => detected_at)),
-    last_detected_at: latest(tallies.map(({ last_detected_at }) => last_detected_at)),
-    last_blocked_at: latest(tallies.map(({ last_blocked_at }) => last_blocked_at)),
+    layers: setOf(joined(all('layers'))),
+    mechanisms: setOf(all('mechanism')).filter(Boolean),
+    categories: setOf(joined(all('categories'))),
+    started_at: earliest(all('started_at')),
+    detected_at: earliest(all('detected_at')),
+    last_detected_at: latest(all('last_detected_at')),
+    last_blocked_at: latest(all('last_blocked_at')),
     last_measured_at: latest(
-      tallies.filter(({ ended_at }) => isOver || ended_at === null).map(({ last_measured_at }) => last_measured_at),
+      blocks.filter(({ ended_at }) => isOver || ended_at === null).map(({ last_measured_at }) => last_measured_at),
     ),
-    ended_at: isOver ? latest(tallies.map(({ ended_at }) => ended_at)) : null,
-    end_detected_at: isOver ? latest(tallies.map(({ end_detected_at }) => end_detected_at)) : null,
+    ended_at: isOver ? latest(all('ended_at')) : null,
+    end_detected_at: isOver ? latest(all('end_detected_at')) : null,
     status: isOver ? 'ended' : 'ongoing',
-    is_national:
-      kind === 'shutdown' ? tallies.some(({ is_national }) => is_national) : asns.length >= EVENTS.nationalNetworks,
-    n_blocks: sum('n_blocks'),
-    n_intervals: tallies.reduce((most, { n_intervals }) => Math.max(most, n_intervals), 1),
-    n_observers: kind === 'shutdown' ? counts.n_failed : observersOf(tallies),
+    is_national: kind === 'shutdown' ? all('is_national').some(Boolean) : asns.length >= EVENTS.several,
+    is_new: all('is_new').every(Boolean),
+    n_blocks: blocks.length,
+    n_intervals: blocks.reduce((most, { interval_starts }) => Math.max(most, interval_starts.length), 1),
+    n_observers: kind === 'shutdown' ? counts.n_failed : observersOf(blocks),
     share_before: counts.n_failed_before / (counts.n_before || 1),
     share_during: counts.n_failed / (counts.n_measurements || 1),
     witnesses_before: witnesses('witness_before'),

@@ -6,17 +6,20 @@ import type { Block } from './blocks.js';
 import { type AlertEntry, readAlertLog } from './events-alerts.js';
 import { readWatched } from './events-announced.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
-import { type EventFacts, type EventOutline, isSameEvent, successorOf } from './events-identity.js';
+import { type EventFacts, type EventOutline, isSameEvent, parseEvent, successorOf } from './events-identity.js';
 import { corrected, type Event } from './events-parts.js';
 
 export type { Event, EventFilter };
 
 /** The latest onset first. */
 export async function listEvents(db: Database, filter: EventFilter = {}): Promise<Event[]> {
-  return corrected(db, await db.query(sql('detection/events'), paramsOf(filter)));
+  return corrected(db, await db.query(sql('queries/events'), paramsOf(filter)));
 }
 
-/** An event by its id, or by an id under which it was announced or marked before late data moved or merged it. */
+/**
+ * An event by its id, or by one that it had before late data or another detector moved or merged it. What became of an
+ * event that is found no more is whatever now explains its failures, or else that it is retracted.
+ */
 export async function findEvent(db: Database, event_id: string): Promise<Event | undefined> {
   const [event] = await listEvents(db, { event_ids: [event_id] });
   if (event) return event;
@@ -24,15 +27,20 @@ export async function findEvent(db: Database, event_id: string): Promise<Event |
     .toSorted((a, b) => Number(a.watch === '') - Number(b.watch === ''))
     .flatMap(({ history }) => history)
     .findLast((each) => each.event_id === event_id);
-  const [earlier = told] = await db.query<EventOutline>(sql('detection/marked'), { event_id });
+  const [former] = (await db.query<{ event: string }>(sql('queries/former_event'), { event_id })).map(({ event }) =>
+    parseEvent(event),
+  );
+  const [earlier = told ?? former] = await db.query<EventOutline>(sql('queries/marked'), { event_id });
   if (!earlier) return undefined;
   const events = await listEvents(db, { countries: [earlier.probe_cc] });
   const live = events.filter(({ status }) => status !== 'retracted');
   // In the middle of a rebuild, the last word on it is better than none.
+  const last = told ?? (former && { ...former, status: 'retracted' });
   return (
     successorOf(earlier, live) ??
     successorOf(earlier, events) ??
-    (told && { ...told, mark: '', mark_note: '', is_unmeasured: false })
+    live.find((each) => !told && isSameEvent({ ...earlier, kind: each.kind }, each)) ??
+    (last && { ...last, mark: '', mark_note: '', is_unmeasured: false })
   );
 }
 
@@ -40,7 +48,7 @@ export type Changepoint = Omit<EventDetectorChangepointsRow, 'day' | 'row_versio
 
 /** The starts and ends in the series of an event, in the order in which they were declared. */
 export function changepointsOfEvent(db: Database, event: EventFacts): Promise<Changepoint[]> {
-  return db.query(sql('detection/changepoints'), {
+  return db.query(sql('queries/changepoints'), {
     probe_cc: event.probe_cc,
     domains: event.kind === 'shutdown' ? [''] : [...event.targets, ...event.sites],
     asns: event.asns,
@@ -53,7 +61,7 @@ export function changepointsOfEvent(db: Database, event: EventFacts): Promise<Ch
 /** When an interval of a block was declared. The block itself keeps that only for its first and its latest. */
 export async function declarationOf(db: Database, block: Block, start: string): Promise<Seconds> {
   if (start === block.started_at) return fromIso(block.detected_at);
-  const rises = await db.query<Changepoint>(sql('detection/changepoints'), {
+  const rises = await db.query<Changepoint>(sql('queries/changepoints'), {
     ...{ probe_cc: block.probe_cc, domains: [block.target], asns: [block.probe_asn] },
     ...{ from: fromIso(start), last_change: fromIso(start), to: ALL_TIME.to },
   });

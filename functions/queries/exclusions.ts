@@ -38,8 +38,6 @@ export function listExclusions(db: Database): Promise<Exclusion[]> {
   return db.query(sql('queries/exclusions'), { end: ALL_TIME.to });
 }
 
-export { excludedSql as setAsideSql };
-
 /** How many judged measurements an exclusion in force covers. */
 export async function countExcluded(db: Database, exclusion_id: string, range: TimeRange): Promise<number> {
   const ids = excludedSql('analysis_web_measurement', 'exclusion_id = {exclusion_id:String}');

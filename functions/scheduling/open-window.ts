@@ -1,13 +1,13 @@
 import { UsageError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
-import { DAY, HOUR, startOfHour, type TimeRange, toIso } from '../platform/time.js';
+import { ALL_TIME, DAY, HOUR, startOfHour, type TimeRange, toIso } from '../platform/time.js';
 import { repairDetached } from './repair.js';
 import { scopeState, type WindowRequest } from './request.js';
 import { ingestTotalsSchema, loopSchema } from './window-state.js';
 
 /**
  * An execution's history holds 25,000 events. A round of ingestion makes up to 1,800 (200 batches), one of
- * detection about 100 (ten lots), and one of each of the three other loops 9, retries aside.
+ * detection about 100 (ten batches), and one of each of the three other loops 9, retries aside.
  */
 export const LIMITS = {
   bounded: { ingest_rounds: 4, detect_rounds: 6, rounds: 6 },
@@ -39,15 +39,23 @@ export async function openWindow(request: WindowRequest, runId: string, services
   return {
     run_id: runId,
     scope: scopeState({ ...request, ...range }, services.now()),
-    wanted: { ingest: tiers.includes(1), score: tiers.includes(2), detect: tiers.some((tier) => tier > 2) },
+    wanted: {
+      ingest: tiers.includes(1),
+      score: tiers.includes(2),
+      detect: tiers.some((tier) => tier > 2),
+      deliver: request.alerts,
+    },
     effort,
-    detect_from: toIso(effort === 'bounded' ? Math.max(0, (range.from ?? services.now()) - RECENT) : 0),
+    detect_from: toIso(
+      request.detect_from ?? (effort === 'bounded' ? Math.max(0, (range.from ?? services.now()) - RECENT) : 0),
+    ),
+    detect_to: toIso(request.detect_to ?? ALL_TIME.to),
     limits: LIMITS[effort],
     ingest: ingestTotalsSchema.parse({}),
     score: loopSchema.parse({}),
     quality: loopSchema.parse({}),
     detect: loopSchema.parse({}),
     fold: {},
-    deliver: loopSchema.parse({}),
+    deliver: { ...loopSchema.parse({}), announced: 0 },
   };
 }

@@ -24,6 +24,11 @@ export const windowRequestSchema = z.preprocess(
     day: timeSchema.optional(),
     /** When the schedule fired. The window is then the hour before. */
     time: timeSchema.optional(),
+    /** The days to detect, by when measurements started. Default: all, or the last week for a bounded run. */
+    detect_from: timeSchema.optional(),
+    detect_to: timeSchema.optional(),
+    /** `false` leaves announcing and sending to the next run. */
+    alerts: z.boolean().default(true),
     /** How much stale work to take on: a few rounds, as many as an execution's history holds, or all. */
     effort: z.enum(['bounded', 'long', 'unlimited']).optional(),
   }),

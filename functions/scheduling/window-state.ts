@@ -44,10 +44,10 @@ export const windowStateSchema = z.object({
   effort: z.string(),
   ingest: ingestTotalsSchema,
   tier2: z.object({ score: loopSchema, quality: loopSchema }).prefault({ score: {}, quality: {} }),
-  detect: loopSchema,
+  detect: loopSchema.extend({ changepoints: count }),
   fold: z.object({ events: count, changed: count, error: caught.optional() }),
   gate: z.object({ paused: z.boolean() }).default({ paused: false }),
-  deliver: loopSchema,
+  deliver: loopSchema.extend({ announced: count }),
 });
 
 export type IngestTotals = z.output<typeof ingestTotalsSchema>;

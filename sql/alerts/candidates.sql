@@ -2,7 +2,7 @@
 SELECT *
 FROM events
 WHERE kind IN {kinds:Array(String)} AND (
-    end_detected_at >= {since:DateTime} OR (kind IN {paging:Array(String)} AND last_detected_at >= {since:DateTime})
+    end_detected_at >= {since:DateTime} OR ((kind IN {paging:Array(String)} OR is_new) AND last_detected_at >= {since:DateTime})
     OR (kind = 'standing' AND last_blocked_at >= {since:DateTime} AND {with_standing:Bool})
     OR event_id IN (SELECT event_id FROM folded_blocks WHERE end_detected_at >= {since:DateTime})
     OR event_id IN {event_ids:Array(String)}

@@ -2,4 +2,4 @@
 SELECT day FROM ledger_days FINAL
 WHERE probe_cc = {probe_cc:String} AND day >= {from:DateTime} AND day < {to:DateTime}
 GROUP BY day
-HAVING sumIf(output, step = 'detect') != sumIf(output, step = 'fold') OR countIf(step = 'fold') = 0
+HAVING NOT endsWith(maxIf(digest, step = 'fold'), concat('/', toString(maxIf(sequence, step = 'detect'))))

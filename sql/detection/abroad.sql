@@ -1,16 +1,12 @@
--- How some targets fared, by hour and release, in the other countries that measured each most before the day.
--- Here a site that is down fails too.
-SELECT target, probe_cc, arraySort(groupArray((start, software_version, ok, slow, failed))) AS hours
+-- The votes of all countries on some targets, by hour and release. The list of services is for the index.
+SELECT target, arraySort(groupArray((start, code, release, choice, method, n_votes))) AS rows
 FROM (
     SELECT
-        target, probe_cc, software_version, toUInt32(hour) AS start, countIf(vote = 'ok') AS ok, countIf(vote = 'slow') AS slow,
-        countIf(vote IN ('down', 'refused', 'blocked')) AS failed
-    FROM (
-/*{votes}*/
-    )
-    WHERE probe_cc != {probe_cc:String}
-    GROUP BY target, probe_cc, software_version, hour
+        target, toUInt32(hour) AS start, toString(probe_cc) AS code, toString(software_version) AS release, toInt8(vote) AS choice,
+        if(vote = 'blocked', if(mechanism = '', toString(layer), toString(mechanism)), '') AS method, count() AS n_votes
+    FROM votes FINAL
+    PREWHERE service_id IN (SELECT cityHash64(arrayJoin({services:Array(String)}))) AND hour >= {from:DateTime} AND hour < {to:DateTime}
+    WHERE target IN {targets:Array(String)} AND NOT is_page AND vote >= 'down'
+    GROUP BY target, start, code, release, choice, method
 )
-GROUP BY target, probe_cc
-ORDER BY target, sumIf(ok + slow + failed, start < {day:UInt32}) DESC, min(start), probe_cc
-LIMIT {most_countries:UInt8} BY target
+GROUP BY target

@@ -11,9 +11,11 @@ FROM (
         ) AS signals,
         leadInFrame(toUInt32(day), 1, toUInt32(4294967295)) OVER (PARTITION BY block_id ORDER BY day ROWS BETWEEN CURRENT ROW AND 1 FOLLOWING) AS next_day
     FROM event_detector_blocks FINAL
-    WHERE probe_cc IN {countries:Array(String)} AND failure = 'blocked' AND /*{changed}*/
+    WHERE probe_cc IN {countries:Array(String)} AND failure = 'blocked' AND day < {to:DateTime}
 )
-ARRAY JOIN arrayFilter(each -> each >= toUInt32(day) AND each < if(is_open, next_day, toUInt32(day) + 1), {days:Array(UInt32)}) AS wanted
-WHERE NOT is_withdrawn AND kind IN {kinds:Array(String)} AND (probe_cc, wanted) IN {units:Array(Tuple(String, UInt32))}
-    AND (probe_cc, wanted) NOT IN (SELECT probe_cc, toUInt32(day) FROM ledger_days FINAL WHERE step = 'detect' AND is_empty)
+ARRAY JOIN arrayFilter(
+    each -> each >= toUInt32(day) AND each < if(is_open, next_day, toUInt32(day) + 1),
+    {days:Array(Array(UInt32))}[indexOf({countries:Array(String)}, toString(probe_cc))]
+) AS wanted
+WHERE NOT is_withdrawn AND kind IN {kinds:Array(String)}
 GROUP BY wanted, probe_cc, target, probe_asn

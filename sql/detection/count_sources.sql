@@ -5,12 +5,10 @@ SELECT
     uniqExact(if(notEmpty(probe_id), '', session_id)),
     {version:UInt64}
 FROM measurements FINAL
-WHERE measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
-    AND toStartOfHour(measurement_start_time) IN (SELECT toDateTime(arrayJoin({hours:Array(UInt32)})))
+WHERE /*{in_hours}*/
     AND probe_asn != 0 AND probe_cc NOT IN ('', 'ZZ') AND arrival_precision != 'day'
     AND abs(toInt64(toUInt32(arrival_time)) - toUInt32(measurement_start_time)) <= {prompt:UInt32}
     AND measurement_id NOT IN (
 /*{set_aside}*/
     )
 GROUP BY hour, probe_cc, probe_asn, source
-SETTINGS max_partitions_per_insert_block = 0

@@ -1,8 +1,8 @@
--- What each source of a network, or with AS 0 of a country, sent at each time of day before a time, and in each hour since.
--- The busiest first.
-SELECT
-    sumResample(0, 24, 1)(if(hour < {onset:DateTime}, n_observers, 0), toHour(hour)) AS before,
-    groupArrayIf((toUInt32(hour), n_observers), hour >= {onset:DateTime}) AS since
-FROM /*{sources}*/ AND probe_cc = {probe_cc:String} AND ({probe_asn:UInt32} = 0 OR probe_asn = {probe_asn:UInt32})
-GROUP BY source
-ORDER BY arraySum(before) DESC, source
+-- Who sent measurements in each hour from some countries. Under the empty code are the sessions of the whole world.
+SELECT toString(probe_cc) AS code, arraySort(groupArray((toUInt32(hour), probe_asn, toInt32(source), toUInt64(n_observers)))) AS hours
+FROM source_hours FINAL
+WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND probe_cc IN {countries:Array(String)}
+GROUP BY probe_cc
+UNION ALL
+SELECT '', groupArray((toUInt32(hour), toUInt32(0), toInt32(0), sessions))
+FROM (SELECT hour, sum(n_observers) AS sessions FROM source_hours FINAL WHERE hour >= {from:DateTime} AND hour < {to:DateTime} GROUP BY hour)

@@ -2,4 +2,4 @@
 INSERT INTO ledger_days
 SELECT * REPLACE ('started' AS status, {version:UInt64} AS row_version)
 FROM ledger_days FINAL
-WHERE step = 'detect' AND day >= {from:DateTime} AND day < {to:DateTime} AND ({all:Bool} OR probe_cc = {probe_cc:String})
+WHERE step = 'detect' AND day >= {from:DateTime} AND ({all:Bool} OR probe_cc = {probe_cc:String})

@@ -1,4 +1,4 @@
--- Has all days of some countries folded again, since a series has a row on each day on which it is blocked.
+-- Has all days of some countries rolled up again, since an event's blocks may lie on any of them.
 INSERT INTO ledger_days (step, probe_cc, day, status, row_version)
 SELECT step, probe_cc, day, 'started', {version:UInt64}
 FROM ledger_days FINAL

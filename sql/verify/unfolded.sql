@@ -19,7 +19,7 @@ SELECT
     )) AS event_detector_cusums
 FROM (
     SELECT
-        if(is_shutdown, '', toString(probe_cc)) AS unit, day, block_id, event_id, is_withdrawn,
+        toString(probe_cc) AS unit, day, block_id, event_id, is_withdrawn,
         day = max(day) OVER (PARTITION BY block_id) AS is_latest,
         failure = 'blocked' AND kind IN {kinds:Array(String)} AS is_blocked,
         cityHash64(toString(probe_cc), probe_asn, target, toUInt32(day)) AS series

@@ -46,7 +46,7 @@ describe('the default stack', () => {
   it('gives tier 5 and delivery one writer, and caps a backfill but not the hourly run', () => {
     const reserved = (name: string) =>
       template.named('Lambda::Function', `Steps${name}`).Properties.ReservedConcurrentExecutions;
-    expect(['Fold', 'Deliver', 'BackfillIngest', 'BackfillScore', 'Ingest', 'Score'].map(reserved)).toEqual([
+    expect(['RollUp', 'Deliver', 'BackfillIngest', 'BackfillScore', 'Ingest', 'Score'].map(reserved)).toEqual([
       1,
       1,
       16,

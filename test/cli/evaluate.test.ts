@@ -8,7 +8,7 @@ import { DAY, fromIso, HOUR, toIso } from '../../functions/platform/time.js';
 import { listBlocks } from '../../functions/queries/blocks.js';
 import { cli, jsonLines } from '../support/cli.js';
 import { scratchFolder, testServices } from '../support/services.js';
-import { addVisits, detectAndFold, insertRows, tier2Row } from '../support/tier2-rows.js';
+import { addVisits, detectEvents, insertRows, tier2Row } from '../support/tier2-rows.js';
 
 const data = ['--data', scratchFolder()];
 const END = fromIso('2025-06-20');
@@ -111,7 +111,7 @@ it('counts an alert that was sent and then retracted', async () => {
   const rescored = visits.map((visit) => tier2Row({ ...visit, outcome: 'ok' }));
   await services.db.command('TRUNCATE TABLE analysis_web_measurement');
   await insertRows(services.db, rescored);
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await listBlocks(services.db)).toEqual([]);
   const quiet = {
     ...{ interval_id: 'a', probe_cc: 'XA', probe_asn: failed.probe.probe_asn, sampling_weight: 1 },

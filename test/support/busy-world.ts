@@ -3,7 +3,7 @@ import { seededRandom } from '../../cli/synthetic/random.js';
 import { cause, type Influence, isWithin, loss, reaches, silence, visitsOf } from '../../cli/synthetic/world.js';
 import type { Services } from '../../functions/platform/services.js';
 import { DAY, HOUR, parseTime } from '../../functions/platform/time.js';
-import { detectAndFold } from '../../bench/scorecard/pipeline.js';
+import { detectEvents } from '../../bench/scorecard/pipeline.js';
 import { insertRows, tier2Row } from '../../bench/scorecard/tier2.js';
 
 export const START = parseTime('2026-03-01');
@@ -87,5 +87,5 @@ export async function loadBusyWorld(services: Services) {
     probe_as_org_name: `Example Network ${visit.probe.probe_asn}`,
   }));
   await insertRows(services.db, rows);
-  await detectAndFold(services);
+  await detectEvents(services);
 }

@@ -8,26 +8,17 @@ export function failing(services: Services, error: Error, when: (statement: stri
   return watched(services, (statement, params) => when(statement, params) && Promise.reject(error));
 }
 
-/** Every day of these countries fails to be detected. */
-export function brokenIn(services: Services, ...countries: string[]): Services {
-  return failing(
-    services,
-    new Error('Broken'),
-    (statement, params) =>
-      statement.includes('ledger_journals AS j') && countries.some((each) => params.countries.includes(each)),
-  );
+/** Inserts into a table fail with this error, if `when` holds for their rows. */
+export function failingInserts(services: Services, error: Error, table: string, when = (_: any[]) => true): Services {
+  const { db } = services;
+  const insert: typeof db.insert = (into, rows) =>
+    into === table && when([...rows]) ? Promise.reject(error) : db.insert(into, rows);
+  return { ...services, db: { ...db, insert } };
 }
 
-export const CASTING = /INSERT INTO votes \(/;
-
-/** A country's votes are too much to cast: in one hour, or in all. */
-export function tooMuchIn(services: Services, probe_cc: string, hour?: number): Services {
-  return failing(
-    services,
-    TOO_MUCH,
-    (statement, params) =>
-      CASTING.test(statement) &&
-      (params.countries?.includes(probe_cc) ?? true) &&
-      (hour === undefined || params.hours.includes(hour)),
+/** Every day of this country fails to be detected. */
+export function brokenIn(services: Services, probe_cc: string): Services {
+  return failingInserts(services, new Error('Broken'), 'ledger_days', (rows) =>
+    rows.some((row) => row.probe_cc === probe_cc && row.step === 'detect' && row.status === 'started'),
   );
 }

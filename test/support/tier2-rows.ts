@@ -1,9 +1,9 @@
-import { detectAndFold } from '../../bench/scorecard/pipeline.js';
+import { detectEvents } from '../../bench/scorecard/pipeline.js';
 import { insertRows, tier2Row } from '../../bench/scorecard/tier2.js';
 import type { Visit } from '../../cli/synthetic/measurement.js';
 import type { Services } from '../../functions/platform/services.js';
 
-export { detectAndFold, insertRows, tier2Row };
+export { detectEvents, insertRows, tier2Row };
 
 /** Puts visits into tier 2, with any columns changed, and brings tiers 4 and 5 up to date. */
 export async function addVisits(services: Services, visits: Iterable<Visit>, columns: object = {}) {
@@ -11,7 +11,7 @@ export async function addVisits(services: Services, visits: Iterable<Visit>, col
     services.db,
     [...visits].map((visit) => ({ ...tier2Row(visit), ...columns })),
   );
-  await detectAndFold(services);
+  await detectEvents(services);
 }
 
 /** The rows of tiers 4 and 5, without their versions. */

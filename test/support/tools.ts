@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 
-/** The commit of the last release, whose databases and backups must go on opening. */
-export const RELEASE = 'c828853';
+/** The commit of each stored format, whose databases and backups must go on opening. */
+export const RELEASES = { 1: 'c828853', 2: 'e69db24' };
 
 const onPath = (...names: string[]) =>
   process.env.PATH!.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
@@ -28,8 +28,8 @@ const NEEDS = {
     advice: "Python 3, through which ClickHouse's HTTP server is started. Put python3 on PATH",
   },
   released: {
-    isMet: () => spawnSync('git', ['cat-file', '-e', `${RELEASE}^{commit}`]).status === 0,
-    advice: `the commit ${RELEASE}. Use a git clone, and run \`git fetch --unshallow\` if it is shallow`,
+    isMet: () => spawnSync('git', ['cat-file', '-e', `${RELEASES[1]}^{commit}`]).status === 0,
+    advice: `the commit ${RELEASES[1]}. Use a git clone, and run \`git fetch --unshallow\` if it is shallow`,
   },
 };
 

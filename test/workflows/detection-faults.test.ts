@@ -11,7 +11,7 @@ import { DAY, HOUR, stepsOf } from '../../functions/platform/time.js';
 import { balancer, PASS } from '../support/clickhouse/balancer.js';
 import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
 import { scratchFolder, testServices } from '../support/services.js';
-import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../support/tier2-rows.js';
+import { addVisits, detectEvents, detectionRows, insertRows, tier2Row } from '../support/tier2-rows.js';
 
 const START = Date.UTC(2025, 5, 1) / 1000;
 const range = { from: START, to: START + 3 * DAY };
@@ -52,7 +52,7 @@ it('gives the tables of the embedded engine when each kind of write kills its fu
   };
   do {
     isDead = false;
-    await detectAndFold(services).catch((error) => expect(isDead, error.message).toBe(true));
+    await detectEvents(services).catch((error) => expect(isDead, error.message).toBe(true));
   } while (isDead);
   expect(met.size).toBeGreaterThan(10);
   expect(expected.folded_events).toEqual([expect.stringContaining('"status":"ended"')]);
@@ -69,7 +69,7 @@ it.each([
 ])('finds and brings back rows lost from %s', async (table, where, loss, count) => {
   await lose(table, where);
   expect((await verify(services, { repair: true })).losses).toEqual([{ ...loss, missing: { [table]: count } }]);
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await detectionRows(services)).toEqual(expected);
 });
 
@@ -81,7 +81,7 @@ it('finds and brings back lost votes', async () => {
   const findings = await checkVotes(db, slice);
   expect(findings.losses).toEqual([{ tier: 3, unit: '2025-06-02T12:00:00Z', missing: { votes } }]);
   await findings.makeStale();
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await db.query(`SELECT count() AS votes FROM votes FINAL WHERE ${where}`)).toEqual([{ votes }]);
   expect(await detectionRows(services)).toEqual(expected);
 });

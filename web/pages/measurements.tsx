@@ -30,7 +30,7 @@ const LINKED = {
 };
 
 const PHASES: Readonly<Record<string, string>> = {
-  before: `in the ${DETECTION.windowDays} days before the onset of each of the event’s blocks`,
+  before: `in the ${DETECTION.events.beforeDays} days before the onset of each of the event’s blocks`,
   during: 'from the onset to the end of each of the event’s blocks',
 };
 

@@ -201,7 +201,7 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
     <>
       <Section title="Before and during">
         <p class="totals">
-          {verb} in the {DETECTION.windowDays} days before: {before}. {verb} during it: {during}.
+          {verb} in the {DETECTION.events.beforeDays} days before: {before}. {verb} during it: {during}.
         </p>
         <p class="note">
           Each share is of all measurements of the affected sites on the affected networks. “During” runs from each

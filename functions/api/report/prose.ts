@@ -118,7 +118,7 @@ export function paragraphsOf(content: Content, story: Story): string[] {
     sentences(
       `While it lasted on ${asns.length === 1 ? 'that network' : 'each of those networks'}${event.n_intervals > 1 ? ', pauses included' : ''}, ${number(n_failed)} of ${counted(n_measurements, 'check')} there ${isThrottled(story) ? 'were slow' : 'failed'} (${share(n_failed, n_measurements)})${
         n_before > 0
-          ? `, against ${number(n_failed_before)} of ${number(n_before)} (${share(n_failed_before, n_before)}) in the ${DETECTION.windowDays} days before`
+          ? `, against ${number(n_failed_before)} of ${number(n_before)} (${share(n_failed_before, n_before)}) in the ${DETECTION.events.beforeDays} days before`
           : ''
       }.`,
       `Confidence is ${confidence}: ${event.sites.length > 1 ? 'the best-measured site was seen to fail' : 'it was seen'} by ${counted(n_observers, 'observer')}.`,

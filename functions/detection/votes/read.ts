@@ -1,141 +1,135 @@
-import { DETECTION } from '../../../rules/detection.js';
 import { serviceOf } from '../../../rules/services.js';
-import { windowOf } from '../../ledger/calendar.js';
-import { votesSql } from '../../ledger/voted-hours.js';
+import { type Symptom, symptomOf } from '../../../rules/symptoms.js';
+import { type CoveredHour, isLoaded } from '../../ledger/coverage.js';
 import { sql } from '../../platform/assets.js';
-import { entryOf, groupBy } from '../../platform/collections.js';
+import { entryOf, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
-import { DAY, type Seconds } from '../../platform/time.js';
-import { type Series, symptomOf, type Vote } from './vote.js';
+import { type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
+import type { Abroad, AbroadRow } from '../model/rivals/abroad.js';
+import type { Presence } from '../model/shutdowns.js';
+import type { Outcome, Vote, VoteRow } from '../model/vote.js';
 
-const { mostVotes, pastVotes, seriesPerService } = DETECTION.screen;
-
-/** As `read_votes.sql` lists them. */
-type Fields = [
-  time: Seconds,
+type Stored = [
+  second: number,
   observer: number,
-  is_page: boolean,
+  target: string,
   input: string,
-  vote: Vote['vote'],
+  probe_asn: number,
+  resolver_asn: number,
+  vote: number,
+  observer_kind: number,
+  device: number,
+  software_version: string,
   layer: string,
   mechanism: string,
-  resolver_asn: number,
   address: string,
-  took_ms: number,
-  observer_kind: Vote['observer_kind'],
-  software_version: string,
-  device: number,
+  address_asn: number,
   rules_id: number,
   fingerprints_id: number,
-  is_cut_off: boolean,
+  fingerprinted_at: Seconds,
 ];
 
-/** A service on one network, or with AS 0 on all, and how many of each target's votes from before the day. */
-export interface Wanted {
-  readonly probe_cc: string;
-  readonly service_id: string;
-  readonly probe_asn: number;
-  readonly past: number;
+/** The values of two enums of `votes`. */
+const OUTCOMES: Partial<Record<number, Outcome>> = { 2: 'down', 3: 'ok', 4: 'slow', 5: 'refused' };
+const KINDS: Partial<Record<number, Vote['observer_kind']>> = { 1: 'probe', 2: 'session' };
+
+const symptoms = new Map<string, Symptom>();
+
+function outcomeOf(vote: number, mechanism: string): Outcome {
+  return OUTCOMES[vote] ?? entryOf(symptoms, mechanism, () => symptomOf(mechanism));
 }
 
-/** The votes on one target and its pages on one network, as they are read. */
-export interface Track extends Omit<Wanted, 'past'> {
-  readonly target: string;
-  readonly votes: readonly (Vote & { readonly is_page: boolean })[];
-}
-
-const symptoms = new Map<string, string>();
-
-function voteOf(fields: Fields, probe_asn: number): Track['votes'][number] {
-  const [time, observer, is_page, input, vote, layer, mechanism, resolver_asn, address, took_ms] = fields;
-  const [, , , , , , , , , , observer_kind, software_version, device, rules_id, fingerprints_id, is_cut_off] = fields;
-  return {
-    time,
-    observer,
-    is_page,
-    input,
-    vote,
-    layer,
-    mechanism,
-    symptom: vote === 'blocked' ? entryOf(symptoms, layer + mechanism, () => symptomOf(layer, mechanism)) : vote,
-    probe_asn,
-    resolver_asn,
-    address,
-    took_ms,
-    observer_kind,
-    software_version,
-    device,
-    rules_id,
-    fingerprints_id,
-    is_cut_off,
-  };
-}
-
-/** The more services a country's day reads, the fewer earlier votes each series may have. */
-export function pastVotesFor(services: number): number {
-  return Math.max(pastVotes.least, Math.min(pastVotes.most, Math.floor(mostVotes / (services * seriesPerService))));
-}
-
-/** The series of some tracks as they stood at a time: one for each, and one for each page too if a target has had several. */
-export function seriesOf(
-  tracks: readonly Track[],
-  { day, until, past }: { day: Seconds; until: Seconds; past: number },
-): Series[] {
-  return [...groupBy(tracks, ({ target }) => target)].flatMap(([target, own]) => {
-    const service = serviceOf(target);
-    const pages = new Set<string>();
-    const networks = own.flatMap(({ probe_asn, votes: all }) => {
-      const countBefore = (limit: Seconds): number => all.findLastIndex(({ time }) => time < limit) + 1;
-      const votes = all.slice(Math.max(0, countBefore(day) - past), countBefore(until));
-      for (const { input } of votes) if (input !== '') pages.add(input);
-      return votes.length > 0 ? { probe_asn, votes } : [];
-    });
-    return networks.flatMap(({ probe_asn, votes }) => [
-      { service, target, input: '', probe_asn, votes: votes.filter(({ is_page }) => !is_page) },
-      ...[...groupBy(pages.size > 1 ? votes : [], ({ input }) => input)]
-        .filter(([input]) => input !== '')
-        .map(([input, ofPage]) => ({ service, target, input, probe_asn, votes: ofPage })),
-    ]);
-  });
-}
-
-/** For `wanted.sql`. A list of tuples would pass the limit on the elements of a statement, and lists of values do not. */
-export function columnsOf(wanted: readonly Wanted[]): object {
-  return {
-    countries: wanted.map(({ probe_cc }) => probe_cc),
-    service_ids: wanted.map(({ service_id }) => service_id),
-    asns: wanted.map(({ probe_asn }) => probe_asn),
-    pasts: wanted.map(({ past }) => past),
-  };
-}
-
-/** How many services each of some countries measured on the day before, read or not. */
-export async function countServices(
+/** The votes of some countries, by country and day, each in order of time. */
+export async function readVotes(
   db: Database,
   countries: readonly string[],
-  day: Seconds,
-): Promise<Map<string, number>> {
-  if (countries.length === 0) return new Map();
-  const votes = votesSql('current_votes', { from: '{from:DateTime}', where: 'true' });
-  const rows = await db.query<{ probe_cc: string; n_services: number }>(sql('detection/count_services', { votes }), {
+  range: TimeRange,
+): Promise<Map<string, Map<Seconds, VoteRow[]>>> {
+  const rows = await db.query<{ code: string; start: Seconds; votes: Stored[] }>(sql('detection/read_votes'), {
     countries,
-    ...{ from: Math.max(0, day - DAY), to: day },
+    ...range,
   });
-  const counts = new Map(rows.map(({ probe_cc, n_services }) => [probe_cc, n_services]));
-  return new Map(countries.map((probe_cc) => [probe_cc, counts.get(probe_cc) ?? 0]));
+  const found = new Map<string, Map<Seconds, VoteRow[]>>();
+  for (const { code, start, votes } of rows) {
+    const own = entryOf(
+      entryOf(found, code, () => new Map<Seconds, VoteRow[]>()),
+      startOfDay(start),
+      () => [],
+    );
+    for (const row of votes.splice(0)) {
+      const [second, observer, target, input, probe_asn, resolver_asn, vote, kind, device, software_version, layer] =
+        row;
+      const observer_kind = KINDS[kind] ?? 'measurement';
+      own.push({
+        time: start + second,
+        outcome: outcomeOf(vote, row[11] || layer),
+        observer,
+        observer_kind,
+        source: observer_kind === 'probe' ? observer : device,
+        software_version,
+        layer,
+        address: row[12],
+        visible_since: row[16],
+        target,
+        input,
+        probe_asn,
+        resolver_asn,
+        address_asn: row[13],
+        rules_id: row[14],
+        fingerprints_id: row[15],
+      });
+    }
+  }
+  return found;
 }
 
-/** The wanted votes in the window of a day. */
-export async function readTracks(db: Database, wanted: readonly Wanted[], day: Seconds): Promise<Track[]> {
-  if (wanted.length === 0) return [];
-  const statement = votesSql('read_votes', { wanted: sql('detection/wanted') });
-  const rows = await db.query<Omit<Track, 'votes'> & { latest: Fields[] }>(statement, {
-    ...columnsOf(wanted),
-    ...windowOf(day),
-    day,
+/** Answers the model's questions about other countries up to some time, and reads each target as seldom as it can. */
+export function abroadReader(db: Database, to: Seconds): (questions: ReadonlyMap<string, Seconds>) => Promise<Abroad> {
+  const [abroad, readFrom] = [new Map<string, AbroadRow[]>(), new Map<string, Seconds>()];
+  return async (questions) => {
+    const missing = [...questions].filter(([target, from]) => from < (readFrom.get(target) ?? Infinity));
+    if (missing.length === 0) return abroad;
+    const targets = missing.map(([target]) => target);
+    const from = startOfDay(missing.reduce((first, [, time]) => Math.min(first, time), to));
+    const params = { targets, services: setOf(targets.map(serviceOf)), from: Math.max(0, from), to };
+    for (const { target, rows } of await db.query<{
+      target: string;
+      rows: [Seconds, string, string, number, string, number][];
+    }>(sql('detection/abroad'), params))
+      abroad.set(
+        target,
+        rows.map(([hour, code, release, vote, mechanism, votes]) => [
+          hour,
+          code,
+          release,
+          outcomeOf(vote, mechanism),
+          votes,
+        ]),
+      );
+    for (const target of targets) readFrom.set(target, from);
+    return abroad;
+  };
+}
+
+/** Who sent measurements from each of some countries, in the hours of a range that are loaded. */
+export async function readPresence(
+  db: Database,
+  countries: readonly string[],
+  { range, coverage }: { range: TimeRange; coverage: readonly CoveredHour[] },
+): Promise<(probe_cc: string) => Presence | undefined> {
+  const covered = coverage.filter(({ hour }) => hour >= range.from && hour < range.to);
+  if (covered.length === 0) return () => undefined;
+  type Row = { code: string; hours: [Seconds, number, number, number][] };
+  const rows = await db.query<Row>(sql('detection/sources'), { countries, ...range });
+  const hoursOf = new Map(rows.map(({ code, hours }) => [code, hours]));
+  const world = new Map(hoursOf.get('')?.map(([hour, , , sessions]) => [hour, sessions]));
+  return (probe_cc) => ({
+    sources: (hoursOf.get(probe_cc) ?? []).map(([hour, probe_asn, source, sessions]) => ({
+      hour,
+      probe_asn,
+      source,
+      sessions,
+    })),
+    world: new Map(covered.filter((each) => isLoaded(each, probe_cc)).map(({ hour }) => [hour, world.get(hour) ?? 0])),
   });
-  return rows.map(({ latest, ...track }) => ({
-    ...track,
-    votes: latest.map((fields) => voteOf(fields, track.probe_asn)),
-  }));
 }

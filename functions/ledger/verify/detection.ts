@@ -1,15 +1,14 @@
-import { DETECTION } from '../../../rules/detection.js';
 import { CENSORSHIP_KINDS } from '../../../rules/event-kinds.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy } from '../../platform/collections.js';
 import { type Database, type Params, takeVersion } from '../../platform/database/database.js';
-import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange, toIso } from '../../platform/time.js';
+import { type Seconds, startOfDay, toIso } from '../../platform/time.js';
 import { hourParams } from '../steps.js';
 import { IN_VOTED_HOURS } from '../voted-hours.js';
 import { type Findings, type Loss, shortfalls, type Slice } from './check.js';
 
 /** A unit that is short, with the version under which the ledger calls it done, and a count for each table. */
-type Short = { readonly probe_cc?: string; readonly start: Seconds; readonly version: number };
+type Short = { probe_cc?: string; start: Seconds; version: number; event_detector_cusums?: number };
 
 /** A unit that another run is writing looks short too, but not twice under one version. */
 async function shortUnits(db: Database, statement: string, params: Params): Promise<Short[]> {
@@ -23,12 +22,20 @@ function lossOf(tier: number, { probe_cc, start, version: _, ...counts }: Short)
   return { tier, unit, missing: shortfalls(counts) };
 }
 
-async function redetect(db: Database, range: TimeRange, probe_cc?: string): Promise<void> {
-  const where = { ...range, all: probe_cc === undefined, probe_cc: probe_cc ?? '' };
-  await db.command(sql('verify/redetect'), { ...where, version: await takeVersion(db) });
+/** Each day builds on the one before, so all from this one on are detected again: in one country, or in all. */
+async function redetect(db: Database, start: Seconds, probe_cc?: string): Promise<void> {
+  const where = { from: startOfDay(start), all: probe_cc === undefined, probe_cc: probe_cc ?? '' };
+  const params = { ...where, version: await takeVersion(db) };
+  await db.command(sql('verify/forget_checkpoints'), params);
+  await db.command(sql('verify/redetect'), params);
 }
 
-/** Tier 3: an hour must hold the votes and sources that were cast. */
+async function redetectEach(db: Database, short: readonly Short[]): Promise<void> {
+  for (const [probe_cc, [first]] of groupBy(short, ({ probe_cc }) => probe_cc))
+    await redetect(db, first.start, probe_cc);
+}
+
+/** Tier 3: an hour must hold the votes and sources that were written. */
 export async function checkVotes(db: Database, { hours }: Slice): Promise<Findings> {
   const statement = sql('verify/unvoted', { in_hours: IN_VOTED_HOURS });
   const short = hours.length > 0 ? await shortUnits(db, statement, hourParams(hours)) : [];
@@ -36,9 +43,8 @@ export async function checkVotes(db: Database, { hours }: Slice): Promise<Findin
     losses: short.map((unit) => lossOf(3, unit)),
     async makeStale() {
       const row_version = await takeVersion(db);
-      // They will be cast as they were, which would not tell the days that were detected without them.
-      for (const day of new Set(short.map(({ start }) => startOfDay(start))))
-        await redetect(db, { from: day, to: day + DETECTION.windowDays * DAY });
+      // They will be written as they were, which would not tell the days that were detected without them.
+      if (short.length > 0) await redetect(db, Math.min(...short.map(({ start }) => start)));
       await db.insert(
         'ledger_votes',
         short.map(({ start }) => ({ hour: start, row_version })),
@@ -52,21 +58,21 @@ export async function checkBlocks(db: Database): Promise<Findings> {
   const short = await shortUnits(db, sql('verify/undetected'), {});
   return {
     losses: short.map((unit) => lossOf(4, unit)),
-    async makeStale() {
-      // A block may stay open for years, and any day since may have been detected without it.
-      for (const [probe_cc, [first]] of groupBy(short, ({ probe_cc }) => probe_cc))
-        await redetect(db, { from: first?.start ?? 0, to: ALL_TIME.to }, probe_cc);
-    },
+    makeStale: () => redetectEach(db, short),
   };
 }
 
-/** Tier 5: each block of tier 4 must be folded as it last stood, with its event and its series. */
-export async function checkFold(db: Database): Promise<Findings> {
+/** Tier 5: each block of tier 4 must be rolled up as it last stood, with its event and its series. */
+export async function checkRollUp(db: Database): Promise<Findings> {
   const short = await shortUnits(db, sql('verify/unfolded'), { kinds: CENSORSHIP_KINDS });
   return {
     losses: short.map((unit) => lossOf(5, unit)),
     async makeStale() {
       const countries = [...new Set(short.map(({ probe_cc }) => probe_cc))];
+      await redetectEach(
+        db,
+        short.filter((unit) => unit.event_detector_cusums),
+      );
       await db.command(sql('verify/refold'), { countries, version: await takeVersion(db) });
     },
   };

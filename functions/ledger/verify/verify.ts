@@ -2,7 +2,7 @@ import { sql } from '../../platform/assets.js';
 import type { Services } from '../../platform/services.js';
 import { DAY, type Seconds, toIso } from '../../platform/time.js';
 import type { Findings, LedgerCheck, Loss, Read } from './check.js';
-import { checkBlocks, checkFold, checkVotes } from './detection.js';
+import { checkBlocks, checkRollUp, checkVotes } from './detection.js';
 import { checkJudgments } from './judgments.js';
 import { checkObservations } from './observations.js';
 import { type DetachedParts, detachedParts, recordRepair } from './repairs.js';
@@ -74,7 +74,7 @@ export async function verify(
     for (const check of CHECKS) await note(await check(db, { arrivals, reads, hours }));
   }
   // Tiers 4 and 5 are small, and an old row of theirs may be a block that still lasts, so all of them is checked.
-  for (const check of [checkBlocks, checkFold]) await note(await check(db));
+  for (const check of [checkBlocks, checkRollUp]) await note(await check(db));
 
   const isShown = ({ missing }: Loss): boolean => Object.keys(missing).length > 0;
   const [losses, doubts] = [found.flat().filter(isShown), found.flat().filter((loss) => !isShown(loss))];

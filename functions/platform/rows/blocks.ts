@@ -18,14 +18,12 @@ export interface VotesRow<Time = string> {
   mechanism: string;
   resolver_asn: number;
   address: string;
-  took_ms: number;
   observer_kind: 'probe' | 'session' | 'measurement';
   software_version: string;
   device: number;
   rules_id: number;
   fingerprints_id: number;
   witness: string;
-  is_cut_off: boolean;
   n_measurements: number;
   n_blocked: number;
   n_slow: number;
@@ -33,7 +31,9 @@ export interface VotesRow<Time = string> {
   content: number;
   row_version: number;
   is_deleted: number;
-  cast_from: number;
+  has_pages: boolean;
+  address_asn: number;
+  fingerprinted_at: Time;
 }
 
 export interface SourceHoursRow<Time = string> {
@@ -56,9 +56,7 @@ export interface LedgerVotesRow<Time = string> {
   counts: number[];
   digests: number[];
   row_version: number;
-  versions: number[];
-  is_partial: boolean;
-  failures: Record<string, string>;
+  error: string;
 }
 
 export interface LedgerDaysRow<Time = string> {
@@ -71,13 +69,8 @@ export interface LedgerDaysRow<Time = string> {
   n_blocks: number;
   output: number;
   n_changepoints: number;
-  open_change: number;
-  compared: string[];
   row_version: number;
   sequence: number;
-  compared_digests: number[];
-  world_digests: number[];
-  is_empty: boolean;
 }
 
 export interface EventDetectorBlocksRow<Time = string> {
@@ -111,6 +104,8 @@ export interface EventDetectorBlocksRow<Time = string> {
   is_shutdown: boolean;
   row_version: number;
   is_deleted: number;
+  is_new: boolean;
+  scopes: unknown[];
 }
 
 export interface FoldedBlocksRow<Time = string> {
@@ -149,5 +144,8 @@ export interface FoldedBlocksRow<Time = string> {
   day: Time;
   row_version: number;
   is_deleted: number;
-  folded_from: string;
+  cause: string;
+  software_version: string;
+  is_new: boolean;
+  scopes: unknown[];
 }

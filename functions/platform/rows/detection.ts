@@ -130,6 +130,8 @@ export interface FoldedEventsRow<Time = string> {
   last_measured_at: Time;
   freed_sites: string[];
   inputs: string[];
+  causes: string[];
+  is_new: boolean;
 }
 
 export interface EventMarksRow<Time = string> {

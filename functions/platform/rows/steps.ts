@@ -14,5 +14,4 @@ export interface LedgerStepsRow<Time = string> {
   error: string;
   row_version: number;
   sequence: number;
-  by_country: Record<string, number>;
 }

@@ -14,7 +14,7 @@ import { alertsOfEvent, findEvent, listEvents, markEvent } from '../../../functi
 import { deliveryState, readAlertLog } from '../../../functions/queries/events-alerts.js';
 import { listen } from '../../support/http.js';
 import { testServices } from '../../support/services.js';
-import { addVisits, detectAndFold } from '../../support/tier2-rows.js';
+import { addVisits, detectEvents } from '../../support/tier2-rows.js';
 
 const END = Date.UTC(2026, 2, 9, 12) / 1000;
 const block = tinyVisits({ endsAt: END });
@@ -200,7 +200,7 @@ describe('delivery', () => {
     ]);
     await db.insert('reference_snapshots', [{ reference_set: 'test_lists', snapshot_id: 's' }]);
     await addVisits(services, block);
-    await detectAndFold(services);
+    await detectEvents(services);
     expect(await send()).toMatchObject({ announced: 1, sent: 3 });
     expect(slack.posts.map(({ path }) => path).sort()).toEqual(['/', '/news', '/site']);
 

@@ -21,7 +21,7 @@ import { REGISTRY } from '../../../rules/registry.js';
 import { plantedMeasurements } from '../../support/planted.js';
 import { folderWith } from '../../support/reference.js';
 import { scratchFolder, testServices } from '../../support/services.js';
-import { detectAndFold } from '../../support/tier2-rows.js';
+import { detectEvents } from '../../support/tier2-rows.js';
 
 const END = parseTime('2026-03-09');
 const HOSTILE = '<img src=x onerror=1>\u202e';
@@ -215,8 +215,8 @@ describe('an exclusion', () => {
     const [blocks, before] = [await listBlocks(db), await sources()];
     const range = { from: END - 11 * HOUR, to: END - 8 * HOUR };
     const id = await exclude(db, { subject: 'network', value: '64497', range, reason: 'A faulty proxy' }, END);
-    expect((await votedHours(db, ALL_TIME)).filter(({ isStale }) => isStale)).toHaveLength(3);
-    await detectAndFold(services);
+    expect((await votedHours(db, ALL_TIME)).filter(({ state }) => state === 'stale')).toHaveLength(3);
+    await detectEvents(services);
     expect(await listBlocks(db)).toMatchObject([{ probe_asn: 64496 }]);
     expect(await sources()).toBe(before);
     expect(await (await request('countries/XA/report')).text()).toMatch(/54 checks set aside.*A faulty proxy/);
@@ -226,7 +226,7 @@ describe('an exclusion', () => {
     ]);
 
     await withdrawExclusion(db, id, END);
-    await detectAndFold(services);
+    await detectEvents(services);
     expect(await listBlocks(db)).toEqual(blocks);
     expect(await rows('exclusions')).toMatchObject([{ value: 'AS64497', withdrawn_at: '2026-03-09T00:00:00Z' }]);
   });

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DAY, HOUR, stepsOf, toIso } from '../../../functions/platform/time.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { testServices } from '../../support/services.js';
-import { detectAndFold, insertRows } from '../../support/tier2-rows.js';
+import { detectEvents, insertRows } from '../../support/tier2-rows.js';
 
 const START = Date.UTC(2025, 5, 1) / 1000;
 const LIFTED = START + 30 * HOUR;
@@ -42,7 +42,7 @@ test('a flood of rows with no session is no block, new or standing, while a last
     ...probe('XC', LIFTED + HOUR),
     ...flood('XC', (index) => ({ software_version: `${index % 2}` })),
   ]);
-  await detectAndFold(services);
+  await detectEvents(services);
   // Each row is an observer of its own, or the flood would be one vote and reach no guard.
   expect(
     await services.db.query(
@@ -52,5 +52,7 @@ test('a flood of rows with no session is no block, new or standing, while a last
     { probe_cc: 'XA', votes: 300 },
     { probe_cc: 'XC', votes: 300 },
   ]);
-  expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'standing', status: 'ended' }]);
+  expect(await listEvents(services.db, { kinds: ['blocking', 'standing'] })).toMatchObject([
+    { probe_cc: 'XB', kind: 'standing', status: 'ended' },
+  ]);
 });

@@ -4,13 +4,13 @@ import { scoreAlerts, summarise } from '../../../bench/scorecard/score.js';
 import type { Outcome, Visit } from '../../../cli/synthetic/measurement.js';
 import { fractionOf, seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, isWithin, loss, PUBLIC_RESOLVER_ASN, silence, visitsOf } from '../../../cli/synthetic/world.js';
-import { castVotes } from '../../../functions/detection/votes/cast.js';
+import { buildVotes } from '../../../functions/detection/votes/build.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, stepsOf } from '../../../functions/platform/time.js';
 import { changepointsOfEvent, type Event, listEvents } from '../../../functions/queries/events.js';
 import { describeEvent } from '../../../functions/queries/events-sentence.js';
 import { testServices } from '../../support/services.js';
-import { detectAndFold, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { detectEvents, insertRows, tier2Row } from '../../support/tier2-rows.js';
 
 // One world of nine days, with a country for each case.
 const START = Date.UTC(2025, 5, 1) / 1000;
@@ -61,7 +61,7 @@ const world = {
     loss(0.01),
     cause('dns_injection', { probe_cc: 'XA', urls: [A, B], asns: [64500], range: during(40) }),
     cause('tls_reset', { probe_cc: 'XA', urls: [A, B], asns: [64501], range: during(20, 20) }),
-    cause('tcp_timeout', { probe_cc: 'XB', urls: [A], range: during(Infinity) }, 0.36),
+    cause('tls_reset', { probe_cc: 'XB', urls: [A], range: during(Infinity) }, 0.36),
     cause('http_reset', { probe_cc: 'XC', urls: [B], range: during(5) }),
     silence({ probe_cc: 'XD', range: during(30) }),
     cause('tls_reset', { probe_cc: 'XE', urls: [A], range: { from: 0, to: ONSET } }),
@@ -124,7 +124,7 @@ beforeAll(async () => {
   const flagged = visits.filter((visit) => visit.probe.probe_cc === 'XN' && visit.time >= ONSET && visit.url === A);
   const measurement_ids = flagged.map((visit) => tier2Row(visit).measurement_id);
   await services.db.insert('faulty_measurements', [{ start_hour: ONSET, measurement_ids, is_excluded: 1 }]);
-  await detectAndFold(services);
+  await detectEvents(services);
   events = await listEvents(services.db);
 });
 
@@ -184,7 +184,7 @@ describe('what pages', () => {
 
   test('a block of a third of the observers', () => {
     expect(pagesIn('XB')).toMatchObject([
-      { targets: ['a.example'], layers: ['tcp'], status: 'ongoing', ended_at: null },
+      { targets: ['a.example'], layers: ['tls'], status: 'ongoing', ended_at: null },
     ]);
   });
 
@@ -253,7 +253,7 @@ test('the views count a repeating session once an hour, and show no probe id', a
     services.db,
     [0, 1, 2].map((second) => tier2Row({ ...visit, time: ONSET + second, sessionStart: ONSET })),
   );
-  await castVotes(services, range);
+  await buildVotes(services, range);
   const votes = await services.db.query("SELECT * FROM observer_votes WHERE probe_cc = 'XP'");
   expect(votes).toMatchObject([{ vote: 'blocked', layer: 'dns', n_measurements: 3, observer_kind: 'probe' }]);
   expect(JSON.stringify(votes)).not.toContain(tier2Row(visit).probe_id);
@@ -273,7 +273,7 @@ test.each([
       services.db,
       outcomes.map((outcome, second) => tier2Row({ ...visit, outcome, time: ONSET + second, sessionStart: ONSET })),
     );
-    await castVotes(services, range);
+    await buildVotes(services, range);
     for (const table of ['votes', 'observer_votes'])
       expect(await services.db.query(`SELECT vote FROM ${table} WHERE probe_cc = '${probe_cc}'`)).toEqual([{ vote }]);
   },

@@ -1,25 +1,27 @@
 // Steps that die half way, or are too much for the server, and data that is taken back.
 import { expect, test } from 'vitest';
+import { runDetection } from '../../../cli/local/pipeline.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
-import { detect } from '../../../functions/detection/detect.js';
-import { fold } from '../../../functions/detection/events/fold.js';
+import { takeVersion } from '../../../functions/platform/database/database.js';
 import type { Services } from '../../../functions/platform/services.js';
-import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
+import { ALL_TIME, DAY, HOUR, toIso } from '../../../functions/platform/time.js';
 import { listBlocks } from '../../../functions/queries/blocks.js';
-import { listEvents } from '../../../functions/queries/events.js';
+import { findEvent, listEvents } from '../../../functions/queries/events.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
-import { brokenIn, failing, TOO_MUCH } from '../../support/failures.js';
+import { readStatus } from '../../../functions/queries/status.js';
+import { brokenIn, failing, failingInserts, TOO_MUCH } from '../../support/failures.js';
 import { testServices } from '../../support/services.js';
-import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { addVisits, detectEvents, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
 
 /** A Sunday, so that the blocks begin in another week than the votes before them. */
 const START = Date.UTC(2025, 5, 1) / 1000;
 const { hours, urls, visits } = twoCountries({ start: START, onset: 30, end: 56, sessionsPerHour: 3 });
 
-const LOST = Object.assign(new Error('Connection lost'), { code: 'ECONNRESET' });
-const dieAt = (services: Services, statement: RegExp) =>
-  expect(detectAndFold(failing(services, LOST, (text) => statement.test(text)))).rejects.toThrow(LOST);
+const dieAt = (services: Services, table: string) =>
+  expect(detectEvents(failingInserts(services, new Error('Broken'), table))).rejects.toThrow(
+    /could not be detected|Broken/,
+  );
 
 const cold = (async () => {
   const services = await testServices();
@@ -35,19 +37,19 @@ test("a block's counts before its onset reach into earlier weeks", async () => {
   expect(block!.n_before).toBe(before.length);
 });
 
-test('a fold that dies between events and blocks leaves no event behind when late rows move the onset', async () => {
+test('a roll-up that dies between blocks and events leaves no event behind when late rows move the onset', async () => {
   const services = await testServices();
   const isLate = ({ time }: Visit) => time >= hours(28, 42).from && time < hours(28, 42).to;
   await insertRows(services.db, visits.filter((visit) => !isLate(visit)).map(tier2Row));
-  await dieAt(services, /^folded_blocks$/);
+  await dieAt(services, 'folded_events');
   await addVisits(services, visits.filter(isLate));
   expect(await detectionRows(services)).toEqual(await detectionRows(await cold));
 });
 
-test('a block that is excluded leaves no state on later days, also after a fold that died with it restored', async () => {
+test('a block that is excluded leaves no state on later days, also after a run that died with it restored', async () => {
   const services = await testServices();
   await insertRows(services.db, visits.map(tier2Row), [hours(0, 56)]);
-  await detectAndFold(services);
+  await detectEvents(services);
   const setAside = () =>
     exclude(services.db, { subject: 'network', value: '64500', range: ALL_TIME, reason: 'A test' }, START);
   const left = () =>
@@ -56,17 +58,17 @@ test('a block that is excluded leaves no state on later days, also after a fold 
        UNION DISTINCT SELECT probe_cc FROM events`,
     );
   const id = await setAside();
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await left()).toEqual([{ probe_cc: 'XB' }]);
 
   await withdrawExclusion(services.db, id, START);
-  await dieAt(services, /INSERT INTO event_detector_cusums\nSELECT t/);
+  await dieAt(services, 'detector_checkpoints');
   await setAside();
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await left()).toEqual([{ probe_cc: 'XB' }]);
 });
 
-test('an event forgets a block that a fold died before storing, if that block is then excluded', async () => {
+test('an event forgets a block that is excluded after a roll-up died with it stored', async () => {
   const services = await testServices();
   const [early, late] = [hours(24, 44), hours(24, 48)].map(({ from, to }, index) =>
     visits
@@ -84,45 +86,66 @@ test('an event forgets a block that a fold died before storing, if that block is
     sessionStart: visit.sessionStart! + 24 * HOUR,
   });
   await insertRows(services.db, late!.map(nextDay).map(tier2Row));
-  await dieAt(services, /^folded_blocks$/);
-  expect(await listEvents(services.db)).toMatchObject([{ asns: [64500, 64501] }]);
+  await dieAt(services, 'folded_events');
+  expect(await listBlocks(services.db)).toHaveLength(2);
   await exclude(services.db, { subject: 'network', value: '64501', range: hours(48, 99), reason: 'A test' }, START);
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await listEvents(services.db)).toMatchObject([{ asns: [64500], n_blocks: 1 }]);
 });
 
-test('hours that are too many to cast are halved, and a country that is too much to fold holds up no other', async () => {
+test('hours whose votes are too much are recorded as failed, hold up no other, and are tried again one by one', async () => {
   const services = await testServices();
-  await insertRows(services.db, visits.map(tier2Row));
-  const weak = failing(services, TOO_MUCH, (statement, params) =>
-    statement.includes('INSERT INTO votes (')
-      ? params.hours.length > 24
-      : statement.includes('INSERT INTO block_weeks') && params.probe_cc.includes('XA'),
+  const old = { ...tier2Row(visits[0]!), measurement_start_time: toIso(START - 10 * DAY), probe_cc: 'XC' };
+  await insertRows(services.db, [old]);
+  const weak = failing(
+    services,
+    TOO_MUCH,
+    (statement, params) => statement.includes('INSERT INTO votes') && params.hours.includes(START - 10 * DAY),
   );
-  await expect(detectAndFold(weak)).rejects.toThrow('The fold failed for XA: Memory limit exceeded');
-  expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'blocking' }]);
-  await detectAndFold(services);
+  expect(await runDetection(weak)).toMatchObject({ detect: { failed: 1, remaining: 0 } });
+  await insertRows(services.db, visits.map(tier2Row));
+  expect(await runDetection(weak)).toMatchObject({ detect: { failed: 1, remaining: 0 }, fold: { events: 2 } });
+  expect((await readStatus(services.db)).failed_steps).toEqual([
+    { step: 'votes', unit: toIso(START - 10 * DAY), error: TOO_MUCH.message },
+  ]);
+  await detectEvents(services);
+  expect((await readStatus(services.db)).failed_steps).toEqual([]);
   expect(await detectionRows(services)).toEqual(await detectionRows(await cold));
 });
 
-test('an event of the first release is buried when its day is detected, also if that failed at first', async () => {
+test('a slow build of votes that ends after a later one leaves none of its own rows', async () => {
+  const services = await testServices();
+  await insertRows(services.db, visits.map(tier2Row));
+  const gone = visits.filter(({ outcome }) => outcome !== 'ok').slice(0, 5);
+  let overtake: (() => Promise<unknown>) | undefined = async () => {
+    overtake = undefined;
+    const row_version = await takeVersion(services.db);
+    await addVisits(services, gone, { is_deleted: 1, row_version });
+  };
+  const execute: Services['db']['execute'] = (...args) => services.db.execute(...args).finally(() => overtake?.());
+  await detectEvents({ ...services, db: { ...services.db, execute } });
+  await detectEvents(services);
+  const fresh = await testServices();
+  await addVisits(
+    fresh,
+    visits.filter((visit) => !gone.includes(visit)),
+  );
+  expect(await detectionRows(services)).toEqual(await detectionRows(fresh));
+});
+
+test('an event of the first release is replaced when its day is detected, also if that failed at first, and its id leads on', async () => {
   const [services, { db }] = [await testServices(), await cold];
   await insertRows(services.db, visits.map(tier2Row));
   const [event] = await db.query<object>("SELECT * FROM folded_events FINAL WHERE probe_cc = 'XA'");
   await services.db.insert('folded_events', [{ ...event, event_id: 'old', n_blocks: 0, row_version: 1 }]);
-  await detect(brokenIn(services, 'XA'), ALL_TIME);
-  await fold(services.db);
+  await runDetection(brokenIn(services, 'XA'));
   expect(await listEvents(services.db)).toContainEqual(expect.objectContaining({ event_id: 'old' }));
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await listEvents(services.db)).toEqual(await listEvents(db));
-});
+  expect(await findEvent(services.db, 'old')).toMatchObject({ event_id: (event as any).event_id, status: 'ongoing' });
 
-test('a lot that waits its turn is not begun when the time is up', async () => {
-  const services = await testServices();
-  await insertRows(services.db, visits.map(tier2Row));
-  // Countries that have failed get a lot each.
-  await detect(brokenIn(services, 'XA', 'XB'), ALL_TIME);
-  await detect({ ...services, secondsLeft: () => 0 }, ALL_TIME, 1);
-  const begun = "SELECT DISTINCT probe_cc FROM ledger_days FINAL WHERE status = 'done' AND probe_cc != ''";
-  expect(await services.db.query(begun)).toHaveLength(1);
+  // The id of an event that is found no more says so, though it was never announced or marked.
+  await exclude(services.db, { subject: 'network', value: '64500', range: ALL_TIME, reason: 'A test' }, START);
+  await detectEvents(services);
+  expect(await findEvent(services.db, 'old')).toMatchObject({ event_id: 'old', status: 'retracted' });
 });

@@ -1,16 +1,17 @@
 import { expect, test, vi } from 'vitest';
 import { longBlockOf } from '../../../bench/scorecard/month.js';
+import { runDetection } from '../../../cli/local/pipeline.js';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, loss, visitsOf } from '../../../cli/synthetic/world.js';
-import { detect, fold } from '../../../functions/detection/handler.js';
+import { rollUp } from '../../../functions/detection/handler.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
-import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, startOfDay, stepsOf, type TimeRange } from '../../../functions/platform/time.js';
+import { listBlocks } from '../../../functions/queries/blocks.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { testServices } from '../../support/services.js';
-import { addVisits, detectAndFold, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
+import { addVisits, detectEvents, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
 
 const START = Date.UTC(2025, 5, 1) / 1000;
@@ -19,9 +20,9 @@ const START = Date.UTC(2025, 5, 1) / 1000;
 const CACHES = [
   ['votes'],
   ['ledger_votes'],
-  ['ledger_days', 'block_weeks'],
+  ['detector_checkpoints'],
   ['ledger_days', 'event_detector_blocks'],
-  ['folded_blocks', 'folded_events', 'ledger_journals'],
+  ['folded_blocks', 'folded_events'],
 ];
 
 test('one backfill gives the same tables as shuffled days with late rows, whichever cache is emptied on the way', async () => {
@@ -49,11 +50,10 @@ test('one backfill gives the same tables as shuffled days with late rows, whiche
   await addVisits(piecemeal, late);
   expect(await listEvents(whole.db)).toMatchObject([{ kind: 'blocking', sites: ['a.example'], status: 'ended' }]);
   expect(await detectionRows(piecemeal)).toEqual(await detectionRows(whole));
-  expect(await detect.run({}, whole)).toEqual({ days: 0, changepoints: 0, failed: 0, remaining: 0 });
-  expect(await fold.run({}, whole)).toEqual({ events: 1, changed: 0 });
+  expect(await runDetection(whole)).toMatchObject({ detect: { done: 0, failed: 0 }, fold: { events: 1, changed: 0 } });
 });
 
-test('a run judges only the hours that have changed, at home or abroad, and ends as one that judges them all', async () => {
+test('runs that take a few hours each, with late votes from abroad, end as one backfill does', async () => {
   const today = START + 3 * DAY;
   const range = { from: START, to: today + DAY };
   const urls = [...'abcdef'].map((name) => `https://${name}.example/`);
@@ -72,17 +72,7 @@ test('a run judges only the hours that have changed, at home or abroad, and ends
   const [whole, hourly] = [await testServices(), await testServices()];
   await addVisits(whole, visits);
 
-  let since: Record<string, number> = {};
-  const query: Services['db']['query'] = (statement, params: any) => {
-    if (params?.day === today && params.since)
-      for (const [index, cc] of params.countries.entries()) since[cc] = (params.since[index] - today) / HOUR;
-    return hourly.db.query(statement, params);
-  };
-  const add = async (when: (visit: Visit) => boolean) => {
-    since = {};
-    await addVisits({ ...hourly, db: { ...hourly.db, query } }, visits.filter(when));
-    return since;
-  };
+  const add = (when: (visit: Visit) => boolean) => addVisits(hourly, visits.filter(when));
   // Without what the others saw of it, the outage of c.example is a block.
   const isLate = ({ probe, url, time }: Visit) =>
     probe.probe_cc !== 'XA' && url === urls[2] && time >= today + 4 * HOUR;
@@ -91,16 +81,15 @@ test('a run judges only the hours that have changed, at home or abroad, and ends
     (visit: Visit) =>
       visit.time >= from && visit.time < to && !isLate(visit);
   await add(within(during(-72, 3)));
-  expect(await add(within(during(3, 10)))).toEqual({ XA: 3, XB: 3, XC: 3 });
-  expect((await add(within(during(10, 24)))).XA).toBe(10);
+  for (const span of [during(3, 4), during(4, 10), during(10, 24)]) await add(within(span));
   const blocked = async () => (await listEvents(hourly.db, { kinds: ['blocking'] })).flatMap(({ sites }) => sites);
   expect(await blocked()).toContain('c.example');
-  expect((await add(isLate)).XA).toBeGreaterThanOrEqual(4);
+  await add(isLate);
   expect(await blocked()).toEqual(['a.example', 'b.example']);
   expect(await detectionRows(hourly)).toEqual(await detectionRows(whole));
 });
 
-test('a block that outlasts the window is one event with its end, and folding only the recent past agrees with folding all', async () => {
+test('a block of weeks is one event with its end, and rolling up only the last days agrees with rolling up all', async () => {
   const { visits, planted } = longBlockOf(1, {}, 40);
   const { range } = planted[0]!;
   const services = await testServices();
@@ -122,7 +111,7 @@ test('a block that outlasts the window is one event with its end, and folding on
   ]);
   expect(Math.abs(fromIso(events[0]!.ended_at!) - range.to)).toBeLessThan(DAY);
   await services.db.command('TRUNCATE TABLE folded_events');
-  await fold.run({}, services);
+  await rollUp.run({}, services);
   expect(await listEvents(services.db)).toEqual(events);
 });
 
@@ -149,22 +138,50 @@ test('results without a ledger or votes, as a backup restores them, stay while t
   const rows = await detectionRows(source);
   for (const table of Object.keys(rows))
     await restored.db.command(`INSERT INTO ${table} SELECT * FROM ${source.config.clickhouse.database}.${table}`);
-  await detectAndFold(restored);
+  await detectEvents(restored);
   expect(await detectionRows(restored)).toEqual(rows);
 });
 
-test('a change of any number has every day detected again, and reaches the events that are stored', async () => {
+test('blocks that a backup restored without their votes go on, and end', async () => {
+  const [source, restored] = [await testServices(), await testServices()];
+  await addVisits(source, lasting);
+  for (const table of ['event_detector_blocks', 'folded_blocks', 'folded_events'])
+    await restored.db.command(`INSERT INTO ${table} SELECT * FROM ${source.config.clickhouse.database}.${table}`);
+  const ids = (await listEvents(restored.db)).map(({ event_id }) => ({ event_id, status: 'ended' }));
+  await addVisits(restored, twoCountries({ start: START + 5 * DAY, onset: 99, end: 12, sessionsPerHour: 3 }).visits);
+  expect(await listEvents(restored.db)).toMatchObject(ids);
+});
+
+test('a change of a number, or a new alias, has every day detected again, and no block loses its counts', async () => {
   const services = await testServices();
   await addVisits(services, lasting);
+  const counts = async () =>
+    (await listBlocks(services.db)).map(({ target, n_failed, n_before }) => [target, n_failed, n_before]);
+  const before = await counts();
   expect(await listEvents(services.db)).toMatchObject([{ is_national: false }, { is_national: false }]);
 
   vi.resetModules();
+  vi.doMock('../../../rules/services.js', async (original) => {
+    const rules = await original<typeof import('../../../rules/services.js')>();
+    return {
+      ...rules,
+      APP_SERVICES: { ...rules.APP_SERVICES, renamed: { apps: [], websites: ['a.example'], category: 'COMT' } },
+      serviceOf: (target: string) => (target === 'a.example' ? 'renamed' : rules.serviceOf(target)),
+      serviceSql: () => `if(target = 'a.example', 'renamed', ${rules.serviceSql()})`,
+    };
+  });
   const { DETECTION } = await import('../../../rules/detection.js');
-  Object.assign(DETECTION.events, { nationalNetworks: 1 });
-  const changed = await import('../../../functions/detection/handler.js');
-  expect(await changed.detect.run({}, services)).toMatchObject({ days: 3 });
-  await changed.fold.run({}, services);
+  Object.assign(DETECTION.events, { several: 1 });
+  const changed = await import('../../../cli/local/pipeline.js');
+  // A scheduled run builds only the votes of the last weeks again.
+  await changed.runDetection(services, { range: { from: START + 19 * DAY, to: START + 20 * DAY } });
+  expect(await counts()).toEqual(before);
+  expect(await changed.runDetection(services)).toMatchObject({ detect: { done: 3 } });
   expect(await listEvents(services.db)).toMatchObject([{ is_national: true }, { is_national: true }]);
+  expect(await listBlocks(services.db, { countries: ['XA'] })).toMatchObject([{ service: 'renamed' }]);
+  expect(await counts()).toEqual(before);
+  vi.doUnmock('../../../rules/services.js');
+  vi.resetModules();
 });
 
 test('the known defects of the probe do not vote', async () => {
@@ -178,6 +195,6 @@ test('the known defects of the probe do not vote', async () => {
       test_version,
     }));
   await insertRows(services.db, [...rowsOf('XA', '0.2.3'), ...rowsOf('XB', '0.2.10')]);
-  await detectAndFold(services);
+  await detectEvents(services);
   expect(await listEvents(services.db)).toMatchObject([{ probe_cc: 'XB', kind: 'blocking' }]);
 });

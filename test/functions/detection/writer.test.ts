@@ -1,7 +1,7 @@
 // Events have one writer, also on a server that a laptop and a deployed stack share.
 import { expect, onTestFinished, test } from 'vitest';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
-import { fold } from '../../../functions/detection/handler.js';
+import { rollUp } from '../../../functions/detection/handler.js';
 import { LEFT_TO_THE_STACK } from '../../../functions/ledger/writer.js';
 import { loadConfig } from '../../../functions/platform/config.js';
 import { openMigrated } from '../../../functions/platform/database/migrate.js';
@@ -23,10 +23,10 @@ test('a laptop writes the events of a served database only until a deployed func
   await insertRows(db, tinyVisits().map(tier2Row));
   expect((await cli(['detect'], { env })).stdout).toContain('1 event, 1 new or changed');
 
-  await fold.run({}, deployed);
+  await rollUp.run({}, deployed);
   await db.command('TRUNCATE TABLE folded_events');
   expect((await cli(['detect'], { env })).stdout).toContain(LEFT_TO_THE_STACK);
   expect((await cli(['rescore'], { env })).stderr).toContain(LEFT_TO_THE_STACK);
-  expect(await fold.run({}, laptop)).toEqual({ events: 0, changed: 0 });
-  expect(await fold.run({}, deployed)).toEqual({ events: 1, changed: 1 });
+  expect(await rollUp.run({}, laptop)).toEqual({ events: 0, changed: 0 });
+  expect(await rollUp.run({}, deployed)).toEqual({ events: 1, changed: 1 });
 });

@@ -1,0 +1,80 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { entryOf } from '../../platform/collections.js';
+import { DAY, HOUR, MINUTE, type Seconds } from '../../platform/time.js';
+import { type Block, isOpen, isSettled, isTotal, reaches } from './block.js';
+import {
+  type Country,
+  isEstablished,
+  type Network,
+  networkIn,
+  type Place,
+  placeOf,
+  type Site,
+  siteIn,
+} from './country.js';
+import { follow } from './ends.js';
+import { failureOf, isClear, type Vote, type VoteRow } from './vote.js';
+
+const { priorVotes } = DETECTION.baseline;
+
+/** The AS that hosts an address or, where that is not known, its /24 or /48. */
+function providerOf({ address, address_asn }: VoteRow): string {
+  if (address_asn > 0) return `AS${address_asn}`;
+  return address.includes(':') ? `${address.split(':', 3).join(':')}::/48` : address.replace(/\d+$/, '0/24');
+}
+
+/** A burst counts as its first vote, once an hour. Probes that the network knows by their id are never part of one. */
+function isInBurst(site: Site, network: Network, vote: Vote): boolean {
+  const { time, observer } = vote;
+  if (vote.observer_kind === 'probe' && isEstablished(network, vote, time)) return false;
+  const key = vote.outcome === 'ok' ? 'good_burst' : 'bad_burst';
+  const [first, last, leader] = site[key] ?? [0, 0, 0];
+  const gap = Math.min(DETECTION.sources.burstMinutes * MINUTE, DAY / Math.max(1, site.yesterday) / priorVotes);
+  const follows = time - last < gap && time - first < HOUR;
+  site[key] = follows ? [first, time, leader] : [time, time, observer];
+  return follows && observer !== leader;
+}
+
+/** A settled block that takes all leaves no room for another on top of it. */
+function isExplainedBy(block: Block, now: Seconds): boolean {
+  return isSettled(block, now) && (block.software_version !== '' || isTotal(block));
+}
+
+/** A fingerprint dates a failure from when it was added, unless the earlier hours have been judged with it too. */
+function withVisibility({ judges }: Country, row: VoteRow): Vote {
+  const [rules, fingerprints] = [row.rules_id, row.fingerprints_id].map((id) => judges.get(id) ?? 0) as [
+    number,
+    number,
+  ];
+  return { ...row, visible_since: Math.max(rules, Math.min(fingerprints, row.visible_since)) };
+}
+
+/** Takes one vote into a country. It returns the vote's place if it is a failure that nothing explains yet. */
+export function takeVote(country: Country, row: VoteRow, now: Seconds): Place | undefined {
+  const { time, outcome, input, resolver_asn } = row;
+  const [site, network] = [siteIn(country, row.target), networkIn(country, row.probe_asn)];
+  country.first_vote ||= time;
+  entryOf(network.sources, row.source, (): [Seconds, Seconds] => [time, time])[1] = time;
+  for (const id of [row.rules_id, row.fingerprints_id]) entryOf(country.judges, id, () => time);
+  if (outcome !== 'down' && isInBurst(site, network, row)) return undefined;
+  site.today++;
+  if (row.address !== site.address && row.address !== '' && row.layer !== 'dns')
+    [site.address, site.provider] = [row.address, providerOf(row)];
+
+  const place = placeOf(site, network);
+  let series = place.series.find((each) => each.resolver_asn === resolver_asn && each.input === input);
+  if (!series) place.series.push((series = { n: 0, failed: undefined, input, resolver_asn, last_good: 0, votes: [] }));
+  if (isClear(outcome, 'blocked')) series.last_good = time;
+  let isExplained = false;
+  for (const block of site.blocks) {
+    if (!isOpen(block) || !reaches(block, row)) continue;
+    if (block.software_version !== '' && block.software_version !== row.software_version) continue;
+    follow(country, block, place, row);
+    const isOfBlock = block.probe_asn === row.probe_asn && (outcome === 'ok' || failureOf(outcome) === block.failure);
+    isExplained ||= isOfBlock && isExplainedBy(block, now);
+  }
+  if (isExplained) return undefined;
+  network.recent.add(place);
+  series.votes.push(failureOf(outcome) ? withVisibility(country, row) : row);
+  return failureOf(outcome) && place;
+}

@@ -1,0 +1,163 @@
+// The rivals that look at other countries.
+import { DETECTION } from '../../../../rules/detection.js';
+import { traitsOf } from '../../../../rules/symptoms.js';
+import { entryOf, greatest, groupBy, setOf } from '../../../platform/collections.js';
+import { DAY, HOUR, type Seconds, startOfHour } from '../../../platform/time.js';
+import { type Case, weigh } from '../cases.js';
+import { binomial, mixture } from '../likelihood.js';
+import { failedVotesOf, type Sample, votesOf, without } from '../samples.js';
+import { isClear, type Outcome } from '../vote.js';
+import type { Context, Rival } from './rival.js';
+
+const { abroadCost, abroadDays, margin } = DETECTION.rivals;
+const { shares, priors } = DETECTION.block;
+const { unknownRate, runDays, priorVotes } = DETECTION.baseline;
+
+/** The number of votes on a target with one outcome, by one release, in one country and hour. */
+export type AbroadRow = readonly [
+  hour: Seconds,
+  probe_cc: string,
+  software_version: string,
+  outcome: Outcome,
+  votes: number,
+];
+
+/** The rows of each target, in order of hour. */
+export type Abroad = ReadonlyMap<string, readonly AbroadRow[]>;
+
+const onsetAbroad = ({ onset }: Case, now: Seconds): Seconds => startOfHour(Math.max(onset, now - runDays * DAY));
+
+/** No outage shows a censor's page, and several countries may ban a site on one day. */
+function mayBeOutage({ kind, scope, members }: Case): boolean {
+  return kind === 'blocking' && scope.failure === 'blocked' && !traitsOf(members[0].symptom).isArtefact;
+}
+
+/** The targets whose votes abroad a case needs, and from when. */
+export function questionsOf(found: Case, now: Seconds): [target: string, from: Seconds][] {
+  const from = onsetAbroad(found, now) - abroadDays * DAY;
+  return mayBeOutage(found) ? found.members.map(({ place }) => [place.site.target, from]) : [];
+}
+
+interface Counts {
+  good: number;
+  failed: number;
+}
+
+/** What a country saw of a target well before an onset, since it, and since it with each release. */
+interface Seen {
+  readonly before: Counts;
+  readonly since: Counts;
+  readonly releases: Map<string, Counts>;
+}
+
+/** Counted once in an hour, for all the cases with one target and onset. */
+export type AbroadCounts = Map<string, Map<string, Seen>>;
+
+const none = (): Counts => ({ good: 0, failed: 0 });
+
+function add(counts: Counts, good: number, failed: number): void {
+  counts.good += good;
+  counts.failed += failed;
+}
+
+/** The first row from some hour on. */
+function indexAt(rows: readonly AbroadRow[], hour: Seconds): number {
+  let [low, high] = [0, rows.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((rows[middle]?.[0] ?? hour) < hour) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function seenAbroad(
+  found: Case,
+  { place, symptom }: Sample,
+  { abroad, abroadCounts, now, probe_cc: home }: Context,
+): Map<string, Seen> {
+  const [onset, { target }] = [onsetAbroad(found, now), place.site];
+  return entryOf(abroadCounts, `${onset} ${symptom} ${target}`, () => {
+    const countries = new Map<string, Seen>();
+    const rows = abroad.get(target) ?? [];
+    for (const [hour, probe_cc, release, outcome, votes] of rows.slice(
+      indexAt(rows, onset - abroadDays * DAY),
+      indexAt(rows, now),
+    )) {
+      if (probe_cc === home) continue;
+      // An outage looks the same from everywhere. Another country's block may not.
+      const [good, failed] = [
+        isClear(outcome, 'blocked') ? votes : 0,
+        outcome === symptom || outcome === 'down' ? votes : 0,
+      ];
+      const seen = entryOf(countries, probe_cc, () => ({ before: none(), since: none(), releases: new Map() }));
+      // The hours just before may be part of the same outage, which a thin series sees late.
+      if (hour < onset - DETECTION.events.togetherHours * HOUR) add(seen.before, good, failed);
+      if (hour >= onset)
+        for (const counts of [seen.since, entryOf(seen.releases, release, none)]) add(counts, good, failed);
+    }
+    return countries;
+  });
+}
+
+/** For each other country, the evidence that some members' targets have failed more there too since the onset. */
+function risesAbroad(found: Case, members: readonly Sample[], context: Context, release?: string): number[] {
+  const targets = [...groupBy(members, ({ place }) => place.site).values()];
+  const seen = targets.flatMap(([member]) => [...seenAbroad(found, member, context)]);
+  return [...groupBy(seen, ([probe_cc]) => probe_cc).values()].flatMap((own) => {
+    const [before, since] = [none(), none()];
+    for (const [, each] of own) {
+      const { good, failed } = release === undefined ? each.since : (each.releases.get(release) ?? none());
+      add(before, each.before.good, each.before.failed);
+      add(since, good, failed);
+    }
+    const baseline = Math.max(unknownRate, before.failed / (before.good + before.failed + 1));
+    const gain = Math.max(...shares.map((share) => binomial({ ...since, baseline }, share)));
+    // A country that was not seen to reach the site may have blocked it long ago.
+    return since.good + since.failed > 0 ? Math.min(gain, before.good > 0 ? abroadCost : margin) : [];
+  });
+}
+
+/** How often a member's target has failed lately in the median other country, which no censor there can move. */
+export function noiseAbroad(found: Case, member: Sample, context: Context): number {
+  const rates = [...(mayBeOutage(found) ? seenAbroad(found, member, context).values() : [])].map(
+    ({ before, since }) =>
+      (before.failed + since.failed) / (before.failed + since.failed + before.good + since.good + priorVotes),
+  );
+  return rates.sort((a, b) => a - b)[(rates.length - 1) >> 1] ?? 0;
+}
+
+/** Whether one member's own target fails abroad, whatever the others of its case do. */
+export function failsAbroad(found: Case, member: Sample, context: Context): boolean {
+  return mayBeOutage(found) && mixture(risesAbroad(found, [member], context), priors).evidence > abroadCost;
+}
+
+/** The site is down for most of the world, or turns several unrelated countries away at once. */
+export const world: Rival = (found, context) => {
+  if (!mayBeOutage(found)) return undefined;
+  const { evidence, prior } = mixture(risesAbroad(found, found.members, context), priors);
+  const kind = prior > 1 / 2 ? 'site_down' : 'server_refusal';
+  return { kind, scope: 'other countries', lead: context.cost + abroadCost - evidence };
+};
+
+/** The release that most failures come from. */
+export function releaseOf({ members }: Case): string {
+  const releases = groupBy(members.flatMap(failedVotesOf), ({ software_version }) => software_version);
+  return greatest(setOf(releases.keys()), (release) => releases.get(release)?.length ?? 0) ?? '';
+}
+
+/** One release of the probe fails, wherever it runs, and the others work. */
+export const oneRelease: Rival = (found, context) => {
+  const release = releaseOf(found);
+  if (release === '' || !mayBeOutage(found)) return undefined;
+  const samples = found.samples.map((sample) => {
+    const good = votesOf(sample).filter(
+      (vote) => vote.software_version === release && isClear(vote.outcome, 'blocked'),
+    );
+    return { ...without(sample, (vote) => vote.software_version !== release), good: good.length };
+  });
+  const atHome = weigh({ ...found, samples, share: shares[0] }).evidence;
+  const abroad = mixture(risesAbroad(found, found.members, context, release), priors.slice(-1)).evidence;
+  const lead = context.cost + abroadCost + margin + found.evidence - atHome - abroad;
+  return { kind: 'probe_defect', scope: `release ${release}`, lead };
+};

@@ -1,0 +1,115 @@
+import { DETECTION } from '../../../../rules/detection.js';
+import { type Symptom, traitsOf } from '../../../../rules/symptoms.js';
+import { entryOf, groupBy, setOf, sumOf } from '../../../platform/collections.js';
+import { type Seconds, startOfHour } from '../../../platform/time.js';
+import { baselineOf } from '../baseline.js';
+import { claimed, weigh } from '../cases.js';
+import type { Network } from '../country.js';
+import { binomial } from '../likelihood.js';
+import { countFailed, gainOf, type Sample } from '../samples.js';
+import { isClear } from '../vote.js';
+import type { Rival } from './rival.js';
+import { fewSources } from './sources.js';
+
+const { lossCost, lossServices } = DETECTION.rivals;
+const [TOTAL] = DETECTION.block.shares;
+
+interface Counts {
+  failed: number;
+  good: number;
+  /** The failures that the baselines of those votes lead one to expect. */
+  expected: number;
+}
+
+/** The votes of a network on all sites, by hour and resolver, and when each service was last measured. */
+interface NetworkCounts {
+  readonly hours: readonly (Counts & { readonly hour: Seconds; readonly resolver_asn: number })[];
+  readonly measured: readonly Seconds[];
+}
+
+/** Counted once in an hour, for all the cases on a network with one symptom. */
+export type LossCounts = Map<string, NetworkCounts>;
+
+function countNetwork(network: Network, symptom: Symptom, now: Seconds): NetworkCounts {
+  const hours = new Map<number, Map<Seconds, Counts>>();
+  const measured = new Map<string, Seconds>();
+  const { failure } = traitsOf(symptom);
+  for (const place of network.recent)
+    for (const series of place.series) {
+      const baseline = baselineOf(place, series, symptom, now);
+      const own = entryOf(hours, series.resolver_asn, () => new Map<Seconds, Counts>());
+      for (const { time, outcome } of series.votes) {
+        if (outcome !== symptom && !isClear(outcome, failure)) continue;
+        const counts = entryOf(own, startOfHour(time), () => ({ failed: 0, good: 0, expected: 0 }));
+        counts[outcome === symptom ? 'failed' : 'good']++;
+        counts.expected += baseline;
+      }
+      const { family } = place.site;
+      measured.set(family, Math.max(measured.get(family) ?? 0, series.votes.at(-1)?.time ?? 0));
+    }
+  return {
+    hours: [...hours].flatMap(([resolver_asn, own]) =>
+      [...own].map(([hour, counts]) => ({ hour, resolver_asn, ...counts })),
+    ),
+    measured: [...measured.values()].sort((a, b) => b - a),
+  };
+}
+
+/** The share of votes that are lost beyond the baseline. */
+function shareLost({ failed, good }: Pick<Counts, 'failed' | 'good'>, baseline: number): number {
+  return Math.min(TOTAL, Math.max(0, (failed / (failed + good || 1) - baseline) / (1 - baseline)));
+}
+
+/** The network loses connections to all sites alike. The sites outside the scope say how many. */
+export const networkLoss: Rival = (found, context) => {
+  const { losses, now } = context;
+  const lossy = new Set<Network>();
+  let score = 0;
+  const named = new Set(found.members.map(({ place }) => place.network));
+  for (const [network, samples] of groupBy(found.samples, ({ place }: Sample) => place.network)) {
+    if (!named.has(network)) continue;
+    const [{ symptom, onset }] = samples;
+    const { hours, measured } = entryOf(losses, `${network.probe_asn} ${symptom}`, () =>
+      countNetwork(network, symptom, now),
+    );
+    if ((measured[lossServices - 1] ?? 0) < startOfHour(onset)) continue;
+    const resolvers =
+      traitsOf(symptom).isDns && setOf(samples.flatMap(({ series }) => series.map((each) => each.resolver_asn)));
+    const since = hours.filter(
+      ({ hour, resolver_asn }) => hour >= startOfHour(onset) && (resolvers?.includes(resolver_asn) ?? true),
+    );
+    const [failed, good, expected] = (['failed', 'good', 'expected'] as const).map((key) =>
+      sumOf(since, (each) => each[key]),
+    ) as [number, number, number];
+    const baseline = Math.min(TOTAL, expected / (failed + good));
+    // A list holds every site. What is left beside it came earlier in the hour of its onset.
+    const rest =
+      samples.length >= network.recent.size || found.scope.name.startsWith('list')
+        ? { failed: 0, good: 0, baseline }
+        : {
+            failed: Math.max(0, failed - sumOf(samples, countFailed)),
+            good: Math.max(0, good - sumOf(samples, (each) => each.good)),
+            baseline,
+          };
+    const all = {
+      failed: rest.failed + sumOf(samples, countFailed),
+      good: rest.good + sumOf(samples, (each) => each.good),
+    };
+    // A gateway may answer for every site, but no fault forges some answers at random.
+    const share = traitsOf(symptom).isArtefact ? TOTAL : shareLost(all, baseline);
+    const together =
+      sumOf(samples, (sample) => claimed(found.kind, sample, gainOf(sample, share))) + binomial(rest, share) - lossCost;
+    const gain = together - Math.max(0, binomial(rest, shareLost(rest, baseline)) - lossCost);
+    if (gain <= 0) continue;
+    score += gain;
+    lossy.add(network);
+  }
+  if (score === 0) return undefined;
+  // What the other networks show may have an explanation of its own.
+  const isOther = ({ place }: Sample): boolean => !lossy.has(place.network);
+  const [samples, [first, ...others]] = [found.samples.filter(isOther), found.members.filter(isOther)];
+  const { evidence } = weigh({ ...found, samples });
+  const doubt = first && fewSources({ ...found, samples, evidence, members: [first, ...others] }, context);
+  const explained = doubt ? Math.max(0, evidence - doubt.lead) : 0;
+  return { kind: 'network_fault', scope: 'all sites', lead: found.evidence - score - explained };
+};

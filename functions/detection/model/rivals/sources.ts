@@ -1,0 +1,88 @@
+import { DETECTION } from '../../../../rules/detection.js';
+import { traitsOf } from '../../../../rules/symptoms.js';
+import { groupBy, sumOf } from '../../../platform/collections.js';
+import { HOUR, MINUTE } from '../../../platform/time.js';
+import { type Case, weigh } from '../cases.js';
+import { isEstablished } from '../country.js';
+import { failureGain } from '../likelihood.js';
+import { failedVotesOf, firstFailureOf, noiseOf, type Sample, votesSince, without } from '../samples.js';
+import { isClear, type Vote } from '../vote.js';
+import type { Context, Rival } from './rival.js';
+
+const { cost: SOURCE_COST, timerMinutes, contradictHours } = DETECTION.sources;
+
+/** Whether a source that the network knew before these failures has got through since, or just before. */
+function isContradicted(sample: Sample, now: number): boolean {
+  const { place, series, symptom } = sample;
+  const first = firstFailureOf(sample);
+  return series.some((each) =>
+    votesSince(each, Math.min(first, now - contradictHours * HOUR)).some(
+      (vote) => isClear(vote.outcome, traitsOf(symptom).failure) && isEstablished(place.network, vote, first),
+    ),
+  );
+}
+
+/**
+ * Sessions without an id may all be one probe's. That is assumed of an onset that they alone show, unless it has an
+ * artefact. For anything less it is assumed only at first, or while others get through.
+ */
+function maySessionsCount({ kind }: Case, sample: Sample, votes: readonly Vote[], { isRelated }: Context): boolean {
+  const span = (votes.at(-1)?.time ?? 0) - (votes[0]?.time ?? 0);
+  const isEnough = kind === 'standing' || isRelated || traitsOf(sample.symptom).isArtefact === true;
+  // So many of them would have come close together by chance. If none did, they are on a timer.
+  const closeByChance = (votes.length ** 2 * timerMinutes * MINUTE) / span;
+  return isEnough && sample.good === 0 && span >= DETECTION.events.togetherHours * HOUR && closeByChance < SOURCE_COST;
+}
+
+/** The fewest sources that could have sent the failures of a case, as a name for the source of each. */
+function sourcesOf(found: Case, context: Context): Map<Vote, string> {
+  const names = new Map<Vote, string>();
+  const apart = new Set<number>();
+  for (const sample of found.samples.filter(({ failures }) => failures.length > 0)) {
+    const votes = failedVotesOf(sample).sort((a, b) => a.time - b.time);
+    const [contradicted, first] = [isContradicted(sample, context.now), firstFailureOf(sample)];
+    const countsSessions = maySessionsCount(found, sample, votes, context);
+    const latest = new Map<number, Vote>();
+    for (const vote of votes) {
+      const { source, observer, observer_kind, time } = vote;
+      if (contradicted && !isEstablished(sample.place.network, vote, first)) names.set(vote, 'newcomers');
+      else if (observer_kind === 'probe') names.set(vote, `probe ${source}`);
+      else {
+        const last = latest.get(source);
+        const isTooSoon = last && last.observer !== observer && time - last.time < timerMinutes * MINUTE;
+        if (isTooSoon || countsSessions || observer_kind === 'measurement') apart.add(observer);
+        else latest.set(source, vote);
+        names.set(vote, `device ${source}`);
+      }
+    }
+  }
+  for (const [vote, name] of names)
+    if (apart.has(vote.observer) && name !== 'newcomers') names.set(vote, `session ${vote.observer}`);
+  return names;
+}
+
+/** The loudest sources are broken or lying, at a cost for each, and what the others show must carry the case. */
+export const fewSources: Rival = (found, context) => {
+  const names = sourcesOf(found, context);
+  // Where a site often fails for some, one more such source is no surprise.
+  const cost = Math.min(SOURCE_COST, -Math.log(noiseOf(found.members[0])));
+  const failures = found.samples.flatMap((sample) =>
+    sample.failures.flatMap(({ baseline, votes }) =>
+      votes.map((vote) => ({ name: names.get(vote) ?? '', gain: failureGain(baseline, found.share) })),
+    ),
+  );
+  const loudest = [...groupBy(failures, ({ name }) => name)]
+    .map(([name, own]) => ({ name, gain: sumOf(own, ({ gain }) => gain) }))
+    .sort((a, b) => b.gain - a.gain || (a.name < b.name ? -1 : 1))
+    .slice(0, Math.max(1, Math.ceil(context.cost / cost) - 1))
+    .map(({ name }) => name);
+  const leads = loudest.map((_, index) => {
+    const doubted = loudest.slice(0, index + 1);
+    const samples = found.samples.map((sample) => without(sample, (vote) => doubted.includes(names.get(vote) ?? '')));
+    return doubted.length * cost + Math.max(0, weigh({ ...found, samples }).evidence);
+  });
+  const lead = Math.min(...leads);
+  const count = leads.indexOf(lead) + 1;
+  const scope = loudest[0] === 'newcomers' ? 'newcomers' : count === 1 ? 'one source' : `${count} sources`;
+  return { kind: 'suspected', scope, lead };
+};

@@ -1,0 +1,183 @@
+import { DETECTION } from '../../../rules/detection.js';
+import { type Failure, type Symptom, traitsOf } from '../../../rules/symptoms.js';
+import { entryOf, greatest, groupBy, joined, setOf, sumOf } from '../../platform/collections.js';
+import type { Seconds } from '../../platform/time.js';
+import { baselineOf, blocksOver, rateIn } from './baseline.js';
+import { isCensorship, isOpen } from './block.js';
+import type { Network, Place, Series } from './country.js';
+import { failureGain, goodGain } from './likelihood.js';
+import type { Scope } from './scopes.js';
+import { failureOf, isClear, type Outcome, type Vote } from './vote.js';
+
+const { leastRate, priorVotes } = DETECTION.baseline;
+const OTHER_SYMPTOM = 2 * DETECTION.rivals.margin;
+
+/** The votes of one series since an onset that have some symptom. */
+export interface Failures {
+  readonly series: Series;
+  readonly symptom: Symptom;
+  readonly baseline: number;
+  readonly votes: readonly Vote[];
+}
+
+/** The votes of a scope on one place since an onset. */
+export interface Sample {
+  readonly place: Place;
+  readonly onset: Seconds;
+  readonly symptom: Symptom;
+  /** For a symptom in DNS, only the series of resolvers that show it. */
+  readonly series: readonly Series[];
+  readonly good: number;
+  /** Those with its symptom come first. Others count only where the scope allows any, and for less. */
+  readonly failures: readonly Failures[];
+  /** What it may count for if it has no past of its own. */
+  readonly borrowed?: number;
+}
+
+export function votesSince({ votes }: Series, onset: Seconds): Vote[] {
+  let first = votes.length;
+  while (first > 0 && (votes[first - 1] as Vote).time >= onset) first--;
+  return votes.slice(first);
+}
+
+export const votesOf = ({ series, onset }: Sample): Vote[] => joined(series.map((each) => votesSince(each, onset)));
+export const failedVotesOf = ({ failures }: Sample): Vote[] => joined(failures.map(({ votes }) => votes));
+export const countFailed = ({ failures }: Sample): number => sumOf(failures, ({ votes }) => votes.length);
+
+export function firstFailureOf({ failures }: Sample): Seconds {
+  return failures.reduce((first, { votes }) => Math.min(first, votes[0]?.time ?? first), Infinity);
+}
+
+/** The commonest symptom on a network, and the resolvers that show it. A known DNS block gives way to what the others show. */
+function methodOn(scope: Scope, places: readonly Place[], onset: Seconds): { symptom: Symptom; resolvers?: number[] } {
+  const seen = new Map<Symptom, { weight: number; resolvers: Set<number> }>();
+  for (const place of places)
+    for (const series of place.series) {
+      if ((scope.input ?? series.input) !== series.input) continue;
+      const declared = place.site.blocks.length > 0 ? blocksOver(place, series).find(isCensorship)?.symptom : '';
+      for (const { outcome } of votesSince(series, onset)) {
+        if (outcome === 'ok' || outcome === 'down' || failureOf(outcome) !== scope.failure) continue;
+        const own = entryOf(seen, outcome, () => ({
+          weight: traitsOf(outcome).isWeather ? 0 : 1 / 2,
+          resolvers: new Set(),
+        }));
+        own.weight += outcome === declared && traitsOf(outcome).isDns ? 1 / priorVotes : 1;
+        own.resolvers.add(series.resolver_asn);
+      }
+    }
+  const rated = (each: Symptom): number => seen.get(each)?.weight ?? 0;
+  const symptom =
+    scope.symptom ?? greatest(setOf(seen.keys()), rated) ?? (scope.failure === 'blocked' ? 'timeout' : scope.failure);
+  return { symptom, resolvers: traitsOf(symptom).isDns && setOf(seen.get(symptom)?.resolvers ?? []) };
+}
+
+/** The samples of a scope, one for each of its places that has a vote since the onset. */
+export function samplesOf(scope: Scope, onset: Seconds, now: Seconds): Sample[] {
+  const samples: Sample[] = [];
+  for (const places of scope.networks) {
+    const { symptom, resolvers } = methodOn(scope, places, onset);
+    for (const place of places) {
+      const series =
+        resolvers || scope.input
+          ? place.series.filter(
+              ({ resolver_asn, input }) =>
+                (resolvers?.includes(resolver_asn) ?? true) && (scope.input ?? input) === input,
+            )
+          : place.series;
+      const failures: Failures[] = [];
+      let good = 0;
+      for (const each of series) {
+        const { votes, last_good } = each;
+        const before = good;
+        let failed: Vote[] | undefined;
+        for (let index = votes.length - 1; index >= 0 && (votes[index] as Vote).time >= onset; index--) {
+          const vote = votes[index] as Vote;
+          if (isClear(vote.outcome, scope.failure)) good++;
+          else if (failureOf(vote.outcome) === scope.failure) (failed ??= []).unshift(vote);
+        }
+        // Its good votes since the onset may have become baseline already.
+        if (good === before && last_good >= onset && symptom !== 'slow') good++;
+        for (const [own, alike] of failed ? groupBy(failed, ({ outcome }) => outcome as Symptom) : []) {
+          const baseline = baselineOf(place, each, own, now);
+          if (own === symptom) failures.unshift({ series: each, symptom, baseline, votes: alike });
+          // A censor mostly keeps to one method on a network, so another symptom is taken for several times as usual.
+          else if (!scope.symptom)
+            failures.push({
+              series: each,
+              symptom: own,
+              baseline: Math.min(1, baseline * OTHER_SYMPTOM),
+              votes: alike,
+            });
+        }
+      }
+      if (failures[0]?.symptom !== symptom) failures.length = 0;
+      if (good > 0 || failures.length > 0) samples.push({ place, onset, symptom, series, good, failures });
+    }
+  }
+  return scope.leastFamilies === 1 && samples.every(({ good }) => good === 0) ? withBorrowedPast(samples) : samples;
+}
+
+/** If a service has worked in the country and now works nowhere, it probably did on each network that is new to it too. */
+function withBorrowedPast(samples: readonly Sample[]): Sample[] {
+  const hasWorked = ({ site }: Place): boolean =>
+    site.blocks.length === 0 || site.blocks.every((block) => block.kind !== 'standing' || !isOpen(block));
+  const isNew = ({ series, onset }: Sample): boolean =>
+    series.every(({ n, votes }) => n === 0 && (votes[0]?.time ?? onset) >= onset);
+  if (!samples.some((sample) => pastOf(sample) > 0)) return [...samples];
+  // Once for each network, since one that has always blocked the service has done so for all its names.
+  const lent = new Set<Network>();
+  return samples.map((sample) =>
+    isNew(sample) && hasWorked(sample.place) && lent.size < lent.add(sample.place.network).size
+      ? { ...sample, borrowed: DETECTION.rivals.margin }
+      : sample,
+  );
+}
+
+/** The same sample without some failures. */
+export function without(sample: Sample, isLeftOut: (vote: Vote, series: Series) => boolean): Sample {
+  if (sample.failures.length === 0) return sample;
+  const failures = sample.failures.map((each) => ({
+    ...each,
+    votes: each.votes.filter((vote) => !isLeftOut(vote, each.series)),
+  }));
+  return { ...sample, failures: failures.filter(({ votes }) => votes.length > 0) };
+}
+
+/** The evidence in a sample that a cause takes this share of its votes. */
+export function gainOf({ good, failures }: Sample, share: number): number {
+  let gain = good * goodGain(share);
+  for (const { baseline, votes } of failures) gain += votes.length * failureGain(baseline, share);
+  return gain;
+}
+
+/** The evidence in the votes before the onset that the place worked then, against its having always failed as it does now. */
+export function pastOf(sample: Sample): number {
+  const { series, onset, symptom } = sample;
+  const failure: Failure = traitsOf(symptom).failure;
+  let [good, failed] = [0, 0];
+  for (const each of series) {
+    good += each.n;
+    for (const [outcome, count] of Object.entries(each.failed ?? {}) as [Outcome, number][]) {
+      if (!isClear(outcome, failure)) good -= count;
+      if (failureOf(outcome) === failure) failed += count;
+    }
+    for (const { time, outcome } of each.votes) {
+      if (time >= onset) break;
+      if (isClear(outcome, failure)) good++;
+      else if (failureOf(outcome) === failure) failed++;
+    }
+  }
+  const leak = Math.max(1 / priorVotes, sample.good / (sample.good + countFailed(sample) + 1));
+  const share = good / (good + failed);
+  return share > leak ? good * Math.log(share / leak) + (failed && failed * Math.log((1 - share) / (1 - leak))) : 0;
+}
+
+/** How often a sample's symptom shows with no block: in its own series, or on its site in the long run. */
+export function noiseOf({ place, symptom, failures }: Sample): number {
+  const own = failures.filter((each) => each.symptom === symptom);
+  return Math.max(
+    rateIn(place.site, symptom, 0),
+    leastRate,
+    ...own.map(({ series, baseline }) => rateIn(series, symptom, baseline)),
+  );
+}

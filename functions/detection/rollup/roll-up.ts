@@ -1,0 +1,57 @@
+import { DETECTOR } from '../../ledger/calendar.js';
+import { readTimeline } from '../../ledger/snapshots.js';
+import { spanOf } from '../../ledger/steps.js';
+import { sql } from '../../platform/assets.js';
+import { chunksOf, groupBy } from '../../platform/collections.js';
+import { type Database, queryOne, takeVersion } from '../../platform/database/database.js';
+import { DAY, type Seconds } from '../../platform/time.js';
+import { writeBlocks } from './blocks.js';
+import { summariseEvents, writeEvents } from './events.js';
+import { findRetractions } from './retractions.js';
+
+/** Blocks are counted this many at a time, which bounds the memory. */
+const AT_ONCE = { count: 10_000 };
+
+export async function countEvents(db: Database): Promise<number> {
+  return (await queryOne<{ events: number }>(db, sql('detection/count_events'))).events;
+}
+
+/** Tier 5: counts the blocks that have changed or have new votes, and sums up their events. It needs one writer. */
+export async function rollUp(db: Database): Promise<{ events: number; changed: number }> {
+  const version = await takeVersion(db);
+  const { is_emptied } = await queryOne<{ is_emptied: number }>(db, sql('detection/is_emptied'));
+  const { current: test_lists = '' } = await readTimeline(db, 'test_lists');
+  const days = await db.query<{ code: string; start: Seconds; due: string }>(sql('detection/unrolled_days'), {
+    terms: `${DETECTOR}-${test_lists}`,
+    everything: Boolean(is_emptied),
+  });
+  if (days.length === 0) return { events: await countEvents(db), changed: 0 };
+  const record = (status: string, isDone: boolean): Promise<void> =>
+    db.insert(
+      'ledger_days',
+      days.map(({ code, start, due }) => ({
+        step: 'fold',
+        probe_cc: code,
+        day: start,
+        status,
+        digest: isDone ? due : '',
+        row_version: version,
+      })),
+    );
+  // Once the first blocks are written, nothing else would tell that the tables had been emptied.
+  if (is_emptied) await record('started', false);
+
+  const countries = groupBy(days, ({ code }) => code);
+  const { from, to } = spanOf(days.map(({ start }) => start));
+  const blocks = await db.query<{ code: string; block_id: string }>(sql('detection/changed_blocks'), {
+    ...{ from, to: to - 1 + DAY },
+    countries: [...countries.keys()],
+    days: [...countries.values()].map((own) => own.map(({ start }) => start)),
+  });
+  for (const chunk of chunksOf(blocks, AT_ONCE)) await writeBlocks(db, chunk, version);
+  const summarised = await summariseEvents(db, version);
+  const { retracted, upheld } = await findRetractions(db, [...countries.keys()]);
+  const changed = new Set([...summarised, ...(await writeEvents(db, retracted, upheld))]);
+  await record('done', true);
+  return { events: await countEvents(db), changed: changed.size };
+}

@@ -1,1 +1,0 @@
-hex(cityHash64(toString(tuple(* EXCEPT row_version))))

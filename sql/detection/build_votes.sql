@@ -1,0 +1,74 @@
+-- The one definition of a vote: blocked if at least as many of the observer's measurements were blocked as worked.
+INSERT INTO votes (
+    probe_cc, service_id, probe_asn, hour, subject_id, observer, target, input, is_page, has_pages, vote, target_id, page_id,
+    second, layer, mechanism, resolver_asn, address, address_asn, fingerprinted_at, observer_kind, software_version, device, rules_id,
+    fingerprints_id, witness, n_measurements, n_blocked, n_slow, n_refused, content, row_version
+)
+SELECT
+    probe_cc, cityHash64(/*{service}*/) AS service, probe_asn, hour, cityHash64(target, page), observer, target, only_input, page != '',
+    is_summary, choice, cityHash64(target), cityHash64(target, only_input), untuple(first), counts.1, counts.2, counts.3, counts.4,
+    toUInt32(cityHash64(probe_cc, service, probe_asn, hour, observer, target, page, only_input, choice, first, counts) % 4294967296),
+    {version:UInt64}
+FROM (
+    SELECT
+        probe_cc, probe_asn, hour, observer, target, page,
+        min(input) != max(input) AS is_summary, if(is_summary, '', min(input)) AS only_input,
+        countIf(finding IN (3, 4)) AS good,
+        toInt8(multiIf(
+            countIf(finding = 6) >= greatest(good, 1), 6,
+            countIf(finding = 5) >= greatest(good, 1), 5,
+            countIf(finding = 4) * 2 >= greatest(good, 1), 4,
+            good > 0, 3,
+            max(finding)
+        )) AS choice,
+        -- `argMin` of a tuple would take as long as all the rest.
+        arrayFirst(each -> choice >= 5 OR -each.1 < 5, arraySort(groupArray((-finding, time, measurement_uid, details)))).4 AS first,
+        (count(), countIf(vote = 'blocked'), countIf(is_slow), countIf(is_refusal)) AS counts
+    FROM (
+        SELECT
+            *,
+            vote = 'ok' AND (
+                handshake >= greatest({slow_handshake:UInt32}, {slow_factor:UInt32} * usual_handshake)
+                OR fetch >= greatest({slow_fetch:UInt32}, {slow_factor:UInt32} * usual_fetch)
+            ) AS is_slow,
+            mechanism = 'http.server_refusal' AS is_refusal,
+            multiIf(vote = 'blocked', 6, is_refusal, 5, is_slow, 4, vote = 'ok', 3, vote = 'down', 2, 1) AS finding,
+            (
+                toUInt16(time % 3600), layer, if(is_slow, 'throttle', toString(mechanism)), resolver_asn, address, address_asn,
+                -- A row that names no fingerprint may have been matched by a new one.
+                if(endsWith(mechanism, 'blockpage'), if(is_named, added, time), 0),
+                observer_kind, toString(software_version),
+                toUInt32(cityHash64(probe_asn, software_name, software_version, network_type) % 4294967296),
+                toUInt32(cityHash64(rule_set, analysis_rules_version) % 4294967296),
+                toUInt32(cityHash64(fingerprints_snapshot) % 4294967296), measurement_uid
+            ) AS details
+        FROM (
+            SELECT
+                *,
+                quantileExactLowIf(0.25)(handshake, vote = 'ok' AND handshake > 0) OVER session AS usual_handshake,
+                quantileExactLowIf(0.25)(fetch, vote = 'ok' AND fetch > 0) OVER session AS usual_fetch,
+                min(cityHash64(input)) OVER visits != max(cityHash64(input)) OVER visits AS has_pages
+            FROM (
+                SELECT
+                    probe_cc, probe_asn, target, input, observer, observer_kind, resolver_asn, vote, layer, mechanism, address,
+                    measurement_uid, software_name, software_version, network_type, rule_set, analysis_rules_version, fingerprints_snapshot,
+                    toUInt32(measurement_start_time) AS time, time - time % 3600 AS hour,
+                    ifNull(handshake_ms, 0) AS handshake, ifNull(fetch_ms, 0) AS fetch,
+                    cityHash64(hour, address) AS host_key, cityHash64(measurement_id) AS measurement_key
+                FROM measurement_votes
+                WHERE /*{in_hours}*/ AND /*{may_vote}*/
+            ) AS judged
+            LEFT JOIN (
+                SELECT cityHash64(toUInt32(toStartOfHour(measurement_start_time)), assumeNotNull(ip)) AS host_key, max(assumeNotNull(ip_asn)) AS address_asn
+                FROM obs_web WHERE /*{in_hours}*/ AND ip_asn > 0 GROUP BY host_key
+            ) AS hosts USING host_key
+            LEFT JOIN (/*{fingerprinted}*/) AS fingerprints USING measurement_key
+            WINDOW session AS (PARTITION BY observer, hour, probe_asn), visits AS (PARTITION BY observer, hour, probe_asn, target)
+        )
+    )
+    ARRAY JOIN if(has_pages AND input != '', ['', input], ['']) AS page
+    GROUP BY probe_cc, probe_asn, hour, observer, target, page
+)
+-- Conditions on the sort key are safe to apply before FINAL. A flood spills to disk.
+SETTINGS optimize_move_to_prewhere_if_final = 1, join_use_nulls = 0,
+    max_bytes_before_external_sort = 300000000, max_bytes_before_external_group_by = 600000000
