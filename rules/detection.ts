@@ -50,6 +50,16 @@ export const DETECTION = {
     reviewHours: 24,
   },
 
+  /** The addresses at which a site has lately been reached. A dead end there is a move, and no forgery. */
+  homes: {
+    /** Stale answers last for a day or two. One that outlasts its address's good votes is a block after all. */
+    halfLifeDays: 3,
+    leastVotes: 2,
+    /** Of all the site's good votes in the country. */
+    leastShare: 0.1,
+    most: 6,
+  },
+
   sources: {
     /** The cost of assuming that one source is broken or lying, and so the most that one can prove. */
     cost: 4.6,

@@ -34,7 +34,7 @@ FROM (
             mechanism = 'http.server_refusal' AS is_refusal,
             multiIf(vote = 'blocked', 6, is_refusal, 5, is_slow, 4, vote = 'ok', 3, vote = 'down', 2, 1) AS finding,
             (
-                toUInt16(time % 3600), layer, if(is_slow, 'throttle', toString(mechanism)), resolver_asn, address, address_asn,
+                toUInt16(time % 3600), layer, multiIf(is_slow, 'throttle', is_dead_end, 'dns.injection.dead_end', toString(mechanism)), resolver_asn, address, address_asn,
                 -- A row that names no fingerprint may have been matched by a new one.
                 if(endsWith(mechanism, 'blockpage'), if(is_named, added, time), 0),
                 observer_kind, toString(software_version),
@@ -54,13 +54,16 @@ FROM (
                     measurement_uid, software_name, software_version, network_type, rule_set, analysis_rules_version, fingerprints_snapshot,
                     toUInt32(measurement_start_time) AS time, time - time % 3600 AS hour,
                     ifNull(handshake_ms, 0) AS handshake, ifNull(fetch_ms, 0) AS fetch,
-                    cityHash64(hour, address) AS host_key, cityHash64(measurement_id) AS measurement_key
+                    cityHash64(hour, address) AS host_key, cityHash64(measurement_id) AS measurement_key,
+                    measurement_id IN (
+/*{dead_ends}*/
+                    ) AS is_dead_end
                 FROM measurement_votes
                 WHERE /*{in_hours}*/ AND /*{may_vote}*/
             ) AS judged
             LEFT JOIN (
                 SELECT cityHash64(toUInt32(toStartOfHour(measurement_start_time)), assumeNotNull(ip)) AS host_key, max(assumeNotNull(ip_asn)) AS address_asn
-                FROM obs_web WHERE /*{in_hours}*/ AND ip_asn > 0 GROUP BY host_key
+                FROM obs_web WHERE /*{in_hours}*/ AND /*{may_vote}*/ AND ip_asn > 0 GROUP BY host_key
             ) AS hosts USING host_key
             LEFT JOIN (/*{fingerprinted}*/) AS fingerprints USING measurement_key
             WINDOW session AS (PARTITION BY observer, hour, probe_asn), visits AS (PARTITION BY observer, hour, probe_asn, target)

@@ -2,6 +2,7 @@
 import { HOUR, type Seconds } from '../../platform/time.js';
 import { type Block, type BlockRecord, newProgress } from './block.js';
 import { type Country, networkIn, newCountry, placeOf, type Series, siteIn, type Tally } from './country.js';
+import type { Home } from './homes.js';
 import type { Vote } from './vote.js';
 
 type Failed = Tally['failed'] | 0;
@@ -21,6 +22,7 @@ type PackedSite = [
   Failed,
   address: string,
   provider: string,
+  Home[],
   today: number,
   Block[],
   PackedSeries[],
@@ -72,8 +74,8 @@ export function pack({ networks, sites, events, silences, judges, shutdowns, day
       failed ?? 0,
       [...sources],
     ]),
-    sites: [...sites.values()].map(({ target, n, failed, address, provider, today, blocks, places }) => [
-      ...([target, n, failed ?? 0, address, provider, today, blocks] as const),
+    sites: [...sites.values()].map(({ target, n, failed, address, provider, homes, today, blocks, places }) => [
+      ...([target, n, failed ?? 0, address, provider, homes, today, blocks] as const),
       [...places].flatMap(([probe_asn, { series }]) => series.map((each) => packSeries(probe_asn, each))),
     ]),
   };
@@ -91,12 +93,13 @@ export function unpack(probe_cc: string, text: string): Country {
   };
   for (const [probe_asn, n, failed, sources] of networks)
     Object.assign(networkIn(country, probe_asn), { n, failed: failed || undefined, sources: new Map(sources) });
-  for (const [target, n, failed, address, provider, today, blocks, series] of sites) {
+  for (const [target, n, failed, address, provider, homes, today, blocks, series] of sites) {
     const site = Object.assign(siteIn(country, target), {
       n,
       failed: failed || undefined,
       address,
       provider,
+      homes,
       today,
       blocks,
     });

@@ -3,6 +3,7 @@ import { serviceOf } from '../../../rules/services.js';
 import { entryOf } from '../../platform/collections.js';
 import { DAY, type Seconds } from '../../platform/time.js';
 import type { Block, EventState } from './block.js';
+import type { Home } from './homes.js';
 import type { Outcome, Vote } from './vote.js';
 
 /** Votes that have become baseline. */
@@ -40,6 +41,7 @@ export interface Site extends Tally {
   /** Where it was last seen. */
   address: string;
   provider: string;
+  homes: Home[];
   /** Its votes since midnight, and on the day before. */
   today: number;
   yesterday: number;
@@ -106,6 +108,7 @@ export function siteIn(country: Country, target: string): Site {
       blocks: [],
       address: '',
       provider: '',
+      homes: [],
       today: 0,
       yesterday: 0,
       good_burst: undefined,

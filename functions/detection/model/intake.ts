@@ -13,6 +13,7 @@ import {
   siteIn,
 } from './country.js';
 import { follow } from './ends.js';
+import { wasHome, withGoodVote } from './homes.js';
 import { failureOf, isClear, type Vote, type VoteRow } from './vote.js';
 
 const { priorVotes } = DETECTION.baseline;
@@ -50,14 +51,17 @@ function withVisibility({ judges }: Country, row: VoteRow): Vote {
 }
 
 /** Takes one vote into a country. It returns the vote's place if it is a failure that nothing explains yet. */
-export function takeVote(country: Country, row: VoteRow, now: Seconds): Place | undefined {
+export function takeVote(country: Country, cast: VoteRow, now: Seconds): Place | undefined {
+  const [site, network] = [siteIn(country, cast.target), networkIn(country, cast.probe_asn)];
+  const hasMoved = cast.is_dead_end && wasHome(site.homes, cast.address, cast.time);
+  const row: VoteRow = hasMoved ? { ...cast, outcome: 'down' } : cast;
   const { time, outcome, input, resolver_asn } = row;
-  const [site, network] = [siteIn(country, row.target), networkIn(country, row.probe_asn)];
   country.first_vote ||= time;
   entryOf(network.sources, row.source, (): [Seconds, Seconds] => [time, time])[1] = time;
   for (const id of [row.rules_id, row.fingerprints_id]) entryOf(country.judges, id, () => time);
   if (outcome !== 'down' && isInBurst(site, network, row)) return undefined;
   site.today++;
+  if (isClear(outcome, 'blocked') && row.address !== '') site.homes = withGoodVote(site.homes, row.address, time);
   if (row.address !== site.address && row.address !== '' && row.layer !== 'dns')
     [site.address, site.provider] = [row.address, providerOf(row)];
 

@@ -27,6 +27,8 @@ export interface VoteRow extends Vote {
   readonly input: string;
   readonly probe_asn: number;
   readonly resolver_asn: number;
+  /** DNS gave an unexpected address, at which neither the probe nor its control found the site. */
+  readonly is_dead_end?: boolean;
   /** The AS that announces `address`, or zero. */
   readonly address_asn: number;
   readonly rules_id: number;

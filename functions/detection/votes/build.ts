@@ -36,6 +36,7 @@ function statements(): Record<'votes' | 'source_hours', string> {
       in_hours,
       service: serviceSql(),
       may_vote: `${isCountedSql()} AND NOT (${probeDefectSql()})`,
+      dead_ends: sql('detection/dead_ends', { in_hours }),
       fingerprinted: sql('detection/fingerprinted', { in_hours }),
     }),
     source_hours: sql('detection/count_sources', { in_hours, set_aside: excludedSql('measurements', NO_SOURCE) }),

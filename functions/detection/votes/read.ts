@@ -74,6 +74,7 @@ export async function readVotes(
         input,
         probe_asn,
         resolver_asn,
+        is_dead_end: row[11] === 'dns.injection.dead_end',
         address_asn: row[13],
         rules_id: row[14],
         fingerprints_id: row[15],

@@ -52,7 +52,7 @@ const get = async (services: Services, path: string): Promise<any> => {
 async function figuresOf(services: Services) {
   const range = 'since=2026-03-09&until=2026-03-10';
   const paths = [
-    ...['analysis?count=true&limit=1&', 'measurements?limit=20&', 'aggregation?axis_x=probe_cc&'],
+    ...['blocks?', 'events?', 'analysis?count=true&limit=1&', 'measurements?limit=20&', 'aggregation?axis_x=probe_cc&'],
     ...['aggregation/analysis?', 'aggregation/observations?', 'aggregation/observations/ctrl?hostname=news.example&'],
     ...['cells?probe_cc=XA&', 'series?by=probe_cc&target=news.example&', 'series?by=probe_asn&probe_cc=XA&'],
     ...['country', 'target', 'network', 'mechanism'].map((by) => `countries/XA/findings?group_by=${by}&`),
@@ -60,7 +60,7 @@ async function figuresOf(services: Services) {
   ];
   const figures: Record<string, unknown> = { countries: await get(services, 'countries') };
   for (const path of paths) figures[path] = await get(services, path + range);
-  const ignored = ['db_stats', 'query_time', 'n_set_aside', 'n_slow'];
+  const ignored = ['db_stats', 'query_time', 'n_set_aside'];
   return JSON.parse(JSON.stringify(figures, (key, value) => (ignored.includes(key) ? undefined : value)));
 }
 
@@ -137,7 +137,8 @@ describe('posts that speak of other posts, and of other times', async () => {
   const flood = Array.from({ length: 300 }, (_, at) =>
     post(1000 + at, { measurement_start_time: toIso(END - 30), probe_id: `flood-name-${at}` }),
   );
-  const posts = [thief, verified, failed, ...months, ...flood];
+  const tomorrow = post(5, { measurement_start_time: toIso(END + DAY) });
+  const posts = [thief, verified, failed, tomorrow, ...months, ...flood];
   const services = await worldWith({
     [rawKey('2026030912', { cc: 'XA', ending: '7.tar.gz' })]: gzipSync(
       await tarOf(Object.fromEntries(posts.map(({ uid, body }) => [`${uid}.post`, body]))),
@@ -185,7 +186,7 @@ describe('posts that speak of other posts, and of other times', async () => {
     ]);
     expect(
       await db.query("SELECT count() AS n FROM faulty_measurements FINAL WHERE is_excluded AND type LIKE 'time%'"),
-    ).toEqual([{ n: 500 }]);
+    ).toEqual([{ n: 501 }]);
     expect(await db.query('SELECT cause, count() AS n FROM rejected_input FINAL GROUP BY cause')).toEqual([
       { cause: 'impossible_start_time', n: 2 },
     ]);
@@ -194,6 +195,9 @@ describe('posts that speak of other posts, and of other times', async () => {
   it('are in no count once flagged, though nobody excluded them', async () => {
     const { results } = await get(services, 'countries/XA/findings?group_by=country&since=2026-03-09&until=2026-03-10');
     expect(results).toMatchObject([{ n_measurements: honest.length + 4, n_set_aside: 800 }]);
+    expect((await get(services, 'events')).results).toMatchObject([
+      { status: 'ongoing', n_failed: 36, n_measurements: 36 + 4, last_measured_at: toIso(honest.at(-3)!.time) },
+    ]);
     expect((await get(services, `measurements/${flood[0]!.uid}/explanation`)).remark).toMatch(/set aside/);
   });
 });
