@@ -62,8 +62,18 @@ FROM (
                 WHERE /*{in_hours}*/ AND /*{may_vote}*/
             ) AS judged
             LEFT JOIN (
-                SELECT cityHash64(toUInt32(toStartOfHour(measurement_start_time)), assumeNotNull(ip)) AS host_key, max(assumeNotNull(ip_asn)) AS address_asn
-                FROM obs_web WHERE /*{in_hours}*/ AND /*{may_vote}*/ AND ip_asn > 0 GROUP BY host_key
+                SELECT host_key, max(asn) AS address_asn
+                FROM (
+                    SELECT cityHash64(toUInt32(toStartOfHour(measurement_start_time)), assumeNotNull(ip)) AS host_key, assumeNotNull(ip_asn) AS asn
+                    FROM obs_web WHERE /*{in_hours}*/ AND /*{may_vote}*/ AND ip_asn > 0
+                    UNION ALL
+                    -- Where retention has dropped the observations, the hour's earlier votes still know.
+                    SELECT cityHash64(toUInt32(hour), toString(address)), address_asn FROM votes
+                    WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND address_asn > 0 AND hour IN (
+                        SELECT start_hour FROM ledger_hours FINAL WHERE start_hour IN {hours:Array(UInt32)} AND is_dropped
+                    )
+                )
+                GROUP BY host_key
             ) AS hosts USING host_key
             LEFT JOIN (/*{fingerprinted}*/) AS fingerprints USING measurement_key
             WINDOW session AS (PARTITION BY observer, hour, probe_asn), visits AS (PARTITION BY observer, hour, probe_asn, target)

@@ -37,6 +37,7 @@ describe('days that were dropped', async () => {
   const { db } = services;
   const OLD = `FINAL WHERE measurement_start_time < ${end}`;
   await runWindow(services, { tiers: [1] });
+  await db.command('ALTER TABLE obs_web UPDATE ip_asn = 64510 WHERE ip IS NOT NULL SETTINGS mutations_sync = 1');
   const unscored = await dropObservations(services);
   await runWindow(services);
   const [before, observations] = [await conclusions(services), await count(services, `obs_web ${OLD}`)];
@@ -68,6 +69,16 @@ describe('days that were dropped', async () => {
     expect(await runWindow(services)).toMatchObject({ ingest: { objects: 0 }, tier2: { score: { done: 0 } } });
     expect(before.events).not.toEqual([]);
     expect(await conclusions(services)).toEqual(before);
+  });
+
+  it('give the same votes when those are built again', async () => {
+    const votes = () =>
+      db.query('SELECT address_asn, count() AS n, sum(content) AS digest FROM votes FINAL GROUP BY 1 ORDER BY 1');
+    const built = await votes();
+    expect(built).toContainEqual(expect.objectContaining({ address_asn: 64510 }));
+    await db.command('TRUNCATE TABLE ledger_votes');
+    await runWindow(services);
+    expect(await votes()).toEqual(built);
   });
 
   it('take other weights, and keep their verdicts under other fingerprints', async () => {
