@@ -13,6 +13,7 @@ import { runOnStack } from './executions.js';
 
 interface Flags extends RangeFlags {
   readonly dryRun?: boolean;
+  readonly alerts?: boolean;
   readonly format?: Format;
 }
 
@@ -54,18 +55,19 @@ async function operate(aws: Config['aws'], request: Request): Promise<number> {
 
 /** The input of `window` that does a command's work, if that may outlast a function or needs the stack's one writer. */
 function windowFor(name: string, called: Command): object | undefined {
-  const { from, to, dryRun } = called.opts<Flags>();
+  const { from, to, dryRun, alerts } = called.opts<Flags>();
   checkRange({ from, to });
-  const range = { from: from === undefined ? undefined : toIso(from), to: to === undefined ? undefined : toIso(to) };
-  if (name === 'rescore' && !dryRun) return { ...range, tiers: [2, 3, 4, 5] };
-  if (name === 'detect' && !dryRun) return { ...range, tiers: [3, 4, 5] };
+  const [first, end] = [from, to].map((time) => (time === undefined ? undefined : toIso(time)));
+  if (name === 'rescore' && !dryRun) return { from: first, to: end, tiers: [2, 3, 4, 5], alerts: false };
+  if (name === 'detect' && !dryRun) return { detect_from: first, detect_to: end, tiers: [3, 4, 5], alerts };
   return name === 'alerts' && called.name() === 'send' ? { tiers: [3, 4, 5], effort: 'bounded' } : undefined;
 }
 
 function printWindow({ tier2, detect, fold, gate, deliver }: WindowSummary): void {
   print(`${counted(tier2.score.done, 'hour')} scored, ${counted(detect.done, 'day')} examined`);
   print(`${counted(fold.events, 'event')}, ${fold.changed} new or changed`);
-  print(gate.paused ? 'Alerts are paused' : `${counted(deliver.done, 'alert')} sent`);
+  if (gate.paused) print('Alerts are paused');
+  else if (deliver.rounds > 0) print(`${counted(deliver.done, 'alert')} sent`);
 }
 
 export async function runRemotely(aws: Config['aws'], name: string, called: Command): Promise<void> {

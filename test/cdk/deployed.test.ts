@@ -225,6 +225,10 @@ describe('an engineer with AWS credentials, and no route to the database', () =>
     const { stdout } = await remote('exclude', 'network', 'AS64496', '--cc', 'XA', '--reason', 'A "VPN"; it says');
     const [, id] = /^Exclusion (\S+) sets aside 144 measurements/.exec(stdout)!;
     expect(await remote('exclude', 'undo', id!)).toMatchObject({ status: 0 });
+    expect(await remote('detect', '--from', toIso(end - 2 * DAY), '--no-alerts')).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/events?, \d+ new or changed\n$/),
+    });
   });
 
   it("restores from the stack's bucket", async () => {
