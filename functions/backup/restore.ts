@@ -7,7 +7,7 @@ import { backupLocation } from './backup.js';
 import { backupNames, type Manifest, PIECES, readManifest } from './manifest.js';
 import { faultOf, readPiece } from './piece.js';
 import { type BackupStore, withStore } from './store.js';
-import { KEPT_TABLES } from './tables.js';
+import { RESTORABLE_TABLES } from './tables.js';
 
 const CHARACTERS_PER_INSERT = 16 * 2 ** 20;
 /** The migration that rewrites stored rows, which those of an older backup need too. */
@@ -45,7 +45,7 @@ async function checkPieces(store: BackupStore, name: string, { pieces, rows_are_
     new Error(`The backup ${name} ${problem}. Nothing was restored. Choose an earlier backup with --backup`);
   for (const { table, file, rows } of pieces) {
     if (!present.has(file)) throw refusal(`lacks ${file}`);
-    if (!KEPT_TABLES.some((kept) => kept.table === table)) throw refusal(`has ${file}, of no table that is backed up`);
+    if (!RESTORABLE_TABLES.includes(table)) throw refusal(`has ${file}, of no table that is backed up`);
     const fault = await faultOf(store, file, rows_are_exact ? rows : 1);
     if (fault) throw refusal(`is damaged in ${file}: ${fault}`);
   }

@@ -25,7 +25,7 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'former_events', piece: 'toYYYYMM(fromUnixTimestamp64Micro(toInt64(row_version)))' },
   { table: 'folded_events', piece: 'toYYYYMM(started_at)' },
   { table: 'folded_blocks', piece: 'toYYYYMM(started_at)' },
-  ...['blocks', 'episodes', 'changepoints', 'cusums'].map((name) => ({
+  ...['blocks', 'episodes', 'changepoints'].map((name) => ({
     table: `event_detector_${name}`,
     piece: 'toDate(day)',
   })),
@@ -39,3 +39,6 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   // A snapshot's id is already a digest of its rows.
   ...SNAPSHOTS.map((name) => ({ table: `${name}_snapshots`, piece: 'snapshot_id', digest: '0' })),
 ];
+
+/** Earlier releases also copied this table. It has rows for each day of each block, and detection writes them again. */
+export const RESTORABLE_TABLES: readonly string[] = [...KEPT_TABLES.map(({ table }) => table), 'event_detector_cusums'];

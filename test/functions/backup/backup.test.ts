@@ -8,6 +8,7 @@ import { INJECTED_ADDRESS } from '../../../cli/synthetic/measurement.js';
 import { backUp } from '../../../functions/backup/backup.js';
 import { restore } from '../../../functions/backup/restore.js';
 import { KEPT_TABLES } from '../../../functions/backup/tables.js';
+import { verify } from '../../../functions/ledger/verify/verify.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { updateReference } from '../../../functions/reference/update.js';
 import { fingerprintFiles, folderWith } from '../../support/reference.js';
@@ -75,6 +76,7 @@ it('restores a wiped database, which is then rebuilt piecemeal and pages nobody 
   expect(await keptRows(wiped)).toEqual(kept);
 
   await runWindow({ ...wiped, paths: [join(archive, keys[0]!)] });
+  expect(await verify(wiped)).toMatchObject({ losses: [] });
   await runWindow(wiped);
   expect(await results(wiped)).toEqual(await results(original));
   expect(slack.about('news.example')).toHaveLength(1);
@@ -106,7 +108,7 @@ it('restores what a loss took, though backups were made since, until one is made
 
 it('decides for every table whether it can be rebuilt', async () => {
   const rebuildable =
-    /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|analysis_staging|analysis_replaced|analysis_by_target|analysis_targets|votes|source_hours|oddities|(day|month|network)_counts|detector_checkpoints)$/;
+    /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|event_detector_cusums|analysis_staging|analysis_replaced|analysis_by_target|analysis_targets|votes|source_hours|oddities|(day|month|network)_counts|detector_checkpoints)$/;
   const tables = await original.db.query<any>(
     "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree'",
   );

@@ -161,7 +161,7 @@ it.skipIf(!process.env.OONIPIPE_LONG_TESTS)(
       for (const workflow of ['retention', 'backup'] as const) await runWorkflow(workflow, { services, input: {} });
       // The world has no reference data.
       const failing = (await runChecks(services)).filter(({ name, ok }) => !ok && !name.startsWith('reference-'));
-      expect(failing, toIso(day)).toEqual([]);
+      expect.soft(failing, toIso(day)).toEqual([]);
       const [{ bytes }] = await services.db.query<any>(
         "SELECT sum(total_bytes) AS bytes FROM system.tables WHERE database = currentDatabase() AND startsWith(name, 'obs_')",
       );
@@ -170,15 +170,17 @@ it.skipIf(!process.env.OONIPIPE_LONG_TESTS)(
       if (sizes.length % 10 === 0) console.log(`Day ${sizes.length}`, sizes.at(-1));
     }
     const [middle, last] = [sizes[29]!, sizes[59]!];
-    expect(last.rows / middle.rows).toBeLessThan(1.2);
-    expect(last.manifests).toBe(middle.manifests);
-    expect(await verify(services)).toMatchObject({ losses: [], doubts: [] });
+    expect.soft(last.rows / middle.rows).toBeLessThan(1.2);
+    // A backup grows with the events that it keeps, and none begins or ends in the last three weeks.
+    expect.soft(last.backup / sizes[52]!.backup).toBeLessThan(1.1);
+    expect.soft(last.manifests).toBe(middle.manifests);
+    expect.soft(await verify(services)).toMatchObject({ losses: [], doubts: [] });
 
     const keeping = await testServices(parts);
     await runWindow(keeping);
     const [dropped, kept] = [await results(services), await results(keeping)];
-    expect(kept.events).toHaveLength(2);
+    expect.soft(kept.events).toHaveLength(2);
     for (const table of ['events', 'folded_blocks', 'analysis_web_measurement'])
-      expect(dropped[table]).toEqual(kept[table]);
+      expect.soft(dropped[table]).toEqual(kept[table]);
   },
 );
