@@ -10,6 +10,7 @@ const FLAGS = {
   probe_cc: 'cc',
   kind: 'kind',
   status: 'status',
+  mark: 'mark',
   category: 'category',
   target: 'target',
   probe_asn: 'asn',
@@ -28,6 +29,7 @@ export function addFilterOptions(command: Command, statuses: readonly string[]):
     .option('--cc <codes>', 'only these countries', collect)
     .option('--kind <kinds>', `only these of: ${KIND_CHOICES.join(', ')} (default: all but suspected)`, collect)
     .option('--status <statuses>', `only these of: ${statuses.join(', ')}`, collect)
+    .option('--mark <marks>', 'only those marked confirmed, false or unsure; none for the unreviewed', collect)
     .option('--category <codes>', 'only these test-list categories, such as NEWS', collect)
     .option('--target <names>', 'only these sites or apps, by name or URL, each with its whole service', collect)
     .option('--asn <numbers>', 'only these networks', collect)

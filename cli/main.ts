@@ -15,9 +15,13 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   run: ['take files, folders or the S3 archive through all tiers', () => import('./commands/run.js')],
   reference: ['update fingerprints, test lists and network metadata', () => import('./commands/reference.js')],
   detect: ['find changepoints and events in whatever tier 2 holds', () => import('./commands/detect.js')],
-  events: ['list events, or mark one confirmed or false', () => import('./commands/events.js')],
+  events: ['list events, or mark one confirmed, false or unsure', () => import('./commands/events.js')],
   blocks: ['list what was blocked, a row for each target and network', () => import('./commands/blocks.js')],
-  evaluate: ["score the events against OONI's labels", () => import('./commands/evaluate.js')],
+  labels: ["export the reviewers' marks in OONI's label format", () => import('./commands/labels.js')],
+  evaluate: [
+    "score events and verdicts against the reviewers' marks or OONI's labels",
+    () => import('./commands/evaluate.js'),
+  ],
   findings: ['show what was blocked in a country and a period', () => import('./commands/findings.js')],
   report: ["write a country's report for a period, ready to publish", () => import('./commands/report.js')],
   candidates: [

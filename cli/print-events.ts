@@ -8,6 +8,7 @@ import {
   shortList,
   titleOf,
 } from '../functions/queries/events-sentence.js';
+import { type HistoryEntry, readHistory } from '../functions/queries/marks.js';
 import { printTable } from './table.js';
 import { note, print } from './terminal.js';
 
@@ -59,6 +60,11 @@ export function printBlocks(blocks: readonly Block[]): void {
   );
 }
 
+function lineOf({ marked_at, author, mark, block, note, private_note }: HistoryEntry): string {
+  const word = `${readableTime(marked_at)} ${author || 'an operator'}: ${block && `${block} `}${mark || 'taken back'}`;
+  return [word, note, private_note && `Private: ${private_note}`].filter(Boolean).join('. ');
+}
+
 /** One event in full: what happened, how sure, its witnesses, its alerts and its blocks. */
 export async function printEvent(db: Database, event: Event): Promise<void> {
   for (const line of [titleOf(event), '', describeEvent(event), describeEvidence(event), '']) print(line);
@@ -70,7 +76,8 @@ export async function printEvent(db: Database, event: Event): Promise<void> {
     Networks: [event.asns.map((asn) => `AS${asn}`).join(', ')],
     Mechanisms: [event.mechanisms.join(', ')],
     Categories: [event.categories.join(', ')],
-    Marked: [[event.mark, event.mark_note].filter(Boolean).join(': ')],
+    Marked: [[event.mark || 'not reviewed', event.mark_note].filter(Boolean).join(': ')],
+    History: (await readHistory(db, event)).map(lineOf),
     Before: event.witnesses_before,
     During: event.witnesses_during,
     After: event.witnesses_after,

@@ -67,6 +67,9 @@ export const CENSORSHIP_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => 
 /** The kinds whose onset is announced. */
 export const PAGING_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].pages === 'onset and end');
 
+/** The kinds that say or suggest censorship, and so await a reviewer. */
+export const ACCUSING_KINDS: readonly string[] = [...CENSORSHIP_KINDS, 'suspected'];
+
 /** Too doubtful to show to a reader who has not asked for them by kind. */
 const UNLISTED_KINDS: readonly string[] = ['suspected'];
 

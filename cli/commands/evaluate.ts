@@ -2,8 +2,16 @@ import type { Command } from 'commander';
 import { detectedDays } from '../../functions/ledger/detected-days.js';
 import { groupBy } from '../../functions/platform/collections.js';
 import { toIso } from '../../functions/platform/time.js';
+import { readMarkLabels } from '../../functions/queries/labels.js';
 import { readLabels } from '../evaluate/labels.js';
 import { commandsFor } from '../evaluate/loaded.js';
+import {
+  commandsForMeasurements,
+  type MeasurementScore,
+  type Rate,
+  ratesOf,
+  scoreMeasurements,
+} from '../evaluate/measurements.js';
 import { alertRate, type EventScore, type IntervalScore, scoreEvent, scoreInterval } from '../evaluate/score.js';
 import { withServices } from '../open.js';
 import { choiceOption } from '../options.js';
@@ -36,7 +44,7 @@ function rowOfEvent({
     ...[label.probe_cc, dayOf(label.onset_earliest), services.slice(0, SITES_SHOWN).join(', ') + more || 'any'],
     result === 'missed' && other_kinds.length > 0 ? `missed (recorded as ${other_kinds.join(', ')})` : result,
     delay_hours?.map(Math.round).join(' to '),
-    isFound ? event_ids.length : '',
+    event_ids.length || '',
     isFound && label.asn_scope.length > 0 ? `${asns.length} of ${label.asn_scope.length}` : '',
   ];
 }
@@ -64,30 +72,57 @@ function printIntervals(scores: readonly IntervalScore[]): void {
     );
 }
 
+function rateText({ right, of, weighted }: Rate, noun: string): string {
+  if (of === 0) return `not known, since no ${noun} measurement is loaded`;
+  const share = weighted === null ? 'no weights' : `${(100 * weighted).toFixed(2)}% by weight`;
+  return `${share} (${right} of ${counted(of, `${noun} measurement`)})`;
+}
+
+function printMeasurements(scores: readonly MeasurementScore[]): void {
+  const wrong = scores.filter(({ result }) => result === 'missed' || result === 'false alarm');
+  if (wrong.length > 0)
+    printTable(
+      ['Measurement', 'Target', 'Label', 'Verdict', 'Weight', 'Result'],
+      wrong.map(({ label, verdict, result }) => [
+        ...[label.measurement_uid, label.target ?? '', label.label, verdict, label.sampling_weight?.toFixed(1), result],
+      ]),
+    );
+  const { sensitivity, specificity } = ratesOf(scores);
+  print(`${counted(scores.length, 'measurement')}: ${tallyText(tallyOf(scores))}.`);
+  print(`Sensitivity: ${rateText(sensitivity, 'blocked')}.`);
+  print(`Specificity: ${rateText(specificity, 'unblocked')}.`);
+}
+
 export function define(command: Command): void {
   command
-    .argument('<labels>', "a JSON export of OONI's event labels or interval labels")
+    .argument(
+      '[file...]',
+      "JSON exports of labels of events, intervals or measurements (default: the reviewers' marks)",
+    )
     .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json']).default('text'))
-    .action(async (path: string, { format }: { format: 'text' | 'json' }) => {
-      const labels = await readLabels(path);
+    .action(async (paths: string[], { format }: { format: 'text' | 'json' }) => {
+      const file = paths.length > 0 ? await readLabels(paths) : undefined;
+      const { problems = [], superseded = 0 } = file ?? {};
       const [events, intervals]: [EventScore[], IntervalScore[]] = [[], []];
-      await withServices(command, async ({ db }) => {
-        for (const label of labels.events) events.push(await scoreEvent(db, label));
-        for (const label of labels.intervals) intervals.push(await scoreInterval(db, label));
+      const measurements = await withServices(command, async ({ db }) => {
+        for (const label of file?.events ?? (await readMarkLabels(db))) events.push(await scoreEvent(db, label));
+        for (const label of file?.intervals ?? []) intervals.push(await scoreInterval(db, label));
         const waiting = (await detectedDays(db)).filter(({ state }) => state !== 'done').length;
         if (waiting > 0) note(`Detection is behind on ${counted(waiting, 'day')}. Run \`oonipipe detect\` first.`);
+        return scoreMeasurements(db, file?.measurements ?? []);
       });
-      for (const problem of labels.problems) note(`Left out: ${problem}`);
-      if (labels.superseded > 0) note(`Left out: ${counted(labels.superseded, 'superseded label')}`);
-      const commands = commandsFor(
-        [...events, ...intervals].flatMap(({ result, need }) => (result === 'not loaded' ? need : [])),
-      );
+      for (const problem of problems) note(`Left out: ${problem}`);
+      if (superseded > 0) note(`Left out: ${counted(superseded, 'superseded label')}`);
+      const commands = [
+        ...commandsFor([...events, ...intervals].flatMap(({ result, need }) => (result === 'not loaded' ? need : []))),
+        ...commandsForMeasurements(measurements),
+      ];
+      const all = [...events, ...intervals, ...measurements];
       if (format === 'json') {
+        const { sensitivity, specificity } = ratesOf(measurements);
         return printJson([
-          ...events.map(({ label: { event_id, title, probe_cc }, need: _, ...score }) => ({
-            event_id,
-            title,
-            probe_cc,
+          ...events.map(({ label: { event_id, title, probe_cc, event_class }, need: _, ...score }) => ({
+            ...{ event_id, title, probe_cc, event_class },
             ...score,
           })),
           ...intervals.map(({ label: { interval_id, verdict, sampling_weight }, result }) => ({
@@ -96,16 +131,28 @@ export function define(command: Command): void {
             sampling_weight,
             result,
           })),
+          ...measurements.map(
+            ({ label: { measurement_uid, label, sampling_weight = null }, verdict = null, result }) => ({
+              ...{ measurement_uid, label, sampling_weight, verdict, result },
+            }),
+          ),
           {
-            results: tallyOf([...events, ...intervals]),
+            results: tallyOf(all),
             false_alert_rate: alertRate(intervals, 'quiet_observed').rate,
-            ...{ superseded: labels.superseded, unusable: labels.problems.length, commands },
+            ...{ sensitivity: sensitivity.weighted, specificity: specificity.weighted },
+            ...{ superseded, unusable: problems.length, commands },
           },
         ]);
       }
       if (events.length > 0) printEvents(events);
       if (intervals.length > 0) printIntervals(intervals);
-      if (events.length + intervals.length === 0) print('The file has no label that can be used.');
+      if (measurements.length > 0) printMeasurements(measurements);
+      if (all.length === 0)
+        print(
+          file
+            ? 'The file has no label that can be used.'
+            : 'No event has been marked. Give a file of labels, or review some events first.',
+        );
       if (commands.length > 0) for (const line of ['', 'To load what is missing:', ...commands]) print(line);
     });
 }

@@ -1,24 +1,26 @@
 import { setOf, sumOf } from '../../functions/platform/collections.js';
 import type { Database } from '../../functions/platform/database/database.js';
-import { DAY, fromIso, HOUR, type Seconds } from '../../functions/platform/time.js';
+import { fromIso, HOUR, type Seconds } from '../../functions/platform/time.js';
 import { type Block, listBlocks } from '../../functions/queries/blocks.js';
 import { readAnnouncements } from '../../functions/queries/events-announced.js';
 import { declarationOf } from '../../functions/queries/events.js';
-import { APP_SERVICES, serviceOf, sitesOfService } from '../../rules/services.js';
-import type { EventLabel, IntervalLabel } from './labels.js';
+import {
+  EARLY,
+  type LabelResult,
+  LATE,
+  onsetsOf,
+  scoreLabel,
+  servicesOf,
+} from '../../functions/queries/label-scores.js';
+import type { EventLabel } from '../../functions/queries/labels.js';
+import { serviceOf, sitesOfService } from '../../rules/services.js';
+import type { IntervalLabel } from './labels.js';
 import { type Lack, lackOf, type Need } from './loaded.js';
-
-/** Labels are dated by the day, often in local time. */
-const EARLY = DAY;
-/** A later onset is another event, however long the labelled one lasted. */
-const LATE = 7 * DAY;
-
-const APPS = Object.values(APP_SERVICES).flatMap(({ apps }) => apps);
 
 export interface EventScore {
   readonly label: EventLabel;
   readonly need: Need;
-  readonly result: 'found' | 'missed' | Lack;
+  readonly result: LabelResult | Lack;
   /** From the latest and from the earliest onset of its bracket. */
   readonly delay_hours?: readonly [number, number];
   /** The events that would have paged. */
@@ -39,30 +41,26 @@ function blocksOf(db: Database, { probe_cc, services, asns, from, to }: Need): P
   return listBlocks(db, { countries: [probe_cc], targets: services.flatMap(sitesOfService), asns, from, to });
 }
 
-/** A label's networks are those that somebody looked at, so a block on any in the country counts. */
 export async function scoreEvent(db: Database, label: EventLabel): Promise<EventScore> {
   const { probe_cc, test_names, onset_earliest, onset_latest } = label;
-  const to = Math.max(onset_latest + DAY, Math.min(label.resolution_latest ?? Infinity, onset_latest + LATE));
-  const services = setOf([...label.target_set, ...test_names.filter((name) => APPS.includes(name))].map(serviceOf));
-  const need = { probe_cc, services, test_names, asns: [], from: onset_earliest, to };
+  const need = { probe_cc, services: servicesOf(label), test_names, asns: [], ...onsetsOf(label) };
   const blocks = await blocksOf(db, { ...need, from: Math.max(0, onset_earliest - EARLY) });
-  // A block that is back keeps its id, and its return may have a label of its own.
-  const own = blocks.flatMap((block) => {
-    const start = block.interval_starts.find((time) => fromIso(time) >= onset_earliest - EARLY && fromIso(time) < to);
-    return block.kind === 'blocking' && start ? { ...block, start } : [];
-  });
-  const found = {
-    ...{ label, need, event_ids: setOf(own.map(({ event_id }) => event_id)) },
-    asns: label.asn_scope.filter((asn) => own.some(({ probe_asn }) => probe_asn === asn)),
+  const { result, matches } = scoreLabel(label, blocks);
+  const score = {
+    ...{ label, need, result, other_kinds: [], event_ids: setOf(matches.map(({ item }) => item.event_id)) },
+    asns: label.asn_scope.filter((asn) => matches.some(({ item }) => item.probe_asn === asn)),
   };
-  if (own.length === 0) {
-    const other_kinds = setOf(blocks.map(({ kind }) => (kind === 'blocking' ? 'an earlier block' : kind)));
-    return { ...found, other_kinds, result: (await lackOf(db, need)) ?? 'missed' };
+  if (result === 'disputed' || result === 'false alert') return score;
+  if (matches.length === 0) {
+    const kinds = blocks.map(({ detected_kind: kind }) => (kind === 'blocking' ? 'an earlier block' : kind));
+    // Blocks show that the data is there, even where no vote precedes them.
+    const isSeen = blocks.some(({ started_at }) => result === 'avoided' && fromIso(started_at) >= need.from - EARLY);
+    return { ...score, other_kinds: setOf(kinds), result: (isSeen ? undefined : await lackOf(db, need)) ?? result };
   }
   let declared = Infinity;
-  for (const block of own) declared = Math.min(declared, await declarationOf(db, block, block.start));
+  for (const { item, start } of matches) declared = Math.min(declared, await declarationOf(db, item, start));
   const since = (onset: Seconds): number => (declared - onset) / HOUR;
-  return { ...found, other_kinds: [], result: 'found', delay_hours: [since(onset_latest), since(onset_earliest)] };
+  return { ...score, delay_hours: [since(onset_latest), since(onset_earliest)] };
 }
 
 /** An alert is the declaration, within the interval, of a block of its site on its network, also if it was retracted. */
@@ -83,7 +81,7 @@ export async function scoreInterval(db: Database, label: IntervalLabel): Promise
     .filter(
       ({ asns, sites }) => asns.includes(label.probe_asn) && sites.map(serviceOf).includes(serviceOf(label.domain)),
     );
-  const hasAlert = [...blocks, ...announced].some(
+  const hasAlert = [...blocks.map((block) => ({ ...block, kind: block.detected_kind })), ...announced].some(
     ({ kind, detected_at }) => kind === 'blocking' && fromIso(detected_at) > from && fromIso(detected_at) <= to,
   );
   return { label, need, result: (await lackOf(db, need)) ?? (hasAlert ? 'alerted' : 'silent') };

@@ -3,7 +3,7 @@ import { UsageError } from '../../functions/platform/errors.js';
 
 /** The others read or write this machine's files, or never open the database. */
 const ON_THE_STACK =
-  'alerts blocks candidates detect events exclude explain findings health reference rescore restore sql status verify why'.split(
+  'alerts blocks candidates detect evaluate events exclude explain findings health labels reference rescore restore sql status verify why'.split(
     ' ',
   );
 

@@ -36,6 +36,13 @@ async function requestOf(called: Command): Promise<Request> {
     // Of an option that is given twice, the last counts.
     words.push(`${option.long}=${option.name()}`);
   }
+  for (const path of called.registeredArguments[0]?.name() === 'file' ? called.args : []) {
+    const name = `file-${Object.keys(files).length + 1}`;
+    files[name] = readBase64(path);
+    words[words.lastIndexOf(path)] = name;
+  }
+  // The stack's function runs as nobody in particular.
+  if (called.getOptionValueSource('author') === 'default') words.push(`--author=${called.getOptionValue('author')}`);
   return { words, files, input: called.args.includes('-') ? await text(process.stdin) : '' };
 }
 

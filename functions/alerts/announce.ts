@@ -15,7 +15,7 @@ import { isSameEvent, successorOf } from '../queries/events-identity.js';
 import { corrected, type Event } from '../queries/events-parts.js';
 import { type Change, followUp, type Moment, networkLayersOf } from './follow-up.js';
 import { append, type NewEntry } from './log.js';
-import { allows, seenBy, type Watch, watchesOf } from './watches.js';
+import { allows, isSureEnough, seenBy, type Watch, watchesOf } from './watches.js';
 
 const NEWS_FOR = 72 * HOUR;
 /** What is blocked when first seen is announced once confidence is high, or it is a list of this many sites. */
@@ -45,8 +45,11 @@ async function retractionOf(db: Database, earlier: Announcement, events: readonl
   return unfolded.length > 0 ? undefined : { ...told, ...marks, status: 'retracted', is_unmeasured: false };
 }
 
-function firstEntryOf({ watch, isNews }: Moment, event: Event): Change['entry'] | undefined {
-  if (event.mark === 'false') return undefined;
+function firstEntryOf({ watch, isNews, isFreshMark }: Moment, event: Event): Change['entry'] | undefined {
+  if (event.mark === 'false' || !isSureEnough(watch, event)) return undefined;
+  // Where the confirmation was awaited, it is the news, however old the event.
+  const wasAwaited = watch.reviewed || event.detected_kind === 'suspected';
+  if (wasAwaited && event.mark === 'confirmed' && isFreshMark(event.reviewed_at)) return 'announced';
   if (event.kind === 'suspected') return isNews(event.detected_at) ? 'announced' : undefined;
   if (PAGING_KINDS.includes(event.kind) && isNews(event.detected_at)) return 'announced';
   // A standing block has no onset. It is news to its subscriber for as long as it is seen, and to all when it is first seen.
@@ -121,6 +124,7 @@ export async function announce(services: Services): Promise<number> {
   // The newest hour may not be over. Anything later comes from a wrong clock.
   const isNews = (time: string | null, wait = 0): boolean =>
     time !== null && fromIso(time) + wait >= since && fromIso(time) > upgradedAt && fromIso(time) <= now + 2 * HOUR;
+  const isFreshMark = (time?: string | null): boolean => Boolean(time && fromIso(time) >= Math.max(since, upgradedAt));
   const destinations = await readSubscribers(db, config);
   const watches = watchesOf(destinations);
   const announcements = await readWatched(db);
@@ -133,7 +137,7 @@ export async function announce(services: Services): Promise<number> {
   const [told, paging] = [new Set<string>(), new Set<string>()];
   const entries: NewEntry[] = [];
   for (const watch of watches) {
-    const moment = { services, watch, isNews };
+    const moment = { services, watch, isNews, isFreshMark };
     const changes = await findChanges(moment, announcements, events);
     for (const change of changes) {
       const { entry, event, detail, earlier, isSilent } = change;

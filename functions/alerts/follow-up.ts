@@ -8,7 +8,7 @@ import { type Block, listBlocks } from '../queries/blocks.js';
 import { type Announcement, isSettled } from '../queries/events-announced.js';
 import { describeMarks, type Event } from '../queries/events-parts.js';
 import { shortList } from '../queries/events-sentence.js';
-import type { Watch } from './watches.js';
+import { isSureEnough, type Watch } from './watches.js';
 
 /** A block is found piece by piece over its first hours, and so is its end. Those pieces make one revision. */
 const REVISION_GAP = 6 * HOUR;
@@ -38,6 +38,8 @@ export interface Moment {
   readonly watch: Watch;
   /** Whether something that the data of this time declared, with any wait added, is recent enough to page. */
   isNews(time: string | null, wait?: number): boolean;
+  /** The same of a reviewer's mark. */
+  isFreshMark(time?: string | null): boolean;
 }
 
 /** What operators have marked false, or no longer do, since the last alert. Empty if nothing. */
@@ -138,7 +140,7 @@ async function revisionOf(moment: Moment, earlier: Announcement, event: Event): 
 
 /** The next alert on something that was announced, if it has changed enough. */
 export async function followUp(moment: Moment, earlier: Announcement, event: Event): Promise<Change | undefined> {
-  const { services, isNews } = moment;
+  const { services, watch, isNews } = moment;
   const { told } = earlier;
   const revised = (detail: string, isSilent = false): Change => ({
     entry: 'revised',
@@ -153,6 +155,12 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     if (told.status === 'retracted' || earlier.marks.mark === 'false') return undefined;
     return { entry: 'retracted', event, earlier, isSilent };
   }
+  const [wasConfirmed, isConfirmed] = [earlier.marks.mark === 'confirmed', event.mark === 'confirmed'];
+  if (event.mark !== 'false') {
+    if (wasConfirmed && !isConfirmed && (watch.reviewed || event.kind === 'suspected'))
+      return { entry: 'corrected', event, earlier, detail: 'The confirmation is withdrawn.' };
+    if (!isSureEnough(watch, event)) return undefined;
+  }
   const correction = correctionOf(earlier, event);
   if (correction) {
     const isOld = isSilent && (await isMarkedBeforeUpgrade(services, event));
@@ -160,6 +168,8 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
   }
   if (event.mark === 'false') return undefined;
   if (told.status === 'retracted') return revised('Further data supports it after all.', isSilent);
+  if (isConfirmed && !wasConfirmed && (watch.reviewed || told.kind === 'suspected'))
+    return revised('A reviewer has confirmed it.');
   if (told.kind === 'suspected' && event.kind !== 'suspected') return revised('Further data bears the suspicion out.');
   const wasCalledRecurring = earlier.history.some(({ n_intervals }) => n_intervals > 1);
   const hasReturned = told.status === 'ended' && event.last_detected_at > (told.end_detected_at ?? '');

@@ -1,3 +1,4 @@
+import { markWords } from '../../rules/marks.js';
 import type { Config } from '../platform/config-schema.js';
 import type { OwedAlert } from '../queries/events-alerts.js';
 import { type EventFacts, parseEvent } from '../queries/events-identity.js';
@@ -45,6 +46,7 @@ export function messageFor({ alert_id, entry, event_id, event: json, detail }: O
   const facts = [
     `Event ${event_id}`,
     `country ${event.probe_cc}`,
+    markWords(event.mark ?? '').toLowerCase(),
     event.layers.length > 0 && `layers ${event.layers.join(', ')}`,
     event.categories.length > 0 && `categories ${event.categories.join(', ')}`,
     event.asns.length > 3 &&

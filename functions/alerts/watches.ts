@@ -17,17 +17,19 @@ export interface Watch {
   /** Whether every standing block is announced, and not only those that are first seen. Its end always is. */
   readonly standing: boolean;
   readonly suspected: boolean;
+  /** Whether it waits for a reviewer's confirmation. */
+  readonly reviewed: boolean;
 }
 
-const wantsWholeEvents = ({ categories, targets, standing, suspected }: Subscriber): boolean =>
-  categories.length + targets.length === 0 && !standing && !suspected;
+const wantsWholeEvents = ({ categories, targets, standing, suspected, reviewed }: Subscriber): boolean =>
+  categories.length + targets.length === 0 && !standing && !suspected && !reviewed;
 
 /** That of whole events comes first. */
 export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
   const own = destinations
     .filter((each) => !wantsWholeEvents(each))
     .flatMap((destination) => {
-      const { name, countries, categories, targets, standing, suspected } = destination;
+      const { name, countries, categories, targets, standing, suspected, reviewed } = destination;
       const services = setOf(targets.map((target) => (target.includes('/') ? target : serviceOf(target))));
       return (services.length > 0 ? services : ['']).map((service) => ({
         name: `${name} ${service}`.trim(),
@@ -35,11 +37,19 @@ export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
         filter: { countries, categories, targets: service ? [service] : [] },
         standing,
         suspected,
+        reviewed,
       }));
     });
   const filter = { countries: [], categories: [], targets: [] };
   return [
-    { name: '', destinations: destinations.filter(wantsWholeEvents), filter, standing: false, suspected: false },
+    {
+      name: '',
+      destinations: destinations.filter(wantsWholeEvents),
+      filter,
+      standing: false,
+      suspected: false,
+      reviewed: false,
+    },
     ...own,
   ];
 }
@@ -47,11 +57,16 @@ export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
 export const allows = (wanted: readonly string[], values: readonly string[]): boolean =>
   wanted.length === 0 || wanted.some((each) => values.includes(each));
 
-/** Some events as a watch sees them. */
+/** Whether an event is sure enough for a watch. */
+export const isSureEnough = ({ suspected, reviewed }: Watch, { kind, mark }: Event): boolean =>
+  (suspected || kind !== 'suspected') && (!reviewed || mark === 'confirmed');
+
+/** Some events as a watch sees them. A suspected one that has been reviewed may have been confirmed and announced. */
 export async function seenBy(db: Database, { filter, suspected }: Watch, events: readonly Event[]): Promise<Event[]> {
   const { countries, categories, targets } = filter;
   const inCountries = events.filter(
-    ({ probe_cc, kind }) => allows(countries, [probe_cc]) && (suspected || kind !== 'suspected'),
+    ({ probe_cc, kind, reviewed_at }) =>
+      allows(countries, [probe_cc]) && (suspected || kind !== 'suspected' || reviewed_at),
   );
   if (categories.length + targets.length === 0) return inCountries;
   const names = namesFor(targets);

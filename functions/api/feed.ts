@@ -32,7 +32,7 @@ async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
   const filter = await filterOf(db, filters);
   const [events, marks, announcements] = await Promise.all([
     chooseEvents(db, { ...filter, limit: CONTENDERS }),
-    db.query<EventOutline & { marked_at: string }>('SELECT * FROM event_marks'),
+    db.query<EventOutline & { marked_at: string }>('SELECT * EXCEPT (author, private_note) FROM event_marks'),
     readAnnouncements(db, filters.probe_cc.length === 1 ? filters.probe_cc[0] : ''),
   ]);
   const changedAt = (event: Event): Seconds => {

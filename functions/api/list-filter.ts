@@ -1,6 +1,7 @@
 // The one filter by which events and blocks are chosen: on the pages, in the feed, in the API and on the command line.
 import { z } from 'zod';
 import { BLOCK_STATUSES, CENSORSHIP_KINDS, DEFAULT_KINDS, EVENT_KINDS } from '../../rules/event-kinds.js';
+import { MARK_CHOICES, storedMark } from '../../rules/marks.js';
 import { countryCodeOf } from '../platform/countries.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY } from '../platform/time.js';
@@ -20,6 +21,9 @@ export const eventFilters = z.object({
   kind: many(oneOf(KIND_CHOICES)).describe(`${KIND_CHOICES.join(', ')}. Default: ${DEFAULT_KINDS.join(', ')}`),
   status: many(oneOf(Object.keys(EVENT_STATES))).describe(
     'ongoing, ended or retracted. Of the ongoing, active is known to go on, and unmeasured was not measured for a week',
+  ),
+  mark: many(oneOf(MARK_CHOICES)).describe(
+    "A reviewer's word: confirmed, false or unsure; none for what nobody has reviewed",
   ),
   category: many(text.toUpperCase()).describe('A code of the test lists, like NEWS, or NONE for what is in none'),
   target: many(siteName).describe(siteName.description ?? ''),
@@ -41,7 +45,7 @@ function kindsOf(asked: readonly string[]): readonly string[] {
 
 /** What was asked for, with its defaults filled in and its words turned into sites. */
 export async function filterOf(db: Database, asked: Filters): Promise<EventFilter> {
-  const { probe_cc, kind, status, category, target, probe_asn, since, until } = asked;
+  const { probe_cc, kind, status, mark, category, target, probe_asn, since, until } = asked;
   if (since !== undefined && until !== undefined && since > until)
     throw new BadParameter('since', 'must not be after until');
   const isOneDay = until !== undefined && until === since && until % DAY === 0;
@@ -49,6 +53,7 @@ export async function filterOf(db: Database, asked: Filters): Promise<EventFilte
     countries: probe_cc,
     kinds: kindsOf(kind),
     statuses: status,
+    marks: mark.map(storedMark),
     categories: category,
     targets: await sitesMeant(db, target),
     asns: probe_asn,

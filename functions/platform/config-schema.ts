@@ -64,7 +64,12 @@ const subscription = z
     targets: list(targetSchema).default([]),
     standing: toggle.optional(),
     suspected: toggle.optional(),
+    reviewed: toggle.optional(),
   })
+  .refine(
+    (each) => !(each.reviewed && each.suspected),
+    'cannot have both suspected and reviewed: what is confirmed is no longer suspected',
+  )
   .refine(
     (each) => Object.values(ADDRESS_SETTINGS).some((setting) => each[setting]),
     'needs a slack_webhook_url or an sns_topic_arn, or a webhook_url',

@@ -5,6 +5,7 @@ import type { Database } from '../platform/database/database.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import { DAY } from '../platform/time.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
+import type { Word } from './marks.js';
 
 /** How far before a block its share before, and its first witness, are taken from. */
 export const BEFORE = DETECTION.events.beforeDays * DAY;
@@ -13,11 +14,13 @@ export const BEFORE = DETECTION.events.beforeDays * DAY;
 export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'row_version' | 'is_deleted'> {
   /** `unmeasured` if it has not ended and nobody has measured it in the last week of the data. */
   readonly status: (typeof BLOCK_STATUSES)[number];
-  /** An operator's word on it, or else on its event: `confirmed`, `false`, or empty. */
+  /** A reviewer's word on it, or else on its event: `confirmed`, `false`, `unsure`, or empty. */
   readonly mark: string;
   readonly mark_note: string;
   /** When a mark of its own was last made or taken back. */
   readonly marked_at: string | null;
+  /** As `kind`, but `suspected` for what only a reviewer has made `blocking`. */
+  readonly detected_kind: string;
 }
 
 export interface BlockFilter extends EventFilter {
@@ -34,13 +37,13 @@ export async function findBlock(db: Database, block_id: string): Promise<Block |
   return block;
 }
 
-/** Records an operator's word on one block. An empty mark takes an earlier one back. */
+/** Adds a reviewer's word to the history of one block. */
 export async function markBlock(
   db: Database,
   { block_id, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at }: Block,
-  { mark, note }: { mark: string; note: string },
+  word: Word,
 ): Promise<void> {
   await db.insert('block_marks', [
-    { block_id, mark, note, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at },
+    { ...word, block_id, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at },
   ]);
 }

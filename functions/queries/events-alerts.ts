@@ -31,6 +31,8 @@ export interface Destination {
   readonly targets: readonly string[];
   readonly standing: boolean;
   readonly suspected: boolean;
+  /** It hears only of what a reviewer has confirmed. */
+  readonly reviewed: boolean;
 }
 
 /** In shadow mode there is none, so nothing is sent or owed. */
@@ -43,16 +45,25 @@ export function destinationsOf({ alerts }: Config): Destination[] {
     targets: [],
     standing: false,
     suspected: false,
+    reviewed: false,
   };
   const services = Object.keys(ADDRESS_SETTINGS) as Destination['service'][];
   return (alerts.log_only ? [] : [everything, ...alerts.subscriptions]).flatMap((each) =>
     services.flatMap((service) => {
-      const { name: subscription, countries, categories, targets, standing = false, suspected = false } = each;
+      const {
+        name: subscription,
+        countries,
+        categories,
+        targets,
+        standing = false,
+        suspected = false,
+        reviewed = false,
+      } = each;
       const address = each[ADDRESS_SETTINGS[service]];
       if (!address) return [];
       const name = subscription ? `${service}:${subscription}` : service;
       const secret = service === 'webhook' ? each.webhook_secret : undefined;
-      return { name, service, address, secret, countries, categories, targets, standing, suspected };
+      return { name, service, address, secret, countries, categories, targets, standing, suspected, reviewed };
     }),
   );
 }
@@ -60,7 +71,7 @@ export function destinationsOf({ alerts }: Config): Destination[] {
 /** What decides which alerts a destination is owed. Unlike its address, this is kept in the log. */
 export interface Subscriber extends Pick<
   Destination,
-  'name' | 'countries' | 'categories' | 'targets' | 'standing' | 'suspected'
+  'name' | 'countries' | 'categories' | 'targets' | 'standing' | 'suspected' | 'reviewed'
 > {
   /** The name of the first destination with the same address. They get one copy of an alert between them. */
   readonly channel: string;
@@ -68,9 +79,9 @@ export interface Subscriber extends Pick<
 
 export function configuredSubscribers(config: Config): Subscriber[] {
   return destinationsOf(config).map(
-    ({ name, address, countries, categories, targets, standing, suspected }, _, all) => {
+    ({ name, address, countries, categories, targets, standing, suspected, reviewed }, _, all) => {
       const channel = all.find((each) => each.address === address)?.name ?? name;
-      return { name, channel, countries, categories, targets, standing, suspected };
+      return { name, channel, countries, categories, targets, standing, suspected, reviewed };
     },
   );
 }
@@ -89,6 +100,7 @@ export async function readKnownSubscribers(db: Database): Promise<Subscriber[]> 
       targets: [],
       standing: false,
       suspected: false,
+      reviewed: false,
     };
     return { ...unrecorded, ...(JSON.parse(filters || '{}') as Partial<Subscriber>) };
   });

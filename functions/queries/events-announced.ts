@@ -47,6 +47,8 @@ function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'networ
     mark_note = '',
     corrections,
     marked_at,
+    reviewed_at,
+    detected_kind,
     is_unmeasured,
     network_layers = [],
     merged_ids,

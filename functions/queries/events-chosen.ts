@@ -27,8 +27,12 @@ function isNarrowing({ targets = [], categories = [], asns = [] }: EventFilter):
   return targets.length + categories.length + asns.length > 0;
 }
 
-function passes(event: Event, { statuses = [], from = ALL_TIME.from, to = ALL_TIME.to }: EventFilter): boolean {
+function passes(
+  event: Event,
+  { statuses = [], marks = [], from = ALL_TIME.from, to = ALL_TIME.to }: EventFilter,
+): boolean {
   return (
+    (marks.length === 0 || marks.includes(event.mark)) &&
     (statuses.length === 0 || statuses.some((name) => EVENT_STATES[name]?.(event))) &&
     fromIso(event.started_at) < to &&
     (event.ended_at === null || fromIso(event.ended_at) > from)
@@ -50,11 +54,13 @@ async function withParts(db: Database, events: readonly Event[], filter: EventFi
 
 /** What the database can rule out from whole events. A part may have another state or category than its whole. */
 function candidatesFor(filter: EventFilter): EventFilter {
-  const { statuses = [], categories = [] } = filter;
+  const { statuses = [], marks = [], categories = [] } = filter;
   const isOpen = statuses.length > 0 && !statuses.includes('ended') && !isNarrowing(filter);
   return {
     ...filter,
     statuses: isOpen ? ['ongoing', 'retracted'] : [],
+    // An event is also false if all its blocks are, which the view does not know.
+    marks: marks.includes('false') ? [] : marks,
     categories: categories.includes(NO_CATEGORY) ? [] : categories,
   };
 }

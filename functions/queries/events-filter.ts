@@ -8,6 +8,8 @@ export interface EventFilter {
   readonly countries?: readonly string[];
   readonly kinds?: readonly string[];
   readonly statuses?: readonly string[];
+  /** An empty one stands for what nobody has reviewed. */
+  readonly marks?: readonly string[];
   readonly categories?: readonly string[];
   /** A hostname or an app stands for its whole service, and a part like `signal/chat` for itself. */
   readonly targets?: readonly string[];
@@ -20,7 +22,7 @@ export interface EventFilter {
 }
 
 const EVERYTHING = {
-  ...{ event_ids: [], countries: [], kinds: [], statuses: [], categories: [], targets: [], asns: [] },
+  ...{ event_ids: [], countries: [], kinds: [], statuses: [], marks: [], categories: [], targets: [], asns: [] },
   ...{ ...ALL_TIME, limit: 2 ** 32 - 1, offset: 0 },
 };
 

@@ -14,7 +14,7 @@ export interface Correction {
 }
 
 export interface Marks {
-  /** `confirmed`, `false`, or empty. */
+  /** `confirmed`, `false`, `unsure`, or empty. */
   readonly mark: string;
   readonly mark_note: string;
   /** The blocks that it no longer names or counts. */
@@ -27,6 +27,10 @@ export interface Event extends EventFacts, Marks {
   readonly is_unmeasured: boolean;
   /** When one of its blocks was last marked. */
   readonly marked_at?: string;
+  /** When it was last marked as a whole, or its mark was taken back. */
+  readonly reviewed_at?: string | null;
+  /** As `kind`, but `suspected` for what only a reviewer has made `blocking`. */
+  readonly detected_kind?: string;
 }
 
 type Blocks = readonly [Block, ...Block[]];
@@ -34,7 +38,10 @@ type Blocks = readonly [Block, ...Block[]];
 const isFalse = ({ mark }: Block): boolean => mark === 'false';
 
 /** What some of its blocks say of an event. False ones are left out; if all are false, so is the part. */
-export function partOf(event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mark_note'>, blocks: Blocks): Event {
+export function partOf(
+  event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mark_note' | 'reviewed_at'>,
+  blocks: Blocks,
+): Event {
   const [first, ...others] = blocks.filter((block) => !isFalse(block));
   const counted: Blocks = first ? [first, ...others] : blocks;
   const facts = eventOf(counted);
@@ -48,6 +55,8 @@ export function partOf(event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mar
     ...(first
       ? { mark: event.mark, mark_note: event.mark_note, corrections }
       : { mark: 'false', mark_note: setOf(corrections.flatMap(({ note }) => note || [])).join('; ') }),
+    reviewed_at: event.reviewed_at,
+    detected_kind: blocks[0].detected_kind,
     is_unmeasured: facts.status === 'ongoing' && counted.every(({ status }) => status !== 'ongoing'),
     marked_at: setOf(blocks.flatMap(({ marked_at }) => marked_at ?? [])).at(-1),
   };

@@ -8,6 +8,7 @@ import { readWatched } from './events-announced.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
 import { type EventFacts, type EventOutline, isSameEvent, parseEvent, successorOf } from './events-identity.js';
 import { corrected, type Event } from './events-parts.js';
+import type { Word } from './marks.js';
 
 export type { Event, EventFilter };
 
@@ -77,14 +78,15 @@ export async function alertsOfEvent(db: Database, event: EventFacts): Promise<Al
   return event_ids.length === 0 ? [] : readAlertLog(db, { event_ids });
 }
 
-/** Records an operator's word on an event. An empty mark takes an earlier one back. */
+/** Adds a reviewer's word to the history of an event. */
 export async function markEvent(
   db: Database,
-  event: EventFacts,
-  { mark, note }: { mark: string; note: string },
+  event: EventOutline & Pick<Event, 'detected_kind'>,
+  word: Word,
 ): Promise<void> {
-  const { event_id, kind, probe_cc, sites, asns, started_at, last_detected_at, ended_at } = event;
+  const { event_id, probe_cc, sites, asns, started_at, last_detected_at, ended_at } = event;
+  const kind = event.detected_kind ?? event.kind;
   await db.insert('event_marks', [
-    { event_id, mark, note, kind, probe_cc, sites, asns, started_at, last_detected_at, ended_at },
+    { ...word, event_id, kind, probe_cc, sites, asns, started_at, last_detected_at, ended_at },
   ]);
 }

@@ -25,6 +25,7 @@ export const FILTER_NAMES = [
   'probe_cc',
   'kind',
   'status',
+  'mark',
   'category',
   'target',
   'probe_asn',

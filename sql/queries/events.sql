@@ -4,6 +4,7 @@ WHERE (empty({event_ids:Array(String)}) OR event_id IN {event_ids:Array(String)}
     AND (empty({countries:Array(String)}) OR probe_cc IN {countries:Array(String)})
     AND (empty({kinds:Array(String)}) OR kind IN {kinds:Array(String)})
     AND (empty({statuses:Array(String)}) OR status IN {statuses:Array(String)})
+    AND (empty({marks:Array(String)}) OR mark IN {marks:Array(String)})
     AND (empty({categories:Array(String)}) OR hasAny(categories, {categories:Array(String)}))
     AND (empty({targets:Array(String)}) OR hasAny(arrayConcat(targets, sites), {targets:Array(String)}))
     AND (empty({asns:Array(UInt32)}) OR hasAny(asns, {asns:Array(UInt32)}))

@@ -1,6 +1,6 @@
 -- The one measurement that each uid stands for. Anybody can write another's uid inside a measurement, so it belongs to
 -- the post that the collector named so, or else to the first that bore it. Only tier 2 knows those that were imported.
-SELECT measurement_start_time, measurement_id
+SELECT measurement_uid, measurement_start_time, measurement_id
 FROM (
     SELECT measurement_uid, measurement_start_time, measurement_id, 1 - is_collectors_uid AS doubt, arrival_time
     FROM measurement_uids FINAL WHERE measurement_uid IN /*{uids}*/

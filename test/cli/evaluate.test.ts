@@ -99,6 +99,7 @@ it('finds a label on the return of a block, with the delay of that return', asyn
   const onset = END + 3 * DAY - 3 * HOUR;
   const score = await scoreEvent(services.db, {
     ...{ event_id: 'a', title: '', probe_cc: 'XA', asn_scope: [], target_set: [blocked!], test_names: [] },
+    ...{ event_class: 'true_event', event_kind: 'blocking' },
     ...{ onset_earliest: onset, onset_latest: onset, resolution_latest: onset + 5 * HOUR },
   });
   expect(score).toMatchObject({ result: 'found', delay_hours: [1, 1] });
@@ -119,6 +120,53 @@ it('counts an alert that was sent and then retracted', async () => {
   };
   expect((await scoreInterval(services.db, { ...quiet, domain: blocked! })).result).toBe('alerted');
   expect((await scoreInterval(services.db, { ...quiet, domain: spared! })).result).toBe('silent');
+});
+
+it('weighs sensitivity and specificity over the labelled measurements that are loaded', async () => {
+  const [bad, good] = [
+    visits.filter(({ outcome }) => outcome !== 'ok'),
+    visits.filter(({ outcome }) => outcome === 'ok'),
+  ];
+  const labelled = (visit: any, label: string, sampling_weight: number) => ({
+    measurement_uid: (tier2Row(visit) as any).measurement_uid,
+    label,
+    sampling_weight,
+  });
+  const labels = [
+    ...[labelled(bad[0], 'blocked', 90), labelled(good[0], 'Blocked', 10)],
+    ...[labelled(good[1], 'ok', 900), labelled(good[2], 'down', 95), labelled(bad[1], 'ok', 5)],
+    ...[labelled(bad[2], 'unusable', 50), { ...labelled(bad[3], 'ok', 50), superseded_by: 'x' }],
+    ...[labelled(bad[0], 'ok', 1), labelled(bad[4], 'perhaps', 1)],
+    {
+      ...{ measurement_uid: '20260707021121.669556_CA_webconnectivity_84d3ee8601438249', label: 'blocked' },
+      ...{ probe_cc: 'CA', test_name: 'web_connectivity', sampling_weight: 1000 },
+    },
+  ];
+  const { stdout, stderr } = await evaluate({ labels });
+  expect(stdout).toContain('Sensitivity: 90.00% by weight (1 of 2 blocked measurements).');
+  expect(stdout).toContain('Specificity: 99.50% by weight (2 of 3 unblocked measurements).');
+  expect(stdout).toContain('--from 2026-07-07T02 --to 2026-07-07T03 --cc CA --test-name web_connectivity');
+  expect(stderr).toMatch(/label 8: it repeats label 1\n.*label 9: label/);
+});
+
+it('exports marks as labels, and scores against them with or without the file', async () => {
+  const mark = (...words: string[]) => cli(['events', 'mark', event.event_id, ...words, ...data]);
+  await mark('false', '--author', 'first', '--private-note', 'a source said so');
+  await mark('confirmed', '--author', 'second', '--note', 'A court order');
+  const [block] = jsonLines((await cli(['blocks', '--format', 'json', ...data])).stdout);
+  await cli(['blocks', 'mark', block.block_id, 'false', ...data]);
+
+  const { stdout } = await cli(['labels', ...data]);
+  const { events } = JSON.parse(stdout);
+  expect(events).toMatchObject([
+    { event_class: 'false_positive_event', adjudicator: 'first', superseded_by: events[1].event_id },
+    { event_class: 'true_event', rationale: 'A court order', target_set: event.sites, mechanisms: event.mechanisms },
+    { event_class: 'false_positive_event', asn_scope: [block.probe_asn], superseded_by: null },
+  ]);
+  expect(stdout).not.toContain('a source');
+  const own = jsonLines((await cli(['evaluate', '--format', 'json', ...data])).stdout);
+  expect(own.at(-1).results).toEqual({ found: 1, 'false alert': 1 });
+  expect(jsonLines((await evaluate(stdout, '--format', 'json')).stdout).slice(0, 2)).toEqual(own.slice(0, 2));
 });
 
 it.each([

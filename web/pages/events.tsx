@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
+import { MARK_CHOICES, markWords, storedMark } from '../../rules/marks.js';
 import { type Events, get, parameter, withParameters } from '../api.js';
 import { EventList, NoEvents } from '../parts/events.js';
 import { CategorySelect, CountrySelect, Filters, NetworkField, Pager, Select, TextField } from '../parts/forms.js';
@@ -82,6 +83,11 @@ export function EventsPage(): JSX.Element {
             ['ended', 'Ended'],
             ['retracted', 'Retracted'],
           ]}
+        />
+        <Select
+          label="Review"
+          name="mark"
+          options={[['', 'All'], ...MARK_CHOICES.map((mark) => [mark, markWords(storedMark(mark))] as const)]}
         />
       </Filters>
       <SiteReadings field="target" />

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../rules/event-kinds.js';
+import { markWords } from '../../rules/marks.js';
 import type { Verdict } from '../../rules/verdicts.js';
 import { type Event, type Events, type Evidence, get, href, linkTo, parameter, type Query } from '../api.js';
 import { categoryName, KIND_WORDS, readableTime, VERDICT_WORDS } from '../words.js';
@@ -19,9 +20,7 @@ export function EventTags({ event }: { readonly event: Event }): JSX.Element {
       <span class={`tag ${isAlarming ? 'blocked' : 'insufficient'}`}>
         {KIND_WORDS[event.kind] ?? event.kind} · {event.is_unmeasured ? 'not measured lately' : event.status}
       </span>{' '}
-      {event.mark && (
-        <span class="tag down">{event.mark === 'false' ? 'Marked false' : 'Confirmed'} by an operator</span>
-      )}
+      <span class={`tag ${event.mark ? 'down' : 'unreviewed'}`}>{markWords(event.mark)}</span>
     </>
   );
 }

@@ -34,9 +34,10 @@ export const blockSchema = z.object({
   n_observers: z.int().describe('Distinct observers of those failures'),
   ...fields(z.int().describe('In the 30 days before started_at'), 'n_before n_failed_before'),
   ...fields(string, 'witness_before witness_during witness_after'),
-  mark: string.describe("An operator's word on it, or else on its event: confirmed, false, or empty"),
+  mark: string.describe("A reviewer's word on it, or else on its event: confirmed, false, unsure, or empty"),
   mark_note: string,
   marked_at: time.nullable().describe('When a mark of its own was last made or taken back'),
+  detected_kind: string.describe('As kind, but suspected for what only a reviewer has made blocking'),
 });
 
 function pageOf({ event_id, probe_cc, probe_asn, target, input, started_at, ended_at }: Block): string {

@@ -47,18 +47,24 @@ const eventSchema = z.object({
   witnesses_before: strings,
   witnesses_during: strings,
   witnesses_after: strings,
-  mark: string.describe("An operator's word: confirmed, false, or empty"),
+  detected_kind: string.describe('As kind, but suspected for what only a reviewer has made blocking'),
+  is_reviewed: z.boolean().describe('Whether a person has marked it'),
+  reviewed_at: time.nullable().describe('When'),
+  mark: string.describe("The latest reviewer's word: confirmed, false, unsure, or empty"),
   mark_note: string,
   correction: string.describe('What operators have found to be false. A false block is in no other field'),
 });
 
-function described(event: Event): z.output<typeof eventSchema> {
+export function described(event: Event): z.output<typeof eventSchema> {
   const words = {
     title: titleOf(event),
     sentence: describeEvent(event),
     evidence: describeEvidence(event),
     country: countryName(event.probe_cc),
     correction: describeMarks(event),
+    detected_kind: event.detected_kind ?? event.kind,
+    is_reviewed: event.mark !== '',
+    reviewed_at: event.mark === '' ? null : (event.reviewed_at ?? event.marked_at ?? null),
   };
   const all: z.output<typeof eventSchema> = { ...event, ...words };
   return Object.fromEntries(eventSchema.keyof().options.map((name) => [name, all[name]])) as typeof all;

@@ -12,6 +12,8 @@ export interface BlockMarksRow<Time = string> {
   layers: string[];
   started_at: Time;
   last_blocked_at: Time;
+  author: string;
+  private_note: string;
 }
 
 export interface ExclusionsRow<Time = string> {

@@ -146,4 +146,6 @@ export interface EventMarksRow<Time = string> {
   started_at: Time;
   last_detected_at: Time;
   ended_at: Time | null;
+  author: string;
+  private_note: string;
 }

@@ -1,0 +1,20 @@
+/** What a reviewer can say of an event or a block, as a reader is told it. */
+const MARK_WORDS = {
+  confirmed: 'Confirmed by a reviewer',
+  false: 'Marked false by a reviewer',
+  unsure: 'A reviewer was unsure',
+} as const;
+
+export type Mark = keyof typeof MARK_WORDS;
+
+export const MARKS = Object.keys(MARK_WORDS) as Mark[];
+
+/** As they are typed. `none` takes a mark back, or in a filter selects what has none. */
+export const MARK_CHOICES = [...MARKS, 'none'] as const;
+
+export const storedMark = (choice: string): string => (choice === 'none' ? '' : choice);
+
+export const markWords = (mark: string): string => MARK_WORDS[mark as Mark] ?? 'Not reviewed';
+
+/** In characters. A public note goes into alerts, which must fit a Slack message. */
+export const LONGEST = { note: 2000, private_note: 10_000, author: 200 };
