@@ -1,5 +1,5 @@
 import { THRESHOLDS } from '../../../rules/quality.js';
-import { DAY, fromIso, type Seconds, startOfHour, toIso } from '../../platform/time.js';
+import { DAY, fromIso, HOUR, type Seconds, startOfHour, toIso } from '../../platform/time.js';
 import { Rejection } from '../limits.js';
 import type { Copy } from './copy.js';
 import type { Measurement } from './measurement.js';
@@ -8,6 +8,8 @@ import type { Measurement } from './measurement.js';
 const EARLIEST = fromIso('2012-01-01T00:00:00Z');
 /** A wrong time zone, and a key that names only the day, are each off by less than a day. */
 const MOST_AHEAD = 2 * DAY;
+/** The quality check cannot flag a start that has no arrival, so this is all that it allows beside an hour of arrival. */
+const MOST_AHEAD_OF_CLOCK = THRESHOLDS.future + HOUR;
 
 /**
  * Tables are partitioned by the month of the start, so a stranger must not be free to choose it. A start that cannot
@@ -16,7 +18,7 @@ const MOST_AHEAD = 2 * DAY;
  */
 export function dated(measurement: Measurement, { arrival, precision }: Copy, now: Seconds): Measurement {
   const { start } = measurement;
-  const isPossible = (time: Seconds): boolean => time >= EARLIEST && time < now + MOST_AHEAD;
+  const isPossible = (time: Seconds): boolean => time >= EARLIEST && time < now + MOST_AHEAD_OF_CLOCK;
   if (precision !== 'unknown' && start < arrival + MOST_AHEAD && start > arrival - THRESHOLDS.stale_clock) {
     if (precision !== 'instant' || isPossible(arrival)) return measurement;
   } else if (precision !== 'unknown' && isPossible(arrival)) {
