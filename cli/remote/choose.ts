@@ -7,18 +7,25 @@ const ON_THE_STACK =
     ' ',
   );
 
+/** These need no database, or make one of their own. */
+const ANYWHERE = ['backfill', 'demo', 'rules'];
+
 /** Sends a command to the deployed stack, if `--remote` asks for that, or if the stack's own server leaves no other way. */
 export async function chooseWhereToRun(program: Command, called: Command): Promise<void> {
   const { remote, data } = program.opts<{ remote?: boolean; data?: string }>();
   const [name = ''] = program.args;
   if (remote && data !== undefined)
     throw new UsageError('--remote and --data name two databases. Leave out one of the two');
-  if (!ON_THE_STACK.includes(name)) {
-    if (!remote || name === 'backfill') return;
-    throw new UsageError(`${name} cannot run with --remote. These can: ${ON_THE_STACK.join(', ')}`);
-  }
+  if (name === 'backfill' || (!remote && ANYWHERE.includes(name))) return;
   const { aws, clickhouse } = (await import('../open.js')).configOf(called);
   if (!remote && !(aws.own_server && data === undefined && clickhouse.url === undefined)) return;
+  if (!ON_THE_STACK.includes(name)) {
+    // Going on would make an empty database here, and a report or a backup of that would pass for the stack's.
+    const refusal = remote
+      ? 'run with --remote'
+      : 'reach the server of aws.own_server. Give --data for a database on this machine';
+    throw new UsageError(`${name} cannot ${refusal}. These run on the stack: ${ON_THE_STACK.join(', ')}`);
+  }
   const { runRemotely } = await import('./run.js');
   called.action(() => runRemotely(aws, name, called));
 }

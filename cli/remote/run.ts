@@ -17,6 +17,8 @@ interface Flags extends RangeFlags {
   readonly format?: Format;
 }
 
+const FOLDER_OR_URL = ['dir|url', 'location'];
+
 function readBase64(path: string): string {
   try {
     return readFileSync(path, 'base64');
@@ -25,21 +27,37 @@ function readBase64(path: string): string {
   }
 }
 
+/** Each value that the command was given, with the placeholder that its help shows for it, like `file` or `dir|url`. */
+function valuesOf(called: Command): { name: string; flag?: string; placeholder: string; value: unknown }[] {
+  return [
+    ...called.options.map((option) => ({
+      name: option.name(),
+      flag: option.long,
+      placeholder: /<(.*)>$/.exec(option.flags)?.[1] ?? '',
+      value: called.getOptionValue(option.attributeName()) as unknown,
+    })),
+    ...called.args.map((value, at) => ({
+      name: `argument-${at + 1}`,
+      // The last may take many values.
+      placeholder: (called.registeredArguments[at] ?? called.registeredArguments.at(-1))?.name() ?? '',
+      value,
+    })),
+  ];
+}
+
 /** The words that this process was given, with the files and the standard input that they name. */
 async function requestOf(called: Command): Promise<Request> {
   const words = process.argv.slice(2).filter((word) => word !== '--remote');
   const files: Record<string, string> = {};
-  for (const option of called.options.filter(({ flags }) => flags.endsWith('<file>'))) {
-    const path = called.getOptionValue(option.attributeName()) as string | undefined;
-    if (path === undefined) continue;
-    files[option.name()] = readBase64(path);
+  for (const { name, flag, placeholder, value } of valuesOf(called)) {
+    if (typeof value !== 'string' || value === '-') continue;
+    if (FOLDER_OR_URL.includes(placeholder) && !value.includes('://'))
+      throw new UsageError(`The stack cannot read ${value}, which is on this machine. Give a URL`);
+    if (placeholder !== 'file') continue;
+    files[name] = readBase64(value);
     // Of an option that is given twice, the last counts.
-    words.push(`${option.long}=${option.name()}`);
-  }
-  for (const path of called.registeredArguments[0]?.name() === 'file' ? called.args : []) {
-    const name = `file-${Object.keys(files).length + 1}`;
-    files[name] = readBase64(path);
-    words[words.lastIndexOf(path)] = name;
+    if (flag) words.push(`${flag}=${name}`);
+    else words[words.lastIndexOf(value)] = name;
   }
   // The stack's function runs as nobody in particular.
   if (called.getOptionValueSource('author') === 'default') words.push(`--author=${called.getOptionValue('author')}`);
@@ -65,7 +83,7 @@ function windowFor(name: string, called: Command): object | undefined {
   const { from, to, dryRun, alerts } = called.opts<Flags>();
   checkRange({ from, to });
   const [first, end] = [from, to].map((time) => (time === undefined ? undefined : toIso(time)));
-  if (name === 'rescore' && !dryRun) return { from: first, to: end, tiers: [2, 3, 4, 5], alerts: false };
+  if (name === 'rescore' && !dryRun) return { score_from: first, score_to: end, tiers: [2, 3, 4, 5], alerts: false };
   if (name === 'detect' && !dryRun) return { detect_from: first, detect_to: end, tiers: [3, 4, 5], alerts };
   return name === 'alerts' && called.name() === 'send' ? { tiers: [3, 4, 5], effort: 'bounded' } : undefined;
 }

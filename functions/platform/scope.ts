@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { countrySchema } from './config-schema.js';
-import { ALL_TIME, type TimeRange, timeSchema } from './time.js';
+import { ALL_TIME, startOfHour, type TimeRange, timeSchema } from './time.js';
 
 export const testNameSchema = z
   .string()
@@ -30,6 +30,9 @@ export const scopeSchema = z
     /** Arrival times. Tier 2 takes the start hours that those arrivals touched. */
     from: timeSchema.optional(),
     to: timeSchema.optional(),
+    /** Start times. Tier 2 takes no hour outside them. */
+    score_from: timeSchema.optional(),
+    score_to: timeSchema.optional(),
     /** Empty means all. */
     countries: z.array(countrySchema).max(250).default([]),
     tests: z.array(testNameSchema).max(100).default([]),
@@ -47,4 +50,10 @@ export type Scope = z.output<typeof scopeSchema>;
 
 export function rangeOf({ from, to }: Partial<TimeRange>): TimeRange {
   return { from: from ?? ALL_TIME.from, to: to ?? ALL_TIME.to };
+}
+
+/** The hours that tier 2 takes of a scope. */
+export function hoursOf(scope: Scope): { arrivals: TimeRange; starts: TimeRange } {
+  const { from, to } = rangeOf({ from: scope.score_from, to: scope.score_to });
+  return { arrivals: rangeOf(scope), starts: { from: startOfHour(from), to } };
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { defineHandler } from '../platform/handler.js';
-import { rangeOf, scopeSchema } from '../platform/scope.js';
+import { hoursOf, scopeSchema } from '../platform/scope.js';
 import { checkQuality } from './check.js';
 
 export const check = defineHandler('quality', z.object({ scope: scopeSchema }), ({ scope }, { db }) =>
-  checkQuality(db, { arrivals: rangeOf(scope) }),
+  checkQuality(db, hoursOf(scope)),
 );

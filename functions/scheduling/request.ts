@@ -44,11 +44,13 @@ function flatten({ within, ...rest }: { within: unknown }): object {
 export type ScopeState = z.input<typeof scopeSchema>;
 
 export function scopeState(request: Request, now: Seconds): ScopeState {
-  const { from, to, countries, tests, sites, asns, reingest } = request;
+  const { from, to, score_from, score_to, countries, tests, sites, asns, reingest } = request;
   const reingestBefore = request.reingest_before ?? (reingest ? Math.ceil(now) : undefined);
   return {
     ...(from === undefined ? {} : { from: toIso(from) }),
     ...(to === undefined ? {} : { to: toIso(to) }),
+    ...(score_from === undefined ? {} : { score_from: toIso(score_from) }),
+    ...(score_to === undefined ? {} : { score_to: toIso(score_to) }),
     ...(reingestBefore === undefined ? {} : { reingest_before: toIso(reingestBefore) }),
     countries,
     tests,

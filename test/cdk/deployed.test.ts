@@ -242,13 +242,31 @@ describe('an engineer with AWS credentials, and no route to the database', () =>
     expect((await remote('rescore', ...range, '--dry-run', '--overlay', file)).stdout).toContain(
       '12 verdicts would change',
     );
-    expect(await remote('reference', 'update', '--overlay', file)).toMatchObject({ status: 0 });
+    expect(await remote('reference', 'add', file)).toMatchObject({ status: 0 });
     expect((await remote('rescore', ...range, '--fingerprints', 'current')).stdout).toContain('2 hours scored');
     const confirmed = "SELECT count() FROM analysis_web_measurement WHERE verdict = 'blocked'";
     expect(await cli(['sql', '-', '--remote'], { ...engineer, input: confirmed })).toMatchObject({ stdout: '12\n' });
   });
 
+  it('rescores the hours in which measurements started, whenever they arrived', async () => {
+    const [hour, arrival] = [end - 3 * DAY, end - 2 * DAY];
+    await upload([{ ...story('XE', end)[0]!, time: hour, sessionStart: hour, arrival }]);
+    const read = ['backfill', '--from', toIso(arrival), '--to', toIso(arrival + HOUR), '--tiers', '1'];
+    expect(await cli(read, engineer)).toMatchObject({ status: 0 });
+    const { stdout } = await remote('rescore', '--from', toIso(hour + 60), '--to', toIso(hour + HOUR));
+    expect(stdout).toContain('1 hour scored');
+  });
+
+  it("gets no report of an empty database in place of the stack's", async () => {
+    const words = ['report', 'XA', '--from', '2026-01-01', '--to', '2026-02-01', '--out', scratchFolder()];
+    expect(await cli(words, { env: { ...engineer.env, AWS_OWN_SERVER: 'true' } })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('cannot reach the server of aws.own_server'),
+    });
+  });
+
   it.each([
+    [['reference', 'update', '--fingerprints', './lists'], 2, /is on this machine/],
     [['exclude', 'undo', 'nothing'], 1, /There is no exclusion nothing/],
     [['exclude', 'network', 'ASX', '--reason', 'r'], 2, /must be like 8048/],
     [['sql', 'SELECT hex(randomString(500000))'], 1, /too long to send back/],
