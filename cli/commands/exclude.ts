@@ -60,7 +60,7 @@ async function judgeAgain(services: Services, exclusion_id: string): Promise<voi
 
 async function probeValue(db: Database, uid: string): Promise<string> {
   const probe = await probeOf(db, uid);
-  if (!probe) throw new UsageError(`No judged measurement has the uid ${uid}, or it does not tell who made it`);
+  if (!probe) throw new UsageError(`No measurement has the uid ${uid}, or it does not tell who made it`);
   if (!probe.has_id)
     note(
       'This probe sends no id, so only this session of it can be told apart. For more, exclude its network or release.',

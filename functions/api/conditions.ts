@@ -1,4 +1,4 @@
-import { setAsideSql } from '../ledger/set-aside.js';
+import { type Among, setAsideSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import { ALL_TIME, type Seconds, type TimeRange } from '../platform/time.js';
 import { type Bounds, rangeFrom } from './parameters.js';
@@ -44,10 +44,15 @@ export class Conditions {
 
   /**
    * A condition that leaves out what is excluded or flagged, as every figure must. `column` holds `id`, if a table
-   * knows a measurement by a hash. Set the range first: it bounds the search.
+   * knows a measurement by a hash. Set the range first: it bounds the search, as does `among`.
    */
-  isCounted({ range = this.range, column = 'measurement_id', id = 'measurement_id' } = {}): string {
-    const ids = setAsideSql()
+  isCounted({
+    range = this.range,
+    column = 'measurement_id',
+    id = 'measurement_id',
+    among = 'all' as Among,
+  } = {}): string {
+    const ids = setAsideSql(undefined, among)
       .replaceAll('{from:DateTime}', this.bind(range.from, 'DateTime'))
       .replaceAll('{to:DateTime}', this.bind(range.to, 'DateTime'));
     return `${column} NOT IN (SELECT ${id} FROM (\n${ids}\n))`;

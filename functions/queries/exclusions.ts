@@ -38,16 +38,18 @@ export function listExclusions(db: Database): Promise<Exclusion[]> {
   return db.query(sql('queries/exclusions'), { end: ALL_TIME.to });
 }
 
-/** How many judged measurements an exclusion in force covers. */
+/** How many measurements an exclusion in force covers. */
 export async function countExcluded(db: Database, exclusion_id: string, range: TimeRange): Promise<number> {
-  const ids = excludedSql('analysis_web_measurement', 'exclusion_id = {exclusion_id:String}');
+  const ids = excludedSql('all', 'exclusion_id = {exclusion_id:String}');
   const statement = `SELECT uniqExact(measurement_id) AS n FROM (${ids})`;
   return (await queryOne<{ n: number }>(db, statement, { ...range, exclusion_id })).n;
 }
 
 /** The probe that made a measurement or, if it sends no id, the session. */
 export async function probeOf(db: Database, uid: string): Promise<{ value: string; has_id: number } | undefined> {
-  const [probe] = await db.query<{ value: string; has_id: number }>(sql('queries/probe_of'), { uid });
+  const owners = sql('queries/uid_owners', { uids: '[{uid:String}]' });
+  const statement = sql('queries/probe_of', { uploaders: sql('queries/uploaders'), owners });
+  const [probe] = await db.query<{ value: string; has_id: number }>(statement, { uid });
   return probe?.value ? probe : undefined;
 }
 

@@ -147,6 +147,7 @@ export const observations = defineRoute({
       .within(input, { now: call.now(), days: 7, isNamed: Boolean(measurement_uid ?? report_id) })
       .observed(measurement_uid ? [measurement_uid] : [])
       .equal({ report_id, software_name, software_version, test_version, engine_version, hostname });
+    if (!measurement_uid && !report_id) where.counted();
     return list({ table: 'obs_web', row: observation, where, tieBreak: 'observation_idx' }, input, call);
   },
 });

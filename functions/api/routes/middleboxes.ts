@@ -35,6 +35,7 @@ export const middleboxes = defineRoute({
     const where = new Conditions()
       .within(input, { now: now(), days: 0, isNamed: true })
       .equal({ probe_cc, probe_asn, test_name });
+    where.add(where.isCounted({ among: 'obs_http_middlebox' }));
     const source = { table: 'obs_http_middlebox', where: String(where) };
     const statement = sql('api/list', {
       ...source,
