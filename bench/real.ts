@@ -1,13 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { gunzipSync } from 'node:zlib';
 import { printTable } from '../cli/table.js';
 import { sumOf } from '../functions/platform/collections.js';
-import { REAL_DATA } from './ingest-support.js';
-import { FURTHER, readTruth, scoreSet, type Told } from './real/truth.js';
+import { readSeries, realSeries } from './real/series.js';
+import { scoreSet, type Told } from './real/truth.js';
 
 const OPTIONS = {
   /** The built command to score, which may be another release's. */
@@ -34,9 +33,7 @@ function call(cli: string, args: readonly string[], input?: string): { stdout: s
 
 /** Raw measurements go through `run`, and rows of tier 2 through `sql` and `detect`. */
 function detect(cli: string, file: string, data: string): { events: Told[]; loading: number; detecting: number } {
-  const bytes = readFileSync(file);
-  const text = (file.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString();
-  const isRaw = text.slice(0, text.indexOf('\n')).includes('"test_keys"');
+  const { text, isRaw } = readSeries(file);
   const loaded = isRaw
     ? call(cli, ['run', file, '--data', data])
     : call(cli, ['sql', '-', '--data', data], `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${text}`);
@@ -49,20 +46,12 @@ function detect(cli: string, file: string, data: string): { events: Told[]; load
 /** Takes each real series through the command line, in a database of its own, and scores its events. */
 export async function run(args: string[]): Promise<void> {
   const { values } = parseArgs({ args, options: OPTIONS });
-  const folder = join(REAL_DATA, 'real-series');
-  const truth = [...readTruth(folder), ...FURTHER.map((each) => each.truth)];
-  const sets = [
-    ...readdirSync(folder)
-      .filter((name) => name.endsWith('.jsonl.gz'))
-      .map((name) => ({ set: name.replace('.jsonl.gz', ''), file: join(folder, name) })),
-    ...FURTHER.map(({ file, truth }) => ({ set: truth.set, file: join(REAL_DATA, file) })),
-  ].filter(({ set }) => set.includes(values.only));
+  const sets = realSeries().filter(({ set }) => set.includes(values.only));
   const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'oonipipe-real-'));
   try {
-    const scores = sets.map(({ set, file }) => {
+    const scores = sets.map(({ set, file, truth }) => {
       const { events, ...cpu } = detect(resolve(values.cli), file, join(scratch, set));
-      const rows = truth.filter((row) => row.set === set);
-      return { set, ...cpu, ...scoreSet(rows, rows.length > 0 ? events : []) };
+      return { set, ...cpu, ...scoreSet(truth, events) };
     });
     printTable(
       ['Series', 'Blocks, and when each was declared', 'False alerts', 'CPU s: sql or run', 'detect'],

@@ -82,7 +82,7 @@ function faultOf({ sure_by, until }: Truth, [event, ...more]: readonly Told[]): 
   return until === '' || isEnded ? '' : 'wrong end';
 }
 
-/** Holds the events of one set against its rows. A `blocking` event that no row covers is false. */
+/** Holds the events of one set against its rows. If it has any, a `blocking` event that none covers is false. */
 export function scoreSet(rows: readonly Truth[], events: readonly Told[]): { results: Result[]; falseAlerts: Told[] } {
   const blocking = events.filter(({ kind }) => kind === 'blocking');
   const lists = events.filter(
@@ -94,6 +94,6 @@ export function scoreSet(rows: readonly Truth[], events: readonly Told[]): { res
       const own = (truth.expect === 'block' ? blocking : lists).filter((event) => covers(truth, event));
       return { truth, events: own, fault: faultOf(truth, own) };
     });
-  const falseAlerts = blocking.filter((event) => !rows.some((row) => row.expect !== 'quiet' && covers(row, event)));
-  return { results, falseAlerts };
+  const isCovered = (event: Told): boolean => rows.some((row) => row.expect !== 'quiet' && covers(row, event));
+  return { results, falseAlerts: rows.length > 0 ? blocking.filter((event) => !isCovered(event)) : [] };
 }
