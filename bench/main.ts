@@ -7,6 +7,7 @@ interface Benchmark {
 /** Each has a module of its name in this folder. Those marked `large` take minutes and run only when named. */
 const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   real: { large: true },
+  ablation: { large: true },
   accuracy: { large: false },
   scoring: { large: true },
   agreement: { large: false },
