@@ -1,11 +1,29 @@
-/**
- * Every number of tiers 3 to 5. They are part of each day's digest, so a change has all days detected again.
- * Evidence is the natural logarithm of a likelihood ratio: one failure of a site that has always worked gives 3 to 5.5.
- * A cost is evidence that a hypothesis must pay before it counts.
- */
+// Every number of tiers 3 to 5. They are part of each day's digest, so a change has all days detected again.
+// Evidence is the natural logarithm of a likelihood ratio: one failure of a site that has always worked gives 3 to 5.5.
+
+/** The evidence that each hypothesis must pay before it counts. `oonipipe detect --overrides` can replace these. */
+export const THRESHOLDS = {
+  block_cost: 9.5,
+  /** A busy country has more chances to be wrong, so a block costs at least this plus the logarithm of its monthly votes. */
+  cost_over_votes: 2.5,
+  /** The evidence of an end, beyond the logarithm of the votes during the block, each of which was a chance to be wrong. */
+  end_cost: 4.5,
+  /** The cost of assuming that one source is broken or lying, and so the most that one can prove. */
+  source_cost: 4.6,
+  /** A bad spell costs this times the odds of its share, over the root of the usual rate. */
+  weather_cost: 2.3,
+  /** The cost of a network that loses connections at random. */
+  loss_cost: 6,
+  /** The most that one other country counts for. An outage costs this much more than a block, so it takes two. */
+  abroad_cost: 5,
+  shutdown_cost: 16,
+};
+
+export type Thresholds = Readonly<typeof THRESHOLDS>;
+
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 7,
+  version: 8,
 
   votes: {
     /** The same for how votes are built, which takes longer to do again. */
@@ -35,17 +53,12 @@ export const DETECTION = {
     shares: [0.96, 0.8, 0.6, 0.35],
     /** The shares of a scope's networks, or of a list's sites, that may take part. */
     priors: [0.04, 0.2, 0.6, 0.95],
-    /** A busy country has more chances to be wrong, so a block costs this more than the logarithm of its votes in a month. */
-    costOverVotes: 2.5,
-    leastCost: 9.5,
     /** The cost of a further network, a further site or a return, within an event that is already declared. */
     relatedCost: 7,
     /** A standing block claims no onset, and costs this much less. So does a further site with the method of an event. */
     discount: 3,
     /** What a site on a network needs to be named in a block that is declared: the logarithm of the odds that it takes part. */
     memberOdds: 4,
-    /** The evidence of an end, beyond the logarithm of the votes during the block, each of which was a chance to be wrong. */
-    endCost: 4.5,
     /** A declared block is weighed again for this long, and is the baseline of its scope afterwards. */
     reviewHours: 24,
   },
@@ -61,8 +74,6 @@ export const DETECTION = {
   },
 
   sources: {
-    /** The cost of assuming that one source is broken or lying, and so the most that one can prove. */
-    cost: 4.6,
     /** Votes that follow each other within this time, and far quicker than usual, are a burst from one source. */
     burstMinutes: 5,
     /** A probe on a timer never comes back this soon, so sessions without an id that do are another's. */
@@ -74,16 +85,12 @@ export const DETECTION = {
   rivals: {
     /** A rival that explains just the same failures costs this much more than a block, so that ties go to the block. */
     margin: 2,
-    /** The shares of the votes that a bad spell may take. It costs this times their odds, over the root of the usual rate. */
+    /** The shares of the votes that a bad spell may take. */
     weatherShares: [0.15, 0.35, 0.55],
-    weatherCost: 2.3,
     /** For so long a spell may take any share short of all. */
     weatherHours: 18,
-    /** The cost of a network that loses connections at random, and the services that it takes to tell. */
-    lossCost: 6,
+    /** The services that it takes to tell that a network loses connections at random. */
     lossServices: 5,
-    /** The most that one other country counts for. An outage costs this much more than a block, so it takes two. */
-    abroadCost: 5,
     /** Other countries are held against what they saw in so many days before the onset. */
     abroadDays: 3,
   },
@@ -91,7 +98,6 @@ export const DETECTION = {
   shutdown: {
     /** The share of sessions that is taken to go on. */
     remaining: 0.08,
-    cost: 16,
     /** Below this share of the usual volume in the rest of the world, the fault is the collector's. */
     collectorHealthy: 0.5,
     leastBaselineHours: 48,

@@ -10,6 +10,7 @@ import type { Presence } from '../../functions/detection/model/shutdowns.js';
 import type { VoteRow } from '../../functions/detection/model/vote.js';
 import { entryOf, groupBy, joined, setOf } from '../../functions/platform/collections.js';
 import { DAY, HOUR, type Seconds, startOfDay, startOfHour, stepsOf } from '../../functions/platform/time.js';
+import { THRESHOLDS } from '../../rules/detection.js';
 import type { Scenario } from './scenario.js';
 
 /** What the model reads: each country's votes in order of time, and who sent measurements. */
@@ -128,7 +129,8 @@ export function detectInMemory(input: Input, { viaCheckpoints = false } = {}): F
     const days = groupBy(own, ({ time }) => startOfDay(time));
     let country = newCountry(probe_cc);
     for (const day of stepsOf({ from: startOfDay(own[0]?.time ?? 0), to: last + 1 }, DAY)) {
-      const asking = detectDay(country, { day, votes: days.get(day) ?? [], presence: input.presence?.get(probe_cc) });
+      const presence = input.presence?.get(probe_cc);
+      const asking = detectDay(country, { day, votes: days.get(day) ?? [], presence, thresholds: THRESHOLDS });
       let step = asking.next();
       while (!step.done) step = asking.next(abroad);
       for (const block of step.value.blocks) blocks.set(block.block_id, block);

@@ -22,6 +22,7 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'event_marks' },
   { table: 'block_marks' },
   { table: 'exclusions' },
+  { table: 'detector_overrides' },
   { table: 'former_events', piece: 'toYYYYMM(fromUnixTimestamp64Micro(toInt64(row_version)))' },
   { table: 'folded_events', piece: 'toYYYYMM(started_at)' },
   { table: 'folded_blocks', piece: 'toYYYYMM(started_at)' },

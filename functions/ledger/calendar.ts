@@ -1,14 +1,15 @@
-import { DETECTION } from '../../rules/detection.js';
+import { DETECTION, THRESHOLDS, type Thresholds } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
 import { entryOf, groupBy, setOf, sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf, numberOf } from '../platform/digest.js';
 import { DAY, daysOver, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
 import { type CoveredHour, readCoverage } from './coverage.js';
+import { type Override, overridesOn, readOverrides } from './overrides.js';
 import { type UnitState, VOTING } from './voted-hours.js';
 
 /** Whatever is kept of tiers 4 and 5 is kept under this. */
-export const DETECTOR = digestOf([DETECTION, VOTING]);
+export const DETECTOR = digestOf([DETECTION, THRESHOLDS, VOTING]);
 
 /** The days on which a day's detection may look at other countries, or at who sent measurements: it and those before. */
 export function windowsOf(range: TimeRange): TimeRange {
@@ -29,7 +30,8 @@ export interface Unit {
   readonly probe_cc: string;
   readonly day: Seconds;
   readonly n_votes: number;
-  /** A digest of those votes. */
+  readonly thresholds: Thresholds;
+  /** A digest of those votes, and of any thresholds that are not the defaults. */
   readonly content: number;
   /** Names all that came before the day. A checkpoint that was stored under it holds the state at the day's start. */
   readonly basis: string;
@@ -69,6 +71,7 @@ export class Calendar {
   private constructor(
     private readonly range: TimeRange,
     readonly coverage: readonly CoveredHour[],
+    private readonly overrides: readonly Override[],
   ) {
     const days = groupBy(coverage, ({ hour }) => startOfDay(hour));
     for (const [day, hours] of days) this.world.set(day, numberOf(hours));
@@ -78,12 +81,13 @@ export class Calendar {
   /** For the days that the range overlaps. With `only`, it knows those countries alone. */
   static async read(db: Database, range: TimeRange, only?: readonly string[]): Promise<Calendar> {
     const which = { all: !only, countries: only ?? [] };
-    const [votes, records, coverage] = await Promise.all([
+    const [votes, records, coverage, overrides] = await Promise.all([
       db.query<VotesRow>(sql('ledger/day_votes'), { ...windowsOf(range), ...which }),
       db.query<DaysRow>(sql('ledger/days'), { ...daysOver(range), ...which }),
       readCoverage(db, windowsOf(range)),
+      readOverrides(db, daysOver(range)),
     ]);
-    const calendar = new Calendar(daysOver(range), coverage);
+    const calendar = new Calendar(daysOver(range), coverage, overrides);
     for (const { probe_cc, days } of votes)
       for (const [day, n_votes, content] of days) {
         calendar.world.set(day, (calendar.world.get(day) ?? 0) + content);
@@ -123,12 +127,16 @@ export class Calendar {
     return setOf([...own, ...this.listed.filter((day) => day > first)])
       .filter((day) => day >= this.range.from)
       .map((day) => {
-        const [[n_votes, content] = [0, 0], attempt] = [votes.get(day), attempts.get(day)];
+        const [[n_votes, ofVotes] = [0, 0], attempt] = [votes.get(day), attempts.get(day)];
+        const chosen = overridesOn(this.overrides, day);
+        const isUsual = Object.keys(chosen).length === 0;
+        const thresholds = isUsual ? THRESHOLDS : { ...THRESHOLDS, ...chosen };
+        const content = ofVotes + (isUsual ? 0 : numberOf(thresholds));
         const basis = `${DETECTOR}/${sum}`;
         const digest = `${basis}/${content}/${this.worldAround(day)}`;
         sum += attempt?.output ?? 0;
         const state = attempt?.digest === digest && attempt.status !== 'started' ? attempt.status : 'stale';
-        return { probe_cc, day, n_votes, content, basis, digest, state, attempt };
+        return { probe_cc, day, n_votes, thresholds, content, basis, digest, state, attempt };
       });
   }
 }

@@ -18,6 +18,7 @@ export const RESULT_TABLES = [
   'folded_blocks',
   'event_detector_changepoints',
   'event_detector_cusums',
+  'event_detector_weighings',
   'events',
 ];
 

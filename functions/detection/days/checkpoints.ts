@@ -1,5 +1,6 @@
 import { type Calendar, type Unit } from '../../ledger/calendar.js';
 import { sql } from '../../platform/assets.js';
+import { groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import type { EventDetectorBlocksRow } from '../../platform/rows/blocks.js';
 import { ALL_TIME, DAY, fromIso, type Seconds, toIso } from '../../platform/time.js';
@@ -8,6 +9,7 @@ import { countryWith, pack, unpack } from '../model/checkpoint.js';
 import type { Country } from '../model/country.js';
 
 const KEPT_FOR = 30 * DAY;
+const BEFORE_THEIR_DAY = 'day < {days:Array(UInt32)}[indexOf({countries:Array(String)}, toString(probe_cc))]';
 
 /** A country, and the day at whose start it stands. */
 export interface Position {
@@ -15,15 +17,8 @@ export interface Position {
   day: Seconds;
 }
 
-function recordOf({
-  address,
-  service,
-  day,
-  is_shutdown,
-  row_version,
-  is_deleted,
-  ...row
-}: EventDetectorBlocksRow): BlockRecord {
+function recordOf(stored: EventDetectorBlocksRow): BlockRecord {
+  const { address, service, day, is_shutdown, row_version, is_deleted, ...row } = stored;
   const times = ['event_started_at', 'detected_at', 'last_detected_at', 'end_detected_at'] as const;
   const seconds = Object.fromEntries(times.map((name) => [name, row[name] && fromIso(row[name])]));
   // The row was written from a record, with the same kinds and scopes.
@@ -40,33 +35,21 @@ export async function readPositions(db: Database, calendar: Calendar, due: reado
     const earlier = calendar.unitsOf(unit.probe_cc).filter(({ day }) => day <= unit.day);
     return earlier.findLast((each) => names.has(nameOf(each))) ?? earlier[0] ?? unit;
   });
-  const positions: Position[] = [];
   const wanted = { countries, days: starts.map(({ day }) => day), names: starts.map(nameOf) };
   const states = await db.query<{ probe_cc: string; state: string }>(sql('detection/checkpoints'), wanted);
-  const which =
-    'toUInt32(day) < transform(toString(probe_cc), {countries:Array(String)}, {days:Array(UInt32)}, toUInt32(0))';
-  const fresh = starts.filter(({ probe_cc }) => !states.some((each) => each.probe_cc === probe_cc));
   // Should a checkpoint have been replaced meanwhile, its country waits for the next round.
-  const first = fresh.filter((unit) => !names.has(nameOf(unit)));
-  const blocks =
-    first.length > 0
-      ? await db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks', { which }), {
-          countries: first.map(({ probe_cc }) => probe_cc),
-          days: first.map(({ day }) => day),
-        })
-      : [];
-  for (const unit of starts) {
-    const { probe_cc, day } = unit;
-    const state = states.find((each) => each.probe_cc === probe_cc)?.state;
-    const open = (): BlockRecord[] =>
-      blocks
-        .filter((row) => row.probe_cc === probe_cc)
-        .map(recordOf)
-        .filter(isOpen);
-    if (state !== undefined) positions.push({ country: unpack(probe_cc, state), day });
-    else if (first.includes(unit)) positions.push({ country: countryWith(probe_cc, open()), day });
-  }
-  return positions;
+  const resumed = starts.flatMap(({ probe_cc, day }) =>
+    states.filter((each) => each.probe_cc === probe_cc).map(({ state }) => ({ country: unpack(probe_cc, state), day })),
+  );
+  const fresh = starts.filter((unit) => !names.has(nameOf(unit)));
+  if (fresh.length === 0) return resumed;
+  const blocks = await db.query<EventDetectorBlocksRow>(sql('detection/latest_blocks', { which: BEFORE_THEIR_DAY }), {
+    countries: fresh.map(({ probe_cc }) => probe_cc),
+    days: fresh.map(({ day }) => day),
+  });
+  const open = groupBy(blocks.map(recordOf).filter(isOpen), ({ probe_cc }) => probe_cc);
+  const begun = fresh.map(({ probe_cc, day }) => ({ country: countryWith(probe_cc, open.get(probe_cc) ?? []), day }));
+  return [...resumed, ...begun];
 }
 
 /** Stores countries as they stand at the start of a day each. The first of each month is kept for good. */

@@ -20,6 +20,8 @@ const STATE_COLUMNS = SIGNALS.flatMap((signal) => {
   }).map(([name, value]) => ({ name: `${signal}_${name}`, value }));
 });
 
+export type ChangeRow = Pick<Changepoint, 'changed_at'>;
+
 interface Writing {
   readonly to: Seconds;
   readonly version: number;
@@ -34,17 +36,13 @@ function signalsOf({ failure, layers, resolvers, probe_asn }: BlockRecord): stri
 }
 
 /** The rows of `event_detector_changepoints` for a change, but for what its votes showed. A block with no onset has only its end. */
-export function changeRowsOf({ block, declared_at, ...change }: Changepoint): { readonly changed_at: Seconds }[] {
+export function changeRowsOf({ block, declared_at, ...change }: Changepoint): ChangeRow[] {
   const { probe_cc, probe_asn, target, has_onset } = block;
   const row = { ...change, probe_cc, probe_asn, target, service: serviceOf(target), ts: declared_at - HOUR };
   return has_onset || change.direction < 0 ? signalsOf(block).map((block_type) => ({ ...row, block_type })) : [];
 }
 
-export async function writeChangepoints(
-  db: Database,
-  rows: ReturnType<typeof changeRowsOf>,
-  writing: Writing,
-): Promise<void> {
+export async function writeChangepoints(db: Database, rows: readonly ChangeRow[], writing: Writing): Promise<void> {
   if (rows.length === 0) return;
   const since = rows.reduce((first, { changed_at }) => Math.min(first, changed_at), writing.to);
   await db.command(sql('detection/write_changepoints'), { ...columnsOf(rows), ...writing, since });
@@ -52,7 +50,8 @@ export async function writeChangepoints(
 
 /** Writes `event_detector_cusums` for some days, from the blocks that are stored. */
 export function writeBlockedSeries(db: Database, units: readonly Unit[], writing: Writing): Promise<void> {
-  const days = groupBy(units, ({ probe_cc }) => probe_cc);
+  const voted = units.filter(({ n_votes }) => n_votes > 0);
+  const days = groupBy(voted, ({ probe_cc }) => probe_cc);
   const fragments = {
     columns: STATE_COLUMNS.map(({ name }) => name).join(', '),
     values: STATE_COLUMNS.map(({ value }) => value).join(', '),

@@ -8,11 +8,10 @@ import type { Seconds, TimeRange } from '../../platform/time.js';
 import { type Asking, type DayResult, detectDay } from '../model/detect.js';
 import { abroadReader, readPresence, readVotes } from '../votes/read.js';
 import type { Position } from './checkpoints.js';
-import { changeRowsOf, writeBlockedSeries, writeChangepoints } from './ooni-tables.js';
+import { type ChangeRow, changeRowsOf, writeBlockedSeries, writeChangepoints } from './ooni-tables.js';
 
 /** Bounds the text of one insert. */
 const ROWS_AT_ONCE = { count: 20_000 };
-const TABLES = ['event_detector_blocks', 'event_detector_changepoints', 'event_detector_cusums'];
 
 /** Some days of some countries, each from its position on. They share their statements. */
 export interface Pass {
@@ -26,7 +25,7 @@ export interface Pass {
 interface Detected extends DayResult {
   readonly probe_cc: string;
   readonly day: Seconds;
-  readonly changes: ReturnType<typeof changeRowsOf>;
+  readonly changes: readonly ChangeRow[];
 }
 
 function unitsIn({ calendar, range }: Pass, { country, day }: Position): Unit[] {
@@ -67,16 +66,12 @@ async function detectDays(pass: Pass): Promise<Detected[]> {
   for (const position of positions) {
     const { country } = position;
     const presence = presenceOf(country.probe_cc);
-    for (const { probe_cc, day, content } of unitsIn(pass, position)) {
-      const result = await answered(
-        detectDay(country, { day, votes: votes.get(probe_cc)?.get(day) ?? [], presence }),
-        ask,
-      );
+    for (const unit of unitsIn(pass, position)) {
+      const { probe_cc, day, thresholds, content } = unit;
+      const own = votes.get(probe_cc)?.get(day) ?? [];
+      const result = await answered(detectDay(country, { day, votes: own, presence, thresholds }), ask);
       const decided = [...result.blocks, ...country.silences, ...country.shutdowns];
-      calendar.record(
-        { probe_cc, day },
-        { status: 'done', digest: '', output: content + (decided.length && numberOf(decided)) },
-      );
+      calendar.record(unit, { status: 'done', digest: '', output: content + (decided.length && numberOf(decided)) });
       detected.push({ ...result, probe_cc, day, changes: result.changepoints.flatMap(changeRowsOf) });
     }
     votes.delete(country.probe_cc);
@@ -91,32 +86,24 @@ export async function runPass(pass: Pass): Promise<{ days: Seconds[]; changepoin
   const before = unitsNow();
   const detected = await detectDays(pass);
   await recordDays(db, before, () => ({ status: 'started', row_version: version }));
-  const blocks = detected.flatMap(({ day, blocks: own }) =>
-    own.map(({ cause, ...block }) => ({
-      ...block,
-      address: cause,
-      service: serviceOf(block.target),
-      day,
-      row_version: version,
-    })),
-  );
-  for (const chunk of chunksOf(blocks, ROWS_AT_ONCE)) await db.insert('event_detector_blocks', chunk);
-  const changes = detected.flatMap((each) => each.changes);
-  const writing = { to: range.to, version };
+  const insert = async (table: string, rowsOf: (each: Detected) => readonly object[]): Promise<void> => {
+    const rows = detected.flatMap((each) =>
+      rowsOf(each).map((row) => ({ ...row, probe_cc: each.probe_cc, day: each.day, row_version: version })),
+    );
+    for (const chunk of chunksOf(rows, ROWS_AT_ONCE)) await db.insert(table, chunk);
+  };
+  const [countries, firsts] = [positions.map(({ country }) => country.probe_cc), positions.map(({ day }) => day)];
   const supersede = (table: string): Promise<void> =>
-    db.command(sql('detection/supersede_days', { table }), {
-      ...{ ...range, version },
-      countries: positions.map(({ country }) => country.probe_cc),
-      firsts: positions.map(({ day }) => day),
-    });
-  await supersede('event_detector_blocks');
-  await writeChangepoints(db, changes, writing);
-  await writeBlockedSeries(
-    db,
-    before.filter(({ n_votes }) => n_votes > 0),
-    writing,
+    db.command(sql('detection/supersede_days', { table }), { ...range, version, countries, firsts });
+  const [changes, writing] = [detected.flatMap((each) => each.changes), { to: range.to, version }];
+  await insert('event_detector_blocks', ({ blocks }) =>
+    blocks.map(({ cause, ...block }) => ({ ...block, address: cause, service: serviceOf(block.target) })),
   );
-  for (const table of TABLES.slice(1)) await supersede(table);
+  await supersede('event_detector_blocks');
+  await insert('event_detector_weighings', ({ weighings }) => weighings);
+  await writeChangepoints(db, changes, writing);
+  await writeBlockedSeries(db, before, writing);
+  for (const table of ['weighings', 'changepoints', 'cusums']) await supersede(`event_detector_${table}`);
 
   const after = unitsNow();
   const counts = new Map(detected.map((each) => [`${each.probe_cc}/${each.day}`, each]));

@@ -1,4 +1,4 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, type Thresholds } from '../../../rules/detection.js';
 import { CENSORSHIP_KINDS, type EventKind, kindOfEvent } from '../../../rules/event-kinds.js';
 import type { Failure } from '../../../rules/symptoms.js';
 import { HOUR, type Seconds } from '../../platform/time.js';
@@ -92,8 +92,9 @@ export interface Changepoint {
   readonly threshold: number;
 }
 
-/** What the model has decided since midnight. */
+/** What the model has decided since midnight, and by which thresholds. */
 export interface Decisions {
+  readonly thresholds: Thresholds;
   readonly changed: Set<Block>;
   readonly changepoints: Changepoint[];
 }

@@ -6,7 +6,7 @@ import { type Country, isEstablished, type Place, type Site } from './country.js
 import { goodGain } from './likelihood.js';
 import { failureOf, isClear, type VoteRow } from './vote.js';
 
-const { endCost, discount, leastCost, shares } = DETECTION.block;
+const { discount, shares } = DETECTION.block;
 const { stageDays, togetherHours } = DETECTION.events;
 
 /** A vote from another network tells whether the block was of the whole country, and whether that is over. */
@@ -47,9 +47,9 @@ export function follow(country: Country, block: Block, place: Place, vote: VoteR
 }
 
 /** Other networks speak for a standing block once its own has been silent for long, by the pace that it used to have. */
-function evidenceElsewhere({ kind, starts: [start = 0], progress }: Block, now: Seconds): number {
+function evidenceElsewhere({ kind, starts: [start = 0], progress }: Block, cost: number, now: Seconds): number {
   const { failed, last_failed, good_elsewhere } = progress;
-  const silence = Math.min(stageDays * DAY, Math.max(DAY, (leastCost * (last_failed - start)) / failed));
+  const silence = Math.min(stageDays * DAY, Math.max(DAY, (cost * (last_failed - start)) / failed));
   return kind === 'standing' && now - last_failed > silence ? -goodGain(shares[2]) * (good_elsewhere ?? 0) : 0;
 }
 
@@ -77,18 +77,15 @@ export function withdraw(country: Country, { changed }: Decisions, block: Block)
  * A block that was too weak to stand alone was named by chance if it ends while its event goes on, or if timeouts were
  * all that tied a further site to the event.
  */
-function wasChance(
-  { events }: Country,
-  site: Site,
-  { kind, starts, event_id, symptom, cause, progress }: Block,
-): boolean {
-  const isWeak = starts.length === 1 && -Math.log(progress.baseline) * progress.failed < leastCost + discount;
-  const { last_failed = 0, family = site.family } = events.get(event_id) ?? {};
+function wasChance(event: EventState | undefined, site: Site, block: Block, cost: number): boolean {
+  const { kind, starts, symptom, cause, progress } = block;
+  const isWeak = starts.length === 1 && -Math.log(progress.baseline) * progress.failed < cost + discount;
+  const { last_failed = 0, family = site.family } = event ?? {};
   const goesOn = last_failed > progress.fall_start + (family === site.family ? togetherHours * HOUR : 0);
   return isWeak && (kind === 'standing' || goesOn || (family !== site.family && symptom === 'timeout' && cause === ''));
 }
 
-function costOfEnd({ kind, progress: { failed, good } }: Block, event?: EventState): number {
+function costOfEnd(endCost: number, { kind, progress: { failed, good } }: Block, event?: EventState): number {
   const cost = endCost + Math.log(failed + good);
   // Thousands of blocks stand and many of them leak, so each must give more.
   if (kind === 'standing') return cost + discount;
@@ -98,18 +95,19 @@ function costOfEnd({ kind, progress: { failed, good } }: Block, event?: EventSta
 
 /** Ends those of a site's blocks whose good votes have become too many to be luck. */
 export function endBlocksOf(country: Country, decisions: Decisions, site: Site, now: Seconds): void {
+  const { block_cost, end_cost } = decisions.thresholds;
   for (const block of site.blocks.filter(isOpen)) {
     const { fall, last_failed } = block.progress;
-    const evidence = fall + evidenceElsewhere(block, now);
+    const evidence = fall + evidenceElsewhere(block, block_cost, now);
     const event = country.events.get(block.event_id);
-    const threshold = costOfEnd(block, event);
+    const threshold = costOfEnd(end_cost, block, event);
     if (evidence < threshold) continue;
     const at = startOfHour(last_failed) + HOUR;
     // Its failures are accounted for, and must not be weighed again.
     const place = site.places.get(block.probe_asn);
     for (const series of place?.series.filter((each) => reaches(block, each)) ?? [])
       if (place) retire(place, series, series.votes.findLastIndex(({ time }) => time <= last_failed) + 1);
-    if (wasChance(country, site, block)) withdraw(country, decisions, block);
+    if (wasChance(event, site, block, block_cost)) withdraw(country, decisions, block);
     else endBlock(decisions, block, { at, now, evidence, threshold });
     if (event && !block.is_withdrawn) event.last_ended = Math.max(event.last_ended ?? 0, at);
   }

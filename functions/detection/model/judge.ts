@@ -1,11 +1,11 @@
-import { DETECTION } from '../../../rules/detection.js';
+import { DETECTION, type Thresholds } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { sumOf } from '../../platform/collections.js';
-import { DAY, startOfDay } from '../../platform/time.js';
+import { DAY, type Seconds } from '../../platform/time.js';
 import { isCensorship, type ScopeScore } from './block.js';
 import type { Case } from './cases.js';
 import type { Country } from './country.js';
-import { isPartOfList, tieOf } from './events.js';
+import { tieOf } from './events.js';
 import { failsAbroad, oneRelease, world } from './rivals/abroad.js';
 import { helperFails, newRules, outsideResolver, fewerSites, thinPast } from './rivals/local.js';
 import { networkLoss } from './rivals/loss.js';
@@ -14,10 +14,10 @@ import { fewSources } from './rivals/sources.js';
 import { weather } from './rivals/weather.js';
 import type { Sample } from './samples.js';
 
-const { costOverVotes, leastCost, relatedCost, discount } = DETECTION.block;
+const { relatedCost, discount } = DETECTION.block;
 
 /** Every explanation that a block must beat. A new kind of event is a new entry here. */
-export const RIVALS: Record<string, Rival> = {
+const RIVALS: readonly Rival[] = [
   fewSources,
   weather,
   thinPast,
@@ -28,16 +28,18 @@ export const RIVALS: Record<string, Rival> = {
   outsideResolver,
   newRules,
   fewerSites,
-};
+];
 
-/** A case that has paid its cost against the baseline. */
+const chance: Rival = ({ evidence }) => ({ kind: 'chance', scope: 'baseline', lead: evidence });
+
+/** A case with what it must pay against the baseline. */
 export interface Candidate extends Pick<Context, 'cost' | 'isRelated'> {
   readonly found: Case;
 }
 
 /** What best explains a case's failures. */
 export interface Verdict extends Candidate {
-  readonly kind: EventKind;
+  readonly kind: EventKind | 'chance';
   /** The score of the block less that of its best rival. */
   readonly margin: number;
   readonly members: readonly Sample[];
@@ -46,39 +48,33 @@ export interface Verdict extends Candidate {
 }
 
 /** What a new block costs in a country. It comes from the days before, so it stays the same all day. */
-export function fullCost({ days }: Country, now: number): number {
-  const past = days.filter(([day]) => day < startOfDay(now - 1));
-  const span = (startOfDay(now - 1) - (past[0]?.[0] ?? 0)) / DAY;
-  const monthly = (sumOf(past, ([, votes]) => votes) / span) * DETECTION.events.beforeDays;
-  return Math.max(leastCost, Math.log(monthly) + costOverVotes);
+export function fullCost({ days }: Country, thresholds: Thresholds, day: Seconds): number {
+  const past = days.filter(([each]) => each < day);
+  const monthly = (sumOf(past, ([, votes]) => votes) / (day - (past[0]?.[0] ?? 0))) * DETECTION.events.beforeDays * DAY;
+  return Math.max(thresholds.block_cost, Math.log(monthly) + thresholds.cost_over_votes);
 }
 
-export function candidateOf(country: Country, found: Case, now: number): Candidate | undefined {
+export function candidateOf(country: Country, found: Case, full: number, now: Seconds): Candidate {
   const tie = tieOf(country, found, now);
   const discounts = [tie === 'method', found.kind === 'standing'].filter(Boolean).length;
-  const cost = Math.max(
-    relatedCost - discount,
-    (tie === 'service' ? relatedCost : fullCost(country, now)) - discounts * discount,
-  );
-  return found.evidence >= cost && !isPartOfList(country, found)
-    ? { found, cost, isRelated: tie !== undefined }
-    : undefined;
+  const cost = Math.max(relatedCost - discount, (tie === 'service' ? relatedCost : full) - discounts * discount);
+  return { found, cost, isRelated: tie !== undefined };
 }
 
-const rounded = (score: number): number => Math.round(score * 100) / 100;
+export const hasPaid = ({ found, cost }: Candidate): boolean => found.evidence >= cost;
 
-/** Scores a candidate's rivals. The winner gives the kind. */
+/** Scores a candidate's rivals. The winner gives the kind. One that has not paid its cost needs none but chance. */
 export function judge(candidate: Candidate, hour: Omit<Context, 'cost' | 'isRelated'>): Verdict {
   const { found, cost } = candidate;
   const context = { ...hour, ...candidate };
-  const rivals = Object.values(RIVALS)
+  const rivals = (hasPaid(candidate) ? RIVALS : [chance])
     .flatMap((rival) => rival(found, context) ?? [])
     .sort((a, b) => a.lead - b.lead);
   const margin = Math.min(found.evidence, rivals[0]?.lead ?? Infinity) - cost;
   const own = found.scope.failure === 'refused' ? 'server_refusal' : found.kind;
   const kind = margin >= 0 ? own : (rivals[0]?.kind ?? own);
   const scopes = [{ kind: own, scope: found.scope.name, lead: cost }, ...rivals]
-    .map(({ lead, ...scope }) => ({ ...scope, score: rounded(found.evidence - lead) }))
+    .map(({ lead, ...scope }) => ({ ...scope, score: Math.round((found.evidence - lead) * 100) / 100 }))
     .sort((a, b) => b.score - a.score);
   const isSet = found.scope.leastFamilies > 1 && isCensorship({ kind });
   const members = found.members.filter((member) => !isSet || !failsAbroad(found, member, context));

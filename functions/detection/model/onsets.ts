@@ -1,4 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
+import type { EventKind } from '../../../rules/event-kinds.js';
 import { traitsOf } from '../../../rules/symptoms.js';
 import { entryOf, setOf } from '../../platform/collections.js';
 import { digestOf } from '../../platform/digest.js';
@@ -27,7 +28,7 @@ const { stageDays } = DETECTION.events;
 interface Ruling {
   readonly country: Country;
   readonly decisions: Decisions;
-  readonly verdict: Verdict;
+  readonly verdict: Verdict & { readonly kind: EventKind };
   readonly now: Seconds;
 }
 
@@ -74,12 +75,13 @@ function onsetOf({ verdict: { found, kind } }: Ruling, sample: Sample): Onset {
 }
 
 /** Whether a verdict takes the place of an open block of another kind, page or cause. */
-function overrules({ verdict, now }: Ruling, block: Block): boolean {
+function overrules({ decisions, verdict, now }: Ruling, block: Block): boolean {
   if (isSettled(block, now) || (block.starts.length > 1 && isCensorship(block))) return false;
   if (verdict.kind === 'blocking' || !isCensorship(block)) return verdict.kind !== 'suspected';
   // A block that was declared is taken back only if a rival is clearly better. Weather is so once most observers get through.
   const isPartial = verdict.scopes[0]?.scope !== 'weather' || shareOf(block) < 1 / 2;
-  return verdict.margin < -DETECTION.sources.cost && isPartial && block.symptom === verdict.members[0]?.symptom;
+  const isClearlyBetter = verdict.margin < -decisions.thresholds.source_cost;
+  return isClearlyBetter && isPartial && block.symptom === verdict.members[0]?.symptom;
 }
 
 /** Whether a block is what a verdict would declare. An event with other methods in it is not all of one provider. */

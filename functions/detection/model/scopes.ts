@@ -2,7 +2,7 @@ import { DETECTION } from '../../../rules/detection.js';
 import { type Failure, type Symptom, traitsOf } from '../../../rules/symptoms.js';
 import { compare, entryOf, groupBy, joined, setOf } from '../../platform/collections.js';
 import type { Country, Network, Place, Site } from './country.js';
-import { failureOf, type Vote } from './vote.js';
+import { failureOf, type Vote, type VoteRow } from './vote.js';
 
 /** A set of votes that one cause may have struck, given by who measured and what was measured. */
 export interface Scope {
@@ -84,21 +84,18 @@ function setsOn(network: Network, failed: readonly Place[]): Scope[] {
 }
 
 /** The scopes that hold the failures of an hour. */
-export function scopesOf(
-  country: Country,
-  failed: ReadonlyMap<Place, readonly { vote: Vote; input: string }[]>,
-): Scope[] {
+export function scopesOf(country: Country, failed: ReadonlyMap<Place, readonly VoteRow[]>): Scope[] {
   const scopes = new Map<string, Scope>();
   const add = (name: string, sites: readonly Site[], failure: Failure, input?: string): unknown =>
     entryOf(scopes, `${name} ${failure}`, () => ofSites(name, sites, failure, input));
   for (const [{ site, series }, failures] of failed) {
     const family = country.families.get(site.family) ?? [];
-    for (const { vote, input } of failures) {
-      const failure = failureOf(vote.outcome) ?? 'blocked';
+    for (const { outcome, layer, input } of failures) {
+      const failure = failureOf(outcome) ?? 'blocked';
       add(`site ${site.target}`, [site], failure);
       if (family.length > 1) add(`domain ${site.family}`, family, failure);
       // A lookup knows no page.
-      if (input !== '' && vote.layer !== 'dns' && series.some((each) => each.input !== input))
+      if (input !== '' && layer !== 'dns' && series.some((each) => each.input !== input))
         add(`page ${input}`, [site], failure, input);
     }
   }

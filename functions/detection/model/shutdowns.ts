@@ -8,7 +8,7 @@ import { endBlock } from './ends.js';
 import { newEventId } from './events.js';
 import { openBlock } from './onsets.js';
 
-const { remaining, cost, collectorHealthy, leastBaselineHours, dispersionHours, weeklyFactor } = DETECTION.shutdown;
+const { remaining, collectorHealthy, leastBaselineHours, dispersionHours, weeklyFactor } = DETECTION.shutdown;
 const { runDays } = DETECTION.baseline;
 const { stageDays, togetherHours, several } = DETECTION.events;
 const WEEK = 7 * DAY;
@@ -107,7 +107,7 @@ function volumeOf(
 const silenceGain = (due: number, seen: number): number => due * (1 - remaining) + seen * Math.log(remaining);
 
 /** One step of a CUSUM. An hour gives at most half of the cost, so that one lost object starts nothing. */
-function step(silence: Silence | undefined, hour: Seconds, volume: Volume): Silence | undefined {
+function step(silence: Silence | undefined, hour: Seconds, volume: Volume, cost: number): Silence | undefined {
   const [due, seen] = [volume.due(hour), volume.seen(hour)];
   if (due === 0) return silence;
   const { start = hour, evidence = 0, of_rest = 0, n_expected = 0, n_seen = 0 } = silence ?? {};
@@ -126,6 +126,7 @@ function declare(
   found: { silence: Silence; is_national: boolean; now: Seconds },
 ): void {
   const { probe_cc, shutdowns } = country;
+  const { shutdown_cost: cost, source_cost } = decisions.thresholds;
   const {
     silence: { start, evidence, of_rest, n_expected },
     is_national,
@@ -141,7 +142,7 @@ function declare(
     sumOf(own, ({ hour, sessions }) => (hour >= from && hour < to ? sessions : 0));
   const scopes = [
     { kind: 'shutdown', scope: is_national ? 'country' : 'network', score: Math.round(evidence - cost) },
-    { kind: 'suspected', scope: 'one source', score: Math.round(evidence - cost - of_rest + DETECTION.sources.cost) },
+    { kind: 'suspected', scope: 'one source', score: Math.round(evidence - cost - of_rest + source_cost) },
   ];
   for (const [probe_asn, own] of groupBy(rows, (row) => row.probe_asn)) {
     const known = shutdowns.find((block) => block.probe_asn === probe_asn && isOpen(block));
@@ -183,6 +184,7 @@ function follow(
   seenOn: (asn: number) => number,
   hour: Seconds,
 ): void {
+  const { shutdown_cost: cost, source_cost } = decisions.thresholds;
   const gainOf = ({ probe_asn, progress }: Block): number =>
     -silenceGain(progress.baseline * collectorHealthy, seenOn(probe_asn));
   const [{ progress: lead }] = blocks;
@@ -200,7 +202,7 @@ function follow(
     const due = (progress.baseline * (hour - progress.last_failed)) / HOUR;
     if (fall < cost) continue;
     // A network that is clearly still silent does not come back with its country.
-    if (silenceGain(due, progress.good) > DETECTION.sources.cost) Object.assign(progress, { fall: 0, failed: 1 });
+    if (silenceGain(due, progress.good) > source_cost) Object.assign(progress, { fall: 0, failed: 1 });
     else
       endBlock(decisions, block, {
         at: progress.last_failed + HOUR,
@@ -214,6 +216,7 @@ function follow(
 /** A day's shutdowns: of the country and of each network, against its own rhythm and the volume of the rest of the world. */
 export function findShutdowns(country: Country, decisions: Decisions, presence: Presence, day: Seconds): void {
   const { silences } = country;
+  const { shutdown_cost: cost, source_cost } = decisions.thresholds;
   const hours = stepsOf({ from: day, to: day + DAY }, HOUR).filter((hour) => presence.world.has(hour));
   if (hours.length === 0) return;
   const from = day - runDays * DAY;
@@ -241,11 +244,11 @@ export function findShutdowns(country: Country, decisions: Decisions, presence: 
     for (const blocks of together.values())
       follow(decisions, blocks, (asn) => countsOf(networks.get(asn) ?? [])(hour), hour);
     for (const { asn, own, volume } of places) {
-      const silence = blocksOf(asn).some(isOpen) ? undefined : step(silences.get(asn), hour, volume);
+      const silence = blocksOf(asn).some(isOpen) ? undefined : step(silences.get(asn), hour, volume, cost);
       if (silence) silences.set(asn, silence);
       else silences.delete(asn);
       // One volunteer who switches a probe off is no shutdown, however busy it was: the others must have gone too.
-      if (silence && silence.evidence >= cost && silence.of_rest >= DETECTION.sources.cost)
+      if (silence && silence.evidence >= cost && silence.of_rest >= source_cost)
         declare(country, decisions, own, { silence, is_national: asn === 0, now: hour + HOUR });
     }
   }

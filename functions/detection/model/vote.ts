@@ -14,9 +14,7 @@ export interface Vote {
   /** The probe if it sent an id, else its kind of device, which many probes may share. */
   readonly source: number;
   readonly software_version: string;
-  /** This and the rest are kept for failures only. */
   readonly layer: string;
-  readonly address: string;
   /** Since when the rules and fingerprints in use could have seen this failure. */
   readonly visible_since: Seconds;
 }
@@ -27,6 +25,7 @@ export interface VoteRow extends Vote {
   readonly input: string;
   readonly probe_asn: number;
   readonly resolver_asn: number;
+  readonly address: string;
   /** DNS gave an unexpected address, at which neither the probe nor its control found the site. */
   readonly is_dead_end?: boolean;
   /** The AS that announces `address`, or zero. */

@@ -55,8 +55,8 @@ async function countVotes(db: Database, records: readonly EventDetectorBlocksRow
 }
 
 function countedBlock(record: EventDetectorBlocksRow, counted: Counted, categories: string[]): CountedBlock {
-  const { block_id, event_id, kind, probe_cc, probe_asn, target, input, has_onset, is_national, is_new, day } = record;
-  const { starts, ends, detected_at, last_detected_at, end_detected_at, scopes, software_version } = record;
+  const { event_started_at, failure, symptom, resolvers, evidence, n_expected, n_seen, ...stored } = record;
+  const { starts, ends, address: cause, is_shutdown, is_withdrawn, ...kept } = stored;
   const { mechanisms, last_blocked_at, last_measured_at, ...counts } = counted;
   const [onset = 0] = starts;
   const countOf = (rows: Counted['mechanisms']): number => sumOf(rows, ([, , failures]) => failures);
@@ -67,33 +67,14 @@ function countedBlock(record: EventDetectorBlocksRow, counted: Counted, categori
     .filter(([layer, rows]) => layer === ownLayer || countOf(rows) >= LAYER_SHARE * countOf(mechanisms))
     .map(([layer]) => layer);
   return {
-    ...{
-      block_id,
-      event_id,
-      kind,
-      probe_cc,
-      probe_asn,
-      target,
-      input,
-      categories,
-      has_onset,
-      is_national,
-      is_new,
-      day,
-    },
-    ...{
-      detected_at,
-      last_detected_at,
-      end_detected_at,
-      mechanism,
-      witness_during,
-      scopes,
-      software_version,
-      ...counts,
-    },
-    site: siteOf(target),
-    service: serviceOf(target),
-    cause: record.address,
+    ...kept,
+    ...counts,
+    categories,
+    mechanism,
+    witness_during,
+    cause,
+    site: siteOf(record.target),
+    service: serviceOf(record.target),
     started_at: toIso(onset),
     ended_at: ends.length < starts.length ? null : toIso(ends.at(-1) ?? onset),
     interval_starts: starts.map(toIso),
@@ -115,16 +96,8 @@ export async function writeBlocks(
     countries: setOf(names.map(({ code }) => code)),
     ids: names.map(({ block_id }) => block_id),
   });
-  const [counted, categoriesOf] = await Promise.all([
-    countVotes(
-      db,
-      records.filter(({ failure }) => failure !== 'silent'),
-    ),
-    readCategories(
-      db,
-      records.map(({ target }) => target),
-    ),
-  ]);
+  const [measured, targets] = [records.filter(({ target }) => target !== ''), records.map(({ target }) => target)];
+  const [counted, categoriesOf] = await Promise.all([countVotes(db, measured), readCategories(db, targets)]);
   const blocks = records.map((record) =>
     record.failure === 'silent'
       ? countedBlock(record, countsOfShutdown(record), [])

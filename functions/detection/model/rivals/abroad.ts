@@ -9,7 +9,7 @@ import { failedVotesOf, type Sample, votesOf, without } from '../samples.js';
 import { isClear, type Outcome } from '../vote.js';
 import type { Context, Rival } from './rival.js';
 
-const { abroadCost, abroadDays, margin } = DETECTION.rivals;
+const { abroadDays, margin } = DETECTION.rivals;
 const { shares, priors } = DETECTION.block;
 const { unknownRate, runDays, priorVotes } = DETECTION.baseline;
 
@@ -32,8 +32,10 @@ function mayBeOutage({ kind, scope, members }: Case): boolean {
   return kind === 'blocking' && scope.failure === 'blocked' && !traitsOf(members[0].symptom).isArtefact;
 }
 
-/** The targets whose votes abroad a case needs, and from when. */
-export function questionsOf(found: Case, now: Seconds): [target: string, from: Seconds][] {
+/** A target whose votes abroad a case needs, and from when. */
+export type Question = readonly [target: string, from: Seconds];
+
+export function questionsOf(found: Case, now: Seconds): Question[] {
   const from = onsetAbroad(found, now) - abroadDays * DAY;
   return mayBeOutage(found) ? found.members.map(({ place }) => [place.site.target, from]) : [];
 }
@@ -114,7 +116,9 @@ function risesAbroad(found: Case, members: readonly Sample[], context: Context, 
     const baseline = Math.max(unknownRate, before.failed / (before.good + before.failed + 1));
     const gain = Math.max(...shares.map((share) => binomial({ ...since, baseline }, share)));
     // A country that was not seen to reach the site may have blocked it long ago.
-    return since.good + since.failed > 0 ? Math.min(gain, before.good > 0 ? abroadCost : margin) : [];
+    return since.good + since.failed > 0
+      ? Math.min(gain, before.good > 0 ? context.thresholds.abroad_cost : margin)
+      : [];
   });
 }
 
@@ -129,7 +133,10 @@ export function noiseAbroad(found: Case, member: Sample, context: Context): numb
 
 /** Whether one member's own target fails abroad, whatever the others of its case do. */
 export function failsAbroad(found: Case, member: Sample, context: Context): boolean {
-  return mayBeOutage(found) && mixture(risesAbroad(found, [member], context), priors).evidence > abroadCost;
+  return (
+    mayBeOutage(found) &&
+    mixture(risesAbroad(found, [member], context), priors).evidence > context.thresholds.abroad_cost
+  );
 }
 
 /** The site is down for most of the world, or turns several unrelated countries away at once. */
@@ -137,7 +144,7 @@ export const world: Rival = (found, context) => {
   if (!mayBeOutage(found)) return undefined;
   const { evidence, prior } = mixture(risesAbroad(found, found.members, context), priors);
   const kind = prior > 1 / 2 ? 'site_down' : 'server_refusal';
-  return { kind, scope: 'other countries', lead: context.cost + abroadCost - evidence };
+  return { kind, scope: 'other countries', lead: context.cost + context.thresholds.abroad_cost - evidence };
 };
 
 /** The release that most failures come from. */
@@ -158,6 +165,6 @@ export const oneRelease: Rival = (found, context) => {
   });
   const atHome = weigh({ ...found, samples, share: shares[0] }).evidence;
   const abroad = mixture(risesAbroad(found, found.members, context, release), priors.slice(-1)).evidence;
-  const lead = context.cost + abroadCost + margin + found.evidence - atHome - abroad;
+  const lead = context.cost + context.thresholds.abroad_cost + margin + found.evidence - atHome - abroad;
   return { kind: 'probe_defect', scope: `release ${release}`, lead };
 };

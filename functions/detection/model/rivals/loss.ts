@@ -11,7 +11,7 @@ import { isClear } from '../vote.js';
 import type { Rival } from './rival.js';
 import { fewSources } from './sources.js';
 
-const { lossCost, lossServices } = DETECTION.rivals;
+const { lossServices } = DETECTION.rivals;
 const [TOTAL] = DETECTION.block.shares;
 
 interface Counts {
@@ -63,6 +63,7 @@ function shareLost({ failed, good }: Pick<Counts, 'failed' | 'good'>, baseline: 
 /** The network loses connections to all sites alike. The sites outside the scope say how many. */
 export const networkLoss: Rival = (found, context) => {
   const { losses, now } = context;
+  const lossCost = context.thresholds.loss_cost;
   const lossy = new Set<Network>();
   let score = 0;
   const named = new Set(found.members.map(({ place }) => place.network));
@@ -84,7 +85,7 @@ export const networkLoss: Rival = (found, context) => {
     const baseline = Math.min(TOTAL, expected / (failed + good));
     // A list holds every site. What is left beside it came earlier in the hour of its onset.
     const rest =
-      samples.length >= network.recent.size || found.scope.name.startsWith('list')
+      samples.length >= network.recent.size || (found.scope.leastFamilies > 1 && !found.scope.cause)
         ? { failed: 0, good: 0, baseline }
         : {
             failed: Math.max(0, failed - sumOf(samples, countFailed)),

@@ -1,3 +1,4 @@
+import type { Thresholds } from '../../../../rules/detection.js';
 import type { EventKind } from '../../../../rules/event-kinds.js';
 import type { Seconds } from '../../../platform/time.js';
 import type { Case } from '../cases.js';
@@ -9,6 +10,7 @@ export interface Context {
   /** The end of the hour that is being judged. */
   readonly now: Seconds;
   readonly probe_cc: string;
+  readonly thresholds: Thresholds;
   /** What the case must pay. */
   readonly cost: number;
   /** Whether the case would only add to an event that is already declared. */
@@ -20,7 +22,7 @@ export interface Context {
 
 /** Another explanation of a case's failures. */
 export interface Explanation {
-  readonly kind: EventKind;
+  readonly kind: EventKind | 'chance';
   readonly scope: string;
   /** By how much the case's evidence exceeds this one's score. The case wins if that pays its own cost. */
   readonly lead: number;

@@ -9,7 +9,7 @@ import { failedVotesOf, firstFailureOf, noiseOf, type Sample, votesSince, withou
 import { isClear, type Vote } from '../vote.js';
 import type { Context, Rival } from './rival.js';
 
-const { cost: SOURCE_COST, timerMinutes, contradictHours } = DETECTION.sources;
+const { timerMinutes, contradictHours } = DETECTION.sources;
 
 /** Whether a source that the network knew before these failures has got through since, or just before. */
 function isContradicted(sample: Sample, now: number): boolean {
@@ -26,12 +26,13 @@ function isContradicted(sample: Sample, now: number): boolean {
  * Sessions without an id may all be one probe's. That is assumed of an onset that they alone show, unless it has an
  * artefact. For anything less it is assumed only at first, or while others get through.
  */
-function maySessionsCount({ kind }: Case, sample: Sample, votes: readonly Vote[], { isRelated }: Context): boolean {
+function maySessionsCount({ kind }: Case, sample: Sample, votes: readonly Vote[], context: Context): boolean {
   const span = (votes.at(-1)?.time ?? 0) - (votes[0]?.time ?? 0);
-  const isEnough = kind === 'standing' || isRelated || traitsOf(sample.symptom).isArtefact === true;
+  const isEnough = kind === 'standing' || context.isRelated || traitsOf(sample.symptom).isArtefact === true;
   // So many of them would have come close together by chance. If none did, they are on a timer.
   const closeByChance = (votes.length ** 2 * timerMinutes * MINUTE) / span;
-  return isEnough && sample.good === 0 && span >= DETECTION.events.togetherHours * HOUR && closeByChance < SOURCE_COST;
+  const isLong = span >= DETECTION.events.togetherHours * HOUR;
+  return isEnough && sample.good === 0 && isLong && closeByChance < context.thresholds.source_cost;
 }
 
 /** The fewest sources that could have sent the failures of a case, as a name for the source of each. */
@@ -65,7 +66,7 @@ function sourcesOf(found: Case, context: Context): Map<Vote, string> {
 export const fewSources: Rival = (found, context) => {
   const names = sourcesOf(found, context);
   // Where a site often fails for some, one more such source is no surprise.
-  const cost = Math.min(SOURCE_COST, -Math.log(noiseOf(found.members[0])));
+  const cost = Math.min(context.thresholds.source_cost, -Math.log(noiseOf(found.members[0])));
   const failures = found.samples.flatMap((sample) =>
     sample.failures.flatMap(({ baseline, votes }) =>
       votes.map((vote) => ({ name: names.get(vote) ?? '', gain: failureGain(baseline, found.share) })),

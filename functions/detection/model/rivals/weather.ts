@@ -8,7 +8,7 @@ import { gainOf, noiseOf, type Sample } from '../samples.js';
 import { noiseAbroad } from './abroad.js';
 import type { Rival } from './rival.js';
 
-const { weatherShares, weatherCost, weatherHours } = DETECTION.rivals;
+const { weatherShares, weatherHours } = DETECTION.rivals;
 
 /** The evidence that a spell of this share was going on already, in the votes up to the onset. One failure is none. */
 function spellBefore({ series, onset, symptom, failures }: Sample, share: number): number {
@@ -40,7 +40,7 @@ export const weather: Rival = (found, context) => {
   );
   const scores = weatherShares.map((share) => {
     const { evidence } = weigh(found, (sample) => (traitsOf(sample.symptom).isWeather ? gainOf(sample, share) : 0));
-    const cost = (weatherCost * share) / (1 - share) / Math.sqrt(noise);
+    const cost = (context.thresholds.weather_cost * share) / (1 - share) / Math.sqrt(noise);
     return evidence - cost * families + (context.isRelated ? 0 : Math.min(cost, spellBefore(strongest, share)));
   });
   // A part of the observers shows a block only if it is most of them, and lasts or is corroborated.

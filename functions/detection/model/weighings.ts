@@ -1,0 +1,34 @@
+import { entryOf, setOf } from '../../platform/collections.js';
+import type { EventDetectorWeighingsRow } from '../../platform/rows/weighings.js';
+import type { Seconds } from '../../platform/time.js';
+import type { Place } from './country.js';
+import type { Verdict } from './judge.js';
+
+type Columns = 'target' | 'kind' | 'symptom' | 'asns' | 'baseline' | 'evidence' | 'threshold';
+
+/** What was made of a target's failures in one hour, kept for `oonipipe why`. */
+export interface Weighing extends Pick<EventDetectorWeighingsRow, Columns>, Pick<Verdict, 'scopes'> {
+  readonly hour: Seconds;
+  readonly onset: Seconds;
+}
+
+/** For each target that has just failed, the first verdict that names it. */
+export function weighingsOf(
+  verdicts: readonly Verdict[],
+  failed: ReadonlyMap<Place, unknown>,
+  hour: Seconds,
+): Weighing[] {
+  const weighings = new Map<string, Weighing>();
+  for (const { kind, members, scopes, found, cost: threshold } of verdicts)
+    for (const { place, symptom, failures } of members.filter((member) => failed.has(member.place))) {
+      const { target } = place.site;
+      entryOf(weighings, target, () => {
+        const asns = setOf(
+          members.flatMap((each) => (each.place.site === place.site ? each.place.network.probe_asn : [])),
+        );
+        const [{ onset, evidence }, baseline] = [found, failures[0]?.baseline ?? 0];
+        return { target, hour, kind, symptom, asns, onset, baseline, evidence, threshold, scopes };
+      });
+    }
+  return [...weighings.values()];
+}
