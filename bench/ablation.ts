@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { build } from 'esbuild';
@@ -56,8 +56,7 @@ async function modelWithout(term: Term | undefined, outfile: string): Promise<ty
     ...{ entryPoints: ['bench/scorecard/model.ts'], bundle: true, platform: 'node', outfile, logLevel: 'error' },
     plugins: [{ name: 'ablation', setup: (bundler) => bundler.onLoad({ filter: /\.ts$/ }, load) }],
   });
-  const loaded = (await import(pathToFileURL(outfile).href)) as { default: { detectInMemory: typeof detectInMemory } };
-  return loaded.default.detectInMemory;
+  return (createRequire(import.meta.url)(outfile) as { detectInMemory: typeof detectInMemory }).detectInMemory;
 }
 
 /** The figures of one model, and a name for each of its events. */

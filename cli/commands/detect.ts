@@ -1,16 +1,29 @@
-import type { Command } from 'commander';
-import { windowsOf } from '../../functions/ledger/calendar.js';
-import { surveyHours } from '../../functions/ledger/hours.js';
+import { type Command, Option } from 'commander';
+import { thresholdsSchema } from '../../functions/ledger/overrides.js';
 import { isTheWriter, LEFT_TO_THE_STACK } from '../../functions/ledger/writer.js';
+import { readToml } from '../../functions/platform/config.js';
+import { UsageError } from '../../functions/platform/errors.js';
+import { rangeOf } from '../../functions/platform/scope.js';
 import type { Services } from '../../functions/platform/services.js';
-import { ALL_TIME } from '../../functions/platform/time.js';
 import { closeWindow } from '../../functions/scheduling/close-window.js';
 import type { WindowState } from '../../functions/scheduling/window-state.js';
-import { runDetection } from '../local/pipeline.js';
+import { detect, prepareDetection, tryDetection } from '../detect.js';
+import { readEventLabels } from '../evaluate/labels.js';
 import { withServices } from '../open.js';
-import { checkRange, type RangeFlags, timeOption } from '../options.js';
+import { checkRange, type Format, formatOption, type RangeFlags, timeOption } from '../options.js';
+import { printEventChanges } from '../print-changes.js';
 import { progressBar } from '../progress.js';
-import { counted, print } from '../terminal.js';
+import { counted, print, printJson } from '../terminal.js';
+
+interface Flags extends RangeFlags {
+  readonly alerts: boolean;
+  readonly dryRun?: boolean;
+  readonly overrides?: string;
+  readonly labels?: string;
+  /** Only records the thresholds. `--remote` asks for this, and then has the stack's workflow do the rest. */
+  readonly prepare?: boolean;
+  readonly format: Format;
+}
 
 async function printOutcome(services: Services, { detect, fold, gate, deliver }: WindowState): Promise<void> {
   print(`${counted(detect.done, 'day')} examined, with ${counted(detect.changepoints, 'changepoint')}`);
@@ -26,19 +39,30 @@ export function define(command: Command): void {
     .addOption(timeOption('--from <time>', 'the first day to examine, by when measurements started (default: all)'))
     .addOption(timeOption('--to <time>', 'the first moment left out; a day that it cuts is examined whole'))
     .option('--no-alerts', 'leave announcing and sending to the next run')
-    .action(async (flags: RangeFlags & { alerts: boolean }) => {
+    .option('--overrides <file>', 'a TOML file of thresholds, which these days then keep; an empty one resets them')
+    .option('--dry-run', 'show which events would appear, change or go, and change nothing')
+    .option('--labels <file>', "with --dry-run: the labels to score against (default: the reviewers' marks)")
+    .addOption(new Option('--prepare').hideHelp())
+    .addOption(formatOption())
+    .action(async (flags: Flags) => {
       checkRange(flags);
-      await withServices(command, async (services) => {
-        const range = { from: flags.from ?? ALL_TIME.from, to: flags.to ?? ALL_TIME.to };
-        // Rows may have been imported, changed or deleted by hand, in any hour that these days look back on.
-        await surveyHours(services.db, windowsOf(range));
+      if (flags.labels !== undefined && !flags.dryRun)
+        throw new UsageError('--labels needs --dry-run. `oonipipe evaluate` scores the events as they are');
+      const thresholds = flags.overrides === undefined ? undefined : readToml(flags.overrides, thresholdsSchema);
+      const request = { range: rangeOf(flags), thresholds, alerts: flags.alerts };
+      const labels = await readEventLabels(flags.labels);
+      await withServices(command, async (opened) => {
+        if (flags.prepare) return prepareDetection(opened, request);
         const bar = progressBar();
-        const state = await runDetection(
-          { ...services, progress: bar.report },
-          { range, alerts: flags.alerts },
-        ).finally(bar.stop);
-        await printOutcome(services, state);
-        closeWindow(state);
+        const services = { ...opened, progress: bar.report };
+        if (flags.dryRun) {
+          const changes = await tryDetection(services, request, labels).finally(bar.stop);
+          return flags.format === 'json' ? printJson([changes]) : printEventChanges(changes, true);
+        }
+        const state = await detect(services, request).finally(bar.stop);
+        if (flags.format === 'text') await printOutcome(services, state);
+        const summary = closeWindow(state);
+        if (flags.format === 'json') printJson([summary]);
       });
     });
 }

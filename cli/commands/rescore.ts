@@ -1,14 +1,15 @@
 import { type Command, Option } from 'commander';
-import type { VerdictChange } from '../../functions/analysis/trial.js';
+import type { VerdictChange } from '../../functions/analysis/changes.js';
 import { outdatedObjects } from '../../functions/ledger/objects.js';
 import { readToml } from '../../functions/platform/config.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import { rangeOf } from '../../functions/platform/scope.js';
-import type { Event } from '../../functions/queries/events.js';
 import { overridesSchema } from '../../rules/overrides.js';
 import { REGISTRY } from '../../rules/registry.js';
+import { readEventLabels } from '../evaluate/labels.js';
 import { withServices } from '../open.js';
 import { checkRange, choiceOption, type Format, formatOption, type RangeFlags, timeOption } from '../options.js';
+import { printEventChanges } from '../print-changes.js';
 import { progressBar } from '../progress.js';
 import { prepareRescore, rescore, type RescoreResult, tryRescore } from '../rescore.js';
 import { printTable } from '../table.js';
@@ -20,15 +21,9 @@ interface Flags extends RangeFlags {
   readonly prepare?: boolean;
   readonly overrides?: string;
   readonly overlay?: string;
+  readonly labels?: string;
   readonly fingerprints?: 'current';
   readonly format: Format;
-}
-
-function printEvents(heading: string, events: readonly Event[]): void {
-  print(`${counted(events.length, 'event')} ${heading}`);
-  for (const { kind, probe_cc, targets, started_at } of events) {
-    print(`  ${kind} in ${probe_cc} from ${started_at}: ${targets.join(', ')}`);
-  }
 }
 
 function printChanges(changes: readonly VerdictChange[]): void {
@@ -47,12 +42,12 @@ function printChanges(changes: readonly VerdictChange[]): void {
   );
 }
 
-function printResult({ rule_set, hours, from_tier_2, changes, events_gained, events_lost }: RescoreResult): void {
+function printResult(result: RescoreResult): void {
+  const { rule_set, hours, from_tier_2, changes } = result;
   const would = changes ? 'would be ' : '';
   print(`${counted(hours, 'hour')} ${would}scored with rule set ${rule_set}, ${from_tier_2} of them from tier 2 alone`);
   if (changes) printChanges(changes);
-  printEvents(`${would}gained`, events_gained);
-  printEvents(`${would}lost`, events_lost);
+  printEventChanges(result, changes !== undefined);
 }
 
 export function define(command: Command): void {
@@ -65,6 +60,7 @@ export function define(command: Command): void {
     .option('--dry-run', 'show which verdicts and events would change, and change nothing')
     .option('--overrides <file>', 'with --dry-run: a TOML file of weights and order to try')
     .option('--overlay <file>', "with --dry-run: local fingerprints to try, with today's others")
+    .option('--labels <file>', "the labels to score the events against (default: the reviewers' marks)")
     .addOption(new Option('--prepare').hideHelp())
     .addOption(formatOption())
     .action(async (flags: Flags) => {
@@ -79,6 +75,7 @@ export function define(command: Command): void {
         range: rangeOf(flags),
         registry,
         overlay: flags.overlay,
+        labels: await readEventLabels(flags.labels),
         currentFingerprints: flags.fingerprints === 'current',
       };
       await withServices(command, async (services) => {

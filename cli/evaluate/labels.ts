@@ -7,6 +7,7 @@ import { messageOf, UsageError } from '../../functions/platform/errors.js';
 import { timeSchema } from '../../functions/platform/time.js';
 import { EVENT_CLASSES, type EventLabel, LABEL_KINDS } from '../../functions/queries/labels.js';
 import { type Designs, designsSchema, reweighted } from './weights.js';
+import { note } from '../terminal.js';
 
 /** OONI's exports hold about 2 kB for each label. */
 const MOST_BYTES = 20_000_000;
@@ -135,4 +136,12 @@ export async function readLabels(paths: readonly string[]): Promise<Labels> {
     ),
   };
   return { ...read, superseded, problems };
+}
+
+/** The labels of events in a file, if one is named. Those that cannot be used are reported. */
+export async function readEventLabels(path?: string): Promise<Labels['events'] | undefined> {
+  if (path === undefined) return undefined;
+  const { events, problems } = await readLabels([path]);
+  for (const problem of problems) note(`Left out: ${problem}`);
+  return events;
 }

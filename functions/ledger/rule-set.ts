@@ -1,5 +1,4 @@
 import { LOCAL_PREFIX } from '../../rules/candidates.js';
-import { EQUIVALENT_SQL } from '../../rules/equivalents.js';
 import { BURST_COLUMNS, HAS_WRONG_CLOCK, THRESHOLDS } from '../../rules/quality.js';
 import { REGISTRY } from '../../rules/registry.js';
 import type { Registry } from '../../rules/rule.js';
@@ -116,14 +115,12 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
 
 /** Comments and layout are left out, so that rewording one does not stale every hour. */
 function nameOf(statement: string): string {
-  const hash = digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
-  return EQUIVALENT_SQL[hash] ?? hash;
+  return digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
 }
 
-/** The statements write to `into`, which a dry run points elsewhere. */
-export function ruleSetOf(registry: Registry = REGISTRY, into = 'analysis_web_measurement'): RuleSet {
+export function ruleSetOf(registry: Registry = REGISTRY): RuleSet {
   const fragments = { ...weighingFragments(registry), carried: CARRIED_COLUMNS };
-  const weigh = (source: string, table = into): string => sql('analysis/weigh', { ...fragments, source, into: table });
+  const weigh = (source: string, into = 'analysis_web_measurement'): string => sql('analysis/weigh', { ...fragments, source, into });
   const { stage, findings } = statementsOf(registry);
   const conditionsId = nameOf(stage + findings);
   return {

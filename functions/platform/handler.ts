@@ -29,6 +29,7 @@ export async function lambdaServices(context: Context, settings?: Settings): Pro
   return {
     config,
     logger,
+    isDeployed: true,
     db: (warmDatabase ??= await openDatabase(config.clickhouse, settings)),
     signal: AbortSignal.timeout(Math.floor(secondsLeft() * 1000)),
     now: () => Date.now() / 1000,

@@ -18,6 +18,8 @@ export interface Services {
   readonly logger: Logger;
   /** Files and folders to read in place of the S3 archive. They stay out of workflow state, which holds no lists. */
   readonly paths?: readonly string[];
+  /** Whether this is a function of a deployed stack. Default: false. */
+  readonly isDeployed?: boolean;
   /** Aborted shortly before a Lambda's time is up. */
   readonly signal: AbortSignal;
   /** The wall clock. No row of tiers 1 to 5 may depend on it. */

@@ -16,7 +16,7 @@ FROM (
     FROM (
         SELECT 0 AS is_trial, /*{columns}*/ FROM analysis_web_measurement FINAL WHERE /*{in_hours}*/ AND row_version > 0
         UNION ALL
-        SELECT 1 AS is_trial, /*{columns}*/ FROM /*{trial}*/ FINAL WHERE /*{in_hours}*/ AND row_version = {version:UInt64}
+        SELECT 1 AS is_trial, /*{columns}*/ FROM /*{trial}*/.analysis_web_measurement FINAL WHERE /*{in_hours}*/ AND row_version > 0
     )
     GROUP BY measurement_start_time, measurement_id, target
     HAVING verdict_before != verdict_after

@@ -1,1 +1,1 @@
-SELECT toUnixTimestamp(unit) AS time, digest AS detached, error AS losses FROM ledger_steps FINAL WHERE step = 'verify' ORDER BY unit DESC
+SELECT intDiv(row_version, 1000000) AS time, detached, losses FROM ledger_repairs FINAL ORDER BY row_version DESC

@@ -34,11 +34,7 @@ export function readRepairs(db: Database): Promise<Repair[]> {
 }
 
 export async function recordRepair(db: Database, { detached, losses }: Omit<Repair, 'time'>): Promise<void> {
-  const row_version = await takeVersion(db);
-  const unit = Math.floor(row_version / 1e6);
-  await db.insert('ledger_steps', [
-    { step: 'verify', unit, status: 'done', digest: detached, error: losses, row_version },
-  ]);
+  await db.insert('ledger_repairs', [{ detached, losses, row_version: await takeVersion(db) }]);
 }
 
 /** The detached parts, if no repair has looked for what went with them. */

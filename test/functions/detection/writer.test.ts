@@ -19,7 +19,7 @@ test('a laptop writes the events of a served database only until a deployed func
   const { db } = await openMigrated(config.clickhouse);
   onTestFinished(() => db.close());
   const laptop = localServices({ config, db });
-  const deployed = { ...laptop, secondsLeft: () => 900 };
+  const deployed = { ...laptop, isDeployed: true };
   await insertRows(db, tinyVisits().map(tier2Row));
   expect((await cli(['detect'], { env })).stdout).toContain('1 event, 1 new or changed');
 
