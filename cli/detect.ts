@@ -33,7 +33,8 @@ export async function noteLaterDays({ db }: Services, range: TimeRange): Promise
   const calendar = await Calendar.read(db, { from: daysOver(range).to, to: ALL_TIME.to });
   const stale = calendar.codes().flatMap((code) => calendar.unitsOf(code).filter(({ state }) => state === 'stale'));
   const days = setOf(stale.map(({ day }) => day)).length;
-  if (days > 0) note(`Detection left ${counted(days, 'later day')} alone. The next run without --to examines them again.`);
+  if (days > 0)
+    note(`Detection left ${counted(days, 'later day')} alone. The next run without --to examines them again.`);
 }
 
 export async function detect(services: Services, request: DetectRequest): Promise<WindowState> {

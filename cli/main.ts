@@ -30,6 +30,7 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   ],
   exclude: ['set bad data aside, list what is, or take that back', () => import('./commands/exclude.js')],
   explain: ['show why a measurement got its verdict', () => import('./commands/explain.js')],
+  why: ['show why a site did or did not alert', () => import('./commands/why.js')],
   rules: ['list the scoring rules', () => import('./commands/rules.js')],
   rescore: ['apply changed rules or fingerprints to past hours', () => import('./commands/rescore.js')],
   alerts: ['pause, resume, test and review the delivery of alerts', () => import('./commands/alerts.js')],

@@ -18,7 +18,9 @@ export async function onTrial<Result>(
   try {
     const { db } = await openMigrated({ ...config.clickhouse, database, cluster: undefined });
     try {
-      for (const { table, partition_id } of await live.query<Record<string, string>>(sql('platform/partitions'), { trial: database }))
+      for (const { table, partition_id } of await live.query<Record<string, string>>(sql('platform/partitions'), {
+        trial: database,
+      }))
         await db.command(`ALTER TABLE ${table} ATTACH PARTITION ID '${partition_id}' FROM ${original}.${table}`);
       return await work({ ...services, db }, database);
     } finally {

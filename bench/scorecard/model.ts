@@ -106,7 +106,7 @@ export function inputOf({
   return { votes: groupBy(votes.values(), ({ probe_cc }) => probe_cc), presence: new Map(presence) };
 }
 
-function abroadOf({ votes }: Input): Map<string, AbroadRow[]> {
+export function abroadOf({ votes }: Input): Map<string, AbroadRow[]> {
   const abroad = new Map<string, AbroadRow[]>();
   for (const [probe_cc, own] of votes)
     for (const alike of groupBy(
@@ -121,8 +121,7 @@ function abroadOf({ votes }: Input): Map<string, AbroadRow[]> {
 }
 
 /** The events of some votes. With `viaCheckpoints`, each day starts from the text that the day before would store. */
-export function detectInMemory(input: Input, { viaCheckpoints = false } = {}): Found[] {
-  const abroad = abroadOf(input);
+export function detectInMemory(input: Input, { viaCheckpoints = false, abroad = abroadOf(input) } = {}): Found[] {
   const blocks = new Map<string, BlockRecord>();
   const last = Math.max(...[...input.votes.values()].map((own) => own.at(-1)?.time ?? 0));
   for (const [probe_cc, own] of input.votes) {

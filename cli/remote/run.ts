@@ -83,8 +83,10 @@ function windowFor(name: string, called: Command): object | undefined {
   const { from, to, dryRun, alerts } = called.opts<Flags>();
   checkRange({ from, to });
   const [first, end] = [from, to].map((time) => (time === undefined ? undefined : toIso(time)));
-  if (name === 'rescore' && !dryRun) return { score_from: first, score_to: end, tiers: [2, 3, 4, 5], alerts: false };
-  if (name === 'detect' && !dryRun) return { detect_from: first, detect_to: end, tiers: [3, 4, 5], alerts };
+  const days = { detect_from: first, detect_to: end };
+  if (name === 'rescore' && !dryRun)
+    return { ...days, score_from: first, score_to: end, tiers: [2, 3, 4, 5], alerts: false };
+  if (name === 'detect' && !dryRun) return { ...days, tiers: [3, 4, 5], alerts };
   return name === 'alerts' && called.name() === 'send' ? { tiers: [3, 4, 5], effort: 'bounded' } : undefined;
 }
 
@@ -98,7 +100,7 @@ function printWindow({ tier2, detect, fold, gate, deliver }: WindowSummary): voi
 export async function runRemotely(aws: Config['aws'], name: string, called: Command): Promise<void> {
   note(`Running on the stack ${aws.stack_name}. It goes on there after Ctrl-C.`);
   const [request, window] = [await requestOf(called), windowFor(name, called)];
-  if (name === 'rescore' && window)
+  if (window && (name === 'rescore' || called.getOptionValue('overrides') !== undefined))
     process.exitCode = await operate(aws, { ...request, words: [...request.words, '--prepare'] });
   else if (!window) process.exitCode = await operate(aws, request);
   if (!window || process.exitCode) return;

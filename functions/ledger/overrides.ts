@@ -7,9 +7,16 @@ import { ALL_TIME, daysOver, type Seconds, type TimeRange } from '../platform/ti
 /** Far above any useful cost. Some costs divide others, so none may be near zero. */
 const threshold = z.number().min(0.1).max(1e6).optional();
 
+const NAMES = Object.keys(THRESHOLDS);
+
 /** The thresholds that a file names, less those that it leaves at their default. */
 export const thresholdsSchema = z
-  .strictObject(Object.fromEntries(Object.keys(THRESHOLDS).map((name) => [name, threshold])))
+  .strictObject(Object.fromEntries(NAMES.map((name) => [name, threshold])), {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `has no threshold ${issue.keys.join(', ')}. There are: ${NAMES.join(', ')}`
+        : undefined,
+  })
   .transform((given): Partial<Thresholds> =>
     Object.fromEntries(
       Object.entries(THRESHOLDS).flatMap(([name, usual]) =>

@@ -120,7 +120,8 @@ function nameOf(statement: string): string {
 
 export function ruleSetOf(registry: Registry = REGISTRY): RuleSet {
   const fragments = { ...weighingFragments(registry), carried: CARRIED_COLUMNS };
-  const weigh = (source: string, into = 'analysis_web_measurement'): string => sql('analysis/weigh', { ...fragments, source, into });
+  const weigh = (source: string, into = 'analysis_web_measurement'): string =>
+    sql('analysis/weigh', { ...fragments, source, into });
   const { stage, findings } = statementsOf(registry);
   const conditionsId = nameOf(stage + findings);
   return {

@@ -36,7 +36,10 @@ export interface EventChanges {
 
 /** Pairs each event with itself or its successor. Of two that merge, one changes and the other is lost. */
 export function compareEvents(before: readonly Event[], after: readonly Event[]): Omit<EventChanges, 'labels'> {
-  const [known, unpaired] = [new Set(before.map(({ event_id }) => event_id)), new Map(after.map((e) => [e.event_id, e]))];
+  const [known, unpaired] = [
+    new Set(before.map(({ event_id }) => event_id)),
+    new Map(after.map((e) => [e.event_id, e])),
+  ];
   const [events_changed, events_lost]: [ChangedEvent[], Event[]] = [[], []];
   let renamed = after.filter(({ event_id }) => !known.has(event_id));
   for (const event of before) {
@@ -64,5 +67,9 @@ export async function changesBy<Result>(
     totals: scoreAgainstLabels(labels.length > 0 ? await listBlocks(db, { countries }) : [], labels).totals,
   });
   const [before, result, after] = [await look(), await work(), await look()];
-  return { ...result, ...compareEvents(before.events, after.events), labels: { before: before.totals, after: after.totals } };
+  return {
+    ...result,
+    ...compareEvents(before.events, after.events),
+    labels: { before: before.totals, after: after.totals },
+  };
 }
