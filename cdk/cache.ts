@@ -7,12 +7,17 @@ import {
   CachePolicy,
   CacheQueryStringBehavior,
   Distribution,
+  Function as EdgeFunction,
+  FunctionCode,
+  FunctionEventType,
+  FunctionRuntime,
   OriginRequestPolicy,
   ViewerProtocolPolicy,
 } from 'aws-cdk-lib/aws-cloudfront';
 import { HttpOrigin } from 'aws-cdk-lib/aws-cloudfront-origins';
 import type { Construct } from 'constructs';
-import type { Config } from '../functions/platform/config-schema.js';
+import { type Config, isPrivate } from '../functions/platform/config-schema.js';
+import { READING_COOKIE, REVIEW_PATH } from '../functions/platform/sign-in.js';
 import { acknowledge } from './findings.js';
 
 /** CloudFront takes certificates from no other region. */
@@ -35,8 +40,21 @@ function certificateFor(scope: Construct, domainName: string, { stack_name }: Co
   return Certificate.fromCertificateArn(scope, 'Certificate', arn);
 }
 
+/** The gateway's authorizer reads only a header, and a browser that follows a link sends only cookies. */
+const COOKIE_TO_HEADER = `function handler(event) {
+  var request = event.request;
+  var cookie = request.cookies['${READING_COOKIE}'];
+  if (cookie && !request.headers.authorization) request.headers.authorization = { value: 'Bearer ' + cookie.value };
+  return request;
+}`;
+
 /** CloudFront in front of the API. It keeps each reply for as long as its `Cache-Control` allows. */
-export function cacheFor(scope: Construct, api: IHttpApi, { api: { domain }, aws }: Config): Distribution {
+export function cacheFor(scope: Construct, api: IHttpApi, config: Config): Distribution {
+  const {
+    api: { domain },
+    aws,
+    review,
+  } = config;
   const origin = new HttpOrigin(Fn.parseDomainName(api.apiEndpoint));
   const behavior = (id: string, atLeast: Duration): BehaviorOptions => ({
     origin,
@@ -52,18 +70,34 @@ export function cacheFor(scope: Construct, api: IHttpApi, { api: { domain }, aws
       enableAcceptEncodingGzip: true,
     }),
   });
+  // Nothing is kept, and the token is passed on.
+  const signedIn: BehaviorOptions = {
+    origin,
+    viewerProtocolPolicy: ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
+    cachePolicy: CachePolicy.CACHING_DISABLED,
+    originRequestPolicy: OriginRequestPolicy.ALL_VIEWER_EXCEPT_HOST_HEADER,
+  };
+  const privateReads = (): BehaviorOptions => {
+    const code = FunctionCode.fromInline(COOKIE_TO_HEADER);
+    const edge = new EdgeFunction(scope, 'CookieToHeader', { code, runtime: FunctionRuntime.JS_2_0 });
+    return { ...signedIn, functionAssociations: [{ function: edge, eventType: FunctionEventType.VIEWER_REQUEST }] };
+  };
   const distribution = new Distribution(scope, 'Cache', {
     comment: aws.stack_name,
-    defaultBehavior: behavior('Replies', Duration.seconds(0)),
-    // Browsers ask for these with every page, to see an upgrade at once.
-    additionalBehaviors: { '/assets/*': behavior('Assets', Duration.minutes(1)) },
+    defaultBehavior: isPrivate(config) ? privateReads() : behavior('Replies', Duration.seconds(0)),
+    additionalBehaviors: {
+      // Browsers ask for these with every page, to see an upgrade at once.
+      '/assets/*': behavior('Assets', Duration.minutes(1)),
+      // Only here can a request write, and here no cookie stands for a token.
+      ...(review.issuer && { [`${REVIEW_PATH}/*`]: { ...signedIn, allowedMethods: AllowedMethods.ALLOW_ALL } }),
+    },
     // By default a failure is kept for ten seconds, which is longer than a page goes on retrying.
     errorResponses: [500, 502, 503, 504].map((httpStatus) => ({ httpStatus, ttl: Duration.seconds(0) })),
     ...(domain && { domainNames: [domain], certificate: certificateFor(scope, domain, aws) }),
   });
   acknowledge(distribution, {
     CFR1: 'It is meant to be read from every country.',
-    CFR2: 'The data is public, the API only reads it, and the gateway throttles.',
+    CFR2: 'The open routes only read, the others need a token, and the gateway throttles.',
     CFR3: 'Its logs would hold client addresses, and whoever reads about censorship may be at risk for it.',
     ...(!domain && {
       CFR4: "CloudFront's own certificate offers no choice of TLS versions. api.domain brings one that does.",

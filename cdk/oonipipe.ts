@@ -2,6 +2,7 @@ import { Duration, Stack } from 'aws-cdk-lib';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
+import { LambdaSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { Trigger } from 'aws-cdk-lib/triggers';
 import { Construct } from 'constructs';
 import { loadConfig } from '../functions/platform/config.js';
@@ -80,6 +81,7 @@ export class OoniPipe extends Construct {
     };
 
     const steps = new Steps(this, 'Steps', config);
+    api.review?.marks.addSubscription(new LambdaSubscription(steps.live.Deliver));
     const { machines } = new Workflows(this, 'Workflows', { config, steps });
     this.stateMachines = machines;
     const schedules = new Schedules(this, 'Schedules', { machines, enabled: aws.schedules });

@@ -40,7 +40,7 @@ async function bundleCommand(): Promise<void> {
 
 async function bundleDashboard(): Promise<void> {
   await build({
-    entryPoints: ['web/app.tsx', 'web/app.css'],
+    entryPoints: ['web/app.tsx', 'web/oidc.ts', 'web/app.css'],
     outdir: 'dist/web',
     bundle: true,
     minify: true,

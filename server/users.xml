@@ -41,6 +41,8 @@
       <profile>oonipipe_api</profile>
       <grants>
         <query>GRANT SELECT ON ooni.*</query>
+        <query>REVOKE SELECT(author, private_note) ON ooni.event_marks</query>
+        <query>REVOKE SELECT(author, private_note) ON ooni.block_marks</query>
       </grants>
     </oonipipe_api>
   </users>

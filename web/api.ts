@@ -18,6 +18,7 @@ import type { series } from '../functions/api/routes/series.js';
 import { href, type Query } from '../functions/queries/links.js';
 import { splitList } from '../functions/queries/typed-names.js';
 import { siteOf } from '../rules/targets.js';
+import { recall } from './storage.js';
 
 // Only types come from the server's code, so the dashboard cannot drift from the API unnoticed.
 export type Cells = ReplyOf<typeof cells>;
@@ -97,18 +98,25 @@ const RETRY_WAITS_MS = [300, 1000, 3000];
 
 /** Asks again while the server is busy or out of reach. The waits vary, so that a page's requests do not return together. */
 async function fetchPatiently(url: string): Promise<Response> {
+  // A reviewer's own mark may have outdated what the browser kept.
+  const options: RequestInit = recall('token') ? { cache: 'no-cache' } : {};
   for (const wait of RETRY_WAITS_MS) {
-    const response = await fetch(url).catch(() => undefined);
+    const response = await fetch(url, options).catch(() => undefined);
     if (response && !BUSY_STATUSES.includes(response.status)) return response;
     await new Promise((resume) => setTimeout(resume, wait * (0.5 + Math.random())));
   }
-  return fetch(url).catch(() => Promise.reject(new ApiError(0, 'The server cannot be reached')));
+  return fetch(url, options).catch(() => Promise.reject(new ApiError(0, 'The server cannot be reached')));
 }
 
 export async function fetchJson<Reply>(url: string): Promise<Reply> {
-  const response = await fetchPatiently(url);
+  return replyOf(await fetchPatiently(url));
+}
+
+export async function replyOf<Reply>(response: Response): Promise<Reply> {
   if (response.ok) return (await response.json()) as Reply;
-  const { detail = response.statusText } = (await response.json().catch(() => ({}))) as {
+  const { detail = response.statusText || `The server answered ${response.status}` } = (await response
+    .json()
+    .catch(() => ({}))) as {
     detail?: string | { loc: string[]; msg: string }[];
   };
   throw new ApiError(

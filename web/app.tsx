@@ -11,10 +11,13 @@ import { MeasurementPage } from './pages/measurement.js';
 import { MeasurementList } from './pages/measurements.js';
 import { NetworkList, NetworkPage } from './pages/network.js';
 import { OperationsPage } from './pages/operations.js';
+import { ReviewPage } from './pages/review.js';
+import { SignedIn, SignInPage } from './pages/sign-in.js';
 import { SitePage, SiteSearch } from './pages/site.js';
 import { Glossary } from './parts/glossary.js';
 import { Empty, Heading } from './parts/layout.js';
 import { keepPlace } from './place.js';
+import { SIGN_IN, takeLinkToken } from './session.js';
 
 const NAVIGATION = {
   '': 'Events',
@@ -25,6 +28,7 @@ const NAVIGATION = {
   candidates: 'Blockpages',
   operations: 'Operations',
   docs: 'API',
+  ...(SIGN_IN.method !== 'none' && { review: 'Review' }),
 };
 
 function decoded(segment: string): string {
@@ -44,6 +48,7 @@ function pageOf(section: string, name: string): JSX.Element {
   if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;
   if (section === 'candidates') return <CandidatesPage />;
   if (section === 'operations') return <OperationsPage />;
+  if (section === 'review') return <ReviewPage />;
   if (section === 'docs') return <ApiDocs />;
   return (
     <>
@@ -53,6 +58,12 @@ function pageOf(section: string, name: string): JSX.Element {
       </Empty>
     </>
   );
+}
+
+function guardedPageOf(section: string, name: string): JSX.Element {
+  if (section === 'sign-in') return <SignInPage />;
+  if (!SIGN_IN.is_private) return pageOf(section, name);
+  return <SignedIn reason="This site is private.">{() => pageOf(section, name)}</SignedIn>;
 }
 
 /** Puts a country's code in the address, in place of a name or an alias. */
@@ -92,7 +103,7 @@ function App(): JSX.Element {
           <input type="search" name="q" aria-label="Search for a site or app" placeholder="Search a site or app" />
         </form>
       </header>
-      <main id="main">{pageOf(section, name)}</main>
+      <main id="main">{guardedPageOf(section, name)}</main>
       <footer>
         Measurements by <a href="https://ooni.org/">OONI</a> and its volunteers. Categories from Citizen Lab’s test
         lists. Judgments are made by rules, and can be wrong: read the measurements before you publish. Times are UTC.
@@ -102,6 +113,7 @@ function App(): JSX.Element {
   );
 }
 
+takeLinkToken();
 nameCountryByCode();
 keepPlace();
 render(<App />, document.getElementById('app') ?? document.body);

@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { UsageError } from '../../functions/platform/errors.js';
+import { wordSchema } from '../../functions/queries/marks.js';
 import { withServices } from '../open.js';
-import { wholeNumber } from '../options.js';
+import { listOption, wholeNumber } from '../options.js';
 import { DEFAULT_ADDRESS, serve } from '../serve.js';
 import { watch } from '../watch.js';
 
 interface Flags {
   readonly host: string;
   readonly port: number;
+  readonly review?: boolean;
+  readonly reviewer?: string[];
   readonly watch?: boolean;
   readonly interval?: number;
 }
@@ -20,13 +23,15 @@ export function define(command: Command): void {
     .argument('[path...]', 'with --watch: the files and folders to watch (default: the S3 archive)')
     .option('--port <n>', 'the port; 0 takes any that is free', wholeNumber(0, 65_535), DEFAULT_ADDRESS.port)
     .option('--host <address>', 'the address to listen on', DEFAULT_ADDRESS.host)
+    .option('--review', 'print a link with which events can be marked; each reviewer then gives a name')
+    .addOption(listOption('--reviewer <names>', 'print a link of their own for each of these', wordSchema.shape.author))
     .option('--watch', 'also process new files or archive hours as they come')
     .option(
       '--interval <seconds>',
       'how often to look (default: 5 for paths, 600 for the archive)',
       wholeNumber(1, 86_400),
     )
-    .action(async (given: string[], { host, port, interval, watch: isWatching }: Flags) => {
+    .action(async (given: string[], { host, port, interval, review, reviewer, watch: isWatching }: Flags) => {
       if (given.length > 0 && !isWatching)
         throw new UsageError('Paths need --watch. To process them once, use `oonipipe run`');
       const missing = given.find((path) => !existsSync(path));
@@ -37,6 +42,7 @@ export function define(command: Command): void {
         serve(services, {
           host,
           port,
+          reviewers: reviewer ? [...new Set(reviewer)] : review ? [null] : [],
           meanwhile: isWatching ? () => watch({ ...services, paths }, seconds) : undefined,
         }),
       );

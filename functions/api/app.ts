@@ -1,4 +1,4 @@
-import { type Context, Hono } from 'hono';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { compress } from 'hono/compress';
 import { cors } from 'hono/cors';
 import { secureHeaders } from 'hono/secure-headers';
@@ -7,14 +7,17 @@ import { packageVersion } from '../platform/assets.js';
 import type { Config } from '../platform/config-schema.js';
 import type { Settings } from '../platform/database/engine.js';
 import { isTransient } from '../platform/errors.js';
+import { REVIEW_PATH, SIGN_IN_PAGE, type SignIn } from '../platform/sign-in.js';
 import { type CheckResult, runChecks } from '../queries/health/checks.js';
 import { PROMETHEUS_CONTENT_TYPE, prometheusText } from '../queries/health/prometheus.js';
 import { mountFeed } from './feed.js';
 import { CACHE, IGNORED_HEADER, mountRoute, NO_STORE } from './mount.js';
 import { openApiOf } from './openapi.js';
-import { mountPages, readPageFile } from './pages.js';
+import { mountPages, readShell } from './pages.js';
 import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
 import { mountReport } from './report/mount.js';
+import { type Access, linkAccess } from './review/access.js';
+import { reviewRoutes, type ReviewServices } from './review/routes.js';
 import { type ApiServices, BadParameter, NotFound, Refusal, type RouteServices } from './route.js';
 import { ROUTES } from './routes/all.js';
 
@@ -41,10 +44,18 @@ export function problemOf(parameter: string, msg: string, type = 'value_error'):
 function replyToError(error: Error & { type?: string }, c: Context, { logger }: ApiServices): Response {
   const refuse = (detail: object[]): Response => c.json({ detail }, 422, NO_STORE);
   if (error instanceof z.ZodError)
-    return refuse(error.issues.map(({ path, message, code }) => problemOf(String(path[0]), message, code)));
+    return refuse(
+      error.issues.map(({ path, message, code }) => ({
+        ...problemOf(String(path[0]), message, code),
+        ...(c.req.method === 'POST' && { loc: ['body', String(path[0])] }),
+      })),
+    );
   if (error instanceof BadParameter) return refuse([problemOf(error.parameter, error.message)]);
   if (error instanceof NotFound) return c.json({ detail: error.message }, 404, NO_STORE);
-  if (error instanceof Refusal) return c.json({ detail: error.message }, error.status, NO_STORE);
+  if (error instanceof Refusal) {
+    const headers = { ...NO_STORE, ...(error.status === 401 && { 'www-authenticate': 'Bearer' }) };
+    return c.json({ detail: error.message }, error.status, headers);
+  }
   if (error instanceof NotServed) {
     const headers = { ...NO_STORE, 'retry-after': String(RETRY_AFTER_SECONDS) };
     return c.json({ detail: 'The server is busy. Try again in a moment' }, 503, headers);
@@ -93,30 +104,70 @@ function mountMonitoring(app: Hono, services: RouteServices): void {
   );
 }
 
-/** The API and the dashboard, for Lambda and for `oonipipe serve`. Its database must have `readOnlySettings`. */
-export function createApp(given: ApiServices): Hono {
-  const services = { ...given, checks: recentChecks(given) };
-  const app = new Hono({ strict: false });
-  app.use(
+/** Only the sign-in page may call elsewhere. An issuer's token endpoint can be on any host. */
+function safeHeaders(signIn: SignIn): MiddlewareHandler {
+  const allowing = (connectSrc: string[]): MiddlewareHandler =>
     secureHeaders({
-      contentSecurityPolicy: CONTENT_POLICY,
+      contentSecurityPolicy: { ...CONTENT_POLICY, ...(connectSrc.length > 0 && { connectSrc }) },
       strictTransportSecurity: false,
-      crossOriginResourcePolicy: false,
-    }),
-  );
-  app.use(cors({ allowMethods: ['GET', 'HEAD'], exposeHeaders: [IGNORED_HEADER] }), compress());
-  const queue = requestQueue(services.db, services.config);
-  for (const route of ROUTES) mountRoute(app, route, services, queue);
-  app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
-  mountFeed(app, services, queue);
-  mountReport(app, services, queue);
-  mountMonitoring(app, services);
-  mountPages(app);
+      crossOriginResourcePolicy: signIn.is_private && 'same-origin',
+    });
+  const usual = allowing([]);
+  const ofSignIn = signIn.method === 'oidc' ? allowing([...SELF, 'https:', new URL(signIn.issuer).origin]) : usual;
+  return (c, next) => (c.req.path === SIGN_IN_PAGE ? ofSignIn : usual)(c, next);
+}
+
+function baseApp(services: ApiServices, { signIn }: Access): Hono {
+  const app = new Hono({ strict: false });
+  app.use(safeHeaders(signIn), compress());
   app.notFound(async (c) =>
     c.req.path.startsWith('/api/')
       ? c.json({ detail: 'There is no such route' }, 404)
-      : c.html(await readPageFile(), 404),
+      : c.html(await readShell(signIn), 404),
   );
   app.onError((error, c) => replyToError(error, c, services));
+  return app;
+}
+
+/** The reviewers' routes alone. Its database must be one that can be written. */
+export function createReviewApp(services: ReviewServices, access: Access): Hono {
+  const app = baseApp(services, access);
+  app.route(REVIEW_PATH, reviewRoutes(services, access));
+  return app;
+}
+
+export interface AppOptions {
+  /** Default: nobody can sign in. */
+  readonly access?: Access;
+  /** Serves the reviewers' routes too, with these. Default: they are another function's, or nobody's. */
+  readonly reviews?: ReviewServices;
+}
+
+/** The API and the dashboard, for Lambda and for `oonipipe serve`. Its database must have `readOnlySettings`. */
+export function createApp(
+  given: ApiServices,
+  { access = linkAccess(given.config, []), reviews }: AppOptions = {},
+): Hono {
+  const services = { ...given, checks: recentChecks(given) };
+  const app = baseApp(services, access);
+  if (reviews) app.route(REVIEW_PATH, reviewRoutes(reviews, access));
+  app.all(`${REVIEW_PATH}/*`, (c) =>
+    reviews ? c.notFound() : c.json({ detail: 'Nothing can be reviewed here' }, 403, NO_STORE),
+  );
+  if (!access.signIn.is_private) app.use(cors({ allowMethods: ['GET', 'HEAD'], exposeHeaders: [IGNORED_HEADER] }));
+  // These hold no finding, so they are open on a private site too. All that is mounted after them is not.
+  app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
+  mountMonitoring(app, services);
+  mountPages(app, access.signIn);
+  if (access.signIn.is_private)
+    app.use(async (c, next) => {
+      await access.admit(c);
+      await next();
+      c.header('cache-control', 'private, no-store');
+    });
+  const queue = requestQueue(services.db, services.config);
+  for (const route of ROUTES) mountRoute(app, route, services, queue);
+  mountFeed(app, services, queue);
+  mountReport(app, services, queue);
   return app;
 }

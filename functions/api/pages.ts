@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import type { Context, Hono } from 'hono';
 import { etag } from 'hono/etag';
+import { html } from 'hono/html';
 import { assetPath } from '../platform/assets.js';
+import { SIGN_IN_PAGE, type SignIn } from '../platform/sign-in.js';
 import { FEED_PATH, feedOfPage } from '../queries/links.js';
 
 const PAGES = [
@@ -19,11 +21,25 @@ const PAGES = [
   '/candidates',
   '/operations',
   '/docs',
+  '/review',
+  SIGN_IN_PAGE,
 ];
-const ASSETS = { 'app.js': 'text/javascript', 'app.css': 'text/css', 'icon.svg': 'image/svg+xml' };
+const ASSETS = {
+  'app.js': 'text/javascript',
+  'oidc.js': 'text/javascript',
+  'app.css': 'text/css',
+  'icon.svg': 'image/svg+xml',
+};
 
-export function readPageFile(name = 'index.html'): Promise<string> {
+function readPageFile(name: string): Promise<string> {
   return readFile(assetPath('dist', 'web', name), 'utf8');
+}
+
+export async function readShell(signIn: SignIn): Promise<string> {
+  const shell = await readPageFile('index.html');
+  if (signIn.method === 'none' && !signIn.is_private) return shell;
+  const meta = await html`<meta name="sign-in" content="${JSON.stringify(signIn)}" />`;
+  return shell.replace('</head>', (end) => `${meta}${end}`);
 }
 
 /** Feed readers run no script, so the shell itself must name the feed of the page's filters. */
@@ -33,9 +49,9 @@ function withOwnFeed(shell: string, c: Context): string {
 }
 
 /** Every page is the same shell, whose script reads the address. Browsers revalidate, so an upgrade shows at once. */
-export function mountPages(app: Hono): void {
+export function mountPages(app: Hono, signIn: SignIn): void {
   for (const path of PAGES)
-    app.get(path, async (c) => c.html(withOwnFeed(await readPageFile(), c), 200, { 'cache-control': 'no-cache' }));
+    app.get(path, async (c) => c.html(withOwnFeed(await readShell(signIn), c), 200, { 'cache-control': 'no-cache' }));
   for (const [name, type] of Object.entries(ASSETS)) {
     app.get(`/assets/${name}`, etag(), async (c) =>
       c.body(await readPageFile(name), 200, {

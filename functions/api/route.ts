@@ -14,7 +14,7 @@ export interface Call extends RouteServices {
 }
 
 /** Where the pages are. Behind a proxy or a domain of its own, a request does not show that. */
-export function siteUrl({ config, url }: Call): string {
+export function siteUrl({ config, url }: Pick<Call, 'config' | 'url'>): string {
   return config.alerts.dashboard_url?.replace(/\/+$/, '') ?? url.origin;
 }
 
@@ -57,7 +57,7 @@ export class BadParameter extends Error {
 /** A request is not served, with the status that OONI's clients expect or that says why. The message is public. */
 export class Refusal extends Error {
   constructor(
-    readonly status: 400 | 410 | 502 | 504,
+    readonly status: 400 | 401 | 403 | 409 | 410 | 413 | 502 | 504,
     message: string,
   ) {
     super(message);

@@ -133,7 +133,9 @@ export const sections = {
     webhook_secret: signingKey.optional().describe('The key with which those messages are signed'),
     subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
     dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
-    log_only: toggle.default(false).describe('Shadow mode: alerts go to the alert log, and no message is sent'),
+    log_only: toggle
+      .default(false)
+      .describe('Shadow mode: alerts go to the alert log, no message is sent, and the site is private'),
     heartbeat_hours: count.default(24).describe('The longest silence before a heartbeat is sent'),
   }),
   api: z.strictObject({
@@ -152,6 +154,18 @@ export const sections = {
       .default(48)
       .describe('How many requests the deployed API works on at once; a page makes up to ten'),
     requests_per_second: count.default(50).describe('The throttle of the deployed API'),
+  }),
+  review: z.strictObject({
+    issuer: z
+      .url()
+      .regex(/^(https:\/\/|http:\/\/127\.0\.0\.1[:/])/, 'must be an https URL')
+      .optional()
+      .describe('The OIDC issuer with which reviewers sign in on AWS, exactly as its tokens name it'),
+    client_id: text.optional().describe('The id of the dashboard there, as a public client'),
+    reviewers: list(text)
+      .default([])
+      .describe('Who may sign in: verified addresses, `@domain`, subjects, or `*` for all whom the issuer admits'),
+    private: toggle.default(false).describe('Puts the whole site behind sign-in. Shadow mode always does'),
   }),
   backup: z.strictObject({
     location: text
@@ -209,6 +223,13 @@ export const configSchema = z.strictObject({
   reference: sections.reference.prefault({}),
   alerts: sections.alerts.refine(isSigned, UNSIGNED).prefault({}),
   api: sections.api.prefault({}),
+  review: sections.review
+    .refine(
+      ({ issuer, client_id, reviewers }) =>
+        issuer ? client_id && reviewers.length > 0 : !client_id && reviewers.length === 0,
+      'issuer, client_id and reviewers go together',
+    )
+    .prefault({}),
   backup: sections.backup.prefault({}),
   retention: sections.retention.prefault({}),
   telemetry: sections.telemetry.prefault({}),
@@ -218,3 +239,6 @@ export const configSchema = z.strictObject({
 export type Config = z.output<typeof configSchema>;
 export type Section = keyof Config;
 export type ConfigOverrides = { readonly [Name in Section]?: Partial<Config[Name]> };
+
+/** Shadow mode is for a detector that nobody trusts yet, so it publishes nothing. */
+export const isPrivate = ({ review, alerts }: Config): boolean => review.private || alerts.log_only;

@@ -22,7 +22,7 @@ const NEEDS = {
     isMet: findRclone,
     advice: 'an S3 server. Put rclone 1.65 or later (https://rclone.org/install/) or micromamba on PATH',
   },
-  browser: { isMet: () => chromiumPath, advice: 'Chromium or Chrome. Put it on PATH, or name it in CHROMIUM' },
+  dashboard: { isMet: () => chromiumPath, advice: 'Chromium or Chrome. Put it on PATH, or name it in CHROMIUM' },
   'clickhouse/server': {
     isMet: () => onPath('python3').some(existsSync),
     advice: "Python 3, through which ClickHouse's HTTP server is started. Put python3 on PATH",

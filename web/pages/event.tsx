@@ -11,6 +11,7 @@ import { Select } from '../parts/forms.js';
 import { Facts, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Ranged } from '../parts/ranged.js';
+import { ReviewPanel } from '../parts/review.js';
 import { Table } from '../parts/table.js';
 import { DAY, latestSpan, type Span, wholeDays } from '../period.js';
 import { categoryName, mechanismName, readableTime, shortList } from '../words.js';
@@ -163,6 +164,7 @@ function EventContent(view: EventView): JSX.Element {
           <Witnesses {...evidence} />
         </>
       )}
+      <ReviewPanel event_id={event.event_id} />
       <Section title="Alerts">
         <AlertTable
           alerts={evidence.alerts}

@@ -21,7 +21,7 @@ export function documentedAccess() {
 /** What the page grants a user, on each of these databases. */
 export function documentedGrants(user: 'oonipipe' | 'oonipipe_api', databases = ['ooni']) {
   return documentedAccess()
-    .flatMap((statement) => new RegExp(`^(GRANT [^]*) TO ${user}$`).exec(statement)?.[1] ?? [])
+    .flatMap((statement) => new RegExp(`^((?:GRANT|REVOKE) [^]*) (?:TO|FROM) ${user}$`).exec(statement)?.[1] ?? [])
     .flatMap((grant) => [...new Set(databases.map((name) => grant.replace(' ooni.', ` ${name}.`)))]);
 }
 

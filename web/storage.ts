@@ -1,0 +1,21 @@
+type Name = 'token' | 'reviewer';
+
+/** What this page was told, for a browser that is set to keep nothing. */
+const unstored = new Map<Name, string>();
+
+export function remember(name: Name, value: string): void {
+  try {
+    localStorage.setItem(name, value);
+  } catch {
+    unstored.set(name, value);
+  }
+}
+
+/** Empty if there is none. */
+export function recall(name: Name): string {
+  try {
+    return unstored.get(name) ?? localStorage.getItem(name) ?? '';
+  } catch {
+    return '';
+  }
+}
