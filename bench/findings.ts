@@ -67,7 +67,10 @@ async function fill(services: Services, rows: number): Promise<void> {
   if ((await db.query('SELECT 1 FROM folded_blocks LIMIT 1')).length > 0) return;
   await db.command(BLOCKS);
   const events = groupBy(await listBlocks(db), ({ event_id }) => event_id);
-  await db.insert('folded_events', [...events.values()].map(eventOf));
+  await db.insert(
+    'folded_events',
+    [...events.values()].map((blocks) => eventOf(blocks)),
+  );
 }
 
 function pathsOf(probe_cc: string, site: string): Record<string, string> {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import type { Place } from '../functions/api/findings.js';
 import { periodOf } from '../functions/api/latest-days.js';
 import { BadParameter } from '../functions/api/route.js';
 import { parseOrExplain } from '../functions/platform/config.js';
@@ -17,9 +16,9 @@ export function addPeriod(command: Command, days: number): Command {
     .addOption(timeOption('--to <time>', 'the first moment left out'));
 }
 
-/** The argument and options by which a country and a period are chosen. */
+/** The argument and options by which countries and a period are chosen. */
 export function addPlace(command: Command): Command {
-  return addPeriod(command.argument('<cc>', 'the country, like KE'), 30);
+  return addPeriod(command.argument('<cc...>', 'one or more countries, like KE or KE,UG'), 30);
 }
 
 export function chosenPeriod(
@@ -36,7 +35,16 @@ export function chosenPeriod(
   );
 }
 
-export async function placeOf(services: Services, code: string, flags: RangeFlags): Promise<Place> {
-  const probe_cc = parseOrExplain(countrySchema, code, 'The country');
-  return { probe_cc, range: await chosenPeriod(services, [probe_cc], flags, 30) };
+/** All the countries share one period. */
+export async function placesOf(
+  services: Services,
+  codes: readonly string[],
+  flags: RangeFlags,
+): Promise<{ countries: string[]; range: TimeRange }> {
+  const given = codes.flatMap((code) => code.split(',')).filter((code) => code.trim());
+  const parsed = (given.length > 0 ? given : ['']).map((code) =>
+    parseOrExplain(countrySchema, code, `The country "${code}"`),
+  );
+  const countries = [...new Set(parsed)];
+  return { countries, range: await chosenPeriod(services, countries, flags, 30) };
 }

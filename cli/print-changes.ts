@@ -1,6 +1,6 @@
 import type { Event } from '../functions/queries/events.js';
 import type { ChangedEvent, EventChanges } from '../functions/queries/events-changes.js';
-import { shortList } from '../functions/queries/events-sentence.js';
+import { shortList } from '../functions/queries/claims/format.js';
 import { LABEL_RESULTS } from '../functions/queries/label-scores.js';
 import { printTable } from './table.js';
 import { counted, print } from './terminal.js';

@@ -1,16 +1,15 @@
 import type { Database } from '../functions/platform/database/database.js';
 import { type Block, listBlocks } from '../functions/queries/blocks.js';
 import { alertsOfEvent, type Event } from '../functions/queries/events.js';
-import {
-  describeEvent,
-  describeEvidence,
-  readableTime,
-  shortList,
-  titleOf,
-} from '../functions/queries/events-sentence.js';
+import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../functions/queries/claims/event.js';
+import { causesOfBlock } from '../functions/queries/claims/cause.js';
+import { namesOf } from '../functions/queries/claims/subject.js';
+import { readableTime, shortList, siteName } from '../functions/queries/claims/format.js';
+import { oneWithContext } from '../functions/queries/events-context.js';
+import { kindOfEvent } from '../rules/event-kinds.js';
 import { type HistoryEntry, readHistory } from '../functions/queries/marks.js';
 import { printTable } from './table.js';
-import { note, print } from './terminal.js';
+import { note, print, printJson } from './terminal.js';
 
 const hourOf = (time: string | null): string => (time ? readableTime(time).slice(0, -4) : '');
 
@@ -20,8 +19,8 @@ export function printEvents(events: readonly Event[]): void {
     ['Event', 'Kind', 'What', 'Networks', 'Layers', 'Started (UTC)', 'Ended', 'Confidence'],
     events.map((event) => [
       event.event_id,
-      event.kind,
-      shortList(event.sites, 1),
+      kindOfEvent(event.kind).label,
+      shortList(namesOf(event).map(siteName), 1),
       event.asns.length === 1 ? `AS${event.asns[0]}` : event.asns.length,
       event.layers.join(' '),
       hourOf(event.started_at),
@@ -35,6 +34,15 @@ export function printEvents(events: readonly Event[]): void {
   );
 }
 
+export function printEventsAsJson(events: readonly Event[]): void {
+  printJson(
+    events.map((event) => ({
+      ...event,
+      ...{ title: titleOf(event), sentence: describeEvent(event), evidence: describeEvidence(event) },
+    })),
+  );
+}
+
 function endOf({ status, ended_at, last_blocked_at, interval_starts: { length } }: Block): string {
   const end = { ended: hourOf(ended_at), ongoing: 'ongoing', unmeasured: `last seen ${hourOf(last_blocked_at)}` }[
     status
@@ -45,17 +53,17 @@ function endOf({ status, ended_at, last_blocked_at, interval_starts: { length } 
 export function printBlocks(blocks: readonly Block[]): void {
   if (blocks.length === 0) return note('No blocks.');
   printTable(
-    ['Block', 'Where', 'What', 'Kind', 'Mechanism', 'Started (UTC)', 'Ended', 'Failed', 'Observers'],
+    ['Block', 'Where', 'What', 'Kind', 'Mechanism and cause', 'Started (UTC)', 'Ended', 'Failed so', 'Observers'],
     blocks.map((block) => [
       block.block_id,
       `${block.probe_cc} AS${block.probe_asn}`,
       block.input || block.target,
-      block.mark ? `${block.kind}, marked ${block.mark}` : block.kind,
-      block.mechanism,
+      `${kindOfEvent(block.kind).label}${block.mark && `, marked ${block.mark}`}`,
+      [block.mechanism, ...causesOfBlock(block)].join('; '),
       `${block.has_onset ? '' : 'by '}${hourOf(block.started_at)}`,
       endOf(block),
-      `${block.n_failed} of ${block.n_measurements}`,
-      block.n_observers,
+      `${block.n_own} of ${block.n_measurements}`,
+      block.n_own_observers,
     ]),
   );
 }
@@ -66,7 +74,8 @@ function lineOf({ marked_at, author, mark, block, note, private_note }: HistoryE
 }
 
 /** One event in full: what happened, how sure, its witnesses, its alerts and its blocks. */
-export async function printEvent(db: Database, event: Event): Promise<void> {
+export async function printEvent(db: Database, found: Event): Promise<void> {
+  const event = await oneWithContext(db, found);
   for (const line of [titleOf(event), '', describeEvent(event), describeEvidence(event), '']) print(line);
   const alerts = await alertsOfEvent(db, event);
   const fields = {
@@ -78,6 +87,8 @@ export async function printEvent(db: Database, event: Event): Promise<void> {
     Categories: [event.categories.join(', ')],
     Marked: [[event.mark || 'not reviewed', event.mark_note].filter(Boolean).join(': ')],
     History: (await readHistory(db, event)).map(lineOf),
+    Related: event.related.map(({ event_id, relation }) => `${event_id} (${relation})`),
+    Compare: outsideLinksOf(event).map(({ url }) => url),
     Before: event.witnesses_before,
     During: event.witnesses_during,
     After: event.witnesses_after,

@@ -22,9 +22,7 @@ export function printJson(rows: readonly unknown[]): void {
 }
 
 /** Like `1,067 measurements`. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
+export { counted } from '../functions/queries/claims/format.js';
 
 /** Like `1,375 ok, 42 down`. */
 export function tallyText(counts: Readonly<Record<string, number>>): string {

@@ -1,54 +1,62 @@
 export interface KindOfEvent {
   /** Which of its changes page. What pages at all is censorship. */
   readonly pages: 'onset and end' | 'end' | 'never';
-  /** For censorship: how a timeline draws and names it. */
-  readonly bar?: { readonly color: string; readonly label: string };
-  /** For what is no censorship: its name in a headline, and why it is thought to be something else. */
-  readonly title?: string;
+  /** Its one name, in tags, filters, legends and headlines. */
+  readonly label: string;
+  /** For censorship: its colour in a timeline. */
+  readonly color?: string;
+  /** For any other kind: a sentence that says so, and why. */
   readonly cause?: string;
   /** Detection goes on weighing it for as long as it lasts, since further votes may show a block. */
   readonly isProvisional?: true;
 }
 
+const NO_CENSORSHIP = 'This is not censorship, as far as the data shows';
+
 /** Every kind of event. Lists, filters, sentences, charts and alerts all read this table. */
 export const KINDS = {
-  blocking: { pages: 'onset and end', bar: { color: '#b3261e', label: 'Blocked' } },
-  shutdown: { pages: 'onset and end', bar: { color: '#30343b', label: 'Possible shutdown' } },
-  standing: { pages: 'end', bar: { color: '#e39a6d', label: 'Blocked since before it was measured' } },
+  blocking: { pages: 'onset and end', label: 'Block', color: '#b3261e' },
+  shutdown: { pages: 'onset and end', label: 'Measurements stopped', color: '#30343b' },
+  standing: { pages: 'end', label: 'Block with no known start', color: '#e39a6d' },
   suspected: {
     pages: 'never',
-    title: 'Suspected block',
+    label: 'Suspected block',
     cause:
-      'The evidence cannot tell a block from a broken probe or a bad spell yet, so this is no finding of censorship',
+      'This is not a finding of censorship: the evidence cannot yet tell a block from a broken probe or a bad spell',
     isProvisional: true,
   },
   site_down: {
     pages: 'never',
-    title: 'Outage',
-    cause: 'Other countries saw the same, so the fault is probably at the site',
+    label: 'Site down',
+    cause: `${NO_CENSORSHIP}: it failed from elsewhere too, so the fault is probably at the site`,
   },
-  server_refusal: { pages: 'never', title: 'Refusal', cause: 'The server itself turned these visitors away' },
+  server_refusal: {
+    pages: 'never',
+    label: 'Server refusal',
+    cause: 'This is not censorship by the network: the server itself turned these visitors away',
+  },
   probe_defect: {
     pages: 'never',
-    title: 'Probe defect',
-    cause: 'Only one release of the probe saw it, so that is probably at fault',
+    label: 'Probe defect',
+    cause: `${NO_CENSORSHIP}: the failures keep to one release of the probe, so that is probably at fault`,
   },
   network_fault: {
     pages: 'never',
-    title: 'Network fault',
-    cause: 'Other sites failed as often there, so it was not singled out',
+    label: 'Network fault',
+    cause: `${NO_CENSORSHIP}: other sites failed there too, so nothing was singled out`,
     isProvisional: true,
   },
   resolver_fault: {
     pages: 'never',
-    title: 'Outside resolver',
-    cause: "Only the users of one outside DNS resolver saw it, while the network's own resolver worked",
+    label: 'Outside resolver',
+    cause: `${NO_CENSORSHIP}: the failures keep to the users of one outside DNS resolver`,
     isProvisional: true,
   },
   rule_change: {
     pages: 'never',
-    title: 'Change of rules',
-    cause: 'It appeared with new rules or fingerprints, so it may be older; a rescore of earlier hours will tell',
+    label: 'Change of rules',
+    cause:
+      'This is not a finding of new censorship: it appeared with new rules or fingerprints, and a rescore of earlier hours will tell how old it is',
   },
 } as const satisfies Record<string, KindOfEvent>;
 
@@ -58,7 +66,9 @@ export const EVENT_KINDS = Object.keys(KINDS) as [EventKind, ...EventKind[]];
 
 /** A kind that a later release stored pages nobody here. */
 export function kindOfEvent(kind: string): KindOfEvent {
-  return Object.hasOwn(KINDS, kind) ? KINDS[kind as EventKind] : { pages: 'never', title: kind };
+  return Object.hasOwn(KINDS, kind)
+    ? KINDS[kind as EventKind]
+    : { pages: 'never', label: kind, cause: 'This release does not know its kind' };
 }
 
 /** The kinds that nothing but censorship explains. */

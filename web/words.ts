@@ -1,11 +1,13 @@
+import { capitalised } from '../functions/queries/claims/format.js';
 import { categoryName } from '../rules/categories.js';
+import { KINDS } from '../rules/event-kinds.js';
 import { describeMechanism } from '../rules/mechanisms.js';
 import type { Verdict } from '../rules/verdicts.js';
 
 export { CATEGORY_WORDS, categoryName } from '../rules/categories.js';
 export { countryName } from '../functions/platform/countries.js';
 export { bodySize, clipped, placeOf } from '../functions/queries/words.js';
-export { readableTime, shortList } from '../functions/queries/events-sentence.js';
+export { counted, number, readableTime, share, shortList, siteName } from '../functions/queries/claims/format.js';
 
 export const VERDICT_WORDS: Readonly<Record<Verdict, string>> = {
   blocked: 'Blocked',
@@ -16,31 +18,16 @@ export const VERDICT_WORDS: Readonly<Record<Verdict, string>> = {
   insufficient: 'Inconclusive',
 };
 
-export const KIND_WORDS: Readonly<Record<string, string>> = {
-  blocking: 'Block',
-  shutdown: 'Shutdown',
-  standing: 'Standing block',
-  suspected: 'Suspected block',
-  site_down: 'Site down',
-  server_refusal: 'Server refusal',
-  probe_defect: 'Probe defect',
-  network_fault: 'Network fault',
-  resolver_fault: 'Outside resolver',
-  rule_change: 'Change of rules',
-};
+export const KIND_WORDS: Readonly<Record<string, string>> = Object.fromEntries(
+  Object.entries(KINDS).map(([kind, { label }]) => [kind, label]),
+);
 
 const OTHER_CAUSES: Readonly<Record<string, string>> = { marked_false: 'Marked false' };
 
 /** Why failures do not count as blocking. */
 export const causeName = (cause: string): string => KIND_WORDS[cause] ?? OTHER_CAUSES[cause] ?? cause;
 
-export const mechanismName = (mechanism: string): string =>
-  describeMechanism(mechanism).replace(/^./, (first) => first.toUpperCase());
-
-export const number = (value: number): string => value.toLocaleString('en-US');
-export const counted = (n: number, noun: string): string => `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
-export const percent = (part: number, whole: number): string =>
-  whole === 0 ? '–' : `${Math.round((100 * part) / whole)}%`;
+export const mechanismName = (mechanism: string): string => capitalised(describeMechanism(mechanism));
 
 export function networkName(asn: number | undefined, name = ''): string {
   return `AS${asn} ${name}`.trim();

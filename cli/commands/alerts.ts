@@ -15,7 +15,8 @@ import {
   readSubscribers,
 } from '../../functions/queries/events-alerts.js';
 import type { EventFacts } from '../../functions/queries/events-identity.js';
-import { readableTime, titleOf } from '../../functions/queries/events-sentence.js';
+import { titleOf } from '../../functions/queries/claims/event.js';
+import { readableTime } from '../../functions/queries/claims/format.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption, limitOption, refuseUnknownSubcommand } from '../options.js';
 import { printTable } from '../table.js';

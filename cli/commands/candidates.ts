@@ -7,7 +7,7 @@ import {
   FINGERPRINT_HEADER,
   listCandidates,
 } from '../../functions/queries/candidates.js';
-import { shortList } from '../../functions/queries/events-sentence.js';
+import { shortList } from '../../functions/queries/claims/format.js';
 import { withServices } from '../open.js';
 import { choiceOption, limitOption, listOption, type RangeFlags } from '../options.js';
 import { addPeriod, chosenPeriod } from '../place.js';

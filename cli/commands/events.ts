@@ -3,12 +3,12 @@ import { eventFilters, filterOf } from '../../functions/api/list-filter.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { type Event, findEvent, markEvent } from '../../functions/queries/events.js';
 import { chooseEvents, EVENT_STATES } from '../../functions/queries/events-chosen.js';
+import { withContext } from '../../functions/queries/events-context.js';
 import { addFilterOptions, type FilterFlags, parseFilters } from '../event-filter.js';
 import { addMarkCommand } from '../mark.js';
 import { withServices } from '../open.js';
 import { type Format, formatOption, refuseUnknownSubcommand } from '../options.js';
-import { printEvent, printEvents } from '../print-events.js';
-import { printJson } from '../terminal.js';
+import { printEvent, printEvents, printEventsAsJson } from '../print-events.js';
 
 async function requireEvent(db: Database, id: string): Promise<Event> {
   const event = await findEvent(db, id.trim());
@@ -21,10 +21,14 @@ export function define(command: Command): void {
     .addOption(formatOption())
     .action(async (flags: FilterFlags & { format: Format }) => {
       const asked = parseFilters(eventFilters, flags);
-      const chosen = await withServices(command, async ({ db }) =>
-        chooseEvents(db, { ...(await filterOf(db, asked)), limit: flags.limit }),
-      );
-      (flags.format === 'json' ? printJson : printEvents)(chosen.map(({ whole }) => whole));
+      const events = await withServices(command, async ({ db }) => {
+        const chosen = await chooseEvents(db, { ...(await filterOf(db, asked)), limit: flags.limit });
+        return withContext(
+          db,
+          chosen.map(({ whole }) => whole),
+        );
+      });
+      (flags.format === 'json' ? printEventsAsJson : printEvents)(events);
     });
 
   command
@@ -34,7 +38,7 @@ export function define(command: Command): void {
     .action((id: string) =>
       withServices(command, async ({ db }) => {
         const event = await requireEvent(db, id);
-        if (command.opts().format === 'json') printJson([event]);
+        if (command.opts().format === 'json') printEventsAsJson(await withContext(db, [event]));
         else await printEvent(db, event);
       }),
     );

@@ -11,7 +11,7 @@ import { rangeOf } from '../../functions/platform/scope.js';
 import type { Services } from '../../functions/platform/services.js';
 import type { Seconds } from '../../functions/platform/time.js';
 import { checkQuality } from '../../functions/quality/check.js';
-import { readableTime } from '../../functions/queries/events-sentence.js';
+import { readableTime } from '../../functions/queries/claims/format.js';
 import {
   countExcluded,
   exclude,

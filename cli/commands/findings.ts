@@ -1,15 +1,21 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { toCsv } from '../../functions/api/csv.js';
-import { type Finding, type Grouping, GROUPINGS, readFindings } from '../../functions/api/findings.js';
+import {
+  ARTEFACT_COLUMNS,
+  type Finding,
+  type Grouping,
+  GROUPINGS,
+  readFindingsOf,
+} from '../../functions/api/findings.js';
 import { asn } from '../../functions/api/parameters.js';
-import { toIso } from '../../functions/platform/time.js';
-import { readableTime } from '../../functions/queries/events-sentence.js';
+import { describeSpan, describeSites } from '../../functions/queries/claims/findings.js';
+import { networkName, periodName, shortList } from '../../functions/queries/claims/format.js';
 import { nameIn } from '../../functions/queries/typed-names.js';
 import { clipped } from '../../functions/queries/words.js';
 import { withServices } from '../open.js';
 import { choiceOption, limitOption, listOption, type RangeFlags, wholeNumber } from '../options.js';
-import { addPlace, placeOf } from '../place.js';
+import { addPlace, placesOf } from '../place.js';
 import { printTable } from '../table.js';
 import { note, printJson } from '../terminal.js';
 
@@ -25,20 +31,25 @@ interface Flags extends RangeFlags {
   readonly format: 'text' | 'json' | 'csv';
 }
 
-function whenOf({ started_at, ended_at, last_blocked_at, n_ongoing }: Finding): string {
-  if (!started_at) return '';
-  const end = ended_at?.slice(0, 10) ?? (n_ongoing > 0 ? 'now' : `at least ${last_blocked_at?.slice(0, 10)}`);
-  return `${started_at.slice(0, 10)} to ${end}`;
-}
-
-function printFindings(by: Grouping, findings: readonly Finding[]): void {
+function printFindings(by: Grouping, findings: readonly Finding[], withCountry: boolean): void {
   if (findings.length === 0) return note('Nothing was found. That may also mean that nothing was measured.');
+  // Only measurements that failed have an artefact, so their other verdicts would all be zero.
+  const isArtefact = by in ARTEFACT_COLUMNS;
+  const counts = isArtefact ? ['Measurements', 'Networks'] : ['Measurements', 'Accused', 'Down', 'OK', 'Inconclusive'];
   printTable(
-    [by, 'Sites', 'Blocked sites', 'When', 'Measurements', 'Accused', 'Down', 'OK', 'Inconclusive'],
+    [...(withCountry ? ['Country'] : []), by, 'Sites', 'Of which', 'When', ...counts],
     findings.map((row) => [
+      ...(withCountry ? [row.probe_cc] : []),
       by === 'mechanism' ? row.key : clipped(row.name, 44),
-      ...[row.n_sites, row.n_sites_blocked, whenOf(row)],
-      ...[row.n_measurements, row.n_accused, row.n_down, row.n_ok, row.n_inconclusive],
+      ...[row.n_sites, describeSites(row), describeSpan(row), row.n_measurements],
+      ...(isArtefact
+        ? [
+            shortList(
+              row.asns.map((asn) => networkName(asn)),
+              5,
+            ),
+          ]
+        : [row.n_accused, row.n_down, row.n_ok, row.n_inconclusive]),
     ]),
   );
   if (findings.every(({ n_blocks }) => n_blocks === 0))
@@ -49,7 +60,11 @@ export function define(command: Command): void {
   const word = z.string().trim();
   addPlace(command)
     .addOption(
-      choiceOption('--by <key>', 'what a row is; country gives the totals', [...GROUPINGS]).default('category'),
+      choiceOption(
+        '--by <key>',
+        'what a row is; country gives the totals, and address, blockpage, issuer, fingerprint and product what was shown instead',
+        [...GROUPINGS],
+      ).default('category'),
     )
     .addOption(listOption('--category <codes>', 'only these test-list categories, such as NEWS', word.toUpperCase()))
     .addOption(listOption('--mechanism <names>', 'only these, or families such as dns', word.toLowerCase()))
@@ -59,12 +74,12 @@ export function define(command: Command): void {
     .addOption(limitOption('at most this many rows, the most blocked first'))
     .option('--offset <count>', 'skip this many', wholeNumber(0, 2 ** 32 - 1))
     .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json', 'csv']).default('text'))
-    .action((code: string, flags: Flags) =>
+    .action((codes: string[], flags: Flags) =>
       withServices(command, async (services) => {
-        const place = await placeOf(services, code, flags);
+        const { countries, range } = await placesOf(services, codes, flags);
         const { by, category: categories, mechanism: mechanisms, asn: asns, site, all, limit, offset } = flags;
-        const rows = await readFindings(services.db, {
-          ...place,
+        const rows = await readFindingsOf(services.db, countries, {
+          range,
           by,
           categories,
           mechanisms,
@@ -76,8 +91,8 @@ export function define(command: Command): void {
         });
         if (flags.format === 'json') return printJson(rows);
         if (flags.format === 'csv') return void process.stdout.write(toCsv(rows));
-        note(`${place.probe_cc}, ${readableTime(toIso(place.range.from))} to ${readableTime(toIso(place.range.to))}`);
-        printFindings(by, rows);
+        note(`${countries.join(', ')}, ${periodName(range)}`);
+        printFindings(by, rows, countries.length > 1);
       }),
     );
 }

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import type { Place } from '../../functions/api/findings.js';
 import { type Content, readContent } from '../../functions/api/report/content.js';
-import { REPORT_FILES } from '../../functions/api/report/files.js';
+import { REPORT_FILES, textOf } from '../../functions/api/report/files.js';
+import { overviewPage } from '../../functions/api/report/overview.js';
 import type { Links } from '../../functions/api/report/page.js';
 import { leadOf } from '../../functions/api/report/prose.js';
 import { digestOf } from '../../functions/platform/digest.js';
@@ -12,7 +13,7 @@ import type { Services } from '../../functions/platform/services.js';
 import { explorerUrl } from '../../functions/queries/links.js';
 import { withServices } from '../open.js';
 import type { RangeFlags } from '../options.js';
-import { addPlace, placeOf } from '../place.js';
+import { addPlace, placesOf } from '../place.js';
 import { note, print } from '../terminal.js';
 
 function save(out: string, name: string, text: string): void {
@@ -41,13 +42,23 @@ export async function writeReport({ db, config }: Services, place: Place, out: s
 
 export function define(command: Command): void {
   addPlace(command)
-    .requiredOption('--out <dir>', 'the folder for index.html, blocks.csv and the charts')
-    .action((code: string, flags: RangeFlags & { out: string }) =>
+    .requiredOption(
+      '--out <dir>',
+      'the folder for index.html, blocks.csv and the charts; with several countries, each has a folder in it',
+    )
+    .action((codes: string[], flags: RangeFlags & { out: string }) =>
       withServices(command, async (services) => {
-        const content = await writeReport(services, await placeOf(services, code, flags), flags.out);
-        note(leadOf(content));
-        if (content.n_undetected_days > 0)
-          note('Some days are not analysed yet. Run `oonipipe detect`, and this again.');
+        const { countries, range } = await placesOf(services, codes, flags);
+        const leads = new Map<string, string>();
+        for (const probe_cc of countries) {
+          const out = countries.length > 1 ? join(flags.out, probe_cc) : flags.out;
+          const content = await writeReport(services, { probe_cc, range }, out);
+          leads.set(probe_cc, leadOf(content));
+          note(leadOf(content));
+          if (content.n_undetected_days > 0)
+            note('Some days are not analysed yet. Run `oonipipe detect`, and this again.');
+        }
+        if (countries.length > 1) save(flags.out, 'index.html', await textOf(overviewPage(range, leads)));
         print(join(flags.out, 'index.html'));
       }),
     );

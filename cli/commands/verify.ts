@@ -27,7 +27,7 @@ function report({ objects, hours, losses, doubts, detached, awaited }: Report, r
     );
   if (doubts.length > 0) {
     print(
-      `${counted(doubts.length, 'object')} read by the first release cannot be checked: what they lack may be copies, which are stored once.` +
+      `${counted(doubts.length, 'object')} cannot be checked, since their reads left no receipts.` +
         (repair ? '' : ' --repair has them read again.'),
     );
   }

@@ -11,6 +11,7 @@ import { ALL_TIME, fromIso, HOUR, type Seconds } from '../platform/time.js';
 import { BEFORE } from '../queries/blocks.js';
 import { type Pause, readPauses, readSubscribers, type Subscriber } from '../queries/events-alerts.js';
 import { type Announcement, basisOf, isSettled, readWatched } from '../queries/events-announced.js';
+import { oneWithContext } from '../queries/events-context.js';
 import { isSameEvent, successorOf } from '../queries/events-identity.js';
 import { corrected, type Event } from '../queries/events-parts.js';
 import { type Change, followUp, type Moment, networkLayersOf } from './follow-up.js';
@@ -148,6 +149,7 @@ export async function announce(services: Services): Promise<number> {
       const merged_ids = changes.flatMap((other) =>
         other !== change && other.event.event_id === event.event_id ? (other.earlier?.event_id ?? []) : [],
       );
+      const described = await oneWithContext(db, event);
       if (!isSilent) paging.add(`${event_id} ${entry}`);
       entries.push({
         entry,
@@ -155,7 +157,7 @@ export async function announce(services: Services): Promise<number> {
         event_id,
         watch: watch.name,
         probe_cc: event.probe_cc,
-        event: JSON.stringify({ ...event, network_layers, merged_ids, method: DETECTION.version }),
+        event: JSON.stringify({ ...described, network_layers, merged_ids, method: DETECTION.version }),
         destinations: audienceOf(change, watch, destinations)
           .filter(isFirstCopy)
           .map(({ name }) => name),

@@ -11,7 +11,7 @@ import {
   readDestinationStates,
   readOwed,
 } from '../queries/events-alerts.js';
-import { readableTime } from '../queries/events-sentence.js';
+import { readableTime } from '../queries/claims/format.js';
 import { announce } from './announce.js';
 import { Courier } from './courier.js';
 import { append } from './log.js';

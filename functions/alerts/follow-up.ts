@@ -1,13 +1,12 @@
 import { DETECTION } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
 import { setOf } from '../platform/collections.js';
-import { queryOne } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY, fromIso, HOUR } from '../platform/time.js';
 import { type Block, listBlocks } from '../queries/blocks.js';
 import { type Announcement, isSettled } from '../queries/events-announced.js';
 import { describeMarks, type Event } from '../queries/events-parts.js';
-import { shortList } from '../queries/events-sentence.js';
+import { shortList } from '../queries/claims/format.js';
 import { isSureEnough, type Watch } from './watches.js';
 
 /** A block is found piece by piece over its first hours, and so is its end. Those pieces make one revision. */
@@ -61,13 +60,6 @@ function correctionOf({ marks }: Announcement, event: Event): string {
   ]
     .join(' ')
     .trim();
-}
-
-/** The first release sent no corrections, and an upgrade pages nobody. */
-async function isMarkedBeforeUpgrade({ db }: Services, { probe_cc, sites, mark, marked_at }: Event): Promise<boolean> {
-  if (mark !== 'false' || marked_at !== undefined) return false;
-  const { is_old } = await queryOne<{ is_old: number }>(db, sql('alerts/marked_before_upgrade'), { probe_cc, sites });
-  return Boolean(is_old);
 }
 
 /** The blocks of an event that a watch sees, but for false ones. */
@@ -162,10 +154,7 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     if (!isSureEnough(watch, event)) return undefined;
   }
   const correction = correctionOf(earlier, event);
-  if (correction) {
-    const isOld = isSilent && (await isMarkedBeforeUpgrade(services, event));
-    return { entry: 'corrected', event, earlier, detail: correction, isSilent: isOld };
-  }
+  if (correction) return { entry: 'corrected', event, earlier, detail: correction };
   if (event.mark === 'false') return undefined;
   if (told.status === 'retracted') return revised('Further data supports it after all.', isSilent);
   if (isConfirmed && !wasConfirmed && (watch.reviewed || told.kind === 'suspected'))

@@ -1,9 +1,10 @@
 import { markWords } from '../../rules/marks.js';
 import type { Config } from '../platform/config-schema.js';
 import type { OwedAlert } from '../queries/events-alerts.js';
-import { type EventFacts, parseEvent } from '../queries/events-identity.js';
+import type { EventFacts } from '../queries/events-identity.js';
 import type { Marks } from '../queries/events-parts.js';
-import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
+import { type Claimed, describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../queries/claims/event.js';
+import { shortList } from '../queries/claims/format.js';
 import { explorerUrl } from '../queries/links.js';
 
 /** What a destination is told, in plain text. Each service escapes it in its own way. */
@@ -36,12 +37,13 @@ function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): M
       const url = uid && (dashboard ? `${dashboard}/measurements/${encodeURIComponent(uid)}` : explorerUrl(uid));
       return url ? { label, url } : [];
     }),
+    ...outsideLinksOf(event),
   ];
 }
 
 export function messageFor({ alert_id, entry, event_id, event: json, detail }: OwedAlert, config: Config): Message {
   // Late data can give an event another id, but a subscriber knows it by the one that was announced.
-  const event: EventFacts & Partial<Marks> = { ...parseEvent(json), event_id };
+  const event: Claimed & Partial<Marks> = { ...(JSON.parse(json) as Claimed), event_id };
   const isFalse = event.mark === 'false';
   const facts = [
     `Event ${event_id}`,
@@ -49,12 +51,12 @@ export function messageFor({ alert_id, entry, event_id, event: json, detail }: O
     markWords(event.mark ?? '').toLowerCase(),
     event.layers.length > 0 && `layers ${event.layers.join(', ')}`,
     event.categories.length > 0 && `categories ${event.categories.join(', ')}`,
-    event.asns.length > 3 &&
+    event.asns.length > 4 &&
       shortList(
         event.asns.map((asn) => `AS${asn}`),
         10,
       ),
-    event.targets.length > 2 && shortList(event.targets, 10),
+    event.targets.some((target) => !event.subjects.slice(0, 3).includes(target)) && shortList(event.targets, 10),
   ];
   return {
     alert_id,

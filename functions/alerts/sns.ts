@@ -10,11 +10,11 @@ const MOST_LISTED = 200;
  * body for each protocol. It is indented and begins with its sentences, for those who read it as an email.
  */
 function publication(topic: string, { alert_id, entry, title, lines, links, event }: Message): object {
-  const brief = event && {
-    ...event,
-    targets: event.targets.slice(0, MOST_LISTED),
-    sites: event.sites.slice(0, MOST_LISTED),
-  };
+  const brief =
+    event &&
+    Object.fromEntries(
+      Object.entries(event).map(([name, value]) => [name, Array.isArray(value) ? value.slice(0, MOST_LISTED) : value]),
+    );
   const attributes = Object.entries({ entry, kind: event?.kind, probe_cc: event?.probe_cc }).filter(
     ([, value]) => value,
   );

@@ -20,7 +20,7 @@ export async function readBlockCounter(
   { where, key, range }: { readonly where: Conditions; readonly key: string; readonly range: TimeRange },
 ): Promise<BlockCounter> {
   const rows = await db.query<{ key: string; spells: Spells[] }>(
-    sql('api/block_spells', { key, where: String(where) }),
+    sql('api/block_spells', { ends: sql('api/interval_ends'), key, where: String(where) }),
     {
       ...where.params,
       ...range,

@@ -1,5 +1,5 @@
 import { type TimeRange, toIso } from '../platform/time.js';
-import { readableTime, shortList } from '../queries/events-sentence.js';
+import { readableTime, shortList } from '../queries/claims/format.js';
 import type { Provenance } from './cells.js';
 
 function named(ids: readonly string[], blank: string): string {

@@ -1,6 +1,8 @@
+import { probeDefectSql } from '../../rules/probe-defects.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { ALL_TIME, fromIso, type TimeRange } from '../platform/time.js';
+import { blockScopeSql, coversSql } from '../queries/block-scope.js';
 import { BEFORE, listBlocks } from '../queries/blocks.js';
 import { type Event, findEvent } from '../queries/events.js';
 import type { Conditions } from './conditions.js';
@@ -37,8 +39,8 @@ export async function ofBlocks(db: Database, where: Conditions, event: Event, ph
     to: ends.reduce((a, b) => Math.max(a, b), onset),
   };
   where.equal({ probe_cc }).during(range);
-  const [from, to] =
-    phase === 'before' ? [`onset - ${where.bind(BEFORE, 'UInt32')}`, 'onset'] : ['onset', 'ifNull(end, 4294967295)'];
+  const covers = phase === 'before' ? coversSql(`onset - ${where.bind(BEFORE, 'UInt32')}`, 'onset') : coversSql();
   const own = { event_id: where.bind(event_id, 'String'), is_false: where.bind(event.mark === 'false', 'Bool') };
-  return where.add(sql('api/of_blocks', { where: String(where), ...own, from, to }));
+  const fragments = { ...own, covers, scope: blockScopeSql(), is_defective: probeDefectSql() };
+  return where.add(sql('api/of_blocks', { where: String(where), ...fragments }));
 }

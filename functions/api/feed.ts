@@ -8,9 +8,11 @@ import { DAY, fromIso, type Seconds } from '../platform/time.js';
 import type { Event } from '../queries/events.js';
 import { readAnnouncements } from '../queries/events-announced.js';
 import { chooseEvents } from '../queries/events-chosen.js';
+import { withContext } from '../queries/events-context.js';
 import { type EventOutline, isSameEvent } from '../queries/events-identity.js';
 import { describeMarks } from '../queries/events-parts.js';
-import { describeEvent, describeEvidence, shortList, titleOf } from '../queries/events-sentence.js';
+import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../queries/claims/event.js';
+import { shortList } from '../queries/claims/format.js';
 import { FEED_PATH, href } from '../queries/links.js';
 import { eventFilters, filterOf, type Filters } from './list-filter.js';
 import { CACHE, noteIgnored, parametersOf } from './mount.js';
@@ -41,10 +43,11 @@ async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
     const lapsed = event.is_unmeasured ? fromIso(event.last_measured_at) + UNMEASURED_AFTER : 0;
     return Math.max(lapsed, ...times.map((time) => (time ? fromIso(time) : 0)));
   };
-  const latest = events
-    .map(({ part: event }) => ({ event, changed: changedAt(event) }))
+  const newest = events
+    .map(({ part: event }) => ({ ...event, changed: changedAt(event) }))
     .sort((a, b) => b.changed - a.changed)
     .slice(0, ENTRIES);
+  const latest = (await withContext(db, newest)).map(({ changed, ...event }) => ({ event, changed }));
   const rows = await db.query<{ event_id: string; written_at: Seconds }>(sql('api/feed_times'), {
     event_ids: latest.map(({ event }) => event.event_id),
   });
@@ -103,7 +106,8 @@ async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]
   <entry>
     <id>urn:oonipipe:event:${id}</id>
     <title type="text">${prefixOf(event)}${titleOf(event)}</title>
-    <link href="${site}/events/${encodeURIComponent(event.event_id)}"/>
+    <link href="${site}/events/${encodeURIComponent(event.event_id)}"/>${outsideLinksOf(event).map(({ label, url }) => html`
+    <link rel="related" title="${label}" href="${url}"/>`)}
     <published>${event.detected_at}</published>
     <updated>${instant(updated)}</updated>
     <summary type="html">${asHtml(summaryOf(event))}</summary>

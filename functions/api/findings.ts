@@ -3,23 +3,47 @@ import { categoryName } from '../../rules/categories.js';
 import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
 import { describeMechanism } from '../../rules/mechanisms.js';
 import { siteSql } from '../../rules/targets.js';
-import { INTERFERENCE } from '../../rules/verdicts.js';
 import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { TimeRange } from '../platform/time.js';
+import { ARTEFACT_PARAMS, artefactsSql } from '../queries/artefacts.js';
 import type { Block } from '../queries/blocks.js';
+import { siteName } from '../queries/claims/format.js';
+import { readNetworkNames } from '../queries/events-context.js';
 import { Conditions } from './conditions.js';
 import { ofCategories, ofMechanisms } from './facets.js';
 import { strings, time } from './fields.js';
 import type { Window } from './paging.js';
 import { ofServices, sitesMeant } from './site-filter.js';
 
-export const GROUPINGS = ['category', 'network', 'mechanism', 'site', 'target', 'country'] as const;
+/** What was shown in place of a site, each with its column in a block and in `artefactsSql`. */
+export const ARTEFACT_COLUMNS: Partial<Record<Grouping, string>> = {
+  address: 'forged_addresses',
+  blockpage: 'blockpage_titles',
+  issuer: 'certificate_issuers',
+  fingerprint: 'fingerprints',
+  product: 'products',
+};
+
+export const GROUPINGS = [
+  'category',
+  'network',
+  'mechanism',
+  'site',
+  'target',
+  'country',
+  'address',
+  'blockpage',
+  'issuer',
+  'fingerprint',
+  'product',
+] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export const findingSchema = z.object({
-  key: z.string().describe('The code, AS number, mechanism, site or target. Empty for sites in no test list'),
+  probe_cc: z.string(),
+  key: z.string().describe('The code, AS number, mechanism, site, target or artefact. Empty for sites in no test list'),
   name: z.string().describe('The same in words'),
   n_measurements: z.int().describe('Judgments in the period: the sum of n_accused, n_down, n_ok and n_inconclusive'),
   n_accused: z.int().describe('Those that are blocked, likely_blocked or impaired'),
@@ -34,8 +58,12 @@ export const findingSchema = z.object({
   n_blocks: z.int().describe('Blocks that were going on in the period, but for those marked false'),
   n_ongoing: z.int().describe('Those of them that go on in the newest data'),
   n_unmeasured: z.int().describe('Those that have not ended, and were not measured in the last week of the data'),
-  n_sites_blocked: z.int(),
-  n_networks_blocked: z.int(),
+  n_sites_blocked: z.int().describe('Sites whose own failures show a block, of the whole site or of some pages'),
+  n_sites_slowed: z.int().describe('Further sites that were only slowed'),
+  n_sites_inferred: z.int().describe('Further sites that are in an event only because they failed with the others'),
+  n_networks_blocked: z.int().describe('Those on which a site was blocked or slowed'),
+  asns: z.array(z.int()).describe('The networks with a block or an accused measurement'),
+  inputs: strings.describe('The blocked pages, if all its blocks are of single pages'),
   mechanisms: strings.describe('Of the blocks'),
   started_at: time.nullable().describe('Of the earliest block'),
   ended_at: time.nullable().describe('Of the latest, if all have ended'),
@@ -61,15 +89,20 @@ export interface FindingsQuery extends Place, Partial<Window> {
 
 export const placeParams = ({ probe_cc, range }: Place): object => ({ probe_cc, ...range, kinds: CENSORSHIP_KINDS });
 
-/** The blocks and shutdowns that were going on in a period, false ones too, the earliest first. */
-export function blocksInPeriod(db: Database, place: Place): Promise<Block[]> {
-  const statement = `SELECT * FROM blocks WHERE ${sql('api/blocks_in_period')} ORDER BY started_at, target, probe_asn, block_id`;
-  return db.query(statement, { ...placeParams(place) });
+/** A condition on the view `blocks`, with `placeParams`. */
+export const inPeriodSql = (): string => sql('api/blocks_in_period', { ends: sql('api/interval_ends') });
+
+/** The blocks of some kinds that were going on in a period, false ones too, the earliest first. */
+export function blocksInPeriod(db: Database, place: Place, kinds: readonly string[]): Promise<Block[]> {
+  const statement = `SELECT *,\n${sql('queries/is_inferred')} AS is_inferred FROM blocks WHERE ${inPeriodSql()}
+    ORDER BY started_at, target, probe_asn, block_id`;
+  return db.query(statement, { ...placeParams(place), kinds });
 }
 
 function nameOf(by: Grouping, key: string, network: string): string {
   if (by === 'network') return `AS${key} ${network}`.trim();
   if (by === 'mechanism') return describeMechanism(key) || 'unknown';
+  if (by === 'site') return siteName(key);
   return by === 'category' ? categoryName(key) : key;
 }
 
@@ -80,37 +113,54 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
   ofServices(where, await sitesMeant(db, site || []));
   const needsLists = by === 'category' || categories.length > 0;
   const category = needsLists ? await ofCategories(db, where, { countries: [probe_cc], categories }) : '';
-  const keys = {
+  const keys: Partial<Record<Grouping, string>> = {
     category,
-    network: '[toString(part)]',
-    mechanism: '[toString(part)]',
     site: '[site]',
     target: '[target]',
     country: '[{probe_cc:String}]',
   };
+  const artefacts = ARTEFACT_COLUMNS[by];
+  const chosen = `probe_cc = {probe_cc:String} AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} AND ${where}`;
   const statement = sql('api/findings', {
+    judgments: artefacts
+      ? `(\n${artefactsSql(chosen)}\n) AS judgments`
+      : `analysis_web_measurement AS judgments FINAL WHERE ${chosen}`,
     is_counted: isCountedSql(),
+    is_inferred: sql('queries/is_inferred'),
     site: siteSql(),
-    part: { network: 'probe_asn', mechanism: 'mechanism' }[by as string] ?? '0',
+    part: artefacts
+      ? `arrayJoin(${artefacts})`
+      : ({ network: 'probe_asn', mechanism: 'mechanism' }[by as string] ?? '0'),
     network: by === 'network' ? 'probe_as_org_name' : "''",
     where: String(where),
-    in_period: sql('api/blocks_in_period'),
-    keys: keys[by],
+    in_period: inPeriodSql(),
+    keys: keys[by] ?? '[toString(part)]',
   });
   // Few rows are clear to read in full, and those with nothing against them show what was measured.
   const all = query.all || ['category', 'network', 'country'].includes(by);
-  const params = { ...where.params, ...placeParams(query), interference: INTERFERENCE, all, limit, offset };
-  const rows = await db.query<Omit<Finding, 'ended_at'> & { last_end: string | null }>(statement, params);
+  const params = { ...where.params, ...placeParams(query), ...ARTEFACT_PARAMS, all, limit, offset };
+  const rows = await db.query<Omit<Finding, 'probe_cc' | 'ended_at'> & { last_end: string | null }>(statement, params);
   // Measurements that were read before the names of networks were loaded have none.
   const nameless = rows.filter(({ name }) => by === 'network' && name === '').map(({ key }) => Number(key));
-  const owners =
-    nameless.length > 0
-      ? await db.query<{ key: string; name: string }>(sql('api/network_owners'), { asns: nameless })
-      : [];
+  const owners = await readNetworkNames(db, nameless);
   return rows.map(({ last_end, last_blocked_at, ...row }) => ({
+    probe_cc,
     ...row,
-    name: nameOf(by, row.key, row.name || (owners.find(({ key }) => key === row.key)?.name ?? '')),
+    name: nameOf(by, row.key, row.name || (owners.get(Number(row.key)) ?? '')),
     ended_at: row.n_ongoing + row.n_unmeasured > 0 ? null : last_end,
     last_blocked_at,
   }));
+}
+
+/** The rows of several countries, one country after another. The window is over all of them. */
+export async function readFindingsOf(
+  db: Database,
+  countries: readonly string[],
+  { limit = 2 ** 31, offset = 0, ...query }: Omit<FindingsQuery, 'probe_cc'>,
+): Promise<Finding[]> {
+  let rows: Finding[] = [];
+  const end = Math.min(offset + limit, 2 ** 32 - 1);
+  for (const probe_cc of new Set(countries))
+    if (rows.length < end) rows = rows.concat(await readFindings(db, { ...query, probe_cc, limit: end - rows.length }));
+  return rows.slice(offset);
 }

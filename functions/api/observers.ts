@@ -3,6 +3,7 @@ import { CELL_FLOOR } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { type Seconds, startOfHour, type TimeRange } from '../platform/time.js';
+import { blockScopeSql, coversSql, reachesSql } from '../queries/block-scope.js';
 import type { Cell } from './cells.js';
 import type { Conditions } from './conditions.js';
 import { GRAINS } from './parameters.js';
@@ -50,11 +51,8 @@ export interface Defect {
 /** As many as fit in query parameters. The blocks of the others are still explained, each on its own network. */
 const MOST_DEFECTS = 500;
 
-export async function readDefects(db: Database, range: TimeRange): Promise<Defect[]> {
-  const events = await db.query<{ event_id: string }>(sql('api/defect_events'), { ...range, limit: MOST_DEFECTS });
-  if (events.length === 0) return [];
-  const defects = await db.query<Defect>(sql('api/defects'), { event_ids: events.map(({ event_id }) => event_id) });
-  return defects.slice(0, MOST_DEFECTS);
+export function readDefects(db: Database, range: TimeRange): Promise<Defect[]> {
+  return db.query(sql('api/defects'), { ...range, limit: MOST_DEFECTS });
 }
 
 export interface ObserverQuery {
@@ -71,7 +69,9 @@ export function readObservers(
   { where, range, key, grain, defects }: ObserverQuery,
 ): Promise<Observers[]> {
   where.during({ from: startOfHour(range.from), to: range.to }, 'hour');
-  return db.query(sql('api/observers', { key, period: grain === 'all' ? '0' : GRAINS[grain], where: String(where) }), {
+  const ofBlocks = { scope: blockScopeSql(), covers: coversSql(), reaches: reachesSql() };
+  const period = grain === 'all' ? '0' : GRAINS[grain];
+  return db.query(sql('api/observers', { key, period, where: String(where), ...ofBlocks }), {
     ...where.params,
     ...range,
     censorship: CENSORSHIP_KINDS,

@@ -10,8 +10,8 @@ import { type BackupStore, withStore } from './store.js';
 import { RESTORABLE_TABLES } from './tables.js';
 
 const CHARACTERS_PER_INSERT = 16 * 2 ** 20;
-/** The migration that rewrites stored rows, which those of an older backup need too. */
-const MENDS_IMPORTED_APPS = 34;
+/** The migrations that rewrite stored rows, which those of an older backup need too. */
+const REWRITING_MIGRATIONS = [34, 43];
 
 export interface RestoreResult {
   readonly name: string;
@@ -79,8 +79,9 @@ export function restore(services: Services, wanted?: string): Promise<RestoreRes
       await loadPiece(services.db, store, piece);
       rows[piece.table] = (rows[piece.table] ?? 0) + piece.rows;
     }
-    if (manifests.some(({ schema_version }) => schema_version < MENDS_IMPORTED_APPS)) {
-      const { statements = [] } = readMigrations().find(({ version }) => version === MENDS_IMPORTED_APPS) ?? {};
+    const oldest = Math.min(...manifests.map(({ schema_version }) => schema_version));
+    for (const { version, statements } of readMigrations()) {
+      if (version <= oldest || !REWRITING_MIGRATIONS.includes(version)) continue;
       for (const statement of statements.filter((each) => /^INSERT/m.test(each))) await services.db.command(statement);
     }
     // Whoever names a backup has chosen against the newer ones, so no later restore brings those back.

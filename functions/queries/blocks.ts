@@ -12,6 +12,8 @@ export const BEFORE = DETECTION.events.beforeDays * DAY;
 
 /** A row of the view `blocks`: one target on one network, from its onset to its end. Times are ISO 8601. */
 export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'row_version' | 'is_deleted'> {
+  /** Its site's own failures show no block. It is named because it failed with the other sites of its event. */
+  readonly is_inferred: boolean;
   /** `unmeasured` if it has not ended and nobody has measured it in the last week of the data. */
   readonly status: (typeof BLOCK_STATUSES)[number];
   /** A reviewer's word on it, or else on its event: `confirmed`, `false`, `unsure`, or empty. */
@@ -29,11 +31,13 @@ export interface BlockFilter extends EventFilter {
 
 /** The latest onset first. A range selects those that overlap it. */
 export function listBlocks(db: Database, filter: BlockFilter = {}): Promise<Block[]> {
-  return db.query(sql('queries/blocks'), { ...paramsOf(filter), mechanisms: filter.mechanisms ?? [] });
+  const statement = sql('queries/blocks', { is_inferred: sql('queries/is_inferred') });
+  return db.query(statement, { ...paramsOf(filter), mechanisms: filter.mechanisms ?? [] });
 }
 
 export async function findBlock(db: Database, block_id: string): Promise<Block | undefined> {
-  const [block] = await db.query<Block>('SELECT * FROM blocks WHERE block_id = {block_id:String}', { block_id });
+  const statement = `SELECT *,\n${sql('queries/is_inferred')} AS is_inferred FROM blocks WHERE block_id = {block_id:String}`;
+  const [block] = await db.query<Block>(statement, { block_id });
   return block;
 }
 

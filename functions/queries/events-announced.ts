@@ -3,7 +3,8 @@ import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { BEFORE } from './blocks.js';
-import { type EventFacts, parseEvent } from './events-identity.js';
+import type { EventContext } from './events-context.js';
+import type { EventFacts } from './events-identity.js';
 import type { Event, Marks } from './events-parts.js';
 
 /** All that the alert log says of one event. */
@@ -41,7 +42,8 @@ type Alert = [
 /** The facts of the data, apart from what operators and the passing of time added. */
 function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'network_layers' | 'method'> {
   const event: EventFacts &
-    Partial<Event & Pick<Announcement, 'network_layers' | 'method'> & { merged_ids: string[] }> = parseEvent(json);
+    Partial<Event & EventContext & Pick<Announcement, 'network_layers' | 'method'> & { merged_ids: string[] }> =
+    JSON.parse(json);
   const {
     mark = '',
     mark_note = '',
@@ -52,6 +54,9 @@ function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'networ
     is_unmeasured,
     network_layers = [],
     merged_ids,
+    related,
+    spared_sites,
+    network_names,
     method = 0,
     ...told
   } = event;

@@ -27,13 +27,14 @@ function isNarrowing({ targets = [], categories = [], asns = [] }: EventFilter):
   return targets.length + categories.length + asns.length > 0;
 }
 
-function passes(
-  event: Event,
-  { statuses = [], marks = [], from = ALL_TIME.from, to = ALL_TIME.to }: EventFilter,
-): boolean {
+function passes({ whole, part: event }: ChosenEvent, filter: EventFilter): boolean {
+  const { statuses = [], marks = [], from = ALL_TIME.from, to = ALL_TIME.to } = filter;
+  // An event may end while a block that nobody measures stays open. That part of it is not going on.
+  const holds = (name: string): boolean =>
+    Boolean(EVENT_STATES[name]?.(event)) && !(whole.status === 'ended' && ['ongoing', 'active'].includes(name));
   return (
     (marks.length === 0 || marks.includes(event.mark)) &&
-    (statuses.length === 0 || statuses.some((name) => EVENT_STATES[name]?.(event))) &&
+    (statuses.length === 0 || statuses.some(holds)) &&
     fromIso(event.started_at) < to &&
     (event.ended_at === null || fromIso(event.ended_at) > from)
   );
@@ -75,7 +76,7 @@ export async function chooseEvents(db: Database, filter: EventFilter): Promise<C
   const chosen: ChosenEvent[] = [];
   for (let read = 0; chosen.length < offset + limit; read += size) {
     const events = await listEvents(db, { ...candidatesFor(filter), limit: size, offset: read });
-    chosen.push(...(await withParts(db, events, filter)).filter(({ part }) => passes(part, filter)));
+    chosen.push(...(await withParts(db, events, filter)).filter((each) => passes(each, filter)));
     if (events.length < size) break;
   }
   return chosen.slice(offset, offset + limit);

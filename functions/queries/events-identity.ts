@@ -4,14 +4,6 @@ import { DAY, fromIso, type Seconds } from '../platform/time.js';
 /** An event as the data gives it. Times are ISO 8601. */
 export type EventFacts = Omit<FoldedEventsRow, 'digest' | 'row_version' | 'is_deleted'>;
 
-/** An event as an alert recorded it. Earlier releases recorded fewer columns. */
-export function parseEvent(json: string): EventFacts {
-  const event = JSON.parse(json) as EventFacts;
-  const counts = { n_blocks: 0, n_intervals: 0, n_measurements: 0, n_failed: 0, n_before: 0, n_failed_before: 0 };
-  const seen = { last_blocked_at: event.last_detected_at, last_measured_at: event.last_detected_at };
-  return Object.assign({ ...counts, ...seen, freed_sites: [], inputs: [], causes: [], is_new: false }, event);
-}
-
 /** What is needed to recognise an event after late data has moved it, or merged it with another. */
 export type EventOutline = Pick<
   EventFacts,

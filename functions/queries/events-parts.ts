@@ -1,10 +1,10 @@
 import { sql } from '../platform/assets.js';
 import { groupBy, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
+import { sumUp } from './block-tally.js';
 import { type Block, type BlockFilter, listBlocks } from './blocks.js';
 import type { EventFacts } from './events-identity.js';
-import { shortList } from './events-sentence.js';
-import { eventOf } from './events-summary.js';
+import { shortList } from './claims/format.js';
 
 /** A block that was marked false. */
 export interface Correction {
@@ -37,14 +37,26 @@ type Blocks = readonly [Block, ...Block[]];
 
 const isFalse = ({ mark }: Block): boolean => mark === 'false';
 
-/** What some of its blocks say of an event. False ones are left out; if all are false, so is the part. */
-export function partOf(
-  event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mark_note' | 'reviewed_at'>,
-  blocks: Blocks,
-): Event {
+/** Some of an event's blocks. */
+export interface Part {
+  readonly event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mark_note' | 'reviewed_at'>;
+  readonly blocks: Blocks;
+}
+
+/** False blocks are left out, unless all are false. */
+function countedOf({ blocks }: Part): Blocks {
   const [first, ...others] = blocks.filter((block) => !isFalse(block));
-  const counted: Blocks = first ? [first, ...others] : blocks;
-  const facts = eventOf(counted);
+  return first ? [first, ...others] : blocks;
+}
+
+/** What its blocks say of each part. If all of them are false, so is the part. */
+export async function describeParts(db: Database, parts: readonly Part[]): Promise<Event[]> {
+  const facts = await sumUp(db, parts.map(countedOf));
+  return parts.flatMap((part, index) => (facts[index] ? partOf(part, facts[index]) : []));
+}
+
+function partOf({ event, blocks }: Part, facts: EventFacts): Event {
+  const counted = countedOf({ event, blocks });
   const corrections = blocks.filter(isFalse).map(({ input, target, probe_asn, mark_note }) => ({
     block: `${input || target || 'the shutdown'} on AS${probe_asn}`,
     note: mark_note,
@@ -52,7 +64,7 @@ export function partOf(
   return {
     ...facts,
     ...(event.kind === 'shutdown' && { is_national: event.is_national }),
-    ...(first
+    ...(!blocks.every(isFalse)
       ? { mark: event.mark, mark_note: event.mark_note, corrections }
       : { mark: 'false', mark_note: setOf(corrections.flatMap(({ note }) => note || [])).join('; ') }),
     reviewed_at: event.reviewed_at,
@@ -71,10 +83,13 @@ export async function partsOf(db: Database, events: readonly Event[], filter: Bl
     event_ids: events.map(({ event_id }) => event_id),
   });
   const ofEvent = groupBy(blocks, ({ event_id }) => event_id);
-  return events.flatMap((event) => {
-    const own = ofEvent.get(event.event_id);
-    return own ? partOf(event, own) : [];
-  });
+  return describeParts(
+    db,
+    events.flatMap((event) => {
+      const own = ofEvent.get(event.event_id);
+      return own ? { event, blocks: own } : [];
+    }),
+  );
 }
 
 /** Rows of the view `events`, of which those with a marked block are summed up again. */

@@ -1,7 +1,10 @@
 import { DETECTION } from '../../rules/detection.js';
-import { compare, groupBy, joined, setOf, sumOf } from '../platform/collections.js';
+import { compare, greatest, groupBy, joined, setOf, sumOf } from '../platform/collections.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
+import { fromIso, HOUR } from '../platform/time.js';
 import type { EventFacts } from './events-identity.js';
+import { subjectsOf } from './events-subjects.js';
+import { NO_RHYTHM, type Rhythm } from './rhythm.js';
 
 const EVENTS = DETECTION.events;
 
@@ -30,36 +33,102 @@ function areOver(blocks: readonly BlockFacts[]): boolean {
   );
 }
 
-/** The most that saw one site fail. An observer is on one network, but tries several of a site's names. */
-function observersOf(blocks: readonly BlockFacts[]): number {
-  const ofSite = (own: readonly BlockFacts[]): number =>
-    sumOf(groupBy(own, ({ probe_asn }) => probe_asn).values(), (named) =>
-      Math.max(...named.map(({ n_observers }) => n_observers)),
-    );
-  return [...groupBy(blocks, ({ site }) => site).values()].reduce((most, own) => Math.max(most, ofSite(own)), 0);
+export type ResolverCounts = Pick<
+  FoldedBlocksRow,
+  'n_isp_resolver' | 'n_isp_resolver_failed' | 'n_other_resolver' | 'n_other_resolver_failed'
+>;
+
+/** With fewer lookups than this, nothing is said of a kind of resolver. */
+const LEAST_LOOKUPS = 5;
+/** A kind of resolver is spared if its share of failures is below this part of the other kind's. */
+const SPARED_RATIO = 1 / 3;
+
+/** Whose lookups fail. It takes users of both kinds of resolver to tell. */
+export function dnsScopeOf(counts: ResolverCounts): string {
+  if (Math.min(counts.n_isp_resolver, counts.n_other_resolver) < LEAST_LOOKUPS) return '';
+  const isp = counts.n_isp_resolver_failed / counts.n_isp_resolver;
+  const other = counts.n_other_resolver_failed / counts.n_other_resolver;
+  if (other < SPARED_RATIO * isp) return 'isp_resolver';
+  if (isp < SPARED_RATIO * other) return 'other_resolvers';
+  return Math.min(isp, other) > 1 / 2 ? 'all_resolvers' : '';
+}
+
+/** An event's schedule is looked for on the networks of such blocks. Another network may block around the clock. */
+export const mayRecur = ({ interval_starts, rhythm_hours }: BlockFacts): boolean =>
+  interval_starts.length > 1 || rhythm_hours.length > 0;
+
+/** What cannot be summed over blocks. */
+type Joint = Rhythm & Pick<EventFacts, 'n_observers' | 'n_sessions'>;
+
+/** Exact for one block. For several whose votes are gone, as after a restore, the best-seen one is a lower bound. */
+function jointOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): Joint {
+  const best = greatest(blocks, ({ n_own_observers }) => n_own_observers) ?? blocks[0];
+  const { n_own_observers: n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts } = best;
+  return { n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts, ...(blocks.length > 1 && NO_RHYTHM) };
+}
+
+/** The values that some blocks have in a column, those with the most failures first. */
+function commonest(blocks: readonly BlockFacts[], valuesOf: (block: BlockFacts) => readonly string[]): string[] {
+  const seen = blocks.flatMap((block) => valuesOf(block).map((value) => ({ value, weight: block.n_own })));
+  return [...groupBy(seen, ({ value }) => value)]
+    .map(([value, own]) => ({ value, weight: sumOf(own, ({ weight }) => weight) }))
+    .sort((a, b) => b.weight - a.weight || compare(a.value, b.value))
+    .map(({ value }) => value);
+}
+
+/** A host that so many of an event's sites share is worth naming, though detection found a list the better explanation. */
+const HOSTED_SHARE = 4 / 5;
+
+function hostingOf(blocks: readonly BlockFacts[]): Pick<EventFacts, 'hosts' | 'hosted_sites'> {
+  const sitesOf = (some: readonly BlockFacts[]): string[] => setOf(some.map(({ site }) => site));
+  const collateral = blocks.filter(({ cause }) => cause !== '');
+  if (collateral.length > 0)
+    return { hosts: setOf(collateral.map(({ cause }) => cause)), hosted_sites: sitesOf(collateral) };
+  const least = HOSTED_SHARE * sitesOf(blocks).length;
+  for (const column of ['address', 'provider'] as const) {
+    for (const [host, own] of [...groupBy(blocks, (block) => block[column])].sort(([a], [b]) => compare(a, b))) {
+      const isShared = host !== '' && setOf(own.map(({ service }) => service)).length >= EVENTS.several;
+      if (isShared && sitesOf(own).length >= least) return { hosts: [host], hosted_sites: sitesOf(own) };
+    }
+  }
+  return { hosts: [], hosted_sites: [] };
+}
+
+/** The sites whose dates are not those of the whole. */
+function stagesOf(
+  blocks: readonly BlockFacts[],
+  onset: string,
+): Pick<EventFacts, 'freed_sites' | 'freed_at' | 'late_sites' | 'late_at'> {
+  const sites = [...groupBy(blocks, ({ site }) => site)].filter(([site]) => site).sort(([a], [b]) => compare(a, b));
+  const freed = sites.filter(([, own]) => areOver(own));
+  const late = sites
+    .filter(([, own]) => own.every(({ has_onset }) => has_onset))
+    .map(([site, own]) => ({ site, at: earliest(own.map(({ started_at }) => started_at)) }))
+    .filter(({ at }) => fromIso(at) >= fromIso(onset) + EVENTS.togetherHours * HOUR)
+    .sort((a, b) => compare(a.at, b.at));
+  return {
+    freed_sites: freed.map(([site]) => site),
+    freed_at: freed.map(([, own]) => latest(own.map(({ ended_at }) => ended_at))),
+    late_sites: late.map(({ site }) => site),
+    late_at: late.map(({ at }) => at),
+  };
 }
 
 /** What is too doubtful for `medium` is not declared, but suspected. */
-function confidenceOf({
-  kind,
-  mechanisms,
-  n_observers,
-  share_before,
-  share_during,
-}: Omit<EventFacts, 'confidence'>): string {
+function confidenceOf(event: Omit<EventFacts, 'confidence'>): string {
+  const { kind, mechanisms, n_observers, share_before, share_during } = event;
   if (kind === 'suspected') return 'low';
   const isClearCut =
     share_during - share_before >= EVENTS.clearCutShare || mechanisms.some((name) => name.endsWith('.blockpage'));
   return isClearCut && n_observers >= EVENTS.sureObservers ? 'high' : 'medium';
 }
 
-/** An event is nothing but a summary of its blocks. */
-export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): EventFacts {
+/** An event is nothing but a summary of its blocks. `sumUp` reads `joint` from their votes. */
+export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]], joint = jointOf(blocks)): EventFacts {
   const [{ event_id, kind, probe_cc }] = blocks;
   const all = <Column extends keyof BlockFacts>(column: Column): BlockFacts[Column][] =>
     blocks.map((block) => block[column]);
-  const sum = (column: 'n_measurements' | 'n_failed' | 'n_before' | 'n_failed_before'): number =>
-    sumOf(all(column), Number);
+  const sum = (column: Extract<keyof BlockFacts, `n_${string}`>): number => sumOf(all(column), Number);
   const leading = blocks
     .toSorted((a, b) => b.n_failed - a.n_failed || compare(a.block_id, b.block_id))
     .slice(0, EVENTS.witnesses);
@@ -67,25 +136,40 @@ export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): EventFa
     [...new Set(leading.map((block) => block[which]))].filter(Boolean);
   const isOver = areOver(blocks);
   const asns = setOf(all('probe_asn'));
-  const sites = groupBy(blocks, ({ site }) => site);
+  const started_at = earliest(all('started_at'));
   const inputs = setOf(all('input'));
   const counts = {
     n_measurements: sum('n_measurements'),
     n_failed: sum('n_failed'),
     n_before: sum('n_before'),
     n_failed_before: sum('n_failed_before'),
+    n_own: sum('n_own'),
+    n_own_before: sum('n_own_before'),
+    n_isp_resolver: sum('n_isp_resolver'),
+    n_isp_resolver_failed: sum('n_isp_resolver_failed'),
+    n_other_resolver: sum('n_other_resolver'),
+    n_other_resolver_failed: sum('n_other_resolver_failed'),
   };
   const event = {
-    ...{ event_id, kind, probe_cc, asns, ...counts },
+    ...{ event_id, kind, probe_cc, asns, started_at, ...counts, ...joint },
+    ...subjectsOf(blocks),
+    ...stagesOf(blocks, started_at),
     targets: setOf(all('target')).filter(Boolean),
-    sites: setOf(sites.keys()).filter(Boolean),
+    sites: setOf(all('site')).filter(Boolean),
     inputs: inputs.includes('') ? [] : inputs,
     causes: setOf(all('cause')).filter(Boolean),
-    freed_sites: setOf([...sites].flatMap(([site, own]) => (site && areOver(own) ? site : []))),
+    ...hostingOf(blocks),
+    software_versions: setOf(all('software_version')).filter(Boolean),
+    dns_scope: dnsScopeOf(counts),
+    forged_addresses: commonest(blocks, (block) => block.forged_addresses),
+    blockpage_titles: commonest(blocks, (block) => block.blockpage_titles),
+    certificate_issuers: commonest(blocks, (block) => block.certificate_issuers),
+    fingerprints: commonest(blocks, (block) => block.fingerprints),
+    products: commonest(blocks, (block) => block.products),
+    rhythm_asns: joint.rhythm_hours.length > 0 ? setOf(blocks.filter(mayRecur).map(({ probe_asn }) => probe_asn)) : [],
     layers: setOf(joined(all('layers'))),
     mechanisms: setOf(all('mechanism')).filter(Boolean),
     categories: setOf(joined(all('categories'))),
-    started_at: earliest(all('started_at')),
     detected_at: earliest(all('detected_at')),
     last_detected_at: latest(all('last_detected_at')),
     last_blocked_at: latest(all('last_blocked_at')),
@@ -99,7 +183,7 @@ export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): EventFa
     is_new: all('is_new').every(Boolean),
     n_blocks: blocks.length,
     n_intervals: blocks.reduce((most, { interval_starts }) => Math.max(most, interval_starts.length), 1),
-    n_observers: kind === 'shutdown' ? counts.n_failed : observersOf(blocks),
+    n_observers: kind === 'shutdown' ? counts.n_failed : joint.n_observers,
     share_before: counts.n_failed_before / (counts.n_before || 1),
     share_during: counts.n_failed / (counts.n_measurements || 1),
     witnesses_before: witnesses('witness_before'),

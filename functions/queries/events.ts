@@ -6,7 +6,7 @@ import type { Block } from './blocks.js';
 import { type AlertEntry, readAlertLog } from './events-alerts.js';
 import { readWatched } from './events-announced.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
-import { type EventFacts, type EventOutline, isSameEvent, parseEvent, successorOf } from './events-identity.js';
+import { type EventFacts, type EventOutline, isSameEvent, successorOf } from './events-identity.js';
 import { corrected, type Event } from './events-parts.js';
 import type { Word } from './marks.js';
 
@@ -28,8 +28,8 @@ export async function findEvent(db: Database, event_id: string): Promise<Event |
     .toSorted((a, b) => Number(a.watch === '') - Number(b.watch === ''))
     .flatMap(({ history }) => history)
     .findLast((each) => each.event_id === event_id);
-  const [former] = (await db.query<{ event: string }>(sql('queries/former_event'), { event_id })).map(({ event }) =>
-    parseEvent(event),
+  const [former] = (await db.query<{ event: string }>(sql('queries/former_event'), { event_id })).map(
+    ({ event }) => JSON.parse(event) as EventFacts,
   );
   const [earlier = told ?? former] = await db.query<EventOutline>(sql('queries/marked'), { event_id });
   if (!earlier) return undefined;

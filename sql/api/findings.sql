@@ -5,7 +5,11 @@ SELECT
     uniqExactIf(site, measured > 0) AS n_sites, uniqExactIf(site, accused > 0) AS n_sites_accused,
     sum(set_aside) AS n_set_aside, n_sites_accused AS n_sites_accused_in_use,
     sum(blocks) AS n_blocks, sum(ongoing) AS n_ongoing, sum(unmeasured) AS n_unmeasured,
-    uniqExactIf(site, blocks > 0) AS n_sites_blocked, uniqExactArray(asns) AS n_networks_blocked,
+    uniqExactIf(site, shown > 0) AS n_sites_blocked,
+    toUInt64(uniqExactIf(site, shown + slowed > 0) - n_sites_blocked) AS n_sites_slowed,
+    toUInt64(uniqExactIf(site, blocks > 0) - n_sites_blocked - n_sites_slowed) AS n_sites_inferred,
+    uniqExactArray(blocking_asns) AS n_networks_blocked, arraySort(groupUniqArrayArray(arrayConcat(accusing_asns, blocking_asns))) AS asns,
+    if(has(groupUniqArrayArray(pages), ''), [], arraySort(groupUniqArrayArray(pages))) AS inputs,
     arraySort(groupUniqArrayArray(methods)) AS mechanisms,
     minOrNullIf(started, blocks > 0) AS started_at, maxOrNullIf(ended, blocks > 0) AS last_end,
     maxOrNullIf(seen, blocks > 0) AS last_blocked_at
@@ -17,23 +21,27 @@ FROM (
             countIf(verdict = 'blocked') AS confirmed, countIf(verdict IN {interference:Array(String)}) AS accused,
             countIf(verdict = 'down') AS down, countIf(verdict = 'ok') AS ok,
             countIf(NOT is_counted) AS set_aside,
-            0 AS blocks, 0 AS ongoing, 0 AS unmeasured, emptyArrayUInt32() AS asns, emptyArrayString() AS methods,
+            0 AS blocks, 0 AS ongoing, 0 AS unmeasured, 0 AS shown, 0 AS slowed, emptyArrayUInt32() AS blocking_asns,
+            groupUniqArrayIf(probe_asn, verdict IN {interference:Array(String)}) AS accusing_asns, emptyArrayString() AS pages, emptyArrayString() AS methods,
             toDateTime(0, 'UTC') AS started, started AS ended, started AS seen
         FROM (
-            SELECT target, /*{part}*/ AS part, /*{network}*/ AS network_name, /*{is_counted}*/ AS is_counted,
+            SELECT target, probe_asn, /*{part}*/ AS part, /*{network}*/ AS network_name, /*{is_counted}*/ AS is_counted,
                 if(is_counted, toString(judgments.verdict), '') AS verdict
-            FROM analysis_web_measurement AS judgments FINAL
-            WHERE probe_cc = {probe_cc:String} AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
-                AND /*{where}*/
+            FROM /*{judgments}*/
         ) AS judged
         GROUP BY judged.target, part, network_name
         UNION ALL
         SELECT
             target, /*{part}*/ AS part, '', 0, 0, 0, 0, 0, 0, count(), countIf(status = 'ongoing'), countIf(status = 'unmeasured'),
-            groupUniqArray(probe_asn), groupUniqArrayIf(toString(mechanism), mechanism != ''),
+            countIf(NOT is_inferred AND failure != 'slow'), countIf(NOT is_inferred AND failure = 'slow'),
+            groupUniqArrayIf(probe_asn, NOT is_inferred), emptyArrayUInt32(), groupUniqArray(input), groupUniqArrayIf(toString(mechanism), mechanism != ''),
             min(started_at), max(ifNull(ended_at, toDateTime(0, 'UTC'))), max(last_blocked_at)
-        FROM blocks
-        WHERE /*{in_period}*/ AND target != '' AND mark != 'false' AND /*{where}*/
+        FROM (
+            SELECT *,
+/*{is_inferred}*/ AS is_inferred
+            FROM blocks
+            WHERE /*{in_period}*/ AND target != '' AND mark != 'false' AND /*{where}*/
+        )
         GROUP BY target, part
     )
 )

@@ -16,37 +16,36 @@ FROM (
         countIf(finding = 'down') AS down, countIf(finding = 'refused') AS refused,
         sum(n_slow) AS slow_measurements, groupUniqArrayIf(cause, finding = 'explained') AS causes
     FROM (
-        WITH arrayMap(span -> span.3, arrayFilter(
-            span -> span.1 <= toUInt32(hour) AND toUInt32(hour) < span.2 AND (span.4 = '' OR input = '' OR span.4 = input), spans
-        )) AS kinds
+        WITH arrayFilter((kind, failure, own_page_id, onset, end, resolvers, is_in_dns) -> failure = toString(vote) AND /*{covers}*/ AND /*{reaches}*/,
+            spans.1, spans.2, spans.3, spans.4, spans.5, spans.6, spans.7
+        ) AS kinds
         SELECT
             key, ts, observer, n_slow,
             hasAny(kinds, {censorship:Array(String)}) AS is_declared,
             multiIf(
                 vote = 'blocked' AND arrayExists(
-                    (id, release, onset, end) -> id = target_id AND release = software_version AND onset <= toUInt32(hour) AND toUInt32(hour) < end,
+                    (id, release, onset, end) -> id = target_id AND release = software_version AND onset <= time AND time < end,
                     arrayMap(name -> cityHash64(name), {targets:Array(String)}), {releases:Array(String)}, {onsets:Array(UInt32)}, {ends:Array(UInt32)}
                 ), 'probe_defect',
-                arrayFirst(kind -> kind != 'server_refusal', kinds)
+                kinds[1]
             ) AS cause,
             if(vote = 'blocked' AND cause != '' AND NOT is_declared, 'explained', toString(vote)) AS finding
         FROM (
             WITH hour + second AS measurement_start_time
             SELECT
-                toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, hour, input, observer, vote,
-                software_version, n_slow
+                toUInt32(/*{period}*/) AS ts, toString(/*{key}*/) AS key, probe_cc, probe_asn, target_id, page_id, toUInt32(hour) AS time,
+                observer, vote, layer, resolver_asn, software_version, n_slow
             FROM votes FINAL
             WHERE /*{where}*/ AND vote NOT IN ('unknown', 'excluded')
         ) AS v
         LEFT JOIN (
-            SELECT
-                probe_cc, probe_asn, cityHash64(target) AS target_id,
-                arraySort(groupArray((
-                    toUInt32(started_at), ifNull(toUInt32(ended_at), 4294967295),
-                    if(mark = 'false', 'marked_false', toString(kind)), input
-                ))) AS spans
-            FROM blocks
-            WHERE (kind IN {listed:Array(String)} OR mark = 'false') AND started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})
+            SELECT probe_cc, probe_asn, target_id, arraySort(groupArray((label, failure, own_page_id, onset, end, resolvers, is_in_dns))) AS spans
+            FROM (
+                SELECT probe_cc, probe_asn, if(mark = 'false', 'marked_false', toString(kind)) AS label, toString(failure) AS failure,
+/*{scope}*/
+                FROM blocks
+                WHERE (kind IN {listed:Array(String)} OR mark = 'false') AND started_at < {to:DateTime} AND (ended_at IS NULL OR ended_at > {from:DateTime})
+            )
             GROUP BY probe_cc, probe_asn, target_id
         ) AS b USING (probe_cc, probe_asn, target_id)
     )

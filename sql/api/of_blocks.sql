@@ -1,14 +1,16 @@
--- Whether a row of tier 2 lies in a period of one of an event's blocks. False ones count only if the whole event is false.
-target IN (SELECT target FROM folded_blocks WHERE event_id = /*{event_id}*/) AND (measurement_id, target) IN (
+-- Whether one of an event's blocks covers a row of tier 2. False ones count only if the whole event is false.
+target IN (SELECT target FROM folded_blocks WHERE event_id = /*{event_id}*/) AND NOT (/*{is_defective}*/) AND (measurement_id, target) IN (
     SELECT measurement_id, target
     FROM (
-        SELECT measurement_id, target, toString(target) AS name, probe_asn, input, toUInt32(measurement_start_time) AS time
+        SELECT measurement_id, target, cityHash64(target) AS target_id, probe_asn, cityHash64(target, input) AS page_id, toUInt32(measurement_start_time) AS time
         FROM analysis_web_measurement
         WHERE /*{where}*/ AND target IN (SELECT target FROM folded_blocks WHERE event_id = /*{event_id}*/)
     ) AS judged
     INNER JOIN (
-        SELECT target AS name, probe_asn, input AS page, toUInt32(started_at) AS onset, toUInt32(ended_at) AS end
+        SELECT probe_asn,
+/*{scope}*/
         FROM blocks WHERE event_id = /*{event_id}*/ AND (mark = 'false') = /*{is_false}*/
-    ) AS own USING (name, probe_asn)
-    WHERE (page = '' OR page = input) AND time >= /*{from}*/ AND time < /*{to}*/
+    ) AS own USING (target_id, probe_asn)
+    WHERE
+/*{covers}*/
 )

@@ -1,4 +1,5 @@
-SELECT *
+SELECT *,
+/*{is_inferred}*/ AS is_inferred
 FROM blocks
 WHERE (empty({event_ids:Array(String)}) OR event_id IN {event_ids:Array(String)})
     AND (empty({countries:Array(String)}) OR probe_cc IN {countries:Array(String)})

@@ -1,5 +1,5 @@
 SELECT
-    object_key, etag, filter, read_id, row_version, n_ingested + n_unsupported AS n_measurements, n_observations,
+    object_key, etag, filter, read_id, row_version, n_ingested + n_unsupported AS n_measurements,
     arrayMap(hour -> toUnixTimestamp(hour), i.start_hours) AS start_hours
 FROM ledger_ingests AS i FINAL
 WHERE arrival_hour >= {from:DateTime} AND arrival_hour < {to:DateTime} AND status != 'failed' AND n_measurements > 0

@@ -4,7 +4,7 @@ import { parseTime } from '../../functions/platform/time.js';
 export const PLANTED_TITLE = (site: string) => `${site} (restricted)  by the Board`;
 
 /** Self-signed, for filter.example. */
-const CERTIFICATE =
+export const CERTIFICATE =
   'MIIBSDCB+6ADAgECAhQEFc/83FE9OCjnDqZhmaH+tts5+DAFBgMrZXAwGTEXMBUGA1UEAwwOZmlsdGVyLmV4YW1wbGUwIBcNMjYxMjI2MTk1NDQwWhgPMjA1MTA4MTcxOTU0NDBaMBkxFzAVBgNVBAMMDmZpbHRlci5leGFtcGxlMCowBQYDK2VwAyEAnmLmxXxXPEpMzbwLYMMlvEvrCO4bEtuLe2aot6P03nKjUzBRMB0GA1UdDgQWBBRBKctItOh8sfQigRZzeEqMWrQrWDAfBgNVHSMEGDAWgBRBKctItOh8sfQigRZzeEqMWrQrWDAPBgNVHRMBAf8EBTADAQH/MAUGAytlcANBAPKyZuE9yuOxzlkPgHPKiyafl1+cSo+zM40/z9laF2OtFNodLAVrKaUTsNJTRW2yn8xIQEM4pFKwqtHfNQakuAY=';
 
 function visit(probe_cc: string, site: string, index: number, change: (keys: any) => void) {

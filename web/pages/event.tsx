@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { kindOfEvent } from '../../rules/event-kinds.js';
 import { type Event, type Evidence, get, linkTo, parameter } from '../api.js';
 import { type Block, loadBlocks } from '../blocks.js';
 import { Heatmap } from '../charts/heatmap.js';
@@ -14,7 +15,7 @@ import { Ranged } from '../parts/ranged.js';
 import { ReviewPanel } from '../parts/review.js';
 import { Table } from '../parts/table.js';
 import { DAY, latestSpan, type Span, wholeDays } from '../period.js';
-import { categoryName, mechanismName, readableTime, shortList } from '../words.js';
+import { categoryName, countryName, mechanismName, readableTime, shortList, siteName } from '../words.js';
 
 const PHASES = { before: 'Before', during: 'During', after: 'After' };
 /** Beside the event's own networks, a few that it spared. */
@@ -65,6 +66,34 @@ function Suspects({ event: { event_id, probe_cc, kind }, evidence: { suspects } 
   );
 }
 
+/** Only a block is told from an outage by the other countries, so no other kind may borrow that caption. */
+function captionOf({ kind }: Event): string {
+  if (kind === 'shutdown') return 'A fault at OONI would silence all countries at once.';
+  const { cause } = kindOfEvent(kind);
+  return cause ? `${cause}.` : 'A block shows in one country. A fault at the site, or at OONI, shows in all.';
+}
+
+const RELATIONS: Readonly<Record<string, string>> = {
+  abroad: 'The same days in another country',
+  older: 'An older block beneath it',
+  newer: 'A later method on top of it',
+};
+
+function Related({ event: { related } }: EventView): JSX.Element | null {
+  if (related.length === 0) return null;
+  const rows = related.map(({ event_id, relation, probe_cc, sites, started_at, mechanisms }) => [
+    <a href={linkTo('events', event_id)}>{`${shortList(sites.map(siteName))} in ${countryName(probe_cc)}`}</a>,
+    RELATIONS[relation],
+    readableTime(started_at),
+    shortList(mechanisms.map(mechanismName)),
+  ]);
+  return (
+    <Section title="Related events">
+      <Table label="Related events" head={['Event', 'Relation', 'From', 'How']} rows={rows} most={10} />
+    </Section>
+  );
+}
+
 function Charts({ event }: EventView): JSX.Element {
   const { event_id, probe_cc, sites, targets, asns, title } = event;
   const target = parameter('target');
@@ -89,11 +118,11 @@ function Charts({ event }: EventView): JSX.Element {
             />
             <Section
               title={targets.length > 0 ? 'The same sites in other countries' : 'Other countries at the time'}
-              note="Censorship shows in one country. A fault at the site, or at OONI, shows in all."
+              note={captionOf(event)}
             >
               <Abroad
                 {...{ span, changes: changesOf(event), by: 'probe_cc', filter: subject }}
-                title={`${target ?? (shortList(sites) || 'All measurements')} by country`}
+                title={`${target ?? (shortList(sites.map(siteName)) || 'All measurements')} by country`}
                 top={targets.length > 0 ? 15 : 6}
               />
             </Section>
@@ -104,7 +133,7 @@ function Charts({ event }: EventView): JSX.Element {
   );
 }
 
-/** For an event that has no blocks: one of the first release, or one that was retracted. */
+/** For an event that has no blocks: one that was retracted, or that is not yet detected again. */
 function Witnesses({ witnesses }: Evidence): JSX.Element {
   const rows = witnesses.map(
     ({ phase, measurement_uid, measurement_start_time, target, probe_asn, verdict, mechanism }) => [
@@ -141,6 +170,15 @@ function EventContent(view: EventView): JSX.Element {
         <p class="evidence">
           {event.evidence} {!event.correction && event.mark_note && `An operator noted: ${event.mark_note}`}
         </p>
+        {event.links.length > 0 && (
+          <p class="downloads">
+            {event.links.map(({ label, url }) => (
+              <a href={url} rel="noreferrer">
+                {label}
+              </a>
+            ))}
+          </p>
+        )}
       </Heading>
       <Facts
         items={{
@@ -164,6 +202,7 @@ function EventContent(view: EventView): JSX.Element {
           <Witnesses {...evidence} />
         </>
       )}
+      <Related {...view} />
       <ReviewPanel event_id={event.event_id} />
       <Section title="Alerts">
         <AlertTable

@@ -1,3 +1,4 @@
+import { describeSite, describeSites, describeSpan } from '../../functions/queries/claims/findings.js';
 import type { ComponentChildren, JSX } from 'preact';
 import { NO_CATEGORY } from '../../rules/categories.js';
 import { sitesOfService } from '../../rules/services.js';
@@ -13,7 +14,7 @@ import {
   withParameters,
 } from '../api.js';
 import { bounds, type Span } from '../period.js';
-import { counted, mechanismName, narrowing, number, readableTime } from '../words.js';
+import { counted, mechanismName, narrowing, number } from '../words.js';
 import { Count, FAILED, Share } from './counts.js';
 import { CsvLink, fileName, MOST_ROWS } from './downloads.js';
 import { Section } from './layout.js';
@@ -54,15 +55,12 @@ function nameOf(by: Grouping, { key, name }: Finding, query: Query): ComponentCh
 }
 
 function blocksOf(by: Grouping, row: Finding): ComponentChildren {
-  const { n_sites_blocked, n_networks_blocked, n_ongoing, started_at, ended_at, last_blocked_at } = row;
-  if (!started_at || !last_blocked_at) return <span class="note">None established</span>;
-  const day = (time: string): string => readableTime(time).slice(0, 10);
-  const end = ended_at ? `to ${day(ended_at)}` : n_ongoing > 0 ? 'and going on' : `to at least ${day(last_blocked_at)}`;
-  const sites = by === 'site' || by === 'target' ? '' : counted(n_sites_blocked, 'site');
-  const networks = by === 'network' ? '' : counted(n_networks_blocked, 'network');
+  if (row.n_blocks === 0) return <span class="note">None established</span>;
+  const sites = by === 'site' || by === 'target' ? describeSite(row) : describeSites(row);
+  const networks = by !== 'network' && row.n_networks_blocked > 0 && counted(row.n_networks_blocked, 'network');
   return (
     <span>
-      <strong>{[sites, networks].filter(Boolean).join(' on ')}</strong>, from {day(started_at)} {end}
+      <strong>{[sites, networks].filter(Boolean).join(' on ')}</strong>, {describeSpan(row)}
     </span>
   );
 }
@@ -140,8 +138,10 @@ function summaryOf(total: Finding | undefined): string {
   if (!total) return 'Nothing was measured. That says nothing about censorship.';
   const { n_sites, n_sites_blocked, n_networks_blocked, n_sites_accused_in_use: n_leads } = total;
   const tested = `Of ${number(n_sites)} ${n_sites === 1 ? 'site or app' : 'sites and apps'} tested,`;
+  const others = describeSites({ ...total, n_sites_blocked: 0 });
   if (n_sites_blocked > 0)
-    return `${tested} ${number(n_sites_blocked)} ${n_sites_blocked === 1 ? 'was' : 'were'} blocked, on ${counted(n_networks_blocked, 'network')}.`;
+    return `${tested} ${number(n_sites_blocked)} ${n_sites_blocked === 1 ? 'was' : 'were'} blocked${total.inputs.length > 0 ? ' in single pages' : ''}, on ${counted(n_networks_blocked, 'network')}.${others && ` Of the others: ${others}.`}`;
+  if (others) return `${tested} none is shown to be blocked outright: ${others}.`;
   const leads =
     n_leads > 0 ? ` The failures of ${n_leads === 1 ? 'one' : number(n_leads)} of them are leads, and no more.` : '';
   return `${tested} none is shown to be blocked, which takes repeated failures seen by several observers.${leads}`;

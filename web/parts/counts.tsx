@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { INTERFERENCE } from '../../rules/verdicts.js';
 import { href, type Query } from '../api.js';
-import { number, percent } from '../words.js';
+import { number, share } from '../words.js';
 
 /** The filter of the list of measurements for those that the pages call failed. */
 export const FAILED = { verdict: INTERFERENCE.join(',') };
@@ -27,7 +27,7 @@ export function Share({ part, whole }: { readonly part: CountProps; readonly who
   if (whole.n === 0) return <span class="note">Not measured</span>;
   return (
     <span class="share">
-      <Count {...part} /> of <Count {...whole} /> ({percent(part.n, whole.n)})
+      <Count {...part} /> of <Count {...whole} /> ({share(part.n, whole.n)})
     </span>
   );
 }

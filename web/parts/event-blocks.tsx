@@ -1,10 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { groupBy, setOf, sumOf } from '../../functions/platform/collections.js';
+import { causesOfBlock } from '../../functions/queries/claims/cause.js';
 import { DETECTION } from '../../rules/detection.js';
 import { type Event, type Evidence, linkTo, type Query, siteLink } from '../api.js';
 import { type Block, failureOf } from '../blocks.js';
 import { bounds, DAY, spanOf, spanText, wholeDays } from '../period.js';
-import { counted, mechanismName, networkName, readableTime } from '../words.js';
+import { counted, mechanismName, networkName, number, readableTime, siteName } from '../words.js';
 import { Share } from './counts.js';
 import { CsvLinks, fileName } from './downloads.js';
 import { Fold } from './fold.js';
@@ -14,6 +15,7 @@ import { Table } from './table.js';
 
 const GROUPS_SHOWN = 30;
 const BLOCKS_SHOWN = 10;
+const CAUSES_SHOWN = 5;
 
 const timeOf = (iso: string): string => readableTime(iso).replace(' UTC', '');
 const latest = (times: readonly (string | null)[]): string => times.toSorted().at(-1) ?? '';
@@ -83,16 +85,22 @@ function Witnesses(block: Block): JSX.Element {
 function shares(blocks: readonly Block[], of: Query): ComponentChildren[] {
   const { filter } = failureOf(blocks);
   const columns = { before: ['n_failed_before', 'n_before'], during: ['n_failed', 'n_measurements'] } as const;
+  const [own, failed] = [sumOf(blocks, ({ n_own }) => n_own), sumOf(blocks, ({ n_failed }) => n_failed)];
   return Object.entries(columns).map(([phase, [part, whole]]) => (
-    <Share
-      part={{ n: sumOf(blocks, (block) => block[part]), of: filter && { ...of, phase, ...filter } }}
-      whole={{ n: sumOf(blocks, (block) => block[whole]), of: { ...of, phase } }}
-    />
+    <>
+      <Share
+        part={{ n: sumOf(blocks, (block) => block[part]), of: filter && { ...of, phase, ...filter } }}
+        whole={{ n: sumOf(blocks, (block) => block[whole]), of: { ...of, phase } }}
+      />
+      {phase === 'during' && own < failed && <span class="note">, {number(own)} by this method</span>}
+    </>
   ));
 }
 
 function methodsOf(blocks: readonly Block[]): JSX.Element[] {
-  return setOf(blocks.map(({ mechanism }) => mechanism)).map((name) => <div class="note">{mechanismName(name)}</div>);
+  const methods = setOf(blocks.map(({ mechanism }) => mechanismName(mechanism)));
+  const causes = setOf(blocks.flatMap((block) => causesOfBlock({ ...block, is_inferred: false })));
+  return [...methods, ...causes.slice(0, CAUSES_SHOWN)].map((phrase) => <div class="note">{phrase}</div>);
 }
 
 interface EventBlocksProps extends Parent {
@@ -167,8 +175,15 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
         {props.children}
       </>
     );
+  const ranks = new Map(props.event.subjects.map((name, rank) => [name, rank]));
+  const rankOf = ({ site, target, input }: Block): number =>
+    ranks.get(site) ?? ranks.get(input || target) ?? ranks.size;
   const blocks = props.blocks.toSorted(
-    (a, b) => a.site.localeCompare(b.site) || a.target.localeCompare(b.target) || a.probe_asn - b.probe_asn,
+    (a, b) =>
+      rankOf(a) - rankOf(b) ||
+      a.site.localeCompare(b.site) ||
+      a.target.localeCompare(b.target) ||
+      a.probe_asn - b.probe_asn,
   );
   const { verb } = failureOf(blocks);
   const head = ['From', 'To', `${verb} before`, `${verb} during`];
@@ -179,10 +194,11 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
   ];
   const bySite = [...groupBy(blocks, ({ site }) => site)].map(([site, own]) => [
     <>
-      <a href={siteLink(site, { probe_cc, ...daysOf(own) })}>{site}</a>{' '}
+      <a href={siteLink(site, { probe_cc, ...daysOf(own) })}>{siteName(site)}</a>{' '}
       <span class="note">
         {own.every(({ input }) => input !== '') && 'single pages, '}on{' '}
         {counted(setOf(own.map(({ probe_asn }) => probe_asn)).length, 'network')}
+        {own[0].is_inferred && ', inferred from the other sites'}
       </span>
     </>,
     ...summary(own, { target: setOf(own.map(({ target }) => target)) }),

@@ -4,8 +4,8 @@ import { groupBy, setOf, sumOf } from '../../platform/collections.js';
 import { DAY, fromIso, HOUR, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import type { Block } from '../../queries/blocks.js';
 import { clipped } from '../../queries/words.js';
-import type { Content } from './content.js';
-import { clock, networkName, number, periodName, placeName, shortDate, siteName } from './words.js';
+import { clock, number, periodName, placeName, shortDate, siteName } from '../../queries/claims/format.js';
+import { type Content, networkOf } from './content.js';
 
 export type Markup = ReturnType<typeof html>;
 
@@ -35,7 +35,7 @@ const TICK_STEPS = [
   ...[1, 2, 7, 14, 28, 91, 182, 364, 1456].map((days) => days * DAY),
 ];
 
-const COLORS = { blocking: KINDS.blocking.bar.color, ok: '#9db8cc', other: '#e0e0e0' };
+const COLORS = { blocking: KINDS.blocking.color, ok: '#9db8cc', other: '#e0e0e0' };
 
 interface Frame {
   readonly title: string;
@@ -128,7 +128,7 @@ function spellsOf(blocks: readonly Block[]): TimeRange[] {
 function rowsOf(content: Content): [string, Block[]][] {
   const sites = setOf(content.blocks.map(({ site }) => site));
   const labelOf = ({ site, probe_asn }: Block): string => {
-    const network = probe_asn === 0 ? 'Whole country' : networkName(content, probe_asn);
+    const network = probe_asn === 0 ? 'Whole country' : networkOf(content, probe_asn);
     if (site === '' || sites.length === 1) return network;
     return sites.length > FEW_SITES ? siteName(site) : `${siteName(site)}, AS${probe_asn}`;
   };
@@ -149,8 +149,8 @@ export function timeline(content: Content, size: Size = PAGE): Markup {
   const kinds = EVENT_KINDS.filter((kind) => blocks.some((block) => block.kind === kind))
     .sort((a, b) => Number(PAGING_KINDS.includes(a)) - Number(PAGING_KINDS.includes(b)))
     .flatMap((kind) => {
-      const { bar } = kindOfEvent(kind);
-      return bar ? { kind, ...bar } : [];
+      const { color, label } = kindOfEvent(kind);
+      return color ? { kind, color, label } : [];
     });
   const [only, ...others] = setOf(blocks.map(({ site }) => site));
   const left = size.isStacked ? RIGHT_MARGIN + 10 : Math.max(20, ...rows.map(([label]) => 12 + label.length * 6.5));

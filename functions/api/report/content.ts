@@ -4,16 +4,16 @@ import { detectedDays } from '../../ledger/detected-days.js';
 import { isCountedSql } from '../../ledger/set-aside.js';
 import { readTimeline } from '../../ledger/snapshots.js';
 import { sql } from '../../platform/assets.js';
-import { groupBy, setOf } from '../../platform/collections.js';
+import { setOf } from '../../platform/collections.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import { DAY, fromIso } from '../../platform/time.js';
 import type { Block } from '../../queries/blocks.js';
-import { type Event, listEvents } from '../../queries/events.js';
-import { partOf } from '../../queries/events-parts.js';
+import { networkName } from '../../queries/claims/format.js';
 import { type Exclusion, listExclusions } from '../../queries/exclusions.js';
 import { type Cell, type Provenance, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { blocksInPeriod, type Finding, type Grouping, type Place, readFindings } from '../findings.js';
+import { readStories, type Story } from './stories.js';
 
 /** So many events get a paragraph and witnesses. The others are in the tables and the CSV. */
 export const TOLD_EVENTS = 8;
@@ -30,12 +30,6 @@ export interface Witness {
   readonly mechanism: string;
 }
 
-/** An event as its blocks in the period describe it. */
-export interface Story {
-  readonly event: Event;
-  readonly blocks: readonly [Block, ...Block[]];
-}
-
 export interface Evidence {
   readonly story: Story;
   readonly witnesses: readonly (Witness & { readonly phase: string })[];
@@ -48,36 +42,33 @@ export interface Content extends Place {
   /** A measurement of an app has a judgment for each of its parts. */
   readonly n_distinct: number;
   readonly n_set_aside: number;
-  readonly by: Readonly<Record<'category' | 'network' | 'mechanism' | 'site' | 'target', readonly Finding[]>>;
+  readonly by: Readonly<
+    Record<'category' | 'network' | 'mechanism' | 'site' | 'target' | 'product', readonly Finding[]>
+  >;
   readonly grain: 'hour' | 'day';
   readonly cells: readonly (Cell & Provenance)[];
   readonly blocks: readonly Block[];
   readonly n_false: number;
-  /** Those with an onset first, the widest first. */
+  /** The gravest first. */
   readonly stories: readonly Story[];
   readonly evidence: readonly Evidence[];
-  /** Events that only look like blocking. */
-  readonly explained: readonly Event[];
+  /** The blocks of events that only look like blocking. */
+  readonly explained: readonly Block[];
   readonly exclusions: readonly Exclusion[];
   readonly n_undetected_days: number;
   readonly test_lists: string;
 }
 
-function storiesOf(blocks: readonly Block[], events: readonly Event[]): Story[] {
-  const known = new Map(events.map((event) => [event.event_id, event]));
-  const isOld = ({ event }: Story): number => Number(event.kind === 'standing');
-  return [...groupBy(blocks, ({ event_id }) => event_id)]
-    .map(([id, own]) => {
-      const whole = known.get(id) ?? { kind: own[0].kind, is_national: false, mark: '', mark_note: '' };
-      return { event: partOf(whole, own), blocks: own };
-    })
-    .sort((a, b) => isOld(a) - isOld(b) || b.blocks.length - a.blocks.length || b.event.n_failed - a.event.n_failed);
-}
+/** Like `Safaricom (AS33771)`. */
+export const networkOf = ({ by }: Content, asn: number | string): string =>
+  networkName(asn, ownerOf(by.network.find(({ key }) => key === String(asn))));
+
+const ownerOf = (network: Finding | undefined): string => network?.name.replace(/^AS\d+ ?/, '') ?? '';
 
 /** Of each story, the three measurements of its best-seen block. */
 async function evidenceOf(db: Database, probe_cc: string, stories: readonly Story[]): Promise<Evidence[]> {
   const chosen = stories.map((story) => {
-    const block = story.blocks.reduce((best, each) => (each.n_failed > best.n_failed ? each : best));
+    const block = story.blocks.reduce((best, each) => (each.n_own > best.n_own ? each : best));
     return {
       story,
       block,
@@ -107,18 +98,19 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
   const grain = range.to - range.from <= HOURLY ? 'hour' : 'day';
   const where = new Conditions().during(range).equal({ probe_cc });
   const query = { where, keys: [], grain, orderBy: 'key', witness: false, limit: 2 ** 32 - 1, offset: 0 } as const;
-  const [cells, all, events, counts] = await Promise.all([
+  const [cells, listed, product, counts] = await Promise.all([
     readCells(db, query),
-    blocksInPeriod(db, place),
-    listEvents(db, { countries: [probe_cc], kinds: DEFAULT_KINDS, statuses: ['ongoing', 'ended'], ...range }),
+    blocksInPeriod(db, place, DEFAULT_KINDS),
+    grouped('product'),
     queryOne<{ n_distinct: number; n_set_aside: number }>(
       db,
       sql('api/report_counts', { is_counted: isCountedSql() }),
       { probe_cc, ...range },
     ),
   ]);
+  const all = listed.filter(({ kind }) => CENSORSHIP_KINDS.includes(kind));
   const blocks = all.filter(({ mark }) => mark !== 'false');
-  const stories = storiesOf(blocks, events);
+  const stories = await readStories(db, blocks, new Map(network.map((row) => [Number(row.key), ownerOf(row)])));
   const exclusions = (await listExclusions(db)).filter(
     ({ withdrawn_at, since, until, probe_cc: own }) =>
       counts.n_set_aside > 0 &&
@@ -129,10 +121,13 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
   );
   return {
     ...{ ...place, ...counts, total, grain, cells, blocks, stories, exclusions },
-    by: { category, network, mechanism, site, target },
+    by: { category, network, mechanism, site, target, product },
     n_false: all.length - blocks.length,
     evidence: await evidenceOf(db, probe_cc, stories.slice(0, TOLD_EVENTS)),
-    explained: events.filter(({ kind }) => !CENSORSHIP_KINDS.includes(kind)),
+    // One that nothing ended, as when a defective release went out of use, is over when it was last seen.
+    explained: listed.filter(
+      ({ kind, last_blocked_at }) => !CENSORSHIP_KINDS.includes(kind) && fromIso(last_blocked_at) >= range.from,
+    ),
     n_undetected_days: (await detectedDays(db, range, [probe_cc])).filter(({ state }) => state !== 'done').length,
     test_lists: (await readTimeline(db, 'test_lists')).current,
   };

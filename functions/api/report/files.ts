@@ -5,7 +5,7 @@ import type { Content } from './content.js';
 import { type Links, reportPage } from './page.js';
 
 /** Escaping leaves these, which XML cannot hold or which would reorder the text around them. */
-const textOf = async (markup: Markup): Promise<string> =>
+export const textOf = async (markup: Markup): Promise<string> =>
   String(await markup).replace(/(?!\n)[\p{Cc}\p{Bidi_Control}\ufffe\uffff]/gu, '\ufffd');
 
 interface ReportFile {

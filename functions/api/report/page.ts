@@ -1,10 +1,12 @@
 import { html, raw } from 'hono/html';
 import { DETECTION } from '../../../rules/detection.js';
 import { packageVersion } from '../../platform/assets.js';
+import { outsideLinksOf } from '../../queries/claims/event.js';
+import { counted, number, periodName, placeName } from '../../queries/claims/format.js';
 import { citationOf } from '../citation.js';
 import { checksChart, type Markup, PHONE, timeline } from './charts.js';
 import { type Content, TOLD_EVENTS } from './content.js';
-import { headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
+import { coverageOf, headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
 import { STYLE } from './style.js';
 import {
   accusedTable,
@@ -13,9 +15,9 @@ import {
   categoryTable,
   methodTable,
   networkTable,
+  productTable,
   witnessTable,
 } from './tables.js';
-import { counted, number, periodName, placeName } from './words.js';
 
 /** Where the things beside the page are. */
 export interface Links {
@@ -38,13 +40,17 @@ const chart = (draw: typeof timeline, content: Content): Markup =>
 
 function figures({ total, by, n_distinct }: Content): Markup | '' {
   if (!total) return '';
-  const { n_sites, n_sites_blocked, n_sites_accused, n_networks_blocked } = total;
+  const { n_sites, n_sites_blocked, n_sites_slowed, n_sites_accused, n_networks_blocked } = total;
   const sites = (count: number): string => (count === 1 ? 'site or app' : 'sites and apps');
   // A large zero would say that nothing is blocked, which thin data cannot show.
   const found: [number, string][] =
     n_sites_blocked > 0
       ? [
-          [n_sites_blocked, `${n_sites > 1 ? `of ${number(n_sites)} ` : ''}${sites(n_sites)} blocked`],
+          [
+            n_sites_blocked,
+            `${n_sites > 1 ? `of ${number(n_sites)} ` : ''}${sites(n_sites)} blocked, wholly or in part`,
+          ],
+          ...(n_sites_slowed > 0 ? [[n_sites_slowed, 'more slowed'] as [number, string]] : []),
           [n_networks_blocked, `of ${counted(by.network.length, 'network')} with a block`],
         ]
       : [
@@ -64,6 +70,7 @@ function findings(content: Content): Markup {
       html`<div class="together">
         <h3>${headlineOf(story)}</h3>
         ${paragraphsOf(content, story).map((text) => html`<p>${text}</p>`)}
+        ${outsideLinksOf(story.event).map(({ label, url }) => html`<p class="note"><a href="${url}">${label}</a></p>`)}
       </div>`,
   );
   const more = stories.length - told.length;
@@ -80,7 +87,8 @@ function tables(content: Content): Markup {
   ${!total?.n_blocks && by.target.length > 0 ? section('Targets with signs of interference', accusedTable(content), leads) : ''}
   ${section('By category', categoryTable(content), 'Categories are those of Citizen Lab’s test lists (CC BY-NC-SA 4.0). A site in several is counted in each. “Sites” include apps.')}
   ${section('By network', networkTable(content), 'A network is one operator’s autonomous system (AS). One with few checks may have blocked more than can be shown.')}
-  ${by.mechanism.length > 0 ? section(total?.n_blocks ? 'Methods of blocking' : 'How checks failed', methodTable(content), 'How the checks with signs of interference failed. A block is counted under its commonest method.') : ''}`;
+  ${by.mechanism.length > 0 ? section(total?.n_blocks ? 'Methods of blocking' : 'How checks failed', methodTable(content), 'How the checks with signs of interference failed. A block is counted under its commonest method.') : ''}
+  ${by.product.length > 0 ? section('Filtering products', productTable(content), 'As named by a known fingerprint or a certificate. An office, a school or the volunteer may run one, and not only the network’s operator.') : ''}`;
 }
 
 function method(content: Content, links: Links, title: string): Markup {
@@ -90,7 +98,8 @@ function method(content: Content, links: Links, title: string): Markup {
       Volunteers run OONI Probe, which tries to reach sites and apps. A <b>check</b> is the verdict on one site, or one
       part of an app, in one measurement. It shows <b>signs of interference</b> if it met a known blockpage, or failed
       where success was expected, as when a test from outside the country worked. A site counts as <b>blocked</b> on a
-      network only when such failures are repeated and nothing else explains them. An <b>observer</b> is one probe or,
+      network only when such failures are repeated and nothing else explains them. A site that only failed along with
+      others, too seldom to show that, is listed as <b>inferred</b> and not counted. An <b>observer</b> is one probe or,
       if it sends no identifier, one test run. The data shows what happened to connections, and not who ordered it or
       why.
     </p>
@@ -124,6 +133,7 @@ export function reportPage(content: Content, links: Links): Markup {
 <main>
 <header><p class="kicker">Country report${/^X[A-JL-Z]$/.test(probe_cc) ? ': synthetic data, of no real country' : ''}</p><h1>${title}</h1><p class="period">${periodName(range)}</p></header>
 <p class="lead">${leadOf(content)}</p>
+${stories.length > 0 ? html`<p>${coverageOf(content)}</p>` : ''}
 ${figures(content)}
 ${stories.length > 0 ? section('Findings', findings(content)) : ''}
 ${total ? tables(content) : ''}

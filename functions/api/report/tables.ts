@@ -2,13 +2,22 @@ import { html } from 'hono/html';
 import { describeMechanism } from '../../../rules/mechanisms.js';
 import { APP_SERVICES } from '../../../rules/services.js';
 import { sumOf } from '../../platform/collections.js';
-import { fromIso } from '../../platform/time.js';
-import { shortList } from '../../queries/events-sentence.js';
+import { describeSite, describeSpan } from '../../queries/claims/findings.js';
+import {
+  APP_NAMES,
+  capitalised,
+  clock,
+  counted,
+  number,
+  share,
+  shortDate,
+  shortList,
+  siteName,
+} from '../../queries/claims/format.js';
 import type { Finding } from '../findings.js';
 import type { Markup } from './charts.js';
-import type { Content, Evidence } from './content.js';
+import { type Content, type Evidence, networkOf } from './content.js';
 import { headlineOf } from './prose.js';
-import { APP_NAMES, clock, counted, dateSpan, networkName, number, share, shortDate, siteName } from './words.js';
 
 /** A longer table says how many rows it left out, and how to get them. */
 const MOST_ROWS = { sites: 100, networks: 10 };
@@ -51,12 +60,6 @@ const sitesOf = ({ n_sites, n_sites_blocked }: Finding): unknown[] => [
   n_sites_blocked > 0 ? html`<b>${number(n_sites_blocked)}</b>` : '0',
 ];
 
-function whenOf({ started_at, ended_at, last_blocked_at }: Finding): string {
-  if (started_at === null || last_blocked_at === null) return '';
-  if (ended_at !== null) return dateSpan(started_at, fromIso(ended_at) - 1, shortDate);
-  return `${dateSpan(started_at, last_blocked_at, shortDate)}, no end seen`;
-}
-
 export function categoryTable({ by }: Content): Markup {
   const rows = by.category.map((row) => [row.name, ...sitesOf(row), ...checksOf(row)]);
   return table(['Category', 'Sites tested', 'Sites blocked', ...CHECKS], rows);
@@ -68,7 +71,7 @@ export function networkTable(content: Content): Markup {
   const wanted = Math.max(MOST_ROWS.networks, network.filter(({ n_blocks }) => n_blocks > 0).length);
   const shown = network.length > wanted + 1 ? network.slice(0, wanted) : network;
   const others = network.slice(shown.length);
-  const rows = shown.map((row) => [networkName(content, row.key), ...sitesOf(row), ...checksOf(row)]);
+  const rows = shown.map((row) => [networkOf(content, row.key), ...sitesOf(row), ...checksOf(row)]);
   const sum = (column: keyof Counts): number => sumOf(others, (row) => row[column]);
   const rest = [
     `${others.length} other networks`,
@@ -86,7 +89,7 @@ export function methodTable({ by, total }: Content): Markup {
   const rows = by.mechanism
     .filter(isMain)
     .map(({ key, name, n_sites_blocked, n_networks_blocked, n_accused }) => [
-      html`${name.replace(/^./, (first) => first.toUpperCase())} <code>${key}</code>`,
+      html`${capitalised(name)} <code>${key}</code>`,
       ...[n_sites_blocked, n_networks_blocked, n_accused].map(number),
     ]);
   const others = by.mechanism.filter((row) => !isMain(row));
@@ -94,12 +97,30 @@ export function methodTable({ by, total }: Content): Markup {
   return table(['Method', 'Sites blocked', 'On networks', 'Checks'], others.length > 0 ? [...rows, rest] : rows);
 }
 
+export function productTable(content: Content): Markup {
+  const rows = content.by.product.map(({ name, asns, n_sites, n_accused }) => [
+    name,
+    shortList(
+      asns.map((asn) => networkOf(content, asn)),
+      5,
+    ),
+    ...[n_sites, n_accused].map(number),
+  ]);
+  return table(['Product', 'Seen on', 'Sites', 'Checks'], rows, 2);
+}
+
 export function blockedTable(content: Content): Markup {
   const blocked = content.by.site.filter(({ n_blocks }) => n_blocks > 0);
   const rows = blocked
     .slice(0, MOST_ROWS.sites)
-    .map((row) => [siteName(row.key), whenOf(row), number(row.n_networks_blocked), ...checksOf(row)]);
-  return html`${table(['Site or app', 'Seen blocked', 'On networks', ...CHECKS], rows, 2)}${cutNote(content, blocked.length, rows.length, 'site')}`;
+    .map((row) => [
+      shortList(row.inputs) || row.name,
+      describeSite(row),
+      describeSpan(row),
+      number(row.n_networks_blocked),
+      ...checksOf(row),
+    ]);
+  return html`${table(['Site, page or app', 'Finding', 'When', 'On networks', ...CHECKS], rows, 3)}${cutNote(content, blocked.length, rows.length, 'site')}`;
 }
 
 export function accusedTable(content: Content): Markup {
@@ -109,7 +130,9 @@ export function accusedTable(content: Content): Markup {
 }
 
 function stateOf(app: Finding): unknown {
-  if (app.n_blocks > 0) return html`<b>Blocked</b> on ${counted(app.n_networks_blocked, 'network')}, ${whenOf(app)}`;
+  if (app.n_blocks > 0)
+    return html`<b>${describeSite(app)}</b
+      >${app.n_networks_blocked > 0 ? ` on ${counted(app.n_networks_blocked, 'network')}` : ''}, ${describeSpan(app)}`;
   return app.n_ok + app.n_accused === 0 ? 'No conclusive check' : 'No block established';
 }
 
@@ -140,7 +163,7 @@ export function witnessTable(
   ]);
   return html`<div class="together">
     <h3>${headlineOf(story)}</h3>
-    <p class="note">${first.target} on ${networkName(content, first.probe_asn)}</p>
+    <p class="note">${first.target} on ${networkOf(content, first.probe_asn)}</p>
     ${table(['When', 'Time (UTC)', 'Result', 'Measurement'], rows, 4)}
   </div>`;
 }

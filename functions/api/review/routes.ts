@@ -8,6 +8,7 @@ import { groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { READING_COOKIE } from '../../platform/sign-in.js';
 import { type Event, markEvent } from '../../queries/events.js';
+import { withContext } from '../../queries/events-context.js';
 import { exportLabels } from '../../queries/labels.js';
 import { type HistoryEntry, readHistory, wordSchema } from '../../queries/marks.js';
 import { readQueue } from '../../queries/review-queue.js';
@@ -64,7 +65,10 @@ async function bodyOf(c: Context): Promise<object> {
 
 async function reviewsOf(db: Database, events: readonly Event[]): Promise<Review[]> {
   const histories = groupBy(await readHistory(db, ...events), ({ event_id }) => event_id);
-  return events.map((event) => ({ event: described(event), history: histories.get(event.event_id) ?? [] }));
+  return (await withContext(db, events)).map((event) => ({
+    event: described(event),
+    history: histories.get(event.event_id) ?? [],
+  }));
 }
 
 export function reviewRoutes(services: ReviewServices, access: Access): Hono<{ Variables: { caller: Caller } }> {

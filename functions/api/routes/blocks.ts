@@ -3,6 +3,7 @@ import { BLOCK_STATUSES, EVENT_KINDS } from '../../../rules/event-kinds.js';
 import { type Block, listBlocks } from '../../queries/blocks.js';
 import { findEvent } from '../../queries/events.js';
 import { href } from '../../queries/links.js';
+import { causeFields } from '../cause-fields.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { blockFilters, filterOf } from '../list-filter.js';
 import { metadataSchema, readPage } from '../paging.js';
@@ -33,6 +34,16 @@ export const blockSchema = z.object({
   n_failed: z.int().describe('As n_blocked; but the slow ones if it is throttled, and the refused ones in a refusal'),
   n_observers: z.int().describe('Distinct observers of those failures'),
   ...fields(z.int().describe('In the 30 days before started_at'), 'n_before n_failed_before'),
+  n_own_observers: z.int().describe('Distinct observers of n_own'),
+  is_inferred: z
+    .boolean()
+    .describe("Its site's own failures show no block. It failed with the other sites of its event"),
+  cause: string.describe('The address, prefix or AS that is blocked, if the target is collateral'),
+  address: string.describe('Where witness_during tried the target, unless it failed in DNS'),
+  provider: string.describe('The AS of that address, or else its prefix'),
+  resolvers: z.array(z.int()).describe('For a block in DNS, the ASes of the resolvers that show it. Empty for all'),
+  is_in_dns: z.boolean().describe('Whether failures in DNS are its own'),
+  ...causeFields,
   ...fields(string, 'witness_before witness_during witness_after'),
   mark: string.describe("A reviewer's word on it, or else on its event: confirmed, false, unsure, or empty"),
   mark_note: string,

@@ -3,8 +3,10 @@ import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
 import { countryName } from '../../platform/countries.js';
 import type { Event } from '../../queries/events.js';
 import { chooseEvents } from '../../queries/events-chosen.js';
+import { type EventContext, oneWithContext, withContext } from '../../queries/events-context.js';
 import { describeMarks } from '../../queries/events-parts.js';
-import { describeEvent, describeEvidence, titleOf } from '../../queries/events-sentence.js';
+import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../../queries/claims/event.js';
+import { causeFields } from '../cause-fields.js';
 import { requireEvent } from '../event-filter.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { eventFilters, filterOf } from '../list-filter.js';
@@ -34,7 +36,7 @@ const eventSchema = z.object({
   detected_at: time,
   ended_at: time.nullable(),
   confidence: string,
-  n_observers: z.int(),
+  n_observers: z.int().describe('Distinct observers of n_own, over all its blocks'),
   share_before: z.number().describe('n_failed_before over n_before'),
   share_during: z.number().describe('n_failed over n_measurements'),
   ...fields(z.int().describe('The sum over its blocks'), 'n_measurements n_failed n_before n_failed_before'),
@@ -43,6 +45,29 @@ const eventSchema = z.object({
   ...fields(time, 'last_blocked_at last_measured_at'),
   is_unmeasured: z.boolean().describe('Not ended, and not measured in the last week of the data'),
   freed_sites: strings.describe('Those of its sites that work again'),
+  freed_at: z.array(time).describe('When each of them did'),
+  late_sites: strings.describe('Its sites that were blocked at least 12 hours after its onset'),
+  late_at: z.array(time).describe('The onset of each'),
+  subjects: strings.describe('Its apps, hostnames or single pages, the best known first, without inferred_sites'),
+  inferred_sites: strings.describe('Sites whose own failures show no block. They failed with the others'),
+  causes: strings.describe('The address, prefix or AS that is blocked, if its sites are collateral'),
+  hosts: strings.describe('Its causes, or else the address or provider that nearly all of its sites share'),
+  hosted_sites: strings.describe('Its sites that are there'),
+  spared_sites: strings.describe('Other sites at the same address or provider, which went on working'),
+  ...causeFields,
+  rhythm_asns: z.array(z.int()).describe('The networks whose measurements give the schedule'),
+  related: z.array(
+    z.object({
+      relation: string.describe(
+        'abroad: in another country in the same days. older, newer: another method on the same networks',
+      ),
+      ...fields(string, 'event_id probe_cc'),
+      started_at: time,
+      sites: strings.describe('Those that the two share'),
+      mechanisms: strings,
+    }),
+  ),
+  links: z.array(z.object({ label: string, url: string })).describe('For a shutdown, the same hours elsewhere'),
   inputs: strings.describe('The blocked pages, if it is only of single pages'),
   witnesses_before: strings,
   witnesses_during: strings,
@@ -55,7 +80,7 @@ const eventSchema = z.object({
   correction: string.describe('What operators have found to be false. A false block is in no other field'),
 });
 
-export function described(event: Event): z.output<typeof eventSchema> {
+export function described(event: Event & EventContext): z.output<typeof eventSchema> {
   const words = {
     title: titleOf(event),
     sentence: describeEvent(event),
@@ -65,6 +90,7 @@ export function described(event: Event): z.output<typeof eventSchema> {
     detected_kind: event.detected_kind ?? event.kind,
     is_reviewed: event.mark !== '',
     reviewed_at: event.mark === '' ? null : (event.reviewed_at ?? event.marked_at ?? null),
+    links: outsideLinksOf(event),
   };
   const all: z.output<typeof eventSchema> = { ...event, ...words };
   return Object.fromEntries(eventSchema.keyof().options.map((name) => [name, all[name]])) as typeof all;
@@ -85,7 +111,8 @@ export const events = defineRoute({
   run: (input, { db, url }) =>
     readPage(input, url, async (window) => {
       const chosen = await chooseEvents(db, { ...(await filterOf(db, input)), ...window });
-      return chosen.map(({ whole, part }) => described(input.narrow ? part : whole));
+      const shown = chosen.map(({ whole, part }) => (input.narrow ? part : whole));
+      return (await withContext(db, shown)).map(described);
     }),
 });
 
@@ -94,5 +121,5 @@ export const event = defineRoute({
   summary: 'One event, by its id or by one under which it was announced',
   input: z.object({ event_id: text }),
   reply: eventSchema,
-  run: async ({ event_id }, { db }) => described(await requireEvent(db, event_id)),
+  run: async ({ event_id }, { db }) => described(await oneWithContext(db, await requireEvent(db, event_id))),
 });

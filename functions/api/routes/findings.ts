@@ -7,10 +7,10 @@ import { cellSchema, readCells } from '../cells.js';
 import { Conditions } from '../conditions.js';
 import { facets } from '../facets.js';
 import { resultsOf, strings, time } from '../fields.js';
-import { findingSchema, GROUPINGS, placeParams, readFindings } from '../findings.js';
+import { findingSchema, GROUPINGS, inPeriodSql, placeParams, readFindingsOf } from '../findings.js';
 import { latestDays, periodOf } from '../latest-days.js';
 import { metadataSchema, readPage } from '../paging.js';
-import { asn, country, many, paging, range, siteName, toggle } from '../parameters.js';
+import { asn, commaSeparated, country, many, paging, range, siteName, toggle } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
 
 const MOST_BLOCKED_TARGETS = 1000;
@@ -19,9 +19,9 @@ const MOST_BLOCKED_CELLS = 10_000;
 export const findings = defineRoute({
   path: '/api/v1/countries/{probe_cc}/findings',
   summary:
-    'What was measured, accused and blocked in a country and a period, by category, network, mechanism, site or target. The default is its newest 30 days',
+    'What was measured, accused and blocked in some countries and a period, by category, network, mechanism, site, target or artefact. The default is their newest 30 days',
   input: z.object({
-    probe_cc: country,
+    probe_cc: commaSeparated(country).refine(({ length }) => length > 0, 'names no country'),
     group_by: z.enum(GROUPINGS).default('category').describe('country gives the totals'),
     ...facets,
     probe_asn: many(asn),
@@ -33,8 +33,10 @@ export const findings = defineRoute({
   reply: resultsOf(findingSchema).extend({ metadata: metadataSchema, since: time, until: time }),
   async run(input, call) {
     const { probe_cc, group_by: by, category: categories, mechanism: mechanisms, probe_asn: asns, site, all } = input;
-    const query = { probe_cc, range: await periodOf(call, input), by, categories, mechanisms, asns, site, all };
-    const page = await readPage(input, call.url, (window) => readFindings(call.db, { ...query, ...window }));
+    const query = { range: await periodOf(call, input), by, categories, mechanisms, asns, site, all };
+    const page = await readPage(input, call.url, (window) =>
+      readFindingsOf(call.db, probe_cc, { ...query, ...window }),
+    );
     return { ...page, since: toIso(query.range.from), until: toIso(query.range.to) };
   },
 });
@@ -101,7 +103,7 @@ export const blockedNow = defineRoute({
       : await periodOf(call, input);
     const chosen = isNow
       ? "probe_cc = {probe_cc:String} AND kind IN {kinds:Array(String)} AND status = 'ongoing'"
-      : sql('api/blocks_in_period');
+      : inPeriodSql();
     return readPage(input, call.url, async (window) => {
       const params = { ...placeParams({ probe_cc, range: period }), ...window };
       const targets = await call.db.query<BlockedTarget>(sql('api/blocked_targets', { chosen }), params);

@@ -114,7 +114,7 @@ export function isSettled(block: Block, now: Seconds): boolean {
 
 /**
  * Whether a block speaks of a series on its target and network. One of a single page, or in DNS, leaves others alone.
- * `sql/detection/count_blocks.sql` counts a block's own votes by the same two columns.
+ * `sql/queries/block_reaches.sql` counts a block's own votes by the same two columns.
  */
 export function reaches(
   { input, resolvers }: BlockRecord,

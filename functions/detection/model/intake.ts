@@ -1,4 +1,5 @@
 import { DETECTION } from '../../../rules/detection.js';
+import { providerOf } from '../../../rules/providers.js';
 import { entryOf } from '../../platform/collections.js';
 import { DAY, HOUR, MINUTE, type Seconds } from '../../platform/time.js';
 import { type Block, isOpen, isSettled, isTotal, reaches } from './block.js';
@@ -17,12 +18,6 @@ import { wasHome, withGoodVote } from './homes.js';
 import { failureOf, isClear, type Vote, type VoteRow } from './vote.js';
 
 const { priorVotes } = DETECTION.baseline;
-
-/** The AS that hosts an address or, where that is not known, its /24 or /48. */
-function providerOf({ address, address_asn }: VoteRow): string {
-  if (address_asn > 0) return `AS${address_asn}`;
-  return address.includes(':') ? `${address.split(':', 3).join(':')}::/48` : address.replace(/\d+$/, '0/24');
-}
 
 /** A burst counts as its first vote, once an hour. Probes that the network knows by their id are never part of one. */
 function isInBurst(site: Site, network: Network, vote: Vote): boolean {

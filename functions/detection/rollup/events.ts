@@ -2,8 +2,9 @@ import { sql } from '../../platform/assets.js';
 import { chunksOf, groupBy } from '../../platform/collections.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
 import { digestOf } from '../../platform/digest.js';
+import { sumUp } from '../../queries/block-tally.js';
 import type { EventFacts } from '../../queries/events-identity.js';
-import { type BlockFacts, eventOf } from '../../queries/events-summary.js';
+import type { BlockFacts } from '../../queries/events-summary.js';
 
 /** The blocks that are held at once, unless one event has more. */
 const AT_ONCE = { weight: 20_000 };
@@ -47,7 +48,7 @@ export async function summariseEvents(db: Database, version: number): Promise<st
     const blocks = await db.query<BlockFacts>(sql('detection/blocks_of_events'), { event_ids });
     const events = groupBy(blocks, ({ event_id }) => event_id);
     const gone = event_ids.filter((event_id) => !events.has(event_id));
-    changed.push(await writeEvents(db, [...events.values()].map(eventOf), gone));
+    changed.push(await writeEvents(db, await sumUp(db, [...events.values()]), gone));
   }
   return changed.flat();
 }

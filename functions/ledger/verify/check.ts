@@ -11,7 +11,6 @@ export interface Read {
   readonly row_version: number;
   /** Copies included. */
   readonly n_measurements: number;
-  readonly n_observations: number;
   readonly start_hours: readonly Seconds[];
 }
 

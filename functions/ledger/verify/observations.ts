@@ -1,10 +1,6 @@
 import { sql } from '../../platform/assets.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
-import { thinnedHours } from '../hours.js';
-import { sourceIdOf } from '../source-id.js';
-import { IN_HOURS } from '../rule-set.js';
-import { hourParams, spanOf } from '../steps.js';
 import { type Findings, type Loss, type Read, shortfalls, type Slice } from './check.js';
 
 /** The error of a read that a repair marked failed. It is stored, and found again by its text. */
@@ -56,33 +52,13 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
   });
 }
 
-/** The first release kept only totals. A measurement that they miss may be lost, or be stored from another copy. */
-async function byTotals(db: Database, reads: readonly Read[]): Promise<Shortages> {
-  if (reads.length === 0) return [];
-  type Owned = Pick<Read, 'n_measurements' | 'n_observations' | 'start_hours'> & { readonly source_id: string };
-  const rows = await db.query<Owned>(sql('verify/owned', { in_hours: IN_HOURS }), hourParams(hoursOf(reads)));
-  const owned = new Map(rows.map((row) => [row.source_id, row]));
-  const thinned = await thinnedHours(db, spanOf(hoursOf(reads)));
-  const filledHours = new Set(rows.flatMap((row) => row.start_hours));
-
-  return reads.flatMap((read): Shortages => {
-    const { n_measurements = 0, n_observations = 0 } = owned.get(sourceIdOf(read)) ?? {};
-    if (!read.start_hours.some((hour) => filledHours.has(hour))) return [[read, { measurements: read.n_measurements }]];
-    if (n_measurements < read.n_measurements) return [[read, {}]];
-    if (read.start_hours.some((hour) => thinned.has(hour))) return [];
-    return n_observations < read.n_observations ? [[read, { 'obs_*': read.n_observations - n_observations }]] : [];
-  });
-}
-
 /** Tier 1: every row that a read wrote must be there. A read that is short is marked failed, and so is made again. */
 export async function checkObservations(db: Database, slice: Slice): Promise<Findings> {
   const hasReceipts = ({ read_id }: Read): boolean => read_id !== '';
   const short = [
     ...(await byReceipts(db, slice, slice.reads.filter(hasReceipts))),
-    ...(await byTotals(
-      db,
-      slice.reads.filter((read) => !hasReceipts(read)),
-    )),
+    // Without receipts, a loss can be neither shown nor ruled out.
+    ...slice.reads.filter((read) => !hasReceipts(read)).map((read) => [read, {}] as const),
   ];
   return {
     losses: short.map(([{ object_key }, missing]) => ({ tier: 1, unit: object_key, missing })),

@@ -148,4 +148,27 @@ export interface FoldedBlocksRow<Time = string> {
   software_version: string;
   is_new: boolean;
   scopes: unknown[];
+  failure: string;
+  is_in_dns: boolean;
+  resolvers: number[];
+  n_own_observers: number;
+  address: string;
+  provider: string;
+  sample_digest: string;
+  n_own: number;
+  n_own_before: number;
+  n_sessions: number;
+  n_isp_resolver: number;
+  n_isp_resolver_failed: number;
+  n_other_resolver: number;
+  n_other_resolver_failed: number;
+  dns_scope: string;
+  forged_addresses: string[];
+  blockpage_titles: string[];
+  certificate_issuers: string[];
+  fingerprints: string[];
+  products: string[];
+  rhythm_hours: number[];
+  rhythm_days: number[];
+  rhythm_counts: number[];
 }

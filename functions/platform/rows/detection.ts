@@ -132,6 +132,33 @@ export interface FoldedEventsRow<Time = string> {
   inputs: string[];
   causes: string[];
   is_new: boolean;
+  subjects: string[];
+  inferred_sites: string[];
+  hosts: string[];
+  hosted_sites: string[];
+  main_categories: string[];
+  main_category_counts: number[];
+  freed_at: Time[];
+  late_sites: string[];
+  late_at: Time[];
+  software_versions: string[];
+  rhythm_asns: number[];
+  n_own: number;
+  n_own_before: number;
+  n_sessions: number;
+  n_isp_resolver: number;
+  n_isp_resolver_failed: number;
+  n_other_resolver: number;
+  n_other_resolver_failed: number;
+  dns_scope: string;
+  forged_addresses: string[];
+  blockpage_titles: string[];
+  certificate_issuers: string[];
+  fingerprints: string[];
+  products: string[];
+  rhythm_hours: number[];
+  rhythm_days: number[];
+  rhythm_counts: number[];
 }
 
 export interface EventMarksRow<Time = string> {

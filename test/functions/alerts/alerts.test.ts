@@ -49,7 +49,7 @@ test('an event is announced, revised and ended once each, whatever the runs; the
     [0, 0],
   ]);
   expect(slack.posts[0]!.body).toMatch(
-    /has been blocked on AS64496 and AS64497 in XA since 2026-03-09 09:00 UTC, through .*Confidence is high: 12 observers/,
+    /has been blocked on AS64496 and AS64497 in XA since 09:00 UTC on 9 March 2026, through .*Confidence is high: 12 observers/,
   );
   // Explorer has no page for a uid that is made up.
   expect(slack.posts[0]!.body).not.toContain('explorer.ooni.org');

@@ -166,8 +166,10 @@ describe('a report', () => {
   it('says what tier 2 counts, needs no other file, and leads to its witnesses', async () => {
     const { out, page, text, blocks } = await written();
     const [all, ok] = [await count("probe_cc = 'XA'"), await count("probe_cc = 'XA' AND verdict = 'ok'")];
-    expect(text).toContain('news.example blocked, 8 March 2026');
-    expect(text).toContain('36 of 36 checks there failed (100%), against 0 of 60 (0%)');
+    expect(text).toContain('news.example blocked in XA, 8 March 2026');
+    expect(text).toContain(
+      '36 of 36 measurements of the affected sites and networks failed (100%), against 0 of 60 (0%)',
+    );
     expect(text).toContain(`gave ${all} checks. Of those, ${ok} worked, ${all - ok} showed signs`);
     expect(text).toContain('News media 1 1 192 36 19%');
     expect(text).toMatch(/Rule set \w{8}-\w{8}\. Fingerprints \w{16}\. Test lists \w{16}/);
@@ -203,7 +205,7 @@ describe('a report', () => {
     const { text, blocks } = await written();
     await markBlock(db, block!, { mark: '', note: '' });
     expect(blocks.map(({ probe_asn }) => probe_asn)).toEqual(['64496']);
-    expect(text).toContain('on that network, 18 of 18 checks there failed');
+    expect(text).toContain('While it lasted, 18 of 18 measurements');
     expect(text).toContain('1 block that an operator marked false is left out');
   });
 });

@@ -8,7 +8,7 @@ import { buildVotes } from '../../../functions/detection/votes/build.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, fromIso, HOUR, stepsOf } from '../../../functions/platform/time.js';
 import { changepointsOfEvent, type Event, listEvents } from '../../../functions/queries/events.js';
-import { describeEvent } from '../../../functions/queries/events-sentence.js';
+import { describeEvent } from '../../../functions/queries/claims/event.js';
 import { testServices } from '../../support/services.js';
 import { detectEvents, insertRows, tier2Row } from '../../support/tier2-rows.js';
 

@@ -5,7 +5,7 @@ import { setOf } from '../../../platform/collections.js';
 import { DAY, fromIso, toIso } from '../../../platform/time.js';
 import type { Event } from '../../../queries/events.js';
 import { describeMarks } from '../../../queries/events-parts.js';
-import { describeEvent, describeEvidence, titleOf } from '../../../queries/events-sentence.js';
+import { describeEvent, describeEvidence, titleOf } from '../../../queries/claims/event.js';
 import { href } from '../../../queries/links.js';
 import { fields, strings, time } from '../../fields.js';
 

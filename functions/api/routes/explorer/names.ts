@@ -9,7 +9,7 @@ export const owner = defineRoute({
   input: z.object({ asn }),
   reply: z.object({ org_name: z.string().describe('Unknown if the reference data lacks it') }),
   async run(input, { db }) {
-    const [found] = await db.query<{ name: string }>(sql('api/network_owners'), { asns: [input.asn] });
+    const [found] = await db.query<{ name: string }>(sql('queries/network_owners'), { asns: [input.asn] });
     return { org_name: found?.name || 'Unknown' };
   },
 });

@@ -1,8 +1,22 @@
 import { countryName } from '../../platform/countries.js';
 import { DAY, fromIso, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
-import type { Content } from './content.js';
 
-// A report is for people who know nothing of networks: it spells out dates, apps and operators.
+// The one way to write a share, a date, a list or a name. All claims are plain text, and hostnames and titles come from
+// strangers: escape them for wherever they are shown.
+
+const LIST = new Intl.ListFormat('en-GB');
+
+/** Like `a, b, c and 4 more`. */
+export function shortList(items: readonly string[], most = 3): string {
+  return LIST.format(
+    items.length > most + 1 ? [...items.slice(0, most), `${number(items.length - most)} more`] : items,
+  );
+}
+
+/** The parts that apply, as a paragraph. */
+export const sentences = (...parts: readonly (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+
+export const capitalised = (text: string): string => text.replace(/^./, (first) => first.toUpperCase());
 
 /** The nettests of apps and circumvention tools, as their users know them. */
 export const APP_NAMES: Readonly<Record<string, string>> = {
@@ -18,16 +32,23 @@ export const APP_NAMES: Readonly<Record<string, string>> = {
   openvpn: 'OpenVPN',
 };
 
-const dates = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
-  new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', ...options });
-const LONG = dates({ month: 'long', year: 'numeric' });
-const SHORT = dates({ month: 'short', year: 'numeric' });
+/** Made on first use, since a formatter takes longer to make than a short command takes to run. */
+function dates(month: 'long' | 'short'): (time: Seconds | string) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (time) =>
+    (format ??= new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', month, year: 'numeric' })).format(
+      secondsOf(time) * 1000,
+    );
+}
 
 const secondsOf = (time: Seconds | string): Seconds => (typeof time === 'string' ? fromIso(time) : time);
 
-export const longDate = (time: Seconds | string): string => LONG.format(secondsOf(time) * 1000);
-export const shortDate = (time: Seconds | string): string => SHORT.format(secondsOf(time) * 1000);
+export const longDate = dates('long');
+export const shortDate = dates('short');
 export const clock = (time: Seconds | string): string => toIso(secondsOf(time)).slice(11, 16);
+/** For a table, like `2026-01-18 05:00 UTC`. */
+export const readableTime = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+/** For a sentence, like `05:00 UTC on 18 January 2026`. */
 export const moment = (time: Seconds | string): string => `${clock(time)} UTC on ${longDate(time)}`;
 
 /** Like `8 to 24 November 2023`, or one date if both times are of the same day. */
@@ -55,13 +76,19 @@ export function share(part: number, whole: number): string {
   return percent === 0 && part > 0 ? '<1%' : percent === 100 && part < whole ? '>99%' : `${percent}%`;
 }
 
-export const siteName = (site: string): string => (Object.hasOwn(APP_NAMES, site) ? (APP_NAMES[site] ?? site) : site);
+/** Like `36 of 48 (75%)`. */
+export const partOfWhole = (part: number, whole: number): string =>
+  `${number(part)} of ${number(whole)} (${share(part, whole)})`;
+
+/** `Telegram` for the app `telegram`, and `Telegram (dc pool)` for its part. A hostname or a URL stays as it is. */
+export function siteName(name: string): string {
+  const [app = '', part] = name.split('/');
+  if (!Object.hasOwn(APP_NAMES, app)) return name;
+  return `${APP_NAMES[app]}${part && part !== 'all' ? ` (${part.replaceAll('_', ' ')})` : ''}`;
+}
 
 /** Like `Safaricom (AS33771)`. */
-export function networkName({ by }: Content, asn: number | string): string {
-  const name = by.network.find(({ key }) => key === String(asn))?.name.replace(/^AS\d+ ?/, '');
-  return name ? `${name} (AS${asn})` : `AS${asn}`;
-}
+export const networkName = (asn: number | string, name = ''): string => (name ? `${name} (AS${asn})` : `AS${asn}`);
 
 /** Like `Kenya`, and `the United States`. */
 export function placeName(probe_cc: string): string {
