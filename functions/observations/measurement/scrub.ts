@@ -20,12 +20,17 @@ const OWN_COLUMNS = new Set([
   'bucket_date',
 ]);
 
-/** Reverse names have the numbers in either order, some padded with zeros, and some as eight hex digits. */
+/**
+ * Reverse names have the numbers in either order, some padded with zeros, some as one number, and some as eight hex
+ * digits. A mapped or NAT64 address has them as its last two groups.
+ */
 function ipv4Pattern({ octets }: ipaddr.IPv4): string {
   const spelled = (numbers: number[]): string => numbers.map((each) => `0{0,2}${each}`).join('(?:[._x-]|%2e)');
   const padded = octets.map((each) => String(each).padStart(3, '0')).join('');
-  const decimal = `(?<=^|\\D|%[0-9a-f]{2})(?:${spelled(octets)}|${spelled(octets.toReversed())}|${padded})(?!\\d)`;
-  return `${decimal}|(?<![0-9a-f])${Buffer.from(octets).toString('hex')}(?![0-9a-f])`;
+  const bytes = Buffer.from(octets);
+  const groups = [0, 2].map((at) => `0{0,3}${bytes.readUInt16BE(at).toString(16)}`).join(COLON);
+  const decimal = `(?<=^|\\D|%[0-9a-f]{2})(?:${spelled(octets)}|${spelled(octets.toReversed())}|${padded}|${bytes.readUInt32BE()})(?!\\d)`;
+  return `${decimal}|(?:(?<![0-9a-f])${bytes.toString('hex')}|(?<=:ffff:|ff9b::)${groups})(?![0-9a-f])`;
 }
 
 /** A group may have leading zeros, and a run of zero groups may be written out or shortened. */

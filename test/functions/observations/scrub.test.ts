@@ -17,6 +17,7 @@ describe("the probe's address", () => {
     ['198.51.100.7', '7-100-51-198'],
     ['198.51.100.7', '198-051-100-007'],
     ['198.51.100.7', 'C6336407'],
+    ['198.51.100.7', '3325256711'],
     ['2001:db8::77', [...'20010db8'.padEnd(30, '0'), '7', '7'].reverse().join('.')],
     ['2001:db8::77', '2001:db8::77'],
     ['2001:db8::77', '2001:0DB8:0:0:0:0:0:77'],
@@ -25,6 +26,10 @@ describe("the probe's address", () => {
     ['2001:db8:0:0:1:0:0:0', '2001:db8:0:0:1::'],
   ])('%s is removed when spelled %s', (address, spelling) => {
     expect(scrubbed(address, `/?ip=${spelling}&x`)).toBe('/?ip=[scrubbed]&x');
+  });
+
+  it.each(['::ffff:', '64:ff9b::'])('is removed from an IPv6 address that holds it after %s', (prefix) => {
+    expect(scrubbed('198.51.100.7', `[${prefix}c633:6407]`)).toBe(`[${prefix}[scrubbed]]`);
   });
 
   it.each(['2001:db8::771', '2001:db8::1:77', '2001:db8:77::1'])('is not confused with %s', (other) => {
