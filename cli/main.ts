@@ -24,6 +24,7 @@ const COMMANDS: Readonly<Record<string, readonly [summary: string, load: () => P
   ],
   findings: ['show what was blocked in a country and a period', () => import('./commands/findings.js')],
   report: ["write a country's report for a period, ready to publish", () => import('./commands/report.js')],
+  reproduce: ['build a report again from its manifest, or say what differs', () => import('./commands/reproduce.js')],
   candidates: [
     'list likely blockpages and sinkholes that have no fingerprint',
     () => import('./commands/candidates.js'),

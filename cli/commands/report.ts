@@ -14,6 +14,7 @@ import { explorerUrl } from '../../functions/queries/links.js';
 import { withServices } from '../open.js';
 import type { RangeFlags } from '../options.js';
 import { addPlace, placesOf } from '../place.js';
+import { writeManifest } from '../reproduce/describe.js';
 import { note, print } from '../terminal.js';
 
 function save(out: string, name: string, text: string): void {
@@ -26,7 +27,8 @@ function save(out: string, name: string, text: string): void {
 }
 
 /** Writes a report's files into a folder. A witness that no public page shows goes beside them, with the rules that fired. */
-export async function writeReport({ db, config }: Services, place: Place, out: string): Promise<Content> {
+export async function writeReport(services: Services, place: Place, out: string): Promise<Content> {
+  const { db, config } = services;
   const content = await readContent(db, place);
   const dashboard = config.alerts.dashboard_url?.replace(/\/+$/, '');
   const pageOf = (uid: string): string | undefined =>
@@ -37,6 +39,7 @@ export async function writeReport({ db, config }: Services, place: Place, out: s
     if (!pageOf(uid)) save(out, links.witness(uid), JSON.stringify(witness, null, 1));
   }
   for (const [name, { write }] of Object.entries(REPORT_FILES)) save(out, name, await write(content, links));
+  await writeManifest(services, content, out);
   return content;
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readTimeline } from '../ledger/snapshots.js';
 import { sql } from '../platform/assets.js';
 import { takeVersion } from '../platform/database/database.js';
@@ -51,6 +52,17 @@ function totalsOf(reads: readonly PastRead[]): IngestResult {
   };
 }
 
+/** A report's manifest names a file by this. If it cannot be read, the read that follows says why. */
+async function sha256Of(object: OpenObject): Promise<string> {
+  const hash = createHash('sha256');
+  try {
+    for await (const chunk of object.read()) hash.update(chunk);
+    return hash.digest('hex');
+  } catch {
+    return '';
+  }
+}
+
 async function readSource(
   listed: Source,
   opening: Promise<OpenObject>,
@@ -67,6 +79,7 @@ async function readSource(
     const read = begin({ ...listed, etag: opened.etag || listed.etag, size: opened.size });
     if (read.source.etag !== listed.etag)
       await recordObjects(services.db, [read.source], await takeVersion(services.db));
+    if (!listed.location.startsWith('s3://')) read.sha256 = await sha256Of(opened);
     return { read, error: await readObject(opened, read, batch) };
   } finally {
     await opened.close();

@@ -74,6 +74,18 @@ export function filterOf({ object_key }: Source, scope: Scope): Filter {
   };
 }
 
+/** The input of a run whose filter has this name: the reverse of `filterOf`. */
+export function scopeOfFilter(name: string): object {
+  const scope: Record<string, unknown> = {};
+  const words = name.split(' ').filter(Boolean);
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    if (word === 'from' || word === 'to') scope[word] = words.shift();
+    else if (word === 'sites') scope.sites = words.shift()?.split(',');
+    else scope[/^AS\d/.test(word) ? 'asns' : /^[A-Z]/.test(word) ? 'countries' : 'tests'] = word.split(',');
+  }
+  return scope;
+}
+
 /** The key of the postcan whose twin this would be: a JSONL file of the same measurements, without their uids. */
 function postcanOf({ object_key }: Pick<Source, 'object_key'>): string | undefined {
   return /^raw\/.*\.jsonl\.gz$/.test(object_key) ? object_key.replace(/jsonl\.gz$/, 'tar.gz') : undefined;

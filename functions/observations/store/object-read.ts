@@ -48,6 +48,8 @@ export class ObjectRead {
   readonly rejections: Omit<RejectedInputRow<Seconds>, 'row_version' | 'is_deleted'>[] = [];
   status: LedgerIngestsRow['status'];
   error = '';
+  /** Of a file. An object in S3 has its ETag. */
+  sha256 = '';
   readonly #hours = new Map<Seconds, HourRow>();
   readonly #unannounced = new Set<HourRow>();
   readonly #unsupported = new Map<string, number>();
@@ -139,6 +141,7 @@ export class ObjectRead {
       object_key,
       etag,
       size,
+      sha256: this.sha256,
       filter: this.filter.name,
       read_id: this.id,
       status: this.status,

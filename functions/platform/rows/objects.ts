@@ -52,6 +52,7 @@ export interface LedgerIngestsRow<Time = string> {
   row_version: number;
   read_id: string;
   empty_tests: Record<string, number>;
+  sha256: string;
 }
 
 export interface LedgerHoursRow<Time = string> {
