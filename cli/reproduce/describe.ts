@@ -104,6 +104,7 @@ async function saveReference(
   return [...names];
 }
 
+/** A probe's id is never published. One of its measurements leads to it again. */
 async function exclusionsOf(db: Database, probe_cc: string): Promise<Manifest['exclusions']> {
   const inForce = (await listExclusions(db)).filter(
     (each) => each.withdrawn_at === null && ['', probe_cc].includes(each.probe_cc),
@@ -114,7 +115,7 @@ async function exclusionsOf(db: Database, probe_cc: string): Promise<Manifest['e
     const params = { exclusion_id, ...ALL_TIME };
     const value =
       each.subject === 'probe'
-        ? (await queryOne<{ uid: string }>(db, sql('manifest/excluded_uid', { excluded }), params)).uid
+        ? (await queryOne<{ id: string }>(db, `SELECT min(measurement_id) AS id FROM (\n${excluded}\n)`, params)).id
         : each.subject === 'object'
           ? publicKeyOf(each.value)
           : each.value;

@@ -79,7 +79,7 @@ const manifestSchema = z.object({
   exclusions: z.array(
     z.object({
       subject: z.enum(SUBJECTS),
-      /** For a probe, the uid of one of its measurements. */
+      /** For a probe, the id of one of its measurements. */
       value: string,
       probe_cc: string,
       since: time.nullable(),

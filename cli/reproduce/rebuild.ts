@@ -7,13 +7,14 @@ import { createGunzip } from 'node:zlib';
 import { adoptOverride } from '../../functions/ledger/overrides.js';
 import { scopeOfFilter } from '../../functions/observations/listing/selection.js';
 import { parseArchiveKey } from '../../functions/platform/archive-key.js';
+import { sql } from '../../functions/platform/assets.js';
 import { groupBy } from '../../functions/platform/collections.js';
 import { type Database, takeVersion } from '../../functions/platform/database/database.js';
 import { UsageError } from '../../functions/platform/errors.js';
 import type { Services } from '../../functions/platform/services.js';
 import { ALL_TIME, HOUR, parseTime, stepsOf } from '../../functions/platform/time.js';
 import { BATCHES_AT_ONCE } from '../../functions/platform/workflows.js';
-import { exclude, probeOf } from '../../functions/queries/exclusions.js';
+import { exclude } from '../../functions/queries/exclusions.js';
 import { ingestPool } from '../local/ingest-pool.js';
 import { runWindow } from '../local/pipeline.js';
 import { type Manifest, REFERENCE_TABLES, referenceFile } from './manifest.js';
@@ -60,7 +61,8 @@ async function excludedValue(
   { subject, value }: Manifest['exclusions'][number],
   found: readonly Sought[],
 ): Promise<string | undefined> {
-  if (subject === 'probe') return (await probeOf(db, value))?.value;
+  if (subject === 'probe')
+    return (await db.query<{ value: string }>(sql('manifest/probe_of'), { measurement_id: value }))[0]?.value;
   if (subject !== 'object') return subject === 'network' ? value.replace(/^AS/, '') : value;
   const path = found.find(({ object }) => object.key === value)?.path;
   return path && (parseArchiveKey(path)?.key ?? path);

@@ -1,4 +1,4 @@
-import { markWords } from '../../rules/marks.js';
+import { describeReview } from '../../rules/marks.js';
 import type { Config } from '../platform/config-schema.js';
 import type { OwedAlert } from '../queries/events-alerts.js';
 import type { EventFacts } from '../queries/events-identity.js';
@@ -48,7 +48,6 @@ export function messageFor({ alert_id, entry, event_id, event: json, detail }: O
   const facts = [
     `Event ${event_id}`,
     `country ${event.probe_cc}`,
-    markWords(event.mark ?? '').toLowerCase(),
     event.layers.length > 0 && `layers ${event.layers.join(', ')}`,
     event.categories.length > 0 && `categories ${event.categories.join(', ')}`,
     event.asns.length > 4 &&
@@ -67,6 +66,7 @@ export function messageFor({ alert_id, entry, event_id, event: json, detail }: O
       detail,
       `${isFalse ? 'The report was: ' : ''}${describeEvent(event)}`,
       entry === 'retracted' || isFalse ? '' : describeEvidence(event),
+      entry === 'retracted' ? '' : describeReview({ mark: '', mark_note: '', ...event }),
       facts.filter(Boolean).join(' · '),
     ].filter(Boolean),
     links: linksOf(event, event_id, config.alerts.dashboard_url),

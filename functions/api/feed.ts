@@ -1,5 +1,6 @@
 import type { Hono } from 'hono';
 import { html } from 'hono/html';
+import { describeReview } from '../../rules/marks.js';
 import { sql } from '../platform/assets.js';
 import { greatest, setOf } from '../platform/collections.js';
 import { countryName } from '../platform/countries.js';
@@ -100,7 +101,9 @@ async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]
   const site = siteUrl(call);
   const entries = await readEntries(call.db, filters);
   const summaryOf = (event: Event): string =>
-    [describeMarks(event), describeEvent(event), describeEvidence(event)].filter(Boolean).join(' ');
+    [describeMarks(event), describeEvent(event), describeEvidence(event), describeReview(event)]
+      .filter(Boolean)
+      .join(' ');
   // prettier-ignore
   const items = entries.map(({ id, event, updated }) => html`
   <entry>

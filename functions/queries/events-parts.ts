@@ -106,13 +106,13 @@ export async function corrected(db: Database, events: readonly Event[]): Promise
 
 const withNote = (note: string): string => (note ? `: ${note.replace(/[.\s]+$/, '')}.` : '.');
 
-/** What operators have found to be false, in sentences. Empty if nothing. */
+/** What reviewers have found to be false, in sentences. Empty if nothing. */
 export function describeMarks({ mark, mark_note, corrections = [] }: Marks): string {
-  if (mark === 'false') return `An operator has found this report to be false${withNote(mark_note)}`;
+  if (mark === 'false') return `A reviewer has found this report to be false${withNote(mark_note)}`;
   return [...groupBy(corrections, ({ note }) => note)]
     .map(([note, own]) => {
       const names = shortList(setOf(own.map(({ block }) => block)), 10);
-      return `An operator has found the report of ${names} to be false${withNote(note)}`;
+      return `A reviewer has found the report of ${names} to be false${withNote(note)}`;
     })
     .join(' ');
 }

@@ -168,7 +168,7 @@ function EventContent(view: EventView): JSX.Element {
         {event.correction && <p class="error">{event.correction}</p>}
         <p class="lede">{event.sentence}</p>
         <p class="evidence">
-          {event.evidence} {!event.correction && event.mark_note && `An operator noted: ${event.mark_note}`}
+          {event.evidence} {!event.correction && event.mark_note && `A reviewer noted: ${event.mark_note}`}
         </p>
         {event.links.length > 0 && (
           <p class="downloads">

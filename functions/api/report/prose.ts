@@ -1,5 +1,6 @@
 import { CATEGORY_WORDS } from '../../../rules/categories.js';
 import { kindOfEvent } from '../../../rules/event-kinds.js';
+import { describeReview } from '../../../rules/marks.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import { DAY, fromIso, type Seconds, startOfDay, stepsOf } from '../../platform/time.js';
 import { describeCause } from '../../queries/claims/cause.js';
@@ -66,7 +67,7 @@ export function paragraphsOf({ stories }: Content, story: Story): string[] {
       describeCourse(event),
       describeEvidence(event),
       describeRelated({ ...event, related: event.related.filter((each) => !isToldHere(each)) }),
-      event.mark === 'confirmed' && `An operator has confirmed it${event.mark_note ? `: ${event.mark_note}` : '.'}`,
+      describeReview(event),
     ),
   );
 }
@@ -108,7 +109,7 @@ export function limitsOf(content: Content): string[] {
     incidents > 0 &&
       `${counted(incidents, 'incident')} looked like blocking but had another likely cause, and ${incidents === 1 ? 'is' : 'are'} not reported as such: ${causes.join('; ')}. Such failures are still among the signs of interference.`,
     n_false > 0 &&
-      `${counted(n_false, 'block')} that an operator marked false ${n_false === 1 ? 'is' : 'are'} left out of the findings and of blocks.csv.`,
+      `${counted(n_false, 'block')} that a reviewer marked false ${n_false === 1 ? 'is' : 'are'} left out of the findings and of blocks.csv.`,
     n_set_aside > 0 &&
       `No figure here includes the ${counted(n_set_aside, 'check')} set aside as bad data, by an operator or for a flood or a wrong clock.${reasons.length > 0 ? ` Exclusions in force for this period: ${reasons.join('; ')}.` : ''}`,
     n_undetected_days > 0 &&

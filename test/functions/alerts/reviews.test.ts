@@ -28,7 +28,7 @@ const eventIn = async (probe_cc: string) => (await listEvents(services.db, { cou
 
 /** What is sent after a mark. */
 async function sentAfter(probe_cc: string, mark: string) {
-  const word = { mark, note: '', author: 'the author', private_note: 'the private note' };
+  const word = { mark, note: 'A court order', author: 'the author', private_note: 'the private note' };
   await markEvent(services.db, await eventIn(probe_cc), word);
   await deliver(services);
   return posts.splice(0).sort();
@@ -67,6 +67,8 @@ test('confirming a suspected event makes it a block and announces it, until the 
   expect(await sentAfter('XB', '')).toEqual([]);
   const history = await readHistory(services.db, await eventIn('XB'));
   expect(history.map(({ mark }) => mark)).toEqual(['unsure', 'confirmed', 'unsure', 'confirmed', 'false', '']);
+  expect(bodies[0]).toContain('No person has reviewed it.');
+  expect(bodies.join()).toContain('Confirmed by a reviewer: A court order.');
   expect(bodies.join()).not.toMatch(/the author|the private note/);
 });
 

@@ -179,7 +179,7 @@ describe('a correction', () => {
     expect([all.path, two.path, others]).toEqual(['/all', '/two', []]);
     expect(all).toMatchObject({ entry: 'corrected', event: { sites: FIVE.slice(1), n_blocks: 8 } });
     expect(all.lines[0]).toBe(
-      'An operator has found the report of a.example on AS64496 and a.example on AS64497 to be false: The site had moved.',
+      'A reviewer has found the report of a.example on AS64496 and a.example on AS64497 to be false: The site had moved.',
     );
     expect(two.title).toBe('Correction, false report: a.example blocked in XA');
     expect(two.lines[0]).toContain('The site had moved');

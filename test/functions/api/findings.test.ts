@@ -206,7 +206,7 @@ describe('a report', () => {
     await markBlock(db, block!, { mark: '', note: '' });
     expect(blocks.map(({ probe_asn }) => probe_asn)).toEqual(['64496']);
     expect(text).toContain('While it lasted, 18 of 18 measurements');
-    expect(text).toContain('1 block that an operator marked false is left out');
+    expect(text).toContain('1 block that a reviewer marked false is left out');
   });
 });
 
