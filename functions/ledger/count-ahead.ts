@@ -6,8 +6,10 @@ import { countedPeriods, digestsSql, measurementsSql, readCounts, type Unit } fr
 import { isCountedSql } from './set-aside.js';
 import { spanOf } from './steps.js';
 
-/** A day or a month with fewer rows of tier 2 is counted in a few milliseconds whenever it is asked for. */
+/** A day with fewer rows of tier 2 is counted in a few milliseconds whenever it is asked for. */
 export const BUSY_ROWS = 20_000;
+/** The same for a month. It is lower, since a total of all time reads every quiet month. */
+const BUSY_MONTH_ROWS = 10_000;
 
 /** Read before the count, so that a change during it leaves the period stale. */
 async function readSetAside(db: Database, unit: Unit, period: TimeRange): Promise<string> {
@@ -46,7 +48,7 @@ export async function countAhead(db: Database, days: ReadonlySet<Seconds>, row_v
   const sizes = await db.query<{ day: Seconds; n: number }>(sql('ledger/rows_by_day'), range);
   const touched = new Set([...days].map((day) => monthOf(day).from));
   const busy = [...groupBy(sizes, ({ day }) => monthOf(day).from)].filter(
-    ([start, own]) => touched.has(start) && sumOf(own, ({ n }) => n) >= BUSY_ROWS,
+    ([start, own]) => touched.has(start) && sumOf(own, ({ n }) => n) >= BUSY_MONTH_ROWS,
   );
   if (busy.length === 0) return;
   const counted = async (unit: Unit): Promise<Set<Seconds>> =>
