@@ -5,8 +5,8 @@ import type { Services } from '../platform/services.js';
 import { DAY, fromIso, HOUR } from '../platform/time.js';
 import { type Block, listBlocks } from '../queries/blocks.js';
 import { type Announcement, isSettled } from '../queries/events-announced.js';
-import { describeMarks, type Event } from '../queries/events-parts.js';
-import { shortList } from '../queries/claims/format.js';
+import { CHANGES, describeMarks } from '../queries/claims/changes.js';
+import type { Event } from '../queries/events-parts.js';
 import { isSureEnough, type Watch } from './watches.js';
 
 /** A block is found piece by piece over its first hours, and so is its end. Those pieces make one revision. */
@@ -15,13 +15,6 @@ const REVISION_GAP = 6 * HOUR;
 const FINDING_SPAN = DAY;
 /** A block that has come back before is called ended once it has stayed away for longer than a weekend. */
 const QUIET = 84 * HOUR;
-
-const LAYER_WORDS: Partial<Record<string, string>> = {
-  dns: 'DNS answers that are wrong or missing',
-  tcp: 'connections that fail',
-  tls: 'TLS handshakes that fail',
-  http: 'HTTP requests that fail or are answered by another',
-};
 
 export interface Change {
   readonly entry: 'announced' | 'revised' | 'ended' | 'retracted' | 'corrected';
@@ -44,7 +37,7 @@ export interface Moment {
 /** What operators have marked false, or no longer do, since the last alert. Empty if nothing. */
 function correctionOf({ marks }: Announcement, event: Event): string {
   if (event.mark === 'false') return marks.mark === 'false' ? '' : describeMarks(event);
-  if (marks.mark === 'false') return `The correction is withdrawn: the report stands. ${describeMarks(event)}`.trim();
+  if (marks.mark === 'false') return `${CHANGES.uncorrected} ${describeMarks(event)}`.trim();
   const [before = [], now = []] = [marks.corrections, event.corrections];
   const added = now.filter(({ block }) => !before.some((each) => each.block === block));
   // A false block that late data has removed is not restored.
@@ -54,10 +47,7 @@ function correctionOf({ marks }: Announcement, event: Event): string {
       (event.kind === 'shutdown' || event.targets.some((target) => block.includes(target))) &&
       event.asns.some((asn) => block.endsWith(` AS${asn}`)),
   );
-  return [
-    describeMarks({ ...event, corrections: added }),
-    restored.length > 0 ? `The report of ${shortList(restored.map(({ block }) => block))} stands after all.` : '',
-  ]
+  return [describeMarks({ ...event, corrections: added }), CHANGES.restored(restored.map(({ block }) => block))]
     .join(' ')
     .trim();
 }
@@ -82,13 +72,15 @@ export async function networkLayersOf(moment: Moment, event: Event, blocks?: rea
 function addedMethods({ network_layers: known }: Announcement, event: Event, now: readonly string[]): string[] {
   const networks = new Set(known.map((name) => name.split(' ')[0]));
   const added = now.filter((name) => event.n_intervals <= 1 && !known.includes(name)).map((name) => name.split(' '));
-  return setOf(added.flatMap(([asn, layer = '']) => (networks.has(asn) ? (LAYER_WORDS[layer] ?? layer) : [])));
+  return setOf(added.flatMap(([asn, layer = '']) => (networks.has(asn) ? layer : [])));
 }
 
 /** How an event has grown beyond all that was said of it. Empty if not by enough to tell. */
 function growthOf({ watch }: Moment, earlier: Announcement, event: Event, layers: readonly string[]): string[] {
   const { history } = earlier;
-  const sites = event.sites.filter((site) => !history.some((told) => told.sites.includes(site)));
+  const sites = event.sites.filter(
+    (site) => !event.inferred_sites.includes(site) && !history.some((told) => told.sites.includes(site)),
+  );
   const networks = Math.max(...history.map(({ asns }) => asns.length));
   const hasSpread =
     event.asns.length >= 2 * networks || (event.is_national && !history.some((told) => told.is_national));
@@ -96,9 +88,9 @@ function growthOf({ watch }: Moment, earlier: Announcement, event: Event, layers
   const isStillFinding =
     watch.filter.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= FINDING_SPAN;
   return [
-    methods.length > 0 ? `It now also works through ${shortList(methods)}.` : '',
-    sites.length > 0 && !isStillFinding ? `It now also affects ${shortList(sites)}.` : '',
-    hasSpread && !isStillFinding ? `It is now seen on ${event.asns.length} networks.` : '',
+    CHANGES.methods(methods),
+    isStillFinding ? '' : CHANGES.sites(sites),
+    hasSpread && !isStillFinding ? CHANGES.networks(event.asns.length) : '',
   ];
 }
 
@@ -111,7 +103,7 @@ function liftingOf({ isNews }: Moment, freed: readonly string[], event: Event, b
       ended.every(({ ended_at }) => fromIso(ended_at ?? '') + REVISION_GAP <= fromIso(event.last_blocked_at))
     );
   });
-  return sites.length > 0 ? `It is lifted for ${shortList(sites)}, and goes on for the rest.` : '';
+  return CHANGES.lifted(sites);
 }
 
 /** What is worth a revision of an event that goes on. */
@@ -150,24 +142,23 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
   const [wasConfirmed, isConfirmed] = [earlier.marks.mark === 'confirmed', event.mark === 'confirmed'];
   if (event.mark !== 'false') {
     if (wasConfirmed && !isConfirmed && (watch.reviewed || event.kind === 'suspected'))
-      return { entry: 'corrected', event, earlier, detail: 'The confirmation is withdrawn.' };
+      return { entry: 'corrected', event, earlier, detail: CHANGES.unconfirmed };
     if (!isSureEnough(watch, event)) return undefined;
   }
   const correction = correctionOf(earlier, event);
   if (correction) return { entry: 'corrected', event, earlier, detail: correction };
   if (event.mark === 'false') return undefined;
-  if (told.status === 'retracted') return revised('Further data supports it after all.', isSilent);
-  if (isConfirmed && !wasConfirmed && (watch.reviewed || told.kind === 'suspected'))
-    return revised('A reviewer has confirmed it.');
-  if (told.kind === 'suspected' && event.kind !== 'suspected') return revised('Further data bears the suspicion out.');
+  if (told.status === 'retracted') return revised(CHANGES.supported, isSilent);
+  if (isConfirmed && !wasConfirmed && (watch.reviewed || told.kind === 'suspected')) return revised(CHANGES.confirmed);
+  if (told.kind === 'suspected' && event.kind !== 'suspected') return revised(CHANGES.borneOut);
   const wasCalledRecurring = earlier.history.some(({ n_intervals }) => n_intervals > 1);
   const hasReturned = told.status === 'ended' && event.last_detected_at > (told.end_detected_at ?? '');
   // A rebuild passes through this state, and through that of a standing block below, on its way.
   if (told.status === 'ended' && (event.status === 'ongoing' || (hasReturned && !wasCalledRecurring))) {
     if (!(await isSettled(services.db, earlier))) return undefined;
     const isOld = !isNews(told.end_detected_at) && !isNews(event.last_detected_at);
-    if (event.n_intervals <= 1) return revised('It has resumed, or had not ended.', isOld);
-    return revised('It is recurring. Its next end is announced once it has stayed away for some days.', isOld);
+    if (event.n_intervals <= 1) return revised(CHANGES.resumed, isOld);
+    return revised(CHANGES.recurring, isOld);
   }
   if (event.status === 'ended' && (told.status === 'ongoing' || hasReturned)) {
     const wait = event.n_intervals > 1 ? QUIET : 0;
@@ -175,9 +166,7 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     return { entry: 'ended', event, earlier, isSilent: !isNews(event.end_detected_at, wait) };
   }
   if (told.kind === 'blocking' && event.kind === 'standing') {
-    return (await isSettled(services.db, earlier))
-      ? revised('Earlier data shows that it is not new.', isSilent)
-      : undefined;
+    return (await isSettled(services.db, earlier)) ? revised(CHANGES.older, isSilent) : undefined;
   }
   const revision = await revisionOf(moment, earlier, event);
   return revision ? revised(revision) : undefined;

@@ -11,7 +11,7 @@ import { readAnnouncements } from '../queries/events-announced.js';
 import { chooseEvents } from '../queries/events-chosen.js';
 import { withContext } from '../queries/events-context.js';
 import { type EventOutline, isSameEvent } from '../queries/events-identity.js';
-import { describeMarks } from '../queries/events-parts.js';
+import { describeMarks } from '../queries/claims/changes.js';
 import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../queries/claims/event.js';
 import { shortList } from '../queries/claims/format.js';
 import { FEED_PATH, href } from '../queries/links.js';

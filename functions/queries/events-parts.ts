@@ -4,7 +4,6 @@ import type { Database } from '../platform/database/database.js';
 import { sumUp } from './block-tally.js';
 import { type Block, type BlockFilter, listBlocks } from './blocks.js';
 import type { EventFacts } from './events-identity.js';
-import { shortList } from './claims/format.js';
 
 /** A block that was marked false. */
 export interface Correction {
@@ -102,17 +101,4 @@ export async function corrected(db: Database, events: readonly Event[]): Promise
     events.filter(({ event_id }) => ids.has(event_id)),
   );
   return events.map((event) => parts.find(({ event_id }) => event_id === event.event_id) ?? event);
-}
-
-const withNote = (note: string): string => (note ? `: ${note.replace(/[.\s]+$/, '')}.` : '.');
-
-/** What reviewers have found to be false, in sentences. Empty if nothing. */
-export function describeMarks({ mark, mark_note, corrections = [] }: Marks): string {
-  if (mark === 'false') return `A reviewer has found this report to be false${withNote(mark_note)}`;
-  return [...groupBy(corrections, ({ note }) => note)]
-    .map(([note, own]) => {
-      const names = shortList(setOf(own.map(({ block }) => block)), 10);
-      return `A reviewer has found the report of ${names} to be false${withNote(note)}`;
-    })
-    .join(' ');
 }

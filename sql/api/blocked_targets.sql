@@ -6,7 +6,8 @@ SELECT
     if(status = 'ended', max(b.ended_at), NULL) AS ended_at
 FROM (
     SELECT target, site, categories, event_id, status, mechanism, started_at, ended_at FROM blocks
-    WHERE /*{chosen}*/ AND target != '' AND mark != 'false'
+    WHERE /*{chosen}*/ AND target != '' AND mark != 'false' AND NOT
+/*{is_inferred}*/
 ) AS b
 GROUP BY target
 ORDER BY started_at DESC, target

@@ -1,7 +1,8 @@
 -- Schema 12 sent no corrections. An event that was marked false then is logged as corrected, to nobody, so that the upgrade alerts nobody.
 INSERT INTO alert_log (logged_at, entry, alert_id, event_id, probe_cc, event, loaded_hours, loaded_measurements, sequence)
 SELECT
-    logged_at, 'corrected', concat(alert_id, '-corrected'), event_id, probe_cc, replaceRegexpOne(event, '"mark":"[a-z]*"', '"mark":"false"'),
+    logged_at, 'corrected', concat(alert_id, '-corrected'), event_id, probe_cc,
+    concat(left(replaceRegexpOne(event, ',"mark":"[a-z]*"', ''), -1), ',"mark":"false"}'),
     loaded_hours, loaded_measurements, sequence + 1
 FROM (
     SELECT * FROM alert_log FINAL WHERE entry IN ('announced', 'revised', 'ended', 'retracted', 'corrected')

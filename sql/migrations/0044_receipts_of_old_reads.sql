@@ -25,8 +25,22 @@ FROM (SELECT * FROM owned INNER JOIN old USING content WHERE length(entries) = n
 ARRAY JOIN entries AS item, arrayEnumerate(entries) AS place
 SETTINGS output_format_json_escape_forward_slashes = 0, prefer_column_name_to_alias = 1, max_bytes_before_external_group_by = 400000000;
 
+-- One whose hours are empty has lost all its measurements. Its receipts name none, so that verify counts each as missing.
+INSERT INTO ledger_receipts (arrival_hour, read_id, entry, read_version)
+WITH old AS (
+    SELECT *, lower(hex(left(SHA256(toJSONString([object_key, etag])), 8))) AS content FROM ledger_ingests FINAL
+    WHERE read_id = '' AND status != 'failed'
+)
+SELECT arrival_hour, lower(hex(left(SHA256(toJSONString([content, filter])), 8))), arrayJoin(range(1, n_ingested + n_unsupported + 1)), row_version
+FROM old
+WHERE NOT arrayExists(hour -> toUInt32(hour) IN (
+    SELECT DISTINCT toUInt32(toStartOfHour(measurement_start_time)) FROM measurements FINAL
+    WHERE toStartOfHour(measurement_start_time) IN (SELECT arrayJoin(start_hours) FROM old)
+), start_hours)
+SETTINGS output_format_json_escape_forward_slashes = 0;
+
 -- A read that lacks measurements may have had copies, which are stored once, so it stays without an id and cannot be checked.
--- One that has all its measurements but not their observations, or whose hours are empty, is short: it gets an id and no receipts.
+-- One that has all its measurements but not their observations is short: it gets an id and no receipts.
 INSERT INTO ledger_ingests
 WITH
 old AS (

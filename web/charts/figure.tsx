@@ -1,11 +1,12 @@
 import type { Plot } from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { type Framing, standaloneSvg } from '../../functions/api/charts/frame.js';
 import type { Query } from '../api.js';
 import { CsvLink } from '../parts/downloads.js';
 import { Fold } from '../parts/fold.js';
 import { Table, type TableProps } from '../parts/table.js';
-import { type Framing, saveSvg, standaloneSvg } from './export.js';
+import { saveSvg } from './export.js';
 
 /** A downloaded chart is drawn afresh at this width, so that one from a phone is as good as any. */
 const EXPORT_WIDTH = 1040;

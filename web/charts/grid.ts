@@ -2,8 +2,8 @@ import { dot, plot, pointer, rect, text, tip } from '@observablehq/plot';
 import type { Span } from '../period.js';
 import type { Drawing } from './figure.js';
 import { fitted, widthOf } from './labels.js';
-import { FONT, INK, STATES, type Swatch } from './palette.js';
-import { changeMarks, type Change, timeScale, visible } from './time-axis.js';
+import { FONT, INK, STATES, type Swatch } from '../../functions/api/charts/palette.js';
+import { changeMarks, type Change, timeScale, visible } from '../../functions/api/charts/time-axis.js';
 
 const SQUARE_HEIGHT = 26;
 const LABEL_HEIGHT = 18;

@@ -3,7 +3,7 @@ import { href } from '../api.js';
 import { columnsOf, periodOf, spanText } from '../period.js';
 import type { Drawing } from './figure.js';
 import { drawGrid, type Square } from './grid.js';
-import { STATES } from './palette.js';
+import { STATES } from '../../functions/api/charts/palette.js';
 import { filterOf, measuredSpans, type Series, tipOf } from './series.js';
 import { type ChartProps, SeriesChart } from './series-chart.js';
 

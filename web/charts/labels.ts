@@ -1,4 +1,4 @@
-import { FONT } from './palette.js';
+import { FONT } from '../../functions/api/charts/palette.js';
 
 const ruler = document.createElement('canvas').getContext('2d');
 

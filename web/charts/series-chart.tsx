@@ -8,7 +8,7 @@ import type { TableProps } from '../parts/table.js';
 import { bounds, dayOf, type Period, type Span, spanText } from '../period.js';
 import { mechanismName, number } from '../words.js';
 import { type Drawing, Figure } from './figure.js';
-import type { Swatch } from './palette.js';
+import type { Swatch } from '../../functions/api/charts/palette.js';
 import {
   filterOf,
   KEY_WORDS,
@@ -19,7 +19,7 @@ import {
   type SeriesQuery,
   stateText,
 } from './series.js';
-import type { Change } from './time-axis.js';
+import type { Change } from '../../functions/api/charts/time-axis.js';
 
 export interface ChartProps extends Omit<SeriesQuery, 'period'> {
   readonly title: string;

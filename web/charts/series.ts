@@ -1,7 +1,7 @@
 import { get, linkTo, networkLink, type Point, type Query, type SeriesReply, siteLink } from '../api.js';
 import { bounds, DAY, type Period, type Span, spanOf, spanText } from '../period.js';
 import { causeName, counted, countryName, networkName, number } from '../words.js';
-import { STATES } from './palette.js';
+import { STATES } from '../../functions/api/charts/palette.js';
 
 export type Key = 'target' | 'probe_cc' | 'probe_asn';
 

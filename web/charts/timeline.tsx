@@ -1,14 +1,14 @@
-import { axisY, gridY, plot, pointerX, rectY, ruleY, text, tip } from '@observablehq/plot';
+import { pointerX, text, tip } from '@observablehq/plot';
 import type { JSX } from 'preact';
+import { drawColumns } from '../../functions/api/charts/columns.js';
 import { href, type Point } from '../api.js';
 import { type Period, periodOf } from '../period.js';
-import { number } from '../words.js';
 import type { Drawing } from './figure.js';
 import { fitted } from './labels.js';
-import { FONT, INK, OUTCOMES } from './palette.js';
+import { INK, OUTCOMES } from '../../functions/api/charts/palette.js';
 import { filterOf, measuredSpans, type Series, tipOf } from './series.js';
 import { type ChartProps, SeriesChart } from './series-chart.js';
-import { type Change, changeMarks, timeScale, visible } from './time-axis.js';
+import { type Change, changeMarks, visible } from '../../functions/api/charts/time-axis.js';
 
 const COLUMNS = 170;
 const PANEL_HEIGHT = 88;
@@ -39,45 +39,26 @@ function partsOf(point: Point): Record<keyof typeof OUTCOMES, number> {
 }
 
 function drawTimelines({ series, period, changes }: Timelines, width: number): Drawing {
+  const outcomes = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
   const columns = series.flatMap(({ label, points }, panel) =>
     points.map((point) => {
-      const spans = measuredSpans(point);
+      const [spans, counts] = [measuredSpans(point), partsOf(point)];
       const { from, to } = visible({ from: spans[0]?.from ?? 0, to: spans.at(-1)?.to ?? 0 }, period, width);
       return {
-        ...{ panel, from, to, middle: (from + to) / 2, counts: partsOf(point), height: point.n_measurements },
+        ...{ panel, from, to, middle: (from + to) / 2, height: point.n_measurements },
+        parts: outcomes.map((name) => ({ n: counts[name], color: OUTCOMES[name].color })),
         title: tipOf(label, point),
         href: href('/measurements', filterOf(point)),
       };
     }),
   );
-  const outcomes = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
-  const bars = columns
-    .flatMap((column) => outcomes.map((name) => ({ ...column, n: column.counts[name], color: OUTCOMES[name].color })))
-    .filter(({ n }) => n > 0);
-  const tallest = Math.max(...columns.map(({ height }) => height));
-  const marginLeft = 16 + 7 * number(tallest).length;
-  const labels = series.map(({ label }, panel) => ({ panel, label: fitted(label, width - marginLeft - 24, 600) }));
-  const gap = (width * period.step) / (period.to - period.from) > 5 ? 0.5 : 0;
-  const ticks = [...new Set([Math.ceil(tallest / 2), tallest])];
-  return plot({
-    width,
-    height: series.length * PANEL_HEIGHT + 62,
-    marginLeft,
-    marginTop: 24,
-    marginRight: 24,
-    marginBottom: 38,
-    style: { fontFamily: FONT, fontSize: '12px', color: INK },
-    x: timeScale(period, width),
-    y: { domain: [0, tallest], insetTop: 24 },
-    fy: { axis: null, padding: 0.08, paddingOuter: 0 },
-    color: { type: 'identity' },
-    marks: [
-      gridY(ticks),
-      axisY(ticks, { tickSize: 0, label: null, tickFormat: number }),
-      rectY(bars, { fy: 'panel', x1: 'from', x2: 'to', y: 'n', fill: 'color', insetLeft: gap, insetRight: gap }),
-      ruleY([0], { stroke: '#8a95a1' }),
+  const labelsFor = (pixels: number): object[] =>
+    series.map(({ label }, panel) => ({ panel, label: fitted(label, pixels, 600) }));
+  return drawColumns(columns, {
+    ...{ period, width, height: series.length * PANEL_HEIGHT + 62 },
+    overlay: (pixels) => [
       ...changeMarks(changes, period, { fy: () => 0 }),
-      text(labels, {
+      text(labelsFor(pixels), {
         fy: 'panel',
         text: 'label',
         frameAnchor: 'top-left',

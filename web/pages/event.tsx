@@ -3,7 +3,7 @@ import { kindOfEvent } from '../../rules/event-kinds.js';
 import { type Event, type Evidence, get, linkTo, parameter } from '../api.js';
 import { type Block, loadBlocks } from '../blocks.js';
 import { Heatmap } from '../charts/heatmap.js';
-import type { Change } from '../charts/time-axis.js';
+import type { Change } from '../../functions/api/charts/time-axis.js';
 import { Timeline } from '../charts/timeline.js';
 import { FAILED, Share } from '../parts/counts.js';
 import { EventBlocks } from '../parts/event-blocks.js';

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { get, type Health, type Hours, type Status } from '../api.js';
 import { Figure } from '../charts/figure.js';
 import { drawGrid } from '../charts/grid.js';
-import { STATES } from '../charts/palette.js';
+import { STATES } from '../../functions/api/charts/palette.js';
 import { fileName } from '../parts/downloads.js';
 import { AlertTable } from '../parts/events.js';
 import { ExclusionSection } from '../parts/exclusions.js';

@@ -84,15 +84,19 @@ function Witnesses(block: Block): JSX.Element {
 /** The failures before and during some blocks, each count with the way to its measurements. */
 function shares(blocks: readonly Block[], of: Query): ComponentChildren[] {
   const { filter } = failureOf(blocks);
-  const columns = { before: ['n_failed_before', 'n_before'], during: ['n_failed', 'n_measurements'] } as const;
-  const [own, failed] = [sumOf(blocks, ({ n_own }) => n_own), sumOf(blocks, ({ n_failed }) => n_failed)];
-  return Object.entries(columns).map(([phase, [part, whole]]) => (
+  const columns = {
+    before: ['n_failed_before', 'n_before', 'n_own_before'],
+    during: ['n_failed', 'n_measurements', 'n_own'],
+  } as const;
+  const sum = (column: (typeof columns)[keyof typeof columns][number]): number =>
+    sumOf(blocks, (block) => block[column]);
+  return Object.entries(columns).map(([phase, [part, whole, own]]) => (
     <>
       <Share
-        part={{ n: sumOf(blocks, (block) => block[part]), of: filter && { ...of, phase, ...filter } }}
-        whole={{ n: sumOf(blocks, (block) => block[whole]), of: { ...of, phase } }}
+        part={{ n: sum(part), of: filter && { ...of, phase, ...filter } }}
+        whole={{ n: sum(whole), of: { ...of, phase } }}
       />
-      {phase === 'during' && own < failed && <span class="note">, {number(own)} by this method</span>}
+      {sum(own) < sum(part) && <span class="note">, {number(sum(own))} by this method</span>}
     </>
   ));
 }

@@ -1,11 +1,11 @@
 import { toCsv } from '../csv.js';
 import { blockSchema } from '../routes/blocks.js';
-import { checksChart, type Markup, timeline } from './charts.js';
 import type { Content } from './content.js';
 import { type Links, reportPage } from './page.js';
+import type { Markup } from './style.js';
 
 /** Escaping leaves these, which XML cannot hold or which would reorder the text around them. */
-export const textOf = async (markup: Markup): Promise<string> =>
+export const textOf = async (markup: Markup | string): Promise<string> =>
   String(await markup).replace(/(?!\n)[\p{Cc}\p{Bidi_Control}\ufffe\uffff]/gu, '\ufffd');
 
 interface ReportFile {
@@ -20,6 +20,12 @@ export const REPORT_FILES = {
     type: 'text/csv',
     write: ({ blocks }) => (blocks.length > 0 ? toCsv(blocks) : `${Object.keys(blockSchema.shape).join()}\n`),
   },
-  'timeline.svg': { type: 'image/svg+xml', write: (content) => textOf(timeline(content)) },
-  'checks.svg': { type: 'image/svg+xml', write: (content) => textOf(checksChart(content)) },
+  'timeline.svg': {
+    type: 'image/svg+xml',
+    write: async (content) => textOf((await import('./charts.js')).timeline(content)),
+  },
+  'checks.svg': {
+    type: 'image/svg+xml',
+    write: async (content) => textOf((await import('./charts.js')).checksChart(content)),
+  },
 } satisfies Record<string, ReportFile>;

@@ -2,8 +2,7 @@ import { html, raw } from 'hono/html';
 import type { TimeRange } from '../../platform/time.js';
 import { periodName, placeName, shortList } from '../../queries/claims/format.js';
 import { countryName } from '../../platform/countries.js';
-import type { Markup } from './charts.js';
-import { STYLE } from './style.js';
+import { type Markup, STYLE } from './style.js';
 
 /** The first page of the reports of several countries, each of which is in a folder named by its code. */
 export function overviewPage(range: TimeRange, leads: ReadonlyMap<string, string>): Markup {

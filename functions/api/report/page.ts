@@ -4,10 +4,9 @@ import { packageVersion } from '../../platform/assets.js';
 import { outsideLinksOf } from '../../queries/claims/event.js';
 import { counted, number, periodName, placeName } from '../../queries/claims/format.js';
 import { citationOf } from '../citation.js';
-import { checksChart, type Markup, PHONE, timeline } from './charts.js';
 import { type Content, TOLD_EVENTS } from './content.js';
 import { coverageOf, headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
-import { STYLE } from './style.js';
+import { type Markup, STYLE } from './style.js';
 import {
   accusedTable,
   appTable,
@@ -32,11 +31,14 @@ const section = (title: string, body: unknown, note = ''): Markup =>
   </section>`;
 
 /** Drawn twice, since the page has no script. The style shows the one that fits. */
-const chart = (draw: typeof timeline, content: Content): Markup =>
-  html`<figure>
-    <div class="wide">${draw(content)}</div>
-    <div class="phone">${draw(content, PHONE)}</div>
+async function chart(name: 'timeline' | 'checksChart', content: Content): Promise<Awaited<Markup>> {
+  const { [name]: draw, WIDTHS } = await import('./charts.js');
+  // The DOM that drew it has escaped its text.
+  return html`<figure>
+    <div class="wide">${raw(draw(content))}</div>
+    <div class="phone">${raw(draw(content, WIDTHS.phone))}</div>
   </figure>`;
+}
 
 function figures({ total, by, n_distinct }: Content): Markup | '' {
   if (!total) return '';
@@ -75,7 +77,7 @@ function findings(content: Content): Markup {
   );
   const more = stories.length - told.length;
   return html`${told}${more > 0 ? html`<p>The tables below and blocks.csv also cover ${counted(more, 'further case')}.</p>` : ''}
-  ${chart(timeline, content)}`;
+  ${chart('timeline', content)}`;
 }
 
 function tables(content: Content): Markup {
@@ -118,7 +120,7 @@ export function reportPage(content: Content, links: Links): Markup {
   const limits = html`<ul>
       ${limitsOf(content).map((line) => html`<li>${line}</li>`)}
     </ul>
-    ${total ? chart(checksChart, content) : ''}`;
+    ${total ? chart('checksChart', content) : ''}`;
   const witnesses = evidence.map((each) => witnessTable(content, each, links.witness));
   // prettier-ignore
   return html`<!doctype html>

@@ -63,6 +63,7 @@ export function paragraphsOf({ stories }: Content, story: Story): string[] {
     events.some((each) => each.event_id === event_id);
   return events.map((event) =>
     sentences(
+      event !== story.event && (event.started_at < story.event.started_at ? 'Earlier,' : 'In a further stage,'),
       event !== stories[0]?.event && summaryOf(event),
       describeCourse(event),
       describeEvidence(event),

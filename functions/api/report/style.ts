@@ -1,3 +1,7 @@
+import type { html } from 'hono/html';
+
+export type Markup = ReturnType<typeof html>;
+
 /** For the screen and for A4 or Letter. It names no font or image that would have to be fetched. */
 export const STYLE = `
 body { margin: 0 auto; padding: 2.5rem 1.25rem 4rem; max-width: 45rem; background: #fff; color: #1c1c1c; font: 17px/1.5 Georgia, 'Times New Roman', serif; }
@@ -19,7 +23,7 @@ time { white-space: nowrap; }
 .figures { display: flex; flex-wrap: wrap; gap: 0.8em 2.4em; margin: 1.3em 0; padding: 0; list-style: none; font-size: 0.8em; }
 .figures b { display: block; font-size: 2em; line-height: 1.15; }
 figure { margin: 1.4em 0; }
-svg { display: block; width: 100%; height: auto; }
+figure > div > svg { display: block; width: 100%; height: auto; }
 .phone { display: none; max-width: 26rem; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 0.8em; line-height: 1.3; }

@@ -15,8 +15,8 @@ import {
   siteName,
 } from '../../queries/claims/format.js';
 import type { Finding } from '../findings.js';
-import type { Markup } from './charts.js';
 import { type Content, type Evidence, networkOf } from './content.js';
+import type { Markup } from './style.js';
 import { headlineOf } from './prose.js';
 
 /** A longer table says how many rows it left out, and how to get them. */

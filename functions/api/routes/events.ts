@@ -4,7 +4,7 @@ import { countryName } from '../../platform/countries.js';
 import type { Event } from '../../queries/events.js';
 import { chooseEvents } from '../../queries/events-chosen.js';
 import { type EventContext, oneWithContext, withContext } from '../../queries/events-context.js';
-import { describeMarks } from '../../queries/events-parts.js';
+import { describeMarks } from '../../queries/claims/changes.js';
 import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../../queries/claims/event.js';
 import { causeFields } from '../cause-fields.js';
 import { requireEvent } from '../event-filter.js';

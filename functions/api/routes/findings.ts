@@ -106,7 +106,10 @@ export const blockedNow = defineRoute({
       : inPeriodSql();
     return readPage(input, call.url, async (window) => {
       const params = { ...placeParams({ probe_cc, range: period }), ...window };
-      const targets = await call.db.query<BlockedTarget>(sql('api/blocked_targets', { chosen }), params);
+      const targets = await call.db.query<BlockedTarget>(
+        sql('api/blocked_targets', { chosen, is_inferred: sql('queries/is_inferred') }),
+        params,
+      );
       return withNetworks(call, new Conditions().during(period).equal({ probe_cc }), targets);
     });
   },

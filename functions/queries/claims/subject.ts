@@ -1,6 +1,7 @@
 // What an event is about, and where.
 import { categoryName } from '../../../rules/categories.js';
 import { serviceOf } from '../../../rules/services.js';
+import { siteOf } from '../../../rules/targets.js';
 import type { EventContext } from '../events-context.js';
 import type { EventFacts } from '../events-identity.js';
 import { isWellKnown } from '../events-subjects.js';
@@ -29,7 +30,7 @@ function listOf({
   main_categories,
 }: Claimed): { size: number; words: string } | undefined {
   const size = sites.length - inferred_sites.length;
-  if (size <= FEW || main_categories.length === 0 || isWellKnown(subjects[0] ?? '')) return undefined;
+  if (size <= FEW || main_categories.length === 0 || isWellKnown(siteOf(subjects[0] ?? ''))) return undefined;
   return {
     size,
     words: `${subjects.some((name) => name.includes('://')) ? 'All or part of ' : ''}${counted(size, 'site')}`,

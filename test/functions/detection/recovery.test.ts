@@ -133,7 +133,7 @@ test('a slow build of votes that ends after a later one leaves none of its own r
   expect(await detectionRows(services)).toEqual(await detectionRows(fresh));
 });
 
-test('an event of the first release is replaced when its day is detected, also if that failed at first, and its id leads on', async () => {
+test('an event without blocks is replaced when its day is detected, also if that failed at first, and its id leads on', async () => {
   const [services, { db }] = [await testServices(), await cold];
   await insertRows(services.db, visits.map(tier2Row));
   const [event] = await db.query<object>("SELECT * FROM folded_events FINAL WHERE probe_cc = 'XA'");

@@ -4,7 +4,7 @@ import { categoryName } from '../../../../rules/categories.js';
 import { setOf } from '../../../platform/collections.js';
 import { DAY, fromIso, toIso } from '../../../platform/time.js';
 import type { Event } from '../../../queries/events.js';
-import { describeMarks } from '../../../queries/events-parts.js';
+import { describeMarks } from '../../../queries/claims/changes.js';
 import { describeEvent, describeEvidence, titleOf } from '../../../queries/claims/event.js';
 import { href } from '../../../queries/links.js';
 import { fields, strings, time } from '../../fields.js';

@@ -1,9 +1,14 @@
 import { type Markish, ruleX, type ScaleOptions, text } from '@observablehq/plot';
-import type { Span } from '../period.js';
 import { INK } from './palette.js';
 
 const PIXELS_PER_TICK = 90;
 const LEAST_PIXELS = 3;
+
+/** In milliseconds. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
 
 /** A moment to mark, such as an onset. */
 export interface Change {
