@@ -82,4 +82,11 @@ it('keeps marks and announced ids, leads each old id somewhere, and sends nothin
   expect(ids(await listed(restored))).toEqual(ids(old));
   expect(await cli(['detect', ...restored], { env })).toMatchObject({ status: 0 });
   expect(slack.messages.slice(sent)).toEqual([]);
+  expect((await cli(['events', 'show', old[0].event_id, ...restored])).stdout).toMatch(
+    /History .*: confirmed. Checked/,
+  );
+  expect(JSON.parse((await cli(['labels', ...restored])).stdout).events).toMatchObject([
+    { probe_cc: 'XA', event_class: 'true_event', adjudicator: '', superseded_by: null },
+    { probe_cc: 'XD', event_class: 'false_positive_event', adjudicator: '', superseded_by: null },
+  ]);
 });

@@ -9,6 +9,9 @@ import { Loaded } from './loaded.js';
 import { Table } from './table.js';
 
 const MOST_ROWS = 8;
+/** Beside the event's own networks, a few that it spared. */
+const OTHER_NETWORKS = 2;
+const WITNESSES_SHOWN = 4;
 
 /** From some days before the onset to the end, or to the first weeks of a long one. */
 function spanOf({ started_at, ended_at, last_measured_at }: Event): Span {
@@ -18,7 +21,8 @@ function spanOf({ started_at, ended_at, last_measured_at }: Event): Span {
 }
 
 function Witnesses({ witnesses, networks }: Evidence): JSX.Element {
-  const rows = witnesses.map(({ measurement_uid, measurement_start_time, probe_asn, ...each }) => [
+  const failuresFirst = witnesses.toSorted((a, b) => Number(b.phase === 'during') - Number(a.phase === 'during'));
+  const rows = failuresFirst.map(({ measurement_uid, measurement_start_time, probe_asn, ...each }) => [
     <a href={linkTo('measurements', measurement_uid)}>{readableTime(measurement_start_time)}</a>,
     each.phase,
     <VerdictTag verdict={each.verdict} />,
@@ -27,7 +31,15 @@ function Witnesses({ witnesses, networks }: Evidence): JSX.Element {
     mechanismName(each.mechanism),
   ]);
   const head = ['Measurement', 'When', 'Verdict', 'Target', 'Network', 'How'];
-  return <Table label="Example measurements" head={head} rows={rows} empty="It has no example measurements." />;
+  return (
+    <Table
+      label="Example measurements"
+      head={head}
+      rows={rows}
+      most={WITNESSES_SHOWN}
+      empty="It has no example measurements."
+    />
+  );
 }
 
 /** What a reviewer looks at first: the networks over time, the same sites abroad, and measurements to open. */
@@ -37,13 +49,22 @@ export function ReviewEvidence({ event }: { readonly event: Event }): JSX.Elemen
   const Abroad = sites.length > 0 ? Heatmap : Timeline;
   return (
     <>
-      <Timeline {...chart} by="probe_asn" filter={{ event_id, probe_cc }} title={`${title}: by network`} />
+      <h2>By network</h2>
+      <Timeline
+        {...chart}
+        top={Math.min(MOST_ROWS, event.asns.length + OTHER_NETWORKS)}
+        by="probe_asn"
+        filter={{ event_id, probe_cc }}
+        title={`${title}: by network`}
+      />
+      <h2>By country</h2>
       <Abroad
         {...chart}
         by="probe_cc"
         filter={{ event_id }}
         title={`${shortList(sites) || 'All measurements'} by country`}
       />
+      <h2>Example measurements</h2>
       <Loaded load={() => get<Evidence>(`events/${encodeURIComponent(event_id)}/evidence`)}>
         {(evidence) => <Witnesses {...evidence} />}
       </Loaded>

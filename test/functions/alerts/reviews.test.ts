@@ -6,6 +6,7 @@ import { listBlocks } from '../../../functions/queries/blocks.js';
 import { listEvents, markEvent } from '../../../functions/queries/events.js';
 import { readMarkLabels } from '../../../functions/queries/labels.js';
 import { readHistory } from '../../../functions/queries/marks.js';
+import { readQueue } from '../../../functions/queries/review-queue.js';
 import { listen } from '../../support/http.js';
 import { END, reviewVisits } from '../../support/review-world.js';
 import { testServices } from '../../support/services.js';
@@ -96,6 +97,21 @@ test('a mark follows a site out of its event, and never to an event beside it', 
   expect((await readMarkLabels(db)).filter(({ probe_cc }) => probe_cc === 'XC')).toMatchObject([
     { event_class: 'false_positive_event' },
   ]);
+});
+
+test('a suspicion that was doubted returns to the queue when it becomes a block', async () => {
+  const { db } = services;
+  const waiting = async () => (await readQueue(db, { countries: ['XB'] })).n_waiting;
+  expect(await waiting()).toBe(1);
+  await markEvent(db, await eventIn('XB'), { mark: 'false', note: '' });
+  expect(await waiting()).toBe(0);
+  await db.command(
+    `INSERT INTO folded_events SELECT * REPLACE ('blocking' AS kind, row_version + 1 AS row_version)
+     FROM (SELECT * FROM folded_events FINAL WHERE probe_cc = 'XB')`,
+  );
+  expect([await waiting(), (await eventIn('XB')).mark]).toEqual([1, 'false']);
+  await markEvent(db, await eventIn('XB'), { mark: 'false', note: '' });
+  expect(await waiting()).toBe(0);
 });
 
 test('a subscription cannot ask for both suspected and reviewed events', () => {
