@@ -8,7 +8,7 @@ import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds } from '../platform/time.js';
 import type { Event } from '../queries/events.js';
 import { readAnnouncements } from '../queries/events-announced.js';
-import { chooseEvents } from '../queries/events-chosen.js';
+import { chooseEvents, narrowed } from '../queries/events-chosen.js';
 import { withContext } from '../queries/events-context.js';
 import { type EventOutline, isSameEvent } from '../queries/events-identity.js';
 import { describeMarks } from '../queries/claims/changes.js';
@@ -45,10 +45,13 @@ async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
     return Math.max(lapsed, ...times.map((time) => (time ? fromIso(time) : 0)));
   };
   const newest = events
-    .map(({ part: event }) => ({ ...event, changed: changedAt(event) }))
+    .map((chosen) => ({ ...chosen, changed: changedAt(chosen.part) }))
     .sort((a, b) => b.changed - a.changed)
     .slice(0, ENTRIES);
-  const latest = (await withContext(db, newest)).map(({ changed, ...event }) => ({ event, changed }));
+  const latest = (await withContext(db, await narrowed(db, newest))).map((event) => ({
+    event,
+    changed: changedAt(event),
+  }));
   const rows = await db.query<{ event_id: string; written_at: Seconds }>(sql('api/feed_times'), {
     event_ids: latest.map(({ event }) => event.event_id),
   });

@@ -3,7 +3,7 @@ import { isGoingOn } from '../../rules/event-kinds.js';
 import type { Database } from '../platform/database/database.js';
 import { ALL_TIME, fromIso } from '../platform/time.js';
 import { type Event, type EventFilter, listEvents } from './events.js';
-import { partsOf } from './events-parts.js';
+import { describeParts, outlineOf, type Part, readParts } from './events-parts.js';
 
 /** The states by which a reader can choose events. */
 export const EVENT_STATES: Readonly<Record<string, (event: Event) => boolean>> = {
@@ -19,8 +19,10 @@ const BATCH = { least: 200, most: 5000 };
 
 export interface ChosenEvent {
   readonly whole: Event;
-  /** As told by its blocks of the filter's sites, categories and networks. */
+  /** The state and dates of its blocks of the filter's sites, categories and networks. `narrowed` has the rest. */
   readonly part: Event;
+  /** Those blocks, unless the filter selects whole events. */
+  readonly source?: Part;
 }
 
 function isNarrowing({ targets = [], categories = [], asns = [] }: EventFilter): boolean {
@@ -43,13 +45,16 @@ function passes({ whole, part: event }: ChosenEvent, filter: EventFilter): boole
 async function withParts(db: Database, events: readonly Event[], filter: EventFilter): Promise<ChosenEvent[]> {
   if (!isNarrowing(filter)) return events.map((whole) => ({ whole, part: whole }));
   const { targets, categories = [], asns } = filter;
-  const parts = new Map((await partsOf(db, events, { targets, categories, asns })).map((p) => [p.event_id, p]));
-  return events.flatMap((whole) => {
+  const parts = new Map(
+    (await readParts(db, events, { targets, categories, asns })).map((each) => [each.blocks[0].event_id, each]),
+  );
+  return events.flatMap((whole): ChosenEvent | [] => {
     const hasNoBlocks = whole.status === 'retracted' || whole.n_blocks === 0;
     const names = whole.categories.length > 0 ? whole.categories : [NO_CATEGORY];
     const isWanted = categories.length === 0 || names.some((name) => categories.includes(name));
-    const part = parts.get(whole.event_id) ?? (hasNoBlocks && isWanted ? whole : undefined);
-    return part ? { whole, part } : [];
+    const source = parts.get(whole.event_id);
+    if (source) return { whole, part: outlineOf(source), source };
+    return hasNoBlocks && isWanted ? { whole, part: whole } : [];
   });
 }
 
@@ -80,4 +85,14 @@ export async function chooseEvents(db: Database, filter: EventFilter): Promise<C
     if (events.length < size) break;
   }
   return chosen.slice(offset, offset + limit);
+}
+
+/** The parts in full. That reads their votes, so ask only for those that are shown. */
+export async function narrowed(db: Database, chosen: readonly ChosenEvent[]): Promise<Event[]> {
+  const parts = await describeParts(
+    db,
+    chosen.flatMap(({ source }) => source ?? []),
+  );
+  const byId = new Map(parts.map((part) => [part.event_id, part]));
+  return chosen.map(({ whole }) => byId.get(whole.event_id) ?? whole);
 }

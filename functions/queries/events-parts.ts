@@ -4,6 +4,7 @@ import type { Database } from '../platform/database/database.js';
 import { sumUp } from './block-tally.js';
 import { type Block, type BlockFilter, listBlocks } from './blocks.js';
 import type { EventFacts } from './events-identity.js';
+import { eventOf, jointIn } from './events-summary.js';
 
 /** A block that was marked false. */
 export interface Correction {
@@ -40,6 +41,8 @@ const isFalse = ({ mark }: Block): boolean => mark === 'false';
 export interface Part {
   readonly event: Pick<Event, 'kind' | 'is_national' | 'mark' | 'mark_note' | 'reviewed_at'>;
   readonly blocks: Blocks;
+  /** The whole event, if it is stored. */
+  readonly stored?: EventFacts;
 }
 
 /** False blocks are left out, unless all are false. */
@@ -50,9 +53,17 @@ function countedOf({ blocks }: Part): Blocks {
 
 /** What its blocks say of each part. If all of them are false, so is the part. */
 export async function describeParts(db: Database, parts: readonly Part[]): Promise<Event[]> {
-  const facts = await sumUp(db, parts.map(countedOf));
-  return parts.flatMap((part, index) => (facts[index] ? partOf(part, facts[index]) : []));
+  // A part that is all of its event has that event's observers and schedule, and its votes need not be read.
+  const isWhole = (part: Part): boolean => part.stored?.n_blocks === countedOf(part).length;
+  const partial = parts.filter((part) => !isWhole(part));
+  const counted = new Map((await sumUp(db, partial.map(countedOf))).map((facts, index) => [partial[index], facts]));
+  return parts.map((part) =>
+    partOf(part, counted.get(part) ?? eventOf(countedOf(part), part.stored && jointIn(part.stored))),
+  );
 }
+
+/** Enough to choose parts by, and quick. Its observers are those of one block, so it is not for showing. */
+export const outlineOf = (part: Part): Event => partOf(part, eventOf(countedOf(part)));
 
 function partOf({ event, blocks }: Part, facts: EventFacts): Event {
   const counted = countedOf({ event, blocks });
@@ -73,8 +84,8 @@ function partOf({ event, blocks }: Part, facts: EventFacts): Event {
   };
 }
 
-/** Each of these events as its blocks that pass a filter describe it. One with no such block is left out. */
-export async function partsOf(db: Database, events: readonly Event[], filter: BlockFilter = {}): Promise<Event[]> {
+/** The blocks of these events that pass a filter. An event with no such block is left out. */
+export async function readParts(db: Database, events: readonly Event[], filter: BlockFilter = {}): Promise<Part[]> {
   if (events.length === 0) return [];
   const blocks = await listBlocks(db, {
     ...filter,
@@ -82,13 +93,15 @@ export async function partsOf(db: Database, events: readonly Event[], filter: Bl
     event_ids: events.map(({ event_id }) => event_id),
   });
   const ofEvent = groupBy(blocks, ({ event_id }) => event_id);
-  return describeParts(
-    db,
-    events.flatMap((event) => {
-      const own = ofEvent.get(event.event_id);
-      return own ? { event, blocks: own } : [];
-    }),
-  );
+  return events.flatMap((event) => {
+    const own = ofEvent.get(event.event_id);
+    return own ? { event, blocks: own, stored: event } : [];
+  });
+}
+
+/** Each of these events as its blocks that pass a filter describe it. */
+export async function partsOf(db: Database, events: readonly Event[], filter: BlockFilter = {}): Promise<Event[]> {
+  return describeParts(db, await readParts(db, events, filter));
 }
 
 /** Rows of the view `events`, of which those with a marked block are summed up again. */

@@ -60,11 +60,14 @@ export const mayRecur = ({ interval_starts, rhythm_hours }: BlockFacts): boolean
 /** What cannot be summed over blocks. */
 type Joint = Rhythm & Pick<EventFacts, 'n_observers' | 'n_sessions'>;
 
+export function jointIn({ n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts }: Joint): Joint {
+  return { n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts };
+}
+
 /** Exact for one block. For several whose votes are gone, as after a restore, the best-seen one is a lower bound. */
 function jointOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): Joint {
   const best = greatest(blocks, ({ n_own_observers }) => n_own_observers) ?? blocks[0];
-  const { n_own_observers: n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts } = best;
-  return { n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts, ...(blocks.length > 1 && NO_RHYTHM) };
+  return jointIn({ ...best, n_observers: best.n_own_observers, ...(blocks.length > 1 && NO_RHYTHM) });
 }
 
 /** The values that some blocks have in a column, those with the most failures first. */
@@ -76,7 +79,7 @@ function commonest(blocks: readonly BlockFacts[], valuesOf: (block: BlockFacts) 
     .map(({ value }) => value);
 }
 
-/** A host that so many of an event's sites share is worth naming, though detection found a list the better explanation. */
+/** A host that so many of an event's blocks share is worth naming, though detection found a list the better explanation. */
 const HOSTED_SHARE = 4 / 5;
 
 function hostingOf(blocks: readonly BlockFacts[]): Pick<EventFacts, 'hosts' | 'hosted_sites'> {
@@ -84,11 +87,12 @@ function hostingOf(blocks: readonly BlockFacts[]): Pick<EventFacts, 'hosts' | 'h
   const collateral = blocks.filter(({ cause }) => cause !== '');
   if (collateral.length > 0)
     return { hosts: setOf(collateral.map(({ cause }) => cause)), hosted_sites: sitesOf(collateral) };
-  const least = HOSTED_SHARE * sitesOf(blocks).length;
+  // A lookup, a handshake or a request names its site, so a block of those was aimed at the site and not at its host.
+  const unnamed = blocks.filter(({ mechanism }) => /^(tcp|ip)\./.test(mechanism));
   for (const column of ['address', 'provider'] as const) {
-    for (const [host, own] of [...groupBy(blocks, (block) => block[column])].sort(([a], [b]) => compare(a, b))) {
+    for (const [host, own] of groupBy(unnamed, (block) => block[column])) {
       const isShared = host !== '' && setOf(own.map(({ service }) => service)).length >= EVENTS.several;
-      if (isShared && sitesOf(own).length >= least) return { hosts: [host], hosted_sites: sitesOf(own) };
+      if (isShared && own.length >= HOSTED_SHARE * blocks.length) return { hosts: [host], hosted_sites: sitesOf(own) };
     }
   }
   return { hosts: [], hosted_sites: [] };

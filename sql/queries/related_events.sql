@@ -4,7 +4,7 @@ WITH
 wanted AS (
     SELECT event_id AS id, probe_cc AS country, kind AS own_kind, asns AS own_asns, mechanisms AS own_mechanisms, arrayJoin(sites) AS site,
         started_at AS onset, ifNull(ended_at, last_blocked_at) AS end
-    FROM folded_events FINAL WHERE event_id IN {event_ids:Array(String)} AND status != 'retracted'
+    FROM folded_events FINAL WHERE event_id IN {event_ids:Array(String)} AND status != 'retracted' AND kind IN ('blocking', 'standing', 'suspected')
 ),
 others AS (
     SELECT event_id, probe_cc, kind, asns, mechanisms, started_at, ifNull(ended_at, last_blocked_at) AS other_end, arrayJoin(sites) AS site

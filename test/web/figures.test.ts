@@ -59,7 +59,8 @@ function rowsOf(link: string) {
 
 const numberIn = (words: string) => Number(words.replaceAll(',', ''));
 const sum = (rows: any[], column: string) => rows.reduce((total, row) => total + Number(row[column]), 0);
-const readable = (iso: string) => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+const readable = (iso: string) =>
+  `${iso.slice(11, 16)} UTC on ${new Date(iso).toLocaleDateString('en-GB', { timeZone: 'UTC', dateStyle: 'long' })}`;
 
 async function csvOf(link: string | null): Promise<any[]> {
   return parse((await (await fetch(origin + link)).text()).replace(/^"?# Source.*\n/, ''), { columns: true });
@@ -121,15 +122,10 @@ async function checkEvent({ event_id }: any) {
     number,
     number,
   ];
-  const [, ...said] = /([\d,]+) of ([\d,]+) measurements .*\((\d+)%\), against (\d+)%/.exec(
-    await page.locator('.evidence').innerText(),
+  const [, ...said] = /([\d,]+) of ([\d,]+) measurements .*, against ([\d,]+) of ([\d,]+)/.exec(
+    await page.locator('.evidence').first().innerText(),
   )!;
-  expect(said.map(numberIn)).toEqual([
-    failed,
-    during,
-    Math.round((100 * failed) / during),
-    Math.round((100 * failedBefore) / before),
-  ]);
+  expect(said.map(numberIn)).toEqual([sum(own, 'n_own'), during, sum(own, 'n_own_before'), before]);
   for (const name of ['By site', 'By network', 'Blocks']) {
     const shares = await page.getByRole('group', { name, exact: true }).locator('.share').allTextContents();
     const numbers = shares.map((share) => /([\d,]+) of ([\d,]+)/.exec(share)!.slice(1).map(numberIn));
@@ -324,7 +320,7 @@ describe('the page of an event', () => {
     await open(`/events/${large.event_id}?since=2026-03-04T05:30&until=2026-03-09T17`);
     const rows = (name: string) => page.getByRole('group', { name, exact: true }).locator('tbody tr').allInnerTexts();
     const sites = await rows('By site');
-    expect(sites.map((row) => row.includes('Going on'))).toEqual([false, ...Array(13).fill(true)]);
+    expect(sites.map((row) => row.includes('Going on'))).toEqual([...Array(13).fill(true), false]);
     expect((await rows('By network')).map((row) => row.slice(2, 7))).toEqual(NETWORKS.map(String));
     const download = page.locator('figure').getByText('Download CSV').first();
     expect(await download.getAttribute('download')).toBe(`${large.event_id}_XA_by-network_2026-03-04_2026-03-09.csv`);

@@ -57,6 +57,7 @@ export async function readStories(
   const parts = [...ofEvent].map(([id, own]) => ({
     event: known.get(id) ?? { kind: own[0].kind, is_national: false, mark: '', mark_note: '' },
     blocks: own,
+    stored: known.get(id),
   }));
   const ranked = (await withContext(db, await describeParts(db, parts)))
     .flatMap((event) => {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { EVENT_KINDS, EVENT_STATUSES } from '../../../rules/event-kinds.js';
 import { countryName } from '../../platform/countries.js';
 import type { Event } from '../../queries/events.js';
-import { chooseEvents } from '../../queries/events-chosen.js';
+import { chooseEvents, narrowed } from '../../queries/events-chosen.js';
 import { type EventContext, oneWithContext, withContext } from '../../queries/events-context.js';
 import { describeMarks } from '../../queries/claims/changes.js';
 import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../../queries/claims/event.js';
@@ -111,7 +111,7 @@ export const events = defineRoute({
   run: (input, { db, url }) =>
     readPage(input, url, async (window) => {
       const chosen = await chooseEvents(db, { ...(await filterOf(db, input)), ...window });
-      const shown = chosen.map(({ whole, part }) => (input.narrow ? part : whole));
+      const shown = input.narrow ? await narrowed(db, chosen) : chosen.map(({ whole }) => whole);
       return (await withContext(db, shown)).map(described);
     }),
 });

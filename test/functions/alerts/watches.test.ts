@@ -94,7 +94,7 @@ describe('a subscriber', () => {
   test('to one site among five gets one message for its block and one for its lifting', () => {
     expect(titlesOf('twitter')).toEqual(['twitter.com blocked in XA', 'Ended: twitter.com blocked in XA']);
     expect(toldTo('twitter')[1].lines[0]).toMatch(
-      /^twitter.com was blocked .* 2026-03-02 05:00 UTC to 2026-03-02 22:00/,
+      /^twitter.com was blocked .* 05:00 UTC on 2 March 2026 to 22:00 UTC on 2 March 2026/,
     );
     expect(toldTo('twitter')[1].event).toMatchObject({ n_measurements: 17 * 8, n_failed: 17 * 8 });
   });
@@ -186,7 +186,7 @@ describe('a correction', () => {
     expect(await listEvents(services.db, { countries: ['XA'] })).toMatchObject([{ sites: FIVE.slice(1), mark: '' }]);
 
     const [after] = await feed('probe_cc=XA');
-    expect(after!.title).toMatch(/^\[corrected\] b.example/);
+    expect(after!.title).toMatch(/^\[corrected\] twitter.com, b.example and 2 more/);
     expect(after!.entry).toContain('The site had moved');
     expect(after!.updated > before!.updated).toBe(true);
     expect(await feed('target=a.example')).toMatchObject([{ title: '[marked false] a.example blocked in XA' }]);

@@ -93,6 +93,14 @@ it('a block with no known start is not set against the measurements before it', 
   expect(text).not.toMatch(/first measured|0 of 8/);
 });
 
+it.each([
+  ['tcp.timeout', true],
+  ['tls.reset.sni', false],
+])('sites at one provider that fail by %s may be collateral: %s', (mechanism, mayBe) => {
+  const text = describeEvent(eventWith(...sites(3, { mechanism, provider: 'AS64500' })));
+  expect(text.includes('The hosting provider AS64500 hosts all these sites, so they may be collateral')).toBe(mayBe);
+});
+
 it('a site that joined later has its own date', () => {
   expect(describeEvent(eventWith(block('a.example'), block('b.example', { started_at: LATER })))).toContain(
     'b.example began to fail later, at 12:00 UTC on 10 November 2023.',

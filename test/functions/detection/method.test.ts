@@ -144,7 +144,7 @@ describe('what pages', () => {
     expect(hoursAfterOnset(event.detected_at)).toBeLessThanOrEqual(5);
     expect(Math.abs(hoursAfterOnset(event.ended_at) - 40)).toBeLessThanOrEqual(3);
     expect(describeEvent(event)).toMatch(
-      /^a.example and b.example were blocked on AS64500 and AS64501 in XA from 2025-06-06 1.:00 UTC to/,
+      /^a.example and b.example were blocked on AS64500 and AS64501 in XA from 1.:00 UTC on 6 June 2025 to/,
     );
 
     const changes = await changepointsOfEvent(services.db, event);
