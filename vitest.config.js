@@ -5,7 +5,6 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: filesToSkip(),
-    globalSetup: 'test/support/schema.ts',
     // The embedded engine binds one directory per process, so each file needs a process of its own.
     pool: 'forks',
     // One more than two cores, since tests wait for servers and browsers.

@@ -22,8 +22,6 @@ export interface App {
   readonly parts: Readonly<Record<string, AppPart>>;
   /** The one network that all its names resolve into. Default: any. */
   readonly asn?: number;
-  /** Versions of the nettest whose failures mean nothing from some day on, according to its specification. */
-  readonly outdated?: readonly { readonly upTo: string; readonly from: string }[];
 }
 
 function host(hostname: string): AppPart {
@@ -58,10 +56,6 @@ export const APPS: Readonly<Record<string, App>> = {
       // A status flag, which answers with a loopback address by design.
       uptime: { needs: 'none', endpoints: [{ hostname: 'uptime\\.signal\\.org' }] },
     },
-    outdated: [
-      { upTo: '0.2.1', from: '2022-10-19' },
-      { upTo: '0.2.3', from: '2023-11-07' },
-    ],
   },
   whatsapp: {
     parts: {

@@ -1,4 +1,5 @@
 // The parts of the statements in sql/analysis that come from the registry.
+import { PROBE_DEFECTS } from './probe-defects.js';
 import { type AppEndpoint, APPS, POOLS, TUNNEL_PROTOCOLS } from './apps.js';
 import { CUT_FAILURES, LOCAL_FAILURES, SUSPENDED_SECONDS, TOOL_FAULTS, TRICKLE_SECONDS } from './failures.js';
 import * as pages from './pages.js';
@@ -23,11 +24,9 @@ export function appFragments(): Record<string, string> {
   const lookup = (pick: (endpoint: (typeof endpoints)[number]) => string | number): string =>
     `${arrayOf(endpoints.map(pick))}[app_endpoint]`;
   const dayOf = (date: string): number => Date.parse(date) / 1000;
-  const outdated = apps.flatMap(([test, { outdated = [] }]) =>
-    outdated.map(
-      ({ upTo, from }) =>
-        `(test_name = ${literal(test)} AND hour >= ${dayOf(from)} AND test_version_parts <= [${upTo.split('.').join(', ')}])`,
-    ),
+  const outdated = PROBE_DEFECTS.map(
+    ({ test_name, lastVersion, since }) =>
+      `(test_name = ${literal(test_name)} AND hour >= ${dayOf(since)} AND test_version_parts <= [${lastVersion.split('.').join(', ')}])`,
   );
   return {
     app_patterns: arrayOf(endpoints.map(patternOf)),

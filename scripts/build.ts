@@ -32,7 +32,7 @@ async function bundleCommand(): Promise<void> {
     outdir: 'dist/cli',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
-    external: ['chdb', '@aws-sdk/*', '@opentelemetry/*'],
+    external: ['chdb', 'piscina', '@aws-sdk/*', '@opentelemetry/*'],
     plugins: [withoutRunnerExtras],
   });
   chmodSync('dist/cli/main.js', 0o755);
@@ -65,8 +65,8 @@ async function bundleJob(job: string): Promise<void> {
     outdir: folder,
     outExtension: { '.js': '.mjs' },
     minifyWhitespace: true,
-    // On Lambda the database is always a server.
-    external: ['*/embedded.js'],
+    // On Lambda the database is always a server, and objects are read without threads.
+    external: ['*/embedded.js', 'piscina'],
     plugins: [withoutRunnerExtras],
   });
   for (const asset of ['sql', ...(JOB_ASSETS[job] ?? [])]) {

@@ -2,6 +2,7 @@ import { format, resolveConfig } from 'prettier';
 import type { Database } from '../functions/platform/database/database.js';
 import { rowTypeFiles } from './row-types.js';
 import { rulesPage } from './rules-page.js';
+import { schemaFile } from './schema-file.js';
 import { settingsPage } from './settings-page.js';
 import { tablesPage } from './tables-page.js';
 
@@ -16,5 +17,5 @@ export async function generatedFiles(db: Database): Promise<Map<string, string>>
   for (const [filepath, text] of files) {
     files.set(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));
   }
-  return files;
+  return files.set('sql/schema.sql', await schemaFile(db));
 }

@@ -106,7 +106,7 @@ export function inputOf({
   return { votes: groupBy(votes.values(), ({ probe_cc }) => probe_cc), presence: new Map(presence) };
 }
 
-export function abroadOf({ votes }: Input): Map<string, AbroadRow[]> {
+function abroadOf({ votes }: Input): Map<string, AbroadRow[]> {
   const abroad = new Map<string, AbroadRow[]>();
   for (const [probe_cc, own] of votes)
     for (const alike of groupBy(
@@ -121,7 +121,8 @@ export function abroadOf({ votes }: Input): Map<string, AbroadRow[]> {
 }
 
 /** The events of some votes. With `viaCheckpoints`, each day starts from the text that the day before would store. */
-export function detectInMemory(input: Input, { viaCheckpoints = false, abroad = abroadOf(input) } = {}): Found[] {
+export function detectInMemory(input: Input, { viaCheckpoints = false, thresholds = THRESHOLDS } = {}): Found[] {
+  const abroad = abroadOf(input);
   const blocks = new Map<string, BlockRecord>();
   const last = Math.max(...[...input.votes.values()].map((own) => own.at(-1)?.time ?? 0));
   for (const [probe_cc, own] of input.votes) {
@@ -129,7 +130,7 @@ export function detectInMemory(input: Input, { viaCheckpoints = false, abroad = 
     let country = newCountry(probe_cc);
     for (const day of stepsOf({ from: startOfDay(own[0]?.time ?? 0), to: last + 1 }, DAY)) {
       const presence = input.presence?.get(probe_cc);
-      const asking = detectDay(country, { day, votes: days.get(day) ?? [], presence, thresholds: THRESHOLDS });
+      const asking = detectDay(country, { day, votes: days.get(day) ?? [], presence, thresholds });
       let step = asking.next();
       while (!step.done) step = asking.next(abroad);
       for (const block of step.value.blocks) blocks.set(block.block_id, block);

@@ -1,15 +1,8 @@
-import { Worker } from 'node:worker_threads';
-import pLimit from 'p-limit';
+import { MessageChannel } from 'node:worker_threads';
+import type { Piscina } from 'piscina';
 import { assetPath } from '../../functions/platform/assets.js';
 import type { Services } from '../../functions/platform/services.js';
-import {
-  type FromWorker,
-  type Outcome,
-  outcomeOf,
-  type ToWorker,
-  unpack,
-  type WorkerSetup,
-} from './worker-messages.js';
+import { type FromWorker, type Outcome, outcomeOf, type Reply, type Task, unpack } from './worker-messages.js';
 
 export interface IngestPool {
   ingest(input: unknown): Promise<unknown>;
@@ -20,47 +13,21 @@ export interface IngestPool {
 const HEAP_LIMITS = { maxOldGenerationSizeMb: 900 };
 
 /** Runs the `ingest` handler on up to `size` threads, started as they are needed. */
-export function ingestPool(services: Services, size: number): IngestPool {
-  const limit = pLimit(size);
-  const idle: Worker[] = [];
-
-  function start(): Worker {
-    const workerData: WorkerSetup = { config: services.config, paths: services.paths };
-    const worker = new Worker(assetPath('dist', 'cli', 'local', 'ingest-worker.js'), {
-      workerData,
-      resourceLimits: HEAP_LIMITS,
-    });
-    return worker.on('message', async (message: FromWorker) => {
-      if (message.kind === 'progress') services.progress(message.progress);
-      if (message.kind !== 'call') return;
-      const call = services.db[message.method] as (...args: unknown[]) => Promise<unknown>;
-      worker.postMessage({
-        kind: 'reply',
-        id: message.id,
-        ...(await outcomeOf(call(...message.args))),
-      } satisfies ToWorker);
-    });
-  }
+export function ingestPool({ config, paths, db, progress }: Services, size: number): IngestPool {
+  let started: Promise<Piscina<Task, Outcome>> | undefined;
+  const filename = assetPath('dist', 'cli', 'local', 'ingest-worker.js');
+  const options = { filename, minThreads: 0, maxThreads: size, idleTimeout: Infinity, resourceLimits: HEAP_LIMITS };
 
   async function ingest(input: unknown): Promise<unknown> {
-    const worker = idle.pop() ?? start();
-    const outcome = await new Promise<Outcome>((resolve, reject) => {
-      const listen = (message: FromWorker): void => {
-        if (message.kind !== 'done') return;
-        worker.off('message', listen).off('error', reject);
-        resolve(message);
-      };
-      worker.on('message', listen).once('error', reject);
-      worker.postMessage({ kind: 'ingest', input } satisfies ToWorker);
+    const pool = await (started ??= import('piscina').then(({ Piscina }) => new Piscina(options)));
+    const { port1, port2: port } = new MessageChannel();
+    port1.on('message', async (message: FromWorker) => {
+      if (message.kind === 'progress') return progress(message.progress);
+      const call = db[message.method] as (...args: unknown[]) => Promise<unknown>;
+      port1.postMessage({ id: message.id, ...(await outcomeOf(call(...message.args))) } satisfies Reply);
     });
-    idle.push(worker);
-    return unpack(outcome);
+    return unpack(await pool.run({ input, config, paths, port }, { transferList: [port] }));
   }
 
-  return {
-    ingest: (input) => limit(ingest, input),
-    async close() {
-      await Promise.all(idle.splice(0).map((worker) => worker.terminate()));
-    },
-  };
+  return { ingest, close: async () => (await started)?.destroy() };
 }

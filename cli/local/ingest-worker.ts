@@ -1,31 +1,32 @@
-import { parentPort, type TransferListItem, workerData } from 'node:worker_threads';
+import type { MessagePort, TransferListItem } from 'node:worker_threads';
 import { ingest } from '../../functions/observations/handler.js';
 import type { Database } from '../../functions/platform/database/database.js';
-import { localServices } from '../../functions/platform/services.js';
+import { localServices, type Progress } from '../../functions/platform/services.js';
 import {
   type DatabaseMethod,
   type FromWorker,
   type Outcome,
   outcomeOf,
-  type ToWorker,
+  type Reply,
+  type Task,
   unpack,
-  type WorkerSetup,
 } from './worker-messages.js';
 
 const waiting = new Map<number, (outcome: Outcome) => void>();
 let calls = 0;
+let main: MessagePort;
 
-function post(message: FromWorker, moved?: TransferListItem[]): void {
-  parentPort?.postMessage(message, moved);
-}
+const post = (message: FromWorker, moved?: TransferListItem[]): void => main.postMessage(message, moved);
 
 async function call<Result>(method: DatabaseMethod, args: unknown[], moved?: TransferListItem[]): Promise<Result> {
   const id = calls++;
   post({ kind: 'call', id, method, args }, moved);
-  return unpack(await new Promise<Outcome>((settle) => waiting.set(id, settle))) as Result;
+  return unpack(
+    await new Promise<Outcome>((settle) => waiting.set(id, settle)).finally(() => waiting.delete(id)),
+  ) as Result;
 }
 
-/** The main thread holds the connections, since the embedded engine belongs to it. */
+/** The main thread holds the connections, since the embedded engine belongs to it. Caches go by this object, so all tasks share it. */
 const db: Database = {
   query: (...args) => call('query', args),
   command: (...args) => call('command', args),
@@ -37,15 +38,8 @@ const db: Database = {
   close: () => Promise.resolve(),
 };
 
-const services = localServices({
-  ...(workerData as WorkerSetup),
-  db,
-  progress: (progress) => post({ kind: 'progress', progress }),
-});
-
-parentPort?.on('message', async (message: ToWorker) => {
-  if (message.kind === 'ingest')
-    return post({ kind: 'done', ...(await outcomeOf(ingest.run(message.input, services))) });
-  waiting.get(message.id)?.(message);
-  waiting.delete(message.id);
-});
+export default function run({ input, port, ...setup }: Task): Promise<Outcome> {
+  main = port.on('message', (reply: Reply) => waiting.get(reply.id)?.(reply));
+  const progress = (made: Progress): void => post({ kind: 'progress', progress: made });
+  return outcomeOf(ingest.run(input, localServices({ ...setup, db, progress }))).finally(() => port.close());
+}

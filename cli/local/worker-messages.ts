@@ -1,9 +1,10 @@
-import type { Config } from '../../functions/platform/config-schema.js';
-import type { Progress } from '../../functions/platform/services.js';
+import type { MessagePort } from 'node:worker_threads';
+import type { Progress, Services } from '../../functions/platform/services.js';
 
-export interface WorkerSetup {
-  readonly config: Config;
-  readonly paths: readonly string[] | undefined;
+/** One batch for a worker. Through `port` it uses the database, and reports its progress. */
+export interface Task extends Pick<Services, 'config' | 'paths'> {
+  readonly input: unknown;
+  readonly port: MessagePort;
 }
 
 /** An error as it crosses threads. Cloning would lose its name and the fields that say whether to retry. */
@@ -18,13 +19,11 @@ export type Outcome = { readonly value: unknown } | { readonly error: PackedErro
 
 export type DatabaseMethod = 'query' | 'command' | 'execute' | 'insert' | 'insertText';
 
-export type ToWorker =
-  { readonly kind: 'ingest'; readonly input: unknown } | ({ readonly kind: 'reply'; readonly id: number } & Outcome);
+export type Reply = { readonly id: number } & Outcome;
 
 export type FromWorker =
   | { readonly kind: 'call'; readonly id: number; readonly method: DatabaseMethod; readonly args: unknown[] }
-  | { readonly kind: 'progress'; readonly progress: Progress }
-  | ({ readonly kind: 'done' } & Outcome);
+  | { readonly kind: 'progress'; readonly progress: Progress };
 
 export function outcomeOf(work: Promise<unknown>): Promise<Outcome> {
   return work.then(

@@ -1,5 +1,8 @@
-import { type TimeRange, toIso } from '../platform/time.js';
-import { readableTime, shortList } from '../queries/claims/format.js';
+import { DETECTOR } from '../ledger/calendar.js';
+import { type Override, readOverrides } from '../ledger/overrides.js';
+import type { Database } from '../platform/database/database.js';
+import { ALL_TIME, type TimeRange, toIso } from '../platform/time.js';
+import { longDate, readableTime, shortList } from '../queries/claims/format.js';
 import type { Provenance } from './cells.js';
 
 function named(ids: readonly string[], blank: string): string {
@@ -11,8 +14,21 @@ function named(ids: readonly string[], blank: string): string {
   );
 }
 
+function overrideText({ from, to, thresholds }: Override): string {
+  const values = Object.entries(thresholds).map(([name, value]) => `${name} = ${value}`);
+  const days = [from > ALL_TIME.from && ` from ${longDate(from)}`, to < ALL_TIME.to && ` before ${longDate(to)}`];
+  return `${values.join(', ')}${days.filter(Boolean).join(' and')}`;
+}
+
 /** The line that says where a chart's numbers come from, and with which they can be made again. */
-export function citationOf({ from, to }: TimeRange, sources: readonly Provenance[]): string {
+export async function citationOf(
+  db: Database,
+  { from, to }: TimeRange,
+  sources: readonly Provenance[],
+): Promise<string> {
+  // A day's blocks rest on the days before it.
+  const overrides = (await readOverrides(db, { from: ALL_TIME.from, to })).map(overrideText);
+  const detector = [DETECTOR.slice(0, 8), ...overrides].join('; ');
   const rules = named(
     sources.flatMap(({ rule_sets }) => rule_sets),
     'unknown (imported rows)',
@@ -22,5 +38,5 @@ export function citationOf({ from, to }: TimeRange, sources: readonly Provenance
     'none',
   );
   const period = `${readableTime(toIso(from))} to ${readableTime(toIso(to))}`;
-  return `Source: OONI measurements (ooni.org), analysed by oonipipe. ${period}. Rule set ${rules}. Fingerprints ${snapshots}.`;
+  return `Source: OONI measurements (ooni.org), analysed by oonipipe. ${period}. Rule set ${rules}. Fingerprints ${snapshots}. Detector ${detector}.`;
 }

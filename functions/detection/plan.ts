@@ -55,13 +55,8 @@ async function plan(
     const open = units.filter(({ state }) => state !== 'done');
     const isAlone = alone.includes(probe_cc) || open.some(({ state }) => state === 'failed');
     const weight = units.reduce((most, { n_votes }) => Math.max(most, n_votes), 0);
-    return {
-      probe_cc,
-      isDue,
-      days: open.map(({ day }) => day),
-      weight,
-      group: isAlone ? probe_cc : open.length > USUAL_DAYS,
-    };
+    const group = isAlone ? probe_cc : open.length > USUAL_DAYS;
+    return { probe_cc, isDue, days: open.map(({ day }) => day), weight, group };
   });
   const due = countries
     .filter(({ isDue }) => isDue)
@@ -94,7 +89,11 @@ export async function nextRound(services: Services, range: TimeRange, state: Rou
   const isIdle = !retry && lost.length === 0 && ended.every(({ days }) => days === 0);
   const idle = isIdle && next.remaining >= state.remaining ? state.idle + 1 : 0;
   return {
-    ...{ ...next, idle, alone, without, retry },
+    ...next,
+    idle,
+    alone,
+    without,
+    retry,
     more: next.remaining > 0 && idle < MOST_IDLE_ROUNDS,
     rounds: state.rounds + 1,
     done: state.done + Math.max(0, ...ended.map(({ days }) => days)),

@@ -2,11 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { afterAll, inject } from 'vitest';
+import { afterAll } from 'vitest';
 import { loadConfig } from '../../functions/platform/config.js';
-import type { Config, ConfigOverrides } from '../../functions/platform/config-schema.js';
+import type { ConfigOverrides } from '../../functions/platform/config-schema.js';
 import { openMigrated } from '../../functions/platform/database/migrate.js';
-import { openDatabase } from '../../functions/platform/database/open.js';
 import { localServices, type Services } from '../../functions/platform/services.js';
 
 const root = mkdtempSync(join(tmpdir(), 'oonipipe-test-'));
@@ -25,21 +24,10 @@ export function scratchFolder() {
   return mkdtempSync(join(root, 'scratch-'));
 }
 
-async function copySchema(clickhouse: Config['clickhouse']) {
-  const { database, statements, migrations } = inject('schema');
-  const system = await openDatabase({ ...clickhouse, database: 'system' });
-  await system.command(`CREATE DATABASE ${clickhouse.database}`);
-  for (const statement of statements) await system.command(statement.replaceAll(database, clickhouse.database!));
-  await system.insert(`${clickhouse.database}.schema_migrations`, migrations);
-  await system.close();
-}
-
 /** Services on a new, migrated database: embedded, or on the server at CLICKHOUSE_URL. */
 export async function testServices(parts: Partial<Services> = {}, overrides: ConfigOverrides = {}) {
   const clickhouse = { data: join(root, 'data'), database: `test_${randomBytes(6).toString('hex')}` };
   const config = loadConfig({ CLICKHOUSE_URL: process.env.CLICKHOUSE_URL }, { ...overrides, clickhouse });
-  // A server may be of another version, which the migrations allow for.
-  if (!config.clickhouse.url) await copySchema(config.clickhouse);
   const { db } = await openMigrated(config.clickhouse);
   const services = localServices({ config, db });
   opened.push(services);

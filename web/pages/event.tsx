@@ -14,6 +14,7 @@ import { Loaded } from '../parts/loaded.js';
 import { Ranged } from '../parts/ranged.js';
 import { ReviewPanel } from '../parts/review.js';
 import { Table } from '../parts/table.js';
+import { WhyPanel } from '../parts/why.js';
 import { DAY, latestSpan, type Span, wholeDays } from '../period.js';
 import { categoryName, countryName, mechanismName, readableTime, shortList, siteName } from '../words.js';
 
@@ -153,6 +154,14 @@ function Witnesses({ witnesses }: Evidence): JSX.Element {
   );
 }
 
+/** The hour in which the event was declared, for one of the sites that it was declared with. */
+function Decision({ event: { event_id, probe_cc, detected_at }, blocks }: EventView): JSX.Element | null {
+  const first = blocks.find((block) => block.detected_at === detected_at && block.site !== '');
+  if (!first) return null;
+  const until = Date.parse(detected_at);
+  return <WhyPanel title="Why detection decided so" site={first.site} {...{ probe_cc, until, event_id }} />;
+}
+
 function EventContent(view: EventView): JSX.Element {
   const { event, blocks, evidence } = view;
   return (
@@ -202,6 +211,7 @@ function EventContent(view: EventView): JSX.Element {
           <Witnesses {...evidence} />
         </>
       )}
+      <Decision {...view} />
       <Related {...view} />
       <ReviewPanel event_id={event.event_id} />
       <Section title="Alerts">

@@ -9,6 +9,7 @@ import { Empty, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { OtherDays, Ranged, UnlessEmpty } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
+import { WhyPanel } from '../parts/why.js';
 import { latestSpan, type Span } from '../period.js';
 import { countryName, narrowing } from '../words.js';
 
@@ -107,6 +108,9 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
             <Section title={`Across its hostnames and parts${where}`}>
               <Heatmap filter={filter} span={span} title={`${site} by hostname${where}`} by="target" top={20} />
             </Section>
+            {probe_cc && (
+              <WhyPanel probe_cc={probe_cc} site={site} until={span.to} title="What detection made of the last day" />
+            )}
             <RecentEvents />
           </>
         )}

@@ -11,6 +11,7 @@ import type { Block } from '../../queries/blocks.js';
 import { networkName } from '../../queries/claims/format.js';
 import { type Exclusion, listExclusions } from '../../queries/exclusions.js';
 import { type Cell, type Provenance, readCells } from '../cells.js';
+import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
 import { blocksInPeriod, type Finding, type Grouping, type Place, readFindings } from '../findings.js';
 import { readStories, type Story } from './stories.js';
@@ -56,6 +57,7 @@ export interface Content extends Place {
   readonly explained: readonly Block[];
   readonly exclusions: readonly Exclusion[];
   readonly n_undetected_days: number;
+  readonly citation: string;
   readonly test_lists: string;
 }
 
@@ -129,6 +131,7 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
       ({ kind, last_blocked_at }) => !CENSORSHIP_KINDS.includes(kind) && fromIso(last_blocked_at) >= range.from,
     ),
     n_undetected_days: (await detectedDays(db, range, [probe_cc])).filter(({ state }) => state !== 'done').length,
+    citation: await citationOf(db, range, cells),
     test_lists: (await readTimeline(db, 'test_lists')).current,
   };
 }

@@ -1,9 +1,7 @@
 import { html, raw } from 'hono/html';
-import { DETECTION } from '../../../rules/detection.js';
 import { packageVersion } from '../../platform/assets.js';
 import { outsideLinksOf } from '../../queries/claims/event.js';
 import { counted, number, periodName, placeName } from '../../queries/claims/format.js';
-import { citationOf } from '../citation.js';
 import { type Content, TOLD_EVENTS } from './content.js';
 import { coverageOf, headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
 import { type Markup, STYLE } from './style.js';
@@ -94,8 +92,8 @@ function tables(content: Content): Markup {
 }
 
 function method(content: Content, links: Links, title: string): Markup {
-  const { range, cells, test_lists } = content;
-  const versions = `Test lists ${test_lists || 'none'}. Detection method ${DETECTION.version}, oonipipe ${packageVersion()}.`;
+  const { range, citation, test_lists } = content;
+  const versions = `Test lists ${test_lists || 'none'}. oonipipe ${packageVersion()}.`;
   return html`<p>
       Volunteers run OONI Probe, which tries to reach sites and apps. A <b>check</b> is the verdict on one site, or one
       part of an app, in one measurement. It shows <b>signs of interference</b> if it met a known blockpage, or failed
@@ -106,7 +104,7 @@ function method(content: Content, links: Links, title: string): Markup {
       why.
     </p>
     <p>Cite this report as:</p>
-    <blockquote>“${title}, ${periodName(range)}”. ${citationOf(range, cells)} ${versions}</blockquote>
+    <blockquote>“${title}, ${periodName(range)}”. ${citation} ${versions}</blockquote>
     <p class="note screen">
       Downloads: <a href="${links.file('blocks.csv')}">blocks.csv</a>, with a row for each target and network,
       <a href="${links.file('timeline.svg')}">timeline.svg</a> and <a href="${links.file('checks.svg')}">checks.svg</a>.

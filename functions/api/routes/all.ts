@@ -29,6 +29,7 @@ import { health, hours, status } from './operations.js';
 import { countries, extent, sites } from './places.js';
 import { rejects } from './rejects.js';
 import { series } from './series.js';
+import { why } from './why.js';
 
 /** The routes of OONI's v5 API, with its parameters and reply shapes. */
 const OONI_ROUTES = [observations, analysis, observationCounts, controlCounts, analysisCounts, changepoints];
@@ -58,6 +59,7 @@ export const ROUTES: readonly Route[] = [
   cells,
   series,
   explanation,
+  why,
   middleboxes,
   rules,
   countries,

@@ -66,7 +66,7 @@ export const cells = defineRoute({
     const { metadata, results } = await readPage(input, url, (window) => readCells(db, { ...query, ...window }));
     return {
       metadata,
-      citation: citationOf(period, results),
+      citation: await citationOf(db, period, results),
       results: results.map(({ rule_sets, snapshots, weekdays, ...cell }) => cell),
     };
   },

@@ -99,7 +99,7 @@ export const hours = defineRoute({
     const score = new Map(scored.map((row) => [row.hour, row.state]));
     const detect = new Map(days.map((row) => [row.day, row.state]));
     return {
-      citation: citationOf(period, [
+      citation: await citationOf(call.db, period, [
         { rule_sets: [ruleSetOf().id], snapshots: scored.map(({ snapshot }) => snapshot) },
       ]),
       results: stepsOf(period, HOUR).map((hour) => ({

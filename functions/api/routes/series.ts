@@ -195,7 +195,7 @@ export const series = defineRoute({
     const rank = ({ cell }: Row): number => rows.findIndex((row) => row[input.by] === cell[input.by]);
     const points = rows.length > 0 ? await count(db, scope, rows) : [];
     return {
-      citation: citationOf(scope.period, rows),
+      citation: await citationOf(db, scope.period, rows),
       n_rows: all.length,
       totals: totals.map((each) => pointOf(each, scope, siteUrl(call))),
       results: points

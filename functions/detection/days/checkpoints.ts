@@ -62,7 +62,11 @@ export function writeCheckpoints(
   return db.insert(
     'detector_checkpoints',
     positions.map(({ country, next: { probe_cc, day, basis }, since }) => ({
-      ...{ probe_cc, day, basis, state: pack(country), row_version },
+      probe_cc,
+      day,
+      basis,
+      state: pack(country),
+      row_version,
       expires: monthOf(since) === monthOf(day) ? Math.round(row_version / 1e6) + KEPT_FOR : ALL_TIME.to,
     })),
   );

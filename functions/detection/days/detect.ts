@@ -30,13 +30,8 @@ function nextRange(calendar: Calendar, positions: readonly Position[], now: Seco
     calendar.unitsOf(country.probe_cc).filter((unit) => unit.day >= day),
   );
   const days = [...groupBy(units, ({ day }) => day)].sort(([a], [b]) => a - b);
-  const earlier = days.slice(
-    0,
-    Math.max(
-      1,
-      days.findLastIndex(([day]) => day <= now),
-    ),
-  );
+  const newest = days.findLastIndex(([day]) => day <= now);
+  const earlier = days.slice(0, Math.max(1, newest));
   const [taken = []] = chunksOf(earlier, AT_ONCE, ([, own]) => sumOf(own, ({ n_votes }) => n_votes));
   return { from: Math.min(...positions.map(({ day }) => day)), to: (taken.at(-1)?.[0] ?? 0) + DAY };
 }

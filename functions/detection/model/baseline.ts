@@ -84,7 +84,7 @@ export function beginDay(country: Country, midnight: Seconds, votes: number): vo
     .flatMap(({ recent }) => [...recent])
     .flatMap((place) => place.series.map((series) => ({ place, series, length: countAged(place, series, midnight) })));
   for (const { place, series, length } of aged) if (length > 0) retire(place, series, length);
-  const forgotten = midnight - memory * DAY;
+  const isForgotten = (each: Series): boolean => (each.votes.at(-1)?.time ?? each.last_good) < midnight - memory * DAY;
   for (const network of country.networks.values()) {
     forget(network, memory * priorVotes);
     for (const place of network.recent)
@@ -97,19 +97,10 @@ export function beginDay(country: Country, midnight: Seconds, votes: number): vo
   const isYesterday = country.days.at(-1)?.[0] === midnight - DAY;
   for (const site of country.sites.values()) {
     forget(site, memory * priorVotes);
-    [site.yesterday, site.today, site.good_burst, site.bad_burst] = [
-      isYesterday ? site.today : 0,
-      0,
-      undefined,
-      undefined,
-    ];
+    [site.yesterday, site.today, site.bursts] = [isYesterday ? site.today : 0, 0, {}];
     if (site.blocks.length > 0) site.blocks = site.blocks.filter(isRecent);
-    for (const [asn, { series }] of site.places)
-      if (
-        site.blocks.length === 0 &&
-        series.every(({ last_good, votes }) => (votes.at(-1)?.time ?? last_good) < forgotten)
-      )
-        site.places.delete(asn);
+    if (site.blocks.length > 0) continue;
+    for (const [asn, { series }] of site.places) if (series.every(isForgotten)) site.places.delete(asn);
   }
   for (const [event_id, { last_failed }] of country.events)
     if (last_failed < midnight - beforeDays * DAY) country.events.delete(event_id);

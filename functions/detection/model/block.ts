@@ -137,16 +137,17 @@ export function isTotal(block: Block): boolean {
 }
 
 export function newProgress(failed: number, last_failed: Seconds): Progress {
-  const baseline = DETECTION.baseline.unknownRate;
-  return {
-    failed,
-    good: 0,
-    baseline,
-    last_failed,
-    last_failed_established: 0,
-    fall: 0,
-    fall_start: 0,
-    fall_votes: 0,
-    good_elsewhere: 0,
-  };
+  const unended = { fall: 0, fall_start: 0, fall_votes: 0, good_elsewhere: 0, last_failed_established: 0 };
+  return { failed, good: 0, baseline: DETECTION.baseline.unknownRate, last_failed, ...unended };
+}
+
+type Identity = 'probe_cc' | 'probe_asn' | 'block_id' | 'event_id' | 'event_started_at' | 'kind' | 'failure';
+
+/** A block that is declared now, before `openBlock` gives it an interval. */
+export function newBlock(own: Pick<Block, Identity> & Partial<Block>, now: Seconds): Block {
+  const unnamed = { target: '', input: '', symptom: '', layers: [], resolvers: [], software_version: '', cause: '' };
+  const flags = { has_onset: true, is_new: false, is_national: false, is_withdrawn: false };
+  const times = { starts: [], ends: [], detected_at: now, last_detected_at: now, end_detected_at: null };
+  const unweighed = { evidence: 0, scopes: [], n_expected: 0, n_seen: 0, progress: newProgress(0, 0) };
+  return { ...unnamed, ...flags, ...times, ...unweighed, ...own };
 }

@@ -45,8 +45,7 @@ export interface Site extends Tally {
   /** Its votes since midnight, and on the day before. */
   today: number;
   yesterday: number;
-  good_burst: Burst | undefined;
-  bad_burst: Burst | undefined;
+  bursts: { good?: Burst; bad?: Burst };
 }
 
 export interface Network extends Tally {
@@ -85,10 +84,8 @@ export interface Country {
 }
 
 export function newCountry(probe_cc: string): Country {
-  return {
-    ...{ probe_cc, sites: new Map(), families: new Map(), networks: new Map(), events: new Map() },
-    ...{ shutdowns: [], silences: new Map(), judges: new Map(), days: [], first_vote: 0 },
-  };
+  const maps = { sites: new Map(), families: new Map(), networks: new Map(), events: new Map(), silences: new Map() };
+  return { probe_cc, ...maps, judges: new Map(), shutdowns: [], days: [], first_vote: 0 };
 }
 
 /** `wikipedia.org` for each of its editions, and `telegram` for the app and its sites. */
@@ -99,34 +96,16 @@ export function familyOf(target: string): string {
 
 export function siteIn(country: Country, target: string): Site {
   return entryOf(country.sites, target, () => {
-    const site: Site = {
-      n: 0,
-      failed: undefined,
-      target,
-      family: familyOf(target),
-      places: new Map(),
-      blocks: [],
-      address: '',
-      provider: '',
-      homes: [],
-      today: 0,
-      yesterday: 0,
-      good_burst: undefined,
-      bad_burst: undefined,
-    };
+    const unseen = { n: 0, failed: undefined, address: '', provider: '', homes: [], today: 0, yesterday: 0 };
+    const site: Site = { target, family: familyOf(target), places: new Map(), blocks: [], bursts: {}, ...unseen };
     entryOf(country.families, site.family, () => []).push(site);
     return site;
   });
 }
 
 export function networkIn(country: Country, probe_asn: number): Network {
-  return entryOf(country.networks, probe_asn, () => ({
-    n: 0,
-    failed: undefined,
-    probe_asn,
-    recent: new Set(),
-    sources: new Map(),
-  }));
+  const make = (): Network => ({ n: 0, failed: undefined, probe_asn, recent: new Set(), sources: new Map() });
+  return entryOf(country.networks, probe_asn, make);
 }
 
 export function placeOf(site: Site, network: Network): Place {

@@ -23,11 +23,11 @@ const { priorVotes } = DETECTION.baseline;
 function isInBurst(site: Site, network: Network, vote: Vote): boolean {
   const { time, observer } = vote;
   if (vote.observer_kind === 'probe' && isEstablished(network, vote, time)) return false;
-  const key = vote.outcome === 'ok' ? 'good_burst' : 'bad_burst';
-  const [first, last, leader] = site[key] ?? [0, 0, 0];
+  const key = vote.outcome === 'ok' ? 'good' : 'bad';
+  const [first, last, leader] = site.bursts[key] ?? [0, 0, 0];
   const gap = Math.min(DETECTION.sources.burstMinutes * MINUTE, DAY / Math.max(1, site.yesterday) / priorVotes);
   const follows = time - last < gap && time - first < HOUR;
-  site[key] = follows ? [first, time, leader] : [time, time, observer];
+  site.bursts[key] = follows ? [first, time, leader] : [time, time, observer];
   return follows && observer !== leader;
 }
 
@@ -38,18 +38,15 @@ function isExplainedBy(block: Block, now: Seconds): boolean {
 
 /** A fingerprint dates a failure from when it was added, unless the earlier hours have been judged with it too. */
 function withVisibility({ judges }: Country, row: VoteRow): Vote {
-  const [rules, fingerprints] = [row.rules_id, row.fingerprints_id].map((id) => judges.get(id) ?? 0) as [
-    number,
-    number,
-  ];
+  const [rules = 0, fingerprints = 0] = [judges.get(row.rules_id), judges.get(row.fingerprints_id)];
   return { ...row, visible_since: Math.max(rules, Math.min(fingerprints, row.visible_since)) };
 }
 
 /** Takes one vote into a country. It returns the vote's place if it is a failure that nothing explains yet. */
-export function takeVote(country: Country, cast: VoteRow, now: Seconds): Place | undefined {
-  const [site, network] = [siteIn(country, cast.target), networkIn(country, cast.probe_asn)];
-  const hasMoved = cast.is_dead_end && wasHome(site.homes, cast.address, cast.time);
-  const row: VoteRow = hasMoved ? { ...cast, outcome: 'down' } : cast;
+export function takeVote(country: Country, vote: VoteRow, now: Seconds): Place | undefined {
+  const [site, network] = [siteIn(country, vote.target), networkIn(country, vote.probe_asn)];
+  const hasMoved = vote.is_dead_end && wasHome(site.homes, vote.address, vote.time);
+  const row: VoteRow = hasMoved ? { ...vote, outcome: 'down' } : vote;
   const { time, outcome, input, resolver_asn } = row;
   country.first_vote ||= time;
   entryOf(network.sources, row.source, (): [Seconds, Seconds] => [time, time])[1] = time;

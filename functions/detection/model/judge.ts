@@ -2,17 +2,16 @@ import { DETECTION, type Thresholds } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
 import { sumOf } from '../../platform/collections.js';
 import { DAY, type Seconds } from '../../platform/time.js';
-import { isCensorship, type ScopeScore } from './block.js';
+import type { ScopeScore } from './block.js';
 import type { Case } from './cases.js';
 import type { Country } from './country.js';
 import { tieOf } from './events.js';
-import { failsAbroad, oneRelease, world } from './rivals/abroad.js';
+import { oneRelease, world } from './rivals/abroad.js';
 import { helperFails, newRules, outsideResolver, fewerSites, thinPast } from './rivals/local.js';
 import { networkLoss } from './rivals/loss.js';
 import type { Context, Rival } from './rivals/rival.js';
 import { fewSources } from './rivals/sources.js';
 import { weather } from './rivals/weather.js';
-import type { Sample } from './samples.js';
 
 const { relatedCost, discount } = DETECTION.block;
 
@@ -42,7 +41,6 @@ export interface Verdict extends Candidate {
   readonly kind: EventKind | 'chance';
   /** The score of the block less that of its best rival. */
   readonly margin: number;
-  readonly members: readonly Sample[];
   /** The block and its rivals, the best first. */
   readonly scopes: readonly ScopeScore[];
 }
@@ -76,7 +74,5 @@ export function judge(candidate: Candidate, hour: Omit<Context, 'cost' | 'isRela
   const scopes = [{ kind: own, scope: found.scope.name, lead: cost }, ...rivals]
     .map(({ lead, ...scope }) => ({ ...scope, score: Math.round((found.evidence - lead) * 100) / 100 }))
     .sort((a, b) => b.score - a.score);
-  const isSet = found.scope.leastFamilies > 1 && isCensorship({ kind });
-  const members = found.members.filter((member) => !isSet || !failsAbroad(found, member, context));
-  return { ...candidate, kind, margin, members, scopes };
+  return { ...candidate, kind, margin, scopes };
 }

@@ -12,6 +12,7 @@ import {
   isCensorship,
   isOpen,
   isSettled,
+  newBlock,
   newProgress,
   shareOf,
 } from './block.js';
@@ -81,16 +82,13 @@ function overrules({ decisions, verdict, now }: Ruling, block: Block): boolean {
   // A block that was declared is taken back only if a rival is clearly better. Weather is so once most observers get through.
   const isPartial = verdict.scopes[0]?.scope !== 'weather' || shareOf(block) < 1 / 2;
   const isClearlyBetter = verdict.margin < -decisions.thresholds.source_cost;
-  return isClearlyBetter && isPartial && block.symptom === verdict.members[0]?.symptom;
+  return isClearlyBetter && isPartial && block.symptom === verdict.found.members[0].symptom;
 }
 
-/** Whether a block is what a verdict would declare. An event with other methods in it is not all of one provider. */
-function isSame({ country, verdict: { kind, found } }: Ruling, block: Block): boolean {
+/** Whether a block is what a verdict would declare. */
+function isSame({ kind, found }: Verdict, block: Block): boolean {
   const isOfKind = block.kind === kind || (kind === 'standing' && block.kind === 'blocking');
-  const methods = country.events.get(block.event_id)?.methods ?? [];
-  const isOfCause =
-    !found.scope.cause || block.cause !== '' || methods.every(([, symptom]) => symptom === found.scope.symptom);
-  return isOfKind && isOfCause && block.input === (found.scope.input ?? '');
+  return isOfKind && block.input === (found.scope.input ?? '');
 }
 
 /** Makes room for a member's block, and says whether it needs one. */
@@ -107,7 +105,7 @@ function makeRoom(ruling: Ruling, sample: Sample, vacated: string[]): boolean {
     verdict.kind === 'blocking' &&
     isSettled(block, now) &&
     (block.symptom !== symptom || now - block.last_detected_at > stageDays * DAY);
-  const same = open.find((block) => isSame(ruling, block) && !liesBeneath(block));
+  const same = open.find((block) => isSame(verdict, block) && !liesBeneath(block));
   const others = open.filter((block) => block !== same && over.has(block));
   if (!others.every((block) => overrules(ruling, block) || liesBeneath(block))) return false;
   const { started_at } = onsetOf(ruling, sample);
@@ -131,39 +129,23 @@ function makeRoom(ruling: Ruling, sample: Sample, vacated: string[]): boolean {
 
 function stateOf(country: Country, event_id: string, onset: Onset, n_blocks: number): EventState {
   const { kind, cause, started_at } = onset;
-  return entryOf(country.events, event_id, () => ({
-    ...{ event_id, kind, cause, started_at, is_new: isNew(country, onset) },
-    ...{ renewed_at: started_at, last_failed: started_at, methods: [], n_blocks },
-  }));
+  const times = { started_at, renewed_at: started_at, last_failed: started_at };
+  const event = { event_id, kind, cause, ...times, is_new: isNew(country, onset), methods: [], n_blocks };
+  return entryOf(country.events, event_id, () => event);
 }
 
-function newBlock(ruling: Ruling, sample: Sample, event: EventState, started_at: Seconds): Block {
-  const { country, verdict, now } = ruling;
-  const { place, symptom } = sample;
-  const { target } = place.site;
-  const { probe_asn } = place.network;
-  const [{ probe_cc }, { event_id, kind, cause, is_new }] = [country, event];
-  const input = verdict.found.scope.input ?? '';
+function addBlock({ country, verdict, now }: Ruling, sample: Sample, event: EventState, started_at: Seconds): Block {
+  const [{ place, symptom }, { found }, { event_id, kind, cause, is_new }] = [sample, verdict, event];
+  const [{ probe_cc }, { target }, { probe_asn }] = [country, place.site, place.network];
+  const where = { probe_cc, target, input: found.scope.input ?? '', probe_asn };
+  const how = { failure: traitsOf(symptom).failure, symptom, layers: layersOf(sample), resolvers: resolversOf(sample) };
+  const ofEvent = { event_id, event_started_at: event.started_at, kind, cause, is_new };
+  const block_id = digestOf([...Object.values(where), symptom, event_id, kind, started_at]);
+  const software_version = kind === 'probe_defect' ? releaseOf(found) : '';
+  const has_onset = found.kind === 'blocking' && sample.borrowed === undefined;
+  const block = newBlock({ block_id, ...where, ...how, ...ofEvent, software_version, has_onset }, now);
   event.n_blocks++;
   event.family ??= place.site.family;
-  const block: Block = {
-    ...{ probe_cc, block_id: digestOf([probe_cc, target, input, probe_asn, symptom, event_id, kind, started_at]) },
-    ...{
-      event_id,
-      event_started_at: event.started_at,
-      kind,
-      target,
-      input,
-      probe_asn,
-      failure: traitsOf(symptom).failure,
-      symptom,
-    },
-    ...{ layers: layersOf(sample), resolvers: resolversOf(sample), cause, is_new },
-    software_version: kind === 'probe_defect' ? releaseOf(verdict.found) : '',
-    has_onset: verdict.found.kind === 'blocking' && sample.borrowed === undefined,
-    ...{ is_national: false, starts: [], ends: [], detected_at: now, last_detected_at: now, end_detected_at: null },
-    ...{ evidence: 0, scopes: [], n_expected: 0, n_seen: 0, is_withdrawn: false, progress: newProgress(0, 0) },
-  };
   place.site.blocks = [...place.site.blocks, block];
   return block;
 }
@@ -184,7 +166,7 @@ function declare(ruling: Ruling, sample: Sample, event: EventState): void {
       block.kind !== 'standing' &&
       block.failure === verdict.found.scope.failure,
   );
-  const block = ended ?? newBlock(ruling, sample, event, started_at);
+  const block = ended ?? addBlock(ruling, sample, event, started_at);
   const last_failed = failedVotesOf(sample).reduce((last, { time }) => Math.max(last, time), 0);
   const worksElsewhere = [...place.site.places.values()].some(
     (other) => other !== place && other.series.some(({ last_good }) => last_good > 0),
@@ -207,7 +189,7 @@ function declare(ruling: Ruling, sample: Sample, event: EventState): void {
 /** Records a verdict: each of its members that no better one has taken gets a block, in the event that it belongs to. */
 export function applyVerdict(ruling: Ruling, taken: Set<Series>): void {
   const { country, verdict } = ruling;
-  const members = verdict.members.filter(({ failures }) => failures.every(({ series }) => !taken.has(series)));
+  const members = verdict.found.members.filter(({ failures }) => failures.every(({ series }) => !taken.has(series)));
   for (const { failures } of members) for (const { series } of failures) taken.add(series);
   const vacated: string[] = [];
   const unblocked = members.filter((member) => makeRoom(ruling, member, vacated));
@@ -227,17 +209,8 @@ export function applyVerdict(ruling: Ruling, taken: Set<Series>): void {
     let event = eventOfService(member);
     if (!event) {
       const { site, network } = member.place;
-      const event_id =
-        vacated.find(Boolean) ??
-        newEventId(
-          country.probe_cc,
-          onset.started_at,
-          site.target,
-          network.probe_asn,
-          member.symptom,
-          verdict.kind,
-          vacated.length && ruling.now,
-        );
+      const names = [site.target, network.probe_asn, member.symptom, verdict.kind, vacated.length && ruling.now];
+      const event_id = vacated.find(Boolean) ?? newEventId(country.probe_cc, onset.started_at, ...names);
       const hosted = accompanied(country, member, onset);
       event = (hosted?.cause ? hosted : (shared ?? hosted)) ?? stateOf(country, event_id, onset, 0);
       if (event.cause === onset.cause) shared = event;

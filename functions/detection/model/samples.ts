@@ -2,8 +2,8 @@ import { DETECTION } from '../../../rules/detection.js';
 import { type Failure, type Symptom, traitsOf } from '../../../rules/symptoms.js';
 import { entryOf, greatest, groupBy, joined, setOf, sumOf } from '../../platform/collections.js';
 import type { Seconds } from '../../platform/time.js';
-import { baselineOf, blocksOver, rateIn } from './baseline.js';
-import { isCensorship, isOpen } from './block.js';
+import { baselineOf, rateIn } from './baseline.js';
+import { isOpen } from './block.js';
 import type { Network, Place, Series } from './country.js';
 import { failureGain, goodGain } from './likelihood.js';
 import type { Scope } from './scopes.js';
@@ -48,27 +48,19 @@ export function firstFailureOf({ failures }: Sample): Seconds {
   return failures.reduce((first, { votes }) => Math.min(first, votes[0]?.time ?? first), Infinity);
 }
 
-/** The commonest symptom on a network, and the resolvers that show it. A known DNS block gives way to what the others show. */
+/** The commonest symptom on a network, and the resolvers that show it. In a tie, weather gives way. */
 function methodOn(scope: Scope, places: readonly Place[], onset: Seconds): { symptom: Symptom; resolvers?: number[] } {
-  const seen = new Map<Symptom, { weight: number; resolvers: Set<number> }>();
+  const seen = new Map<Symptom, number[]>();
   for (const place of places)
     for (const series of place.series) {
       if ((scope.input ?? series.input) !== series.input) continue;
-      const declared = place.site.blocks.length > 0 ? blocksOver(place, series).find(isCensorship)?.symptom : '';
-      for (const { outcome } of votesSince(series, onset)) {
-        if (outcome === 'ok' || outcome === 'down' || failureOf(outcome) !== scope.failure) continue;
-        const own = entryOf(seen, outcome, () => ({
-          weight: traitsOf(outcome).isWeather ? 0 : 1 / 2,
-          resolvers: new Set(),
-        }));
-        own.weight += outcome === declared && traitsOf(outcome).isDns ? 1 / priorVotes : 1;
-        own.resolvers.add(series.resolver_asn);
-      }
+      for (const { outcome } of votesSince(series, onset))
+        if (failureOf(outcome) === scope.failure) entryOf(seen, outcome as Symptom, () => []).push(series.resolver_asn);
     }
-  const rated = (each: Symptom): number => seen.get(each)?.weight ?? 0;
+  const rated = (each: Symptom): number => (seen.get(each)?.length ?? 0) - (traitsOf(each).isWeather ? 1 / 2 : 0);
   const symptom =
     scope.symptom ?? greatest(setOf(seen.keys()), rated) ?? (scope.failure === 'blocked' ? 'timeout' : scope.failure);
-  return { symptom, resolvers: traitsOf(symptom).isDns && setOf(seen.get(symptom)?.resolvers ?? []) };
+  return { symptom, resolvers: traitsOf(symptom).isDns && setOf(seen.get(symptom) ?? []) };
 }
 
 /** The samples of a scope, one for each of its places that has a vote since the onset. */
@@ -76,14 +68,10 @@ export function samplesOf(scope: Scope, onset: Seconds, now: Seconds): Sample[] 
   const samples: Sample[] = [];
   for (const places of scope.networks) {
     const { symptom, resolvers } = methodOn(scope, places, onset);
+    const isInScope = ({ resolver_asn, input }: Series): boolean =>
+      (resolvers?.includes(resolver_asn) ?? true) && (scope.input ?? input) === input;
     for (const place of places) {
-      const series =
-        resolvers || scope.input
-          ? place.series.filter(
-              ({ resolver_asn, input }) =>
-                (resolvers?.includes(resolver_asn) ?? true) && (scope.input ?? input) === input,
-            )
-          : place.series;
+      const series = resolvers || scope.input ? place.series.filter(isInScope) : place.series;
       const failures: Failures[] = [];
       let good = 0;
       for (const each of series) {
@@ -99,15 +87,10 @@ export function samplesOf(scope: Scope, onset: Seconds, now: Seconds): Sample[] 
         if (good === before && last_good >= onset && symptom !== 'slow') good++;
         for (const [own, alike] of failed ? groupBy(failed, ({ outcome }) => outcome as Symptom) : []) {
           const baseline = baselineOf(place, each, own, now);
-          if (own === symptom) failures.unshift({ series: each, symptom, baseline, votes: alike });
+          const entry = { series: each, symptom: own, baseline, votes: alike };
+          if (own === symptom) failures.unshift(entry);
           // A censor mostly keeps to one method on a network, so another symptom is taken for several times as usual.
-          else if (!scope.symptom)
-            failures.push({
-              series: each,
-              symptom: own,
-              baseline: Math.min(1, baseline * OTHER_SYMPTOM),
-              votes: alike,
-            });
+          else if (!scope.symptom) failures.push({ ...entry, baseline: Math.min(1, baseline * OTHER_SYMPTOM) });
         }
       }
       if (failures[0]?.symptom !== symptom) failures.length = 0;

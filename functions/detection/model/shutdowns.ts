@@ -1,8 +1,8 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { chunksOf, greatest, groupBy, setOf, sumOf } from '../../platform/collections.js';
 import { digestOf } from '../../platform/digest.js';
-import { DAY, HOUR, type Seconds, startOfDay, stepsOf } from '../../platform/time.js';
-import { type Block, type Decisions, isOpen, newProgress } from './block.js';
+import { DAY, HOUR, type Seconds, stepsOf } from '../../platform/time.js';
+import { type Block, type Decisions, isOpen, newBlock, newProgress } from './block.js';
 import type { Country, Silence } from './country.js';
 import { endBlock } from './ends.js';
 import { newEventId } from './events.js';
@@ -39,23 +39,26 @@ interface Volume {
   readonly dispersion: number;
 }
 
+interface Watched {
+  readonly asn: number;
+  readonly rows: readonly SourceHour[];
+  readonly volume: Volume;
+}
+
 function countsOf(rows: readonly SourceHour[]): Counts {
   const counts = new Map<Seconds, number>();
   for (const { hour, sessions } of rows) counts.set(hour, (counts.get(hour) ?? 0) + sessions);
   return (hour) => counts.get(hour) ?? 0;
 }
 
-/** The mean of each hour of the day and its neighbours, held to the median day so that a campaign is not usual. */
+/** The mean of each hour of the day and its neighbours. */
 function rhythmOf(counts: Counts, hours: readonly Seconds[]): Counts {
   const near = groupBy(
     hours.flatMap((hour) => [-HOUR, 0, HOUR].map((step) => ({ at: (hour + step) % DAY, count: counts(hour) }))),
     ({ at }) => at,
   );
   const means = new Map([...near].map(([at, own]) => [at, sumOf(own, ({ count }) => count) / own.length]));
-  const mean: Counts = (hour) => means.get(hour % DAY) ?? 0;
-  const days = [...groupBy(hours, startOfDay).values()].map((own) => sumOf(own, counts) / (sumOf(own, mean) || 1));
-  const level = Math.min(1, days.sort((a, b) => a - b)[days.length >> 1] ?? 1);
-  return (hour) => level * mean(hour);
+  return (hour) => means.get(hour % DAY) ?? 0;
 }
 
 /** Nothing where the place has too short a past, or too few sources to tell a shutdown from a probe that is switched off. */
@@ -76,23 +79,16 @@ function volumeOf(
   const busiest = greatest(setOf(known.keys()), total);
   const [seen, seenOfRest] = [countsOf(rows), countsOf(rows.filter(({ source }) => source !== busiest))];
   const others: Counts = (hour) => (world.get(hour) ?? 0) - seen(hour);
-  const [own, rest, elsewhere] = [seen, seenOfRest, others].map((counts) => rhythmOf(counts, usual)) as [
-    Counts,
-    Counts,
-    Counts,
-  ];
+  const [own, rest, elsewhere] = [rhythmOf(seen, usual), rhythmOf(seenOfRest, usual), rhythmOf(others, usual)];
   const health: Counts = (hour) => {
     const share = Math.min(1, others(hour) / elsewhere(hour));
     return elsewhere(hour) >= 1 && share >= collectorHealthy ? share : 0;
   };
   const lastWeek = (hour: Seconds): number => {
-    const around = stepsOf(
-      { from: hour - WEEK - (dispersionHours / 2) * HOUR, to: hour - WEEK + (dispersionHours / 2 + 1) * HOUR },
-      HOUR,
-    );
-    return isNetwork && around.every((each) => world.has(each))
-      ? (weeklyFactor * sumOf(around, seen)) / around.length
-      : Infinity;
+    const reach = (dispersionHours / 2) * HOUR;
+    const around = stepsOf({ from: hour - WEEK - reach, to: hour - WEEK + reach + HOUR }, HOUR);
+    const isKnown = isNetwork && around.every((each) => world.has(each));
+    return isKnown ? (weeklyFactor * sumOf(around, seen)) / around.length : Infinity;
   };
   const due: Counts = (hour) => Math.min(own(hour) * health(hour), lastWeek(hour));
   // The square root makes the variance of a Poisson count a quarter, whatever its mean.
@@ -119,19 +115,10 @@ function step(silence: Silence | undefined, hour: Seconds, volume: Volume, cost:
 }
 
 /** Opens a block on each network of a silent place that has none, with its part of what is missing. */
-function declare(
-  country: Country,
-  decisions: Decisions,
-  rows: readonly SourceHour[],
-  found: { silence: Silence; is_national: boolean; now: Seconds },
-): void {
-  const { probe_cc, shutdowns } = country;
+function declare(country: Country, decisions: Decisions, place: Watched, silence: Silence, now: Seconds): void {
+  const [{ probe_cc, shutdowns }, { start, evidence, of_rest, n_expected }] = [country, silence];
   const { shutdown_cost: cost, source_cost } = decisions.thresholds;
-  const {
-    silence: { start, evidence, of_rest, n_expected },
-    is_national,
-    now,
-  } = found;
+  const [{ rows }, is_national] = [place, place.asn === 0];
   const earlier = shutdowns.find((block) =>
     isOpen(block)
       ? is_national || block.is_national || Math.abs((block.starts[0] ?? 0) - start) <= togetherHours * HOUR
@@ -149,29 +136,12 @@ function declare(
     if (known && is_national && !known.is_national) decisions.changed.add(Object.assign(known, { is_national }));
     const due = (n_expected * sessionsIn(own, 0, start)) / sessionsIn(rows, 0, start);
     if (known || due === 0) continue;
-    const block: Block = {
-      ...{
-        probe_cc,
-        block_id: digestOf([probe_cc, probe_asn, start]),
-        event_id,
-        event_started_at: earlier?.event_started_at ?? start,
-        kind: 'shutdown',
-        target: '',
-        input: '',
-      },
-      ...{ probe_asn, failure: 'silent', symptom: '', layers: [], resolvers: [], software_version: '', cause: '' },
-      ...{ has_onset: true, is_new: false, is_national, starts: [], ends: [], detected_at: now, last_detected_at: now },
-      ...{
-        end_detected_at: null,
-        evidence: Math.round(evidence),
-        scopes,
-        n_expected: due,
-        n_seen: sessionsIn(own, start, now),
-      },
-      is_withdrawn: false,
-      // Its baseline is the sessions that it is due in an hour, since the days before it will leave the window.
-      progress: { ...newProgress(0, now - HOUR), baseline: (due * HOUR) / (now - start) },
-    };
+    const ofEvent = { event_id, event_started_at: earlier?.event_started_at ?? start, is_national, scopes };
+    const identity = { probe_cc, probe_asn, block_id: digestOf([probe_cc, probe_asn, start]), ...ofEvent };
+    const counts = { evidence: Math.round(evidence), n_expected: due, n_seen: sessionsIn(own, start, now) };
+    // Its baseline is the sessions that it is due in an hour, since the days before it will leave the window.
+    const progress = { ...newProgress(0, now - HOUR), baseline: (due * HOUR) / (now - start) };
+    const block = newBlock({ kind: 'shutdown', failure: 'silent', ...identity, ...counts, progress }, now);
     shutdowns.push(block);
     openBlock(decisions, block, { at: start, now, threshold: cost });
   }
@@ -201,15 +171,10 @@ function follow(
     }
     const due = (progress.baseline * (hour - progress.last_failed)) / HOUR;
     if (fall < cost) continue;
+    const end = { at: progress.last_failed + HOUR, now: hour + HOUR, evidence: fall, threshold: cost };
     // A network that is clearly still silent does not come back with its country.
     if (silenceGain(due, progress.good) > source_cost) Object.assign(progress, { fall: 0, failed: 1 });
-    else
-      endBlock(decisions, block, {
-        at: progress.last_failed + HOUR,
-        now: hour + HOUR,
-        evidence: fall,
-        threshold: cost,
-      });
+    else endBlock(decisions, block, end);
   }
 }
 
@@ -234,7 +199,7 @@ export function findShutdowns(country: Country, decisions: Decisions, presence: 
     const volume =
       own.length >= leastBaselineHours / 2 &&
       volumeOf(own, presence, stepsOf({ from, to: until }, HOUR).filter(isUsual), asn !== 0);
-    return volume ? { asn, own, volume } : [];
+    return volume ? { asn, rows: own, volume } : [];
   });
   for (const asn of silences.keys()) if (!places.some((place) => place.asn === asn)) silences.delete(asn);
   for (const hour of hours) {
@@ -243,13 +208,14 @@ export function findShutdowns(country: Country, decisions: Decisions, presence: 
     );
     for (const blocks of together.values())
       follow(decisions, blocks, (asn) => countsOf(networks.get(asn) ?? [])(hour), hour);
-    for (const { asn, own, volume } of places) {
+    for (const place of places) {
+      const { asn, volume } = place;
       const silence = blocksOf(asn).some(isOpen) ? undefined : step(silences.get(asn), hour, volume, cost);
       if (silence) silences.set(asn, silence);
       else silences.delete(asn);
       // One volunteer who switches a probe off is no shutdown, however busy it was: the others must have gone too.
       if (silence && silence.evidence >= cost && silence.of_rest >= source_cost)
-        declare(country, decisions, own, { silence, is_national: asn === 0, now: hour + HOUR });
+        declare(country, decisions, place, silence, hour + HOUR);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { entryOf, setOf } from '../../platform/collections.js';
+import { groupBy, setOf } from '../../platform/collections.js';
 import type { EventDetectorWeighingsRow } from '../../platform/rows/weighings.js';
 import type { Seconds } from '../../platform/time.js';
 import type { Place } from './country.js';
@@ -19,16 +19,12 @@ export function weighingsOf(
   hour: Seconds,
 ): Weighing[] {
   const weighings = new Map<string, Weighing>();
-  for (const { kind, members, scopes, found, cost: threshold } of verdicts)
-    for (const { place, symptom, failures } of members.filter((member) => failed.has(member.place))) {
-      const { target } = place.site;
-      entryOf(weighings, target, () => {
-        const asns = setOf(
-          members.flatMap((each) => (each.place.site === place.site ? each.place.network.probe_asn : [])),
-        );
-        const [{ onset, evidence }, baseline] = [found, failures[0]?.baseline ?? 0];
-        return { target, hour, kind, symptom, asns, onset, baseline, evidence, threshold, scopes };
-      });
+  for (const { kind, scopes, found, cost: threshold } of verdicts)
+    for (const [{ target }, members] of groupBy(found.members, ({ place }) => place.site)) {
+      if (weighings.has(target) || !members.some(({ place }) => failed.has(place))) continue;
+      const [[{ symptom, failures }], { onset, evidence }] = [members, found];
+      const [asns, baseline] = [setOf(members.map(({ place }) => place.network.probe_asn)), failures[0]?.baseline ?? 0];
+      weighings.set(target, { target, hour, kind, symptom, asns, onset, baseline, evidence, threshold, scopes });
     }
   return [...weighings.values()];
 }

@@ -21,37 +21,31 @@ export async function rollUp(db: Database): Promise<{ events: number; changed: n
   const version = await takeVersion(db);
   const { is_emptied } = await queryOne<{ is_emptied: number }>(db, sql('detection/is_emptied'));
   const { current: test_lists = '' } = await readTimeline(db, 'test_lists');
-  const days = await db.query<{ code: string; start: Seconds; due: string }>(sql('detection/unrolled_days'), {
+  const days = await db.query<{ probe_cc: string; day: Seconds; due: string }>(sql('detection/unrolled_days'), {
     terms: `${DETECTOR}-${test_lists}`,
     everything: Boolean(is_emptied),
   });
   if (days.length === 0) return { events: await countEvents(db), changed: 0 };
-  const record = (status: string, isDone: boolean): Promise<void> =>
-    db.insert(
-      'ledger_days',
-      days.map(({ code, start, due }) => ({
-        step: 'fold',
-        probe_cc: code,
-        day: start,
-        status,
-        digest: isDone ? due : '',
-        row_version: version,
-      })),
-    );
+  const record = (status: 'started' | 'done'): Promise<void> => {
+    const attempt = { step: 'fold', status, row_version: version };
+    const rows = days.map(({ due, ...unit }) => ({ ...unit, ...attempt, digest: status === 'done' ? due : '' }));
+    return db.insert('ledger_days', rows);
+  };
   // Once the first blocks are written, nothing else would tell that the tables had been emptied.
-  if (is_emptied) await record('started', false);
+  if (is_emptied) await record('started');
 
-  const countries = groupBy(days, ({ code }) => code);
-  const { from, to } = spanOf(days.map(({ start }) => start));
+  const countries = groupBy(days, ({ probe_cc }) => probe_cc);
+  const { from, to } = spanOf(days.map(({ day }) => day));
   const blocks = await db.query<{ code: string; block_id: string }>(sql('detection/changed_blocks'), {
-    ...{ from, to: to - 1 + DAY },
+    from,
+    to: to - 1 + DAY,
     countries: [...countries.keys()],
-    days: [...countries.values()].map((own) => own.map(({ start }) => start)),
+    days: [...countries.values()].map((own) => own.map(({ day }) => day)),
   });
   for (const chunk of chunksOf(blocks, AT_ONCE)) await writeBlocks(db, chunk, version);
   const summarised = await summariseEvents(db, version);
   const { retracted, upheld } = await findRetractions(db, [...countries.keys()]);
   const changed = new Set([...summarised, ...(await writeEvents(db, retracted, upheld))]);
-  await record('done', true);
+  await record('done');
   return { events: await countEvents(db), changed: changed.size };
 }

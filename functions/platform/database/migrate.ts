@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { assetPath, sql } from '../assets.js';
 import type { Config } from '../config-schema.js';
+import { digestOf } from '../digest.js';
 import { UsageError } from '../errors.js';
 import { type Database, queryOne } from './database.js';
 import {
@@ -23,7 +24,14 @@ export interface Migration {
   readonly statements: readonly string[];
 }
 
-/** The shipped migrations, in order. A statement ends with a semicolon at the end of a line. */
+/** A statement ends with a semicolon at the end of a line. */
+function statementsIn(file: string): string[] {
+  return sql(file)
+    .split(/;$/m)
+    .filter((statement) => statement.trim() !== '');
+}
+
+/** The shipped migrations, in order. */
 export function readMigrations(): Migration[] {
   return readdirSync(assetPath('sql', 'migrations'))
     .sort()
@@ -31,9 +39,7 @@ export function readMigrations(): Migration[] {
     .map((name) => ({
       version: Number.parseInt(name, 10),
       name,
-      statements: sql(`migrations/${name}`)
-        .split(/;$/m)
-        .filter((statement) => statement.trim() !== ''),
+      statements: statementsIn(`migrations/${name}`),
     }));
 }
 
@@ -79,6 +85,23 @@ async function appliedVersions(db: Database): Promise<number[]> {
   return rows.map(({ version }) => version);
 }
 
+/** The first line of `sql/schema.sql`, while that holds what the migrations make. */
+export function schemaHeader(): string {
+  return `-- Written by \`npm run generate\` from the migrations ${digestOf(readMigrations())}. A new embedded database starts from it.`;
+}
+
+/**
+ * Making the tables as they end up takes a third of the time of all migrations. That is safe only on the embedded engine,
+ * whose version is pinned. A server gets each migration.
+ */
+async function createSchema(db: Database): Promise<string[]> {
+  if ((await appliedVersions(db)).length > 0 || !sql('schema').startsWith(schemaHeader())) return [];
+  for (const statement of statementsIn('schema')) await db.command(statement);
+  const migrations = readMigrations().map(({ version, name }) => ({ version, name }));
+  await db.insert('schema_migrations', migrations);
+  return migrations.map(({ name }) => name);
+}
+
 /**
  * Applies the migrations that the database lacks and returns their names. Every statement can be repeated, and a
  * migration is recorded last, so an interrupted one is simply run again.
@@ -120,7 +143,8 @@ export async function openMigrated(config: Config['clickhouse']): Promise<{ db: 
     const facts = await readServerFacts(system, name);
     refuseUnfit(facts, config);
     if (facts.engine === '') await createDatabase(config, system);
-    return { db, applied: await migrate(db, config) };
+    const created = config.url ? [] : await createSchema(db);
+    return { db, applied: created.length > 0 ? created : await migrate(db, config) };
   } catch (error) {
     await db.close();
     throw error;

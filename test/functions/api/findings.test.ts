@@ -172,7 +172,7 @@ describe('a report', () => {
     );
     expect(text).toContain(`gave ${all} checks. Of those, ${ok} worked, ${all - ok} showed signs`);
     expect(text).toContain('News media 1 1 192 36 19%');
-    expect(text).toMatch(/Rule set \w{8}-\w{8}\. Fingerprints \w{16}\. Test lists \w{16}/);
+    expect(text).toMatch(/Rule set \w{8}-\w{8}\. Fingerprints \w{16}\. Detector \w{8}\. Test lists \w{16}/);
     for (const { probe_asn, started_at, ended_at, n_measurements } of blocks) {
       const during = `toDateTime(measurement_start_time) BETWEEN ${parseTime(started_at)} AND ${parseTime(ended_at) - 1}`;
       expect(await count(`target = 'news.example' AND probe_asn = ${probe_asn} AND ${during}`)).toBe(+n_measurements);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { detect, tryDetection } from '../../../cli/detect.js';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
+import { citationOf } from '../../../functions/api/citation.js';
 import { readOverrides, thresholdsSchema } from '../../../functions/ledger/overrides.js';
 import { readToml } from '../../../functions/platform/config.js';
 import type { Services } from '../../../functions/platform/services.js';
@@ -63,6 +64,7 @@ test('a dry run changes nothing and predicts the real run, which keeps to its ra
   await detect(services, { range: ALL_TIME });
   expect(await listEvents(db)).toEqual([later]);
   expect(await readOverrides(db)).toEqual([{ ...request.range, thresholds: STRICT }]);
+  expect(await citationOf(db, ALL_TIME, [])).toMatch(/Detector \w{8}; block_cost = 1000 before 9 March 2026\.$/);
   await detect(services, { range: ALL_TIME, thresholds: {} });
   expect((await listEvents(db)).map(({ event_id }) => event_id)).toEqual([later.event_id, earlier.event_id]);
   expect(await readOverrides(db)).toEqual([]);

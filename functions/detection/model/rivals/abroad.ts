@@ -1,4 +1,5 @@
 // The rivals that look at other countries.
+import sortedIndexBy from 'es-toolkit/compat/sortedIndexBy';
 import { DETECTION } from '../../../../rules/detection.js';
 import { traitsOf } from '../../../../rules/symptoms.js';
 import { entryOf, greatest, groupBy, setOf } from '../../../platform/collections.js';
@@ -62,36 +63,19 @@ function add(counts: Counts, good: number, failed: number): void {
   counts.failed += failed;
 }
 
-/** The first row from some hour on. */
-function indexAt(rows: readonly AbroadRow[], hour: Seconds): number {
-  let [low, high] = [0, rows.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((rows[middle]?.[0] ?? hour) < hour) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function seenAbroad(
-  found: Case,
-  { place, symptom }: Sample,
-  { abroad, abroadCounts, now, probe_cc: home }: Context,
-): Map<string, Seen> {
+function seenAbroad(found: Case, { place, symptom }: Sample, context: Context): Map<string, Seen> {
+  const { abroad, abroadCounts, now, probe_cc: home } = context;
   const [onset, { target }] = [onsetAbroad(found, now), place.site];
   return entryOf(abroadCounts, `${onset} ${symptom} ${target}`, () => {
     const countries = new Map<string, Seen>();
     const rows = abroad.get(target) ?? [];
-    for (const [hour, probe_cc, release, outcome, votes] of rows.slice(
-      indexAt(rows, onset - abroadDays * DAY),
-      indexAt(rows, now),
-    )) {
+    const indexAt = (time: Seconds): number => sortedIndexBy<{ 0: Seconds }>(rows, [time], (row) => row[0]);
+    for (const row of rows.slice(indexAt(onset - abroadDays * DAY), indexAt(now))) {
+      const [hour, probe_cc, release, outcome, votes] = row;
       if (probe_cc === home) continue;
       // An outage looks the same from everywhere. Another country's block may not.
-      const [good, failed] = [
-        isClear(outcome, 'blocked') ? votes : 0,
-        outcome === symptom || outcome === 'down' ? votes : 0,
-      ];
+      const good = isClear(outcome, 'blocked') ? votes : 0;
+      const failed = outcome === symptom || outcome === 'down' ? votes : 0;
       const seen = entryOf(countries, probe_cc, () => ({ before: none(), since: none(), releases: new Map() }));
       // The hours just before may be part of the same outage, which a thin series sees late.
       if (hour < onset - DETECTION.events.togetherHours * HOUR) add(seen.before, good, failed);
@@ -102,9 +86,9 @@ function seenAbroad(
   });
 }
 
-/** For each other country, the evidence that some members' targets have failed more there too since the onset. */
-function risesAbroad(found: Case, members: readonly Sample[], context: Context, release?: string): number[] {
-  const targets = [...groupBy(members, ({ place }) => place.site).values()];
+/** For each other country, the evidence that a case's targets have failed more there too since the onset. */
+function risesAbroad(found: Case, context: Context, release?: string): number[] {
+  const targets = [...groupBy(found.members, ({ place }) => place.site).values()];
   const seen = targets.flatMap(([member]) => [...seenAbroad(found, member, context)]);
   return [...groupBy(seen, ([probe_cc]) => probe_cc).values()].flatMap((own) => {
     const [before, since] = [none(), none()];
@@ -131,18 +115,10 @@ export function noiseAbroad(found: Case, member: Sample, context: Context): numb
   return rates.sort((a, b) => a - b)[(rates.length - 1) >> 1] ?? 0;
 }
 
-/** Whether one member's own target fails abroad, whatever the others of its case do. */
-export function failsAbroad(found: Case, member: Sample, context: Context): boolean {
-  return (
-    mayBeOutage(found) &&
-    mixture(risesAbroad(found, [member], context), priors).evidence > context.thresholds.abroad_cost
-  );
-}
-
 /** The site is down for most of the world, or turns several unrelated countries away at once. */
 export const world: Rival = (found, context) => {
   if (!mayBeOutage(found)) return undefined;
-  const { evidence, prior } = mixture(risesAbroad(found, found.members, context), priors);
+  const { evidence, prior } = mixture(risesAbroad(found, context), priors);
   const kind = prior > 1 / 2 ? 'site_down' : 'server_refusal';
   return { kind, scope: 'other countries', lead: context.cost + context.thresholds.abroad_cost - evidence };
 };
@@ -164,7 +140,7 @@ export const oneRelease: Rival = (found, context) => {
     return { ...without(sample, (vote) => vote.software_version !== release), good: good.length };
   });
   const atHome = weigh({ ...found, samples, share: shares[0] }).evidence;
-  const abroad = mixture(risesAbroad(found, found.members, context, release), priors.slice(-1)).evidence;
+  const abroad = mixture(risesAbroad(found, context, release), priors.slice(-1)).evidence;
   const lead = context.cost + context.thresholds.abroad_cost + margin + found.evidence - atHome - abroad;
   return { kind: 'probe_defect', scope: `release ${release}`, lead };
 };

@@ -3,13 +3,12 @@ import { type Symptom, traitsOf } from '../../../../rules/symptoms.js';
 import { entryOf, groupBy, setOf, sumOf } from '../../../platform/collections.js';
 import { type Seconds, startOfHour } from '../../../platform/time.js';
 import { baselineOf } from '../baseline.js';
-import { claimed, weigh } from '../cases.js';
+import { claimed } from '../cases.js';
 import type { Network } from '../country.js';
 import { binomial } from '../likelihood.js';
 import { countFailed, gainOf, type Sample } from '../samples.js';
 import { isClear } from '../vote.js';
 import type { Rival } from './rival.js';
-import { fewSources } from './sources.js';
 
 const { lossServices } = DETECTION.rivals;
 const [TOTAL] = DETECTION.block.shares;
@@ -64,7 +63,6 @@ function shareLost({ failed, good }: Pick<Counts, 'failed' | 'good'>, baseline: 
 export const networkLoss: Rival = (found, context) => {
   const { losses, now } = context;
   const lossCost = context.thresholds.loss_cost;
-  const lossy = new Set<Network>();
   let score = 0;
   const named = new Set(found.members.map(({ place }) => place.network));
   for (const [network, samples] of groupBy(found.samples, ({ place }: Sample) => place.network)) {
@@ -79,38 +77,21 @@ export const networkLoss: Rival = (found, context) => {
     const since = hours.filter(
       ({ hour, resolver_asn }) => hour >= startOfHour(onset) && (resolvers?.includes(resolver_asn) ?? true),
     );
-    const [failed, good, expected] = (['failed', 'good', 'expected'] as const).map((key) =>
-      sumOf(since, (each) => each[key]),
-    ) as [number, number, number];
-    const baseline = Math.min(TOTAL, expected / (failed + good));
+    const [failed, good] = [sumOf(since, (each) => each.failed), sumOf(since, (each) => each.good)];
+    const baseline = Math.min(TOTAL, sumOf(since, ({ expected }) => expected) / (failed + good));
+    const own = { failed: sumOf(samples, countFailed), good: sumOf(samples, (each) => each.good) };
     // A list holds every site. What is left beside it came earlier in the hour of its onset.
-    const rest =
-      samples.length >= network.recent.size || (found.scope.leastFamilies > 1 && !found.scope.cause)
-        ? { failed: 0, good: 0, baseline }
-        : {
-            failed: Math.max(0, failed - sumOf(samples, countFailed)),
-            good: Math.max(0, good - sumOf(samples, (each) => each.good)),
-            baseline,
-          };
-    const all = {
-      failed: rest.failed + sumOf(samples, countFailed),
-      good: rest.good + sumOf(samples, (each) => each.good),
-    };
+    const isAll = samples.length >= network.recent.size || (found.scope.leastFamilies > 1 && !found.scope.cause);
+    const beside = (all: number, inside: number): number => (isAll ? 0 : Math.max(0, all - inside));
+    const rest = { failed: beside(failed, own.failed), good: beside(good, own.good), baseline };
+    const all = { failed: rest.failed + own.failed, good: rest.good + own.good };
     // A gateway may answer for every site, but no fault forges some answers at random.
     const share = traitsOf(symptom).isArtefact ? TOTAL : shareLost(all, baseline);
     const together =
       sumOf(samples, (sample) => claimed(found.kind, sample, gainOf(sample, share))) + binomial(rest, share) - lossCost;
     const gain = together - Math.max(0, binomial(rest, shareLost(rest, baseline)) - lossCost);
-    if (gain <= 0) continue;
-    score += gain;
-    lossy.add(network);
+    score += Math.max(0, gain);
   }
   if (score === 0) return undefined;
-  // What the other networks show may have an explanation of its own.
-  const isOther = ({ place }: Sample): boolean => !lossy.has(place.network);
-  const [samples, [first, ...others]] = [found.samples.filter(isOther), found.members.filter(isOther)];
-  const { evidence } = weigh({ ...found, samples });
-  const doubt = first && fewSources({ ...found, samples, evidence, members: [first, ...others] }, context);
-  const explained = doubt ? Math.max(0, evidence - doubt.lead) : 0;
-  return { kind: 'network_fault', scope: 'all sites', lead: found.evidence - score - explained };
+  return { kind: 'network_fault', scope: 'all sites', lead: found.evidence - score };
 };

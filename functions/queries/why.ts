@@ -1,0 +1,103 @@
+// What detection made of a site at some time. It reads what the model stored, and weighs nothing itself.
+import { DETECTION } from '../../rules/detection.js';
+import { CENSORSHIP_KINDS, PAGING_KINDS } from '../../rules/event-kinds.js';
+import { serviceOf, serviceSql } from '../../rules/services.js';
+import { Calendar } from '../ledger/calendar.js';
+import { votedHours } from '../ledger/voted-hours.js';
+import { sql } from '../platform/assets.js';
+import { greatest, setOf, sumOf } from '../platform/collections.js';
+import type { Database } from '../platform/database/database.js';
+import { DAY, fromIso, HOUR, type Seconds, startOfHour, type TimeRange, toIso } from '../platform/time.js';
+import { type Block, listBlocks } from './blocks.js';
+import { whySentence } from './claims/why.js';
+import { alertsOfEvent, findEvent } from './events.js';
+import type { Counts, VoteCounts, VoteTotals, Weighing, Why } from './why-reply.js';
+
+export interface Question {
+  readonly probe_cc: string;
+  /** Hostnames or apps, each of which stands for its whole service. */
+  readonly sites: readonly string[];
+  /** It stands for its hour, and a midnight for its day. */
+  readonly at: Seconds;
+}
+
+type VoteRow = VoteCounts &
+  Record<'probes' | 'sessions', string[]> &
+  Record<'first_failed' | 'last_failed' | 'last_voted', Seconds>;
+
+const gravityOf = ({ kind }: { readonly kind: string }): number =>
+  Number(PAGING_KINDS.includes(kind)) + Number(CENSORSHIP_KINDS.includes(kind)) + Number(kind !== 'chance');
+
+/** Observers are counted here, and never leave. */
+function totalsOf(rows: readonly VoteRow[]): VoteTotals {
+  const sum = (name: Counts): number => sumOf(rows, (row) => row[name]);
+  const times = (name: 'first_failed' | 'last_failed' | 'last_voted'): string[] =>
+    setOf(rows.flatMap((row) => row[name] || [])).map(toIso);
+  return {
+    n_failed: sum('n_failed'),
+    n_ok: sum('n_ok'),
+    n_down: sum('n_down'),
+    n_unknown: sum('n_unknown'),
+    n_before: sum('n_before'),
+    n_failed_before: sum('n_failed_before'),
+    n_failed_measurements: sum('n_failed_measurements'),
+    n_probes: new Set(rows.flatMap(({ probes }) => probes)).size,
+    n_sessions: new Set(rows.flatMap(({ sessions }) => sessions)).size,
+    first_failed_at: times('first_failed')[0] ?? null,
+    last_failed_at: times('last_failed').at(-1) ?? null,
+    last_voted_at: times('last_voted').at(-1) ?? null,
+  };
+}
+
+async function isStale(db: Database, probe_cc: string, range: TimeRange): Promise<boolean> {
+  const [hours, calendar] = await Promise.all([votedHours(db, range), Calendar.read(db, range, [probe_cc])]);
+  return [...hours, ...calendar.unitsOf(probe_cc)].some(({ state }) => state !== 'done');
+}
+
+async function announcementOf(db: Database, block: Block | undefined): Promise<string | null> {
+  const event = block && (await findEvent(db, block.event_id));
+  const alerts = event ? await alertsOfEvent(db, event) : [];
+  return alerts.find(({ entry }) => entry === 'announced')?.logged_at ?? null;
+}
+
+export async function readWhy(db: Database, { probe_cc, sites, at }: Question): Promise<Why> {
+  const services = setOf(sites.map(serviceOf));
+  const asked = { from: startOfHour(at), to: startOfHour(at) + (at % DAY === 0 ? DAY : HOUR) };
+  const weighingsIn = (range: TimeRange): Promise<Weighing[]> =>
+    db.query(sql('queries/why_weighings', { service: serviceSql() }), { probe_cc, services, ...range });
+  const lastDay = { from: Math.max(0, asked.to - DAY), to: asked.to };
+  const [blocks, latest, is_stale] = await Promise.all([
+    listBlocks(db, { countries: [probe_cc], targets: services, ...asked }),
+    weighingsIn(lastDay),
+    isStale(db, probe_cc, lastDay),
+  ]);
+  const isDeclared = ({ detected_at }: Block): boolean => fromIso(detected_at) <= asked.to;
+  const earliestFirst = blocks.toSorted((a, b) => fromIso(a.detected_at) - fromIso(b.detected_at));
+  const block = greatest(earliestFirst, (each) => 2 * gravityOf(each) + Number(isDeclared(each)));
+  const declared = block && isDeclared(block) && gravityOf(block) > 1 ? fromIso(block.detected_at) : undefined;
+  const weighings = (declared ? await weighingsIn({ from: declared - HOUR, to: declared }) : latest).toSorted(
+    (a, b) => gravityOf(b) - gravityOf(a),
+  );
+  const from = weighings[0] ? startOfHour(fromIso(weighings[0].onset)) : lastDay.from;
+  const since = Math.max(0, from - DETECTION.baseline.memory * DAY);
+  const rows = await db.query<VoteRow>(sql('queries/why_votes'), { probe_cc, services, since, from, to: asked.to });
+  const found = {
+    probe_cc,
+    site: services.join(', '),
+    from: toIso(from),
+    to: toIso(asked.to),
+    is_stale,
+    totals: totalsOf(rows),
+    votes: rows
+      .filter(({ n_failed, n_ok, n_down, n_unknown }) => n_failed + n_ok + n_down + n_unknown > 0)
+      .map(({ probes, sessions, first_failed, last_failed, last_voted, ...counts }) => counts),
+    weighings,
+    block: block ? outlineOf(block) : null,
+    announced_at: await announcementOf(db, block),
+  };
+  return { ...found, sentence: whySentence(found) };
+}
+
+function outlineOf({ event_id, kind, started_at, detected_at, ended_at, mark, is_new }: Block): Why['block'] {
+  return { event_id, kind, started_at, detected_at, ended_at, mark, is_new };
+}
