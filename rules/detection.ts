@@ -5,7 +5,7 @@
 export const THRESHOLDS = {
   block_cost: 9.5,
   /** A busy country has more chances to be wrong, so a block costs at least this plus the logarithm of its monthly votes. */
-  cost_over_votes: 2.5,
+  cost_over_votes: 1,
   /** The evidence of an end, beyond the logarithm of the votes during the block, each of which was a chance to be wrong. */
   end_cost: 4.5,
   /** The cost of assuming that one source is broken or lying, and so the most that one can prove. */
