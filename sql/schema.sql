@@ -1,4 +1,4 @@
--- Written by `npm run generate` from the migrations 9c3809a53ec25ab4. A new embedded database starts from it.
+-- Written by `npm run generate` from the migrations e0495b427c97b667. A new embedded database starts from it.
 
 CREATE TABLE IF NOT EXISTS alert_log
 (
@@ -882,7 +882,8 @@ CREATE TABLE IF NOT EXISTS ledger_ingests
     `fingerprint_snapshots` Array(String) COMMENT 'Those of fingerprints; an empty id means that there was none',
     `row_version` UInt64,
     `read_id` String COMMENT 'Its name in ledger_receipts and ledger_hours; empty for a read that left no receipts',
-    `empty_tests` Map(String, UInt32) COMMENT 'By test, the ingested measurements that gave no observation'
+    `empty_tests` Map(String, UInt32) COMMENT 'By test, the ingested measurements that gave no observation',
+    `sha256` String COMMENT 'Of a file, whose ETag says only when it changed. Empty for an object in S3, and for a read by 0.1.0'
 )
 ENGINE = ReplacingMergeTree(row_version)
 ORDER BY (arrival_hour, object_key, etag, filter)

@@ -3,7 +3,7 @@ import { traitsOf } from '../../../../rules/symptoms.js';
 import { groupBy, sumOf } from '../../../platform/collections.js';
 import { HOUR, MINUTE } from '../../../platform/time.js';
 import { type Case, weigh } from '../cases.js';
-import { isEstablished } from '../country.js';
+import { isEstablished, type Series } from '../country.js';
 import { failureGain } from '../likelihood.js';
 import { failedVotesOf, firstFailureOf, noiseOf, type Sample, votesSince, without } from '../samples.js';
 import { isClear, type Vote } from '../vote.js';
@@ -35,6 +35,20 @@ function maySessionsCount({ kind }: Case, sample: Sample, votes: readonly Vote[]
   return isEnough && sample.good === 0 && isLong && closeByChance < context.thresholds.source_cost;
 }
 
+/** Whether a session came too soon after another of its kind of device for one probe on a timer. */
+function isTooSoon(vote: Vote, last: Vote | undefined): boolean {
+  return (
+    last?.source === vote.source && last.observer !== vote.observer && vote.time - last.time < timerMinutes * MINUTE
+  );
+}
+
+/** If a crowd measured a site and nobody gets through now, no one broken probe explains where the others have gone. */
+function hasCrowdGone({ series, onset, good }: Sample): boolean {
+  const crowded = ({ votes }: Series): Vote[] =>
+    votes.filter((vote, index) => vote.time < onset && vote.outcome === 'ok' && isTooSoon(vote, votes[index - 1]));
+  return good === 0 && series.flatMap(crowded).length >= DETECTION.events.several;
+}
+
 /** The fewest sources that could have sent the failures of a case, as a name for the source of each. */
 function sourcesOf(found: Case, context: Context): Map<Vote, string> {
   const names = new Map<Vote, string>();
@@ -42,16 +56,15 @@ function sourcesOf(found: Case, context: Context): Map<Vote, string> {
   for (const sample of found.samples.filter(({ failures }) => failures.length > 0)) {
     const votes = failedVotesOf(sample).sort((a, b) => a.time - b.time);
     const [contradicted, first] = [isContradicted(sample, context.now), firstFailureOf(sample)];
-    const countsSessions = maySessionsCount(found, sample, votes, context);
+    const countsSessions = maySessionsCount(found, sample, votes, context) || hasCrowdGone(sample);
     const latest = new Map<number, Vote>();
     for (const vote of votes) {
       const { source, observer, observer_kind, time } = vote;
       if (contradicted && !isEstablished(sample.place.network, vote, first)) names.set(vote, 'newcomers');
       else if (observer_kind === 'probe') names.set(vote, `probe ${source}`);
       else {
-        const last = latest.get(source);
-        const isTooSoon = last && last.observer !== observer && time - last.time < timerMinutes * MINUTE;
-        if (isTooSoon || countsSessions || observer_kind === 'measurement') apart.add(observer);
+        if (countsSessions || observer_kind === 'measurement' || isTooSoon(vote, latest.get(source)))
+          apart.add(observer);
         else latest.set(source, vote);
         names.set(vote, `device ${source}`);
       }
