@@ -17,8 +17,7 @@ import { addVisits } from '../support/tier2-rows.js';
 
 // A private site as the template deploys it, with its bundles, roles and database users, and a real issuer.
 
-let serve: Listener;
-const site = await listen((...request) => serve(...request));
+const site = await listen((...request): unknown => serve(...request));
 const issuer = await oidcIssuer(`${site.url}/sign-in`);
 let violations: unknown;
 const template = synthesize(
@@ -31,7 +30,7 @@ const template = synthesize(
 const clickhouse = await clickHouseServer(scratchFolder());
 const [writer, reader] = [urlOf(clickhouse.origin, 'oonipipe'), urlOf(clickhouse.origin, 'oonipipe_api')];
 const aws = await awsAccount(template, { s3: site.url, secrets: { 'oonipipe/clickhouse-url': writer, reader } });
-serve = siteOf(template, aws.lambda);
+const serve: Listener = siteOf(template, aws.lambda);
 const config = loadConfig({ CLICKHOUSE_URL: writer });
 const { db } = await openMigrated(config.clickhouse);
 await addVisits(localServices({ config, db }), reviewVisits());
