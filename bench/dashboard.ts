@@ -6,7 +6,7 @@ import { runDetection } from '../cli/local/pipeline.js';
 import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
-import { surveyHours } from '../functions/ledger/hours.js';
+import { checksumHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
@@ -100,7 +100,7 @@ export async function run(args: string[]): Promise<void> {
     const services = localServices({ config, db, now: () => WINDOW.to - HOUR });
     for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, Math.ceil(Number(values.rows) / 30));
     if ((await listEvents(db, { limit: 1 })).length === 0) {
-      await surveyHours(db, WINDOW);
+      await checksumHours(db, WINDOW);
       await runDetection(services, { range: LAST_DAY });
     }
     const app = createApp({ ...services, db: readOnly });

@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
 import { type RunOptions, runWindow } from '../cli/local/pipeline.js';
 import { printTable } from '../cli/table.js';
-import { surveyHours } from '../functions/ledger/hours.js';
+import { checksumHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne, takeVersion } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
@@ -83,7 +83,7 @@ async function afterScoring(
   hours: ReadonlyMap<Seconds, number>,
   range: TimeRange,
 ): Promise<object> {
-  for (const [hour, version] of hours) await surveyHours(services.db, [hour], version);
+  for (const [hour, version] of hours) await checksumHours(services.db, [hour], version);
   const seconds: Record<string, number> = {};
   const inTurn = pLimit(1);
   const around: RunOptions['around'] = (step, _, work) =>
@@ -136,7 +136,7 @@ export async function run(args: string[]): Promise<void> {
     if ((await nextHour(db)) < FIRST_RUN) {
       for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay, { isUnmerged: day !== END - LATE });
       await addRows(db, { from: END, to: FIRST_RUN }, Math.ceil((rowsPerDay * (FIRST_RUN - END)) / DAY));
-      await surveyHours(db, { from: WINDOW.from, to: FIRST_RUN });
+      await checksumHours(db, { from: WINDOW.from, to: FIRST_RUN });
     }
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
-import { surveyHours } from '../functions/ledger/hours.js';
+import { checksumHours } from '../functions/ledger/hours.js';
 import { sumOf } from '../functions/platform/collections.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
@@ -58,7 +58,7 @@ export async function run(args: string[]): Promise<void> {
   try {
     await load(db, Number(values.rows));
     // As scoring does, which counts days and months ahead.
-    await surveyHours(db, { from: START, to: END });
+    await checksumHours(db, { from: START, to: END });
     await db.command('SYSTEM STOP MERGES');
     const { rows } = await queryOne<{ rows: number }>(db, 'SELECT count() AS rows FROM analysis_web_measurement');
     const app = createApp({ ...localServices({ config, db: readOnly }), now: () => END - HOUR });

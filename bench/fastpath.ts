@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
-import { surveyHours } from '../functions/ledger/hours.js';
+import { checksumHours } from '../functions/ledger/hours.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
@@ -49,7 +49,7 @@ export async function run(args: string[]): Promise<void> {
       await addDay(db, day, Math.ceil((Number(values.rows) * (1 - APP_SHARE)) / 30));
     await addApps(db);
     // As scoring does. The last day stands for one whose new hour is not yet scored, so its counts do not hold.
-    await surveyHours(db, { from: WINDOW.from, to: WINDOW.to - DAY });
+    await checksumHours(db, { from: WINDOW.from, to: WINDOW.to - DAY });
     if (values.merged)
       for (const table of ['analysis_web_measurement', 'other_measurements'])
         await db.command(`OPTIMIZE TABLE ${table} FINAL`);

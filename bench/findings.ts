@@ -145,9 +145,11 @@ export async function run(args: string[]): Promise<void> {
       'SELECT (SELECT count() FROM analysis_web_measurement) AS rows, (SELECT count() FROM blocks) AS blocks, (SELECT count() FROM oddities) AS oddities',
     );
     print(
-      [counted(sizes.rows, 'tier-2 row'), counted(sizes.blocks, 'block'), counted(sizes.oddities, 'odd sight')].join(
-        ', ',
-      ),
+      [
+        counted(sizes.rows, 'tier-2 row'),
+        counted(sizes.blocks, 'block'),
+        counted(sizes.oddities, 'mismatched value'),
+      ].join(', '),
     );
     const at = (times: number[], share: number): string =>
       (times.toSorted((a, b) => a - b)[Math.ceil(share * times.length) - 1] ?? 0).toFixed(0);

@@ -1,5 +1,5 @@
 import { Calendar, windowsOf } from '../functions/ledger/calendar.js';
-import { surveyHours } from '../functions/ledger/hours.js';
+import { checksumHours } from '../functions/ledger/hours.js';
 import { adoptOverride } from '../functions/ledger/overrides.js';
 import { setOf } from '../functions/platform/collections.js';
 import type { Services } from '../functions/platform/services.js';
@@ -24,7 +24,7 @@ export interface DetectRequest {
 /** Records the thresholds, and finds rows that were imported, changed or deleted by hand in any hour that the days need. */
 export async function prepareDetection({ db }: Services, { range, thresholds }: DetectRequest): Promise<void> {
   if (thresholds) await adoptOverride(db, { ...range, thresholds });
-  await surveyHours(db, windowsOf(range));
+  await checksumHours(db, windowsOf(range));
 }
 
 /** A run keeps to its range, though later days rest on it. This says how many of those the next run will examine again. */

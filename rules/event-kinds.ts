@@ -1,6 +1,6 @@
 export interface KindOfEvent {
-  /** Which of its changes page. What pages at all is censorship. */
-  readonly pages: 'onset and end' | 'end' | 'never';
+  /** Which of its changes are announced. Only censorship is announced at all. */
+  readonly alerts: 'onset and end' | 'end' | 'never';
   /** Its one name, in tags, filters, legends and headlines. */
   readonly label: string;
   /** For censorship: its colour in a timeline. */
@@ -15,45 +15,45 @@ const NO_CENSORSHIP = 'This is not censorship, as far as the data shows';
 
 /** Every kind of event. Lists, filters, sentences, charts and alerts all read this table. */
 export const KINDS = {
-  blocking: { pages: 'onset and end', label: 'Block', color: '#b3261e' },
-  shutdown: { pages: 'onset and end', label: 'Measurements stopped', color: '#30343b' },
-  standing: { pages: 'end', label: 'Block with no known start', color: '#e39a6d' },
+  blocking: { alerts: 'onset and end', label: 'Block', color: '#b3261e' },
+  shutdown: { alerts: 'onset and end', label: 'Measurements stopped', color: '#30343b' },
+  standing: { alerts: 'end', label: 'Block with no known start', color: '#e39a6d' },
   suspected: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Suspected block',
     cause:
       'This is not a finding of censorship: the evidence cannot yet tell a block from a broken probe or a bad spell',
     isProvisional: true,
   },
   site_down: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Site down',
     cause: `${NO_CENSORSHIP}: it failed from elsewhere too, so the fault is probably at the site`,
   },
   server_refusal: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Server refusal',
     cause: 'This is not censorship by the network: the server itself turned these visitors away',
   },
   probe_defect: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Probe defect',
     cause: `${NO_CENSORSHIP}: the failures keep to one release of the probe, so that is probably at fault`,
   },
   network_fault: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Network fault',
     cause: `${NO_CENSORSHIP}: other sites failed there too, so nothing was singled out`,
     isProvisional: true,
   },
   resolver_fault: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Outside resolver',
     cause: `${NO_CENSORSHIP}: the failures keep to the users of one outside DNS resolver`,
     isProvisional: true,
   },
   rule_change: {
-    pages: 'never',
+    alerts: 'never',
     label: 'Change of rules',
     cause:
       'This is not a finding of new censorship: it appeared with new rules or fingerprints, and a rescore of earlier hours will tell how old it is',
@@ -64,18 +64,18 @@ export type EventKind = keyof typeof KINDS;
 
 export const EVENT_KINDS = Object.keys(KINDS) as [EventKind, ...EventKind[]];
 
-/** A kind that a later release stored pages nobody here. */
+/** A kind that a later release stored alerts nobody here. */
 export function kindOfEvent(kind: string): KindOfEvent {
   return Object.hasOwn(KINDS, kind)
     ? KINDS[kind as EventKind]
-    : { pages: 'never', label: kind, cause: 'This release does not know its kind' };
+    : { alerts: 'never', label: kind, cause: 'This release does not know its kind' };
 }
 
 /** The kinds that nothing but censorship explains. */
-export const CENSORSHIP_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].pages !== 'never');
+export const CENSORSHIP_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].alerts !== 'never');
 
 /** The kinds whose onset is announced. */
-export const PAGING_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].pages === 'onset and end');
+export const ALERTING_KINDS: readonly string[] = EVENT_KINDS.filter((kind) => KINDS[kind].alerts === 'onset and end');
 
 /** The kinds that say or suggest censorship, and so await a reviewer. */
 export const ACCUSING_KINDS: readonly string[] = [...CENSORSHIP_KINDS, 'suspected'];

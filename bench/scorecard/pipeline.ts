@@ -71,7 +71,7 @@ export async function replay(services: Services, scenario: Scenario, step: numbe
   }
 }
 
-/** What would have paged: each first announcement of a replay, retracted or not, or else each event that pages. */
+/** What would have been announced: each first announcement of a replay, retracted or not, or else each event of a kind that alerts. */
 export async function onsetAlerts({ db }: Services, wasReplayed: boolean): Promise<EventFacts[]> {
   if (!wasReplayed) return listEvents(db, { kinds: ['blocking', 'shutdown'] });
   return (await readAnnouncements(db)).flatMap(({ history: [first] }) =>

@@ -8,7 +8,7 @@ import {
   type Visit,
 } from '../../cli/synthetic/measurement.js';
 import { hexOf } from '../../cli/synthetic/random.js';
-import { surveyHours } from '../../functions/ledger/hours.js';
+import { checksumHours } from '../../functions/ledger/hours.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { ALL_TIME, HOUR, type Seconds, startOfHour, stepsOf, toIso } from '../../functions/platform/time.js';
 import type { Load, Scenario } from './scenario.js';
@@ -79,7 +79,7 @@ export async function insertRows(
     stepsOf(range, HOUR).flatMap((arrival_hour) => countries.map((probe_cc) => ({ arrival_hour, probe_cc }))),
   );
   await db.insert('ledger_listings', listings);
-  await surveyHours(db, hours?.length ? hours : ALL_TIME);
+  await checksumHours(db, hours?.length ? hours : ALL_TIME);
 }
 
 /** What the fingerprints of the scenario make of a blockpage. */

@@ -40,7 +40,7 @@ async function runDemo(services: Services): Promise<void> {
   print();
   for (const event of await listEvents(services.db, { kinds: ['blocking'] })) await printEvent(services.db, event);
   print();
-  print('It also recorded what only looks like blocking, and pages nobody for that:');
+  print('It also recorded what only looks like blocking, and alerts nobody for that:');
   printEvents((await listEvents(services.db)).filter(({ kind }) => kind !== 'blocking'));
   print();
   print(`To explore it in a browser: npx oonipipe serve --data ${data}`);

@@ -23,7 +23,7 @@ export interface EventScore {
   readonly result: LabelResult | Lack;
   /** From the latest and from the earliest onset of its bracket. */
   readonly delay_hours?: readonly [number, number];
-  /** The events that would have paged. */
+  /** The events that would have been announced. */
   readonly event_ids: readonly string[];
   /** Those of the label's networks that they name. */
   readonly asns: readonly number[];

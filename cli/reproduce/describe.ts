@@ -109,7 +109,7 @@ async function exclusionsOf(db: Database, probe_cc: string): Promise<Manifest['e
   const inForce = (await listExclusions(db)).filter(
     (each) => each.withdrawn_at === null && ['', probe_cc].includes(each.probe_cc),
   );
-  const excluded = excludedSql('measurements', 'exclusion_id = {exclusion_id:String}');
+  const excluded = excludedSql({ among: 'measurements', which: 'exclusion_id = {exclusion_id:String}' });
   const exclusions: Manifest['exclusions'] = [];
   for (const { exclusion_id, withdrawn_at: _, ...each } of inForce) {
     const params = { exclusion_id, ...ALL_TIME };

@@ -1,6 +1,6 @@
 import { TupleParam } from '@clickhouse/client';
 import { DETECTION } from '../../rules/detection.js';
-import { CENSORSHIP_KINDS, PAGING_KINDS } from '../../rules/event-kinds.js';
+import { CENSORSHIP_KINDS, ALERTING_KINDS } from '../../rules/event-kinds.js';
 import { loadedIn } from '../ledger/detected-days.js';
 import { readSteps } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
@@ -42,8 +42,8 @@ async function retractionOf(db: Database, earlier: Announcement, events: readonl
     (event.kind !== 'suspected' || told.kind === 'suspected') &&
     isSameEvent({ ...told, event_id: '' }, event);
   if (events.some(holdsIt) || marks.mark === 'false' || !(await isSettled(db, earlier))) return undefined;
-  const unfolded = await db.query(sql('alerts/unfolded'), { probe_cc: told.probe_cc, ...basisOf(told) });
-  return unfolded.length > 0 ? undefined : { ...told, ...marks, status: 'retracted', is_unmeasured: false };
+  const waiting = await db.query(sql('alerts/awaiting_rollup'), { probe_cc: told.probe_cc, ...basisOf(told) });
+  return waiting.length > 0 ? undefined : { ...told, ...marks, status: 'retracted', is_unmeasured: false };
 }
 
 function firstEntryOf({ watch, isNews, isFreshMark }: Moment, event: Event): Change['entry'] | undefined {
@@ -52,7 +52,7 @@ function firstEntryOf({ watch, isNews, isFreshMark }: Moment, event: Event): Cha
   const wasAwaited = watch.reviewed || event.detected_kind === 'suspected';
   if (wasAwaited && event.mark === 'confirmed' && isFreshMark(event.reviewed_at)) return 'announced';
   if (event.kind === 'suspected') return isNews(event.detected_at) ? 'announced' : undefined;
-  if (PAGING_KINDS.includes(event.kind) && isNews(event.detected_at)) return 'announced';
+  if (ALERTING_KINDS.includes(event.kind) && isNews(event.detected_at)) return 'announced';
   // A standing block has no onset. It is news to its subscriber for as long as it is seen, and to all when it is first seen.
   const isStanding = event.kind === 'standing' && event.status === 'ongoing';
   if (watch.standing && isStanding && isNews(event.last_blocked_at)) return 'announced';
@@ -107,7 +107,7 @@ async function readCandidates(
   const events = await db.query<Event>(sql('alerts/candidates'), {
     ...options,
     kinds: [...CENSORSHIP_KINDS, ...(with_suspected ? ['suspected'] : [])],
-    paging: [...PAGING_KINDS, 'suspected'],
+    alerting_kinds: [...ALERTING_KINDS, 'suspected'],
     event_ids: announcements.map(({ event_id }) => event_id),
     places: announcements.flatMap(({ told }) =>
       [told.sites.length > 0 ? told.sites : ['']].flat().map((site) => new TupleParam([told.probe_cc, site])),
@@ -116,7 +116,7 @@ async function readCandidates(
   return corrected(db, events);
 }
 
-/** Logs an alert for each event that is new or has changed materially, and returns how many changes will page. */
+/** Logs an alert for each event that is new or has changed materially, and returns how many changes will be sent. */
 export async function announce(services: Services): Promise<number> {
   const { db, config } = services;
   const now = services.now();
@@ -135,7 +135,7 @@ export async function announce(services: Services): Promise<number> {
     with_suspected: watches.some((each) => each.suspected),
   });
 
-  const [told, paging] = [new Set<string>(), new Set<string>()];
+  const [told, sent] = [new Set<string>(), new Set<string>()];
   const entries: NewEntry[] = [];
   for (const watch of watches) {
     const moment = { services, watch, isNews, isFreshMark };
@@ -150,7 +150,7 @@ export async function announce(services: Services): Promise<number> {
         other !== change && other.event.event_id === event.event_id ? (other.earlier?.event_id ?? []) : [],
       );
       const described = await oneWithContext(db, event);
-      if (!isSilent) paging.add(`${event_id} ${entry}`);
+      if (!isSilent) sent.add(`${event_id} ${entry}`);
       entries.push({
         entry,
         alert_id: digestOf([event_id, earlier?.history.length ?? 0, ...(watch.name ? [watch.name] : [])]),
@@ -167,5 +167,5 @@ export async function announce(services: Services): Promise<number> {
     }
   }
   await append(services, entries);
-  return paging.size;
+  return sent.size;
 }

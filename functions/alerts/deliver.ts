@@ -1,4 +1,4 @@
-import { PAGING_KINDS } from '../../rules/event-kinds.js';
+import { ALERTING_KINDS } from '../../rules/event-kinds.js';
 import { sql } from '../platform/assets.js';
 import { queryOne } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
@@ -44,7 +44,7 @@ export async function sendNotice(
 
 async function heartbeatLines({ db, now }: Services): Promise<string[]> {
   const pulse = await queryOne<{ newest_hour: Seconds; ongoing: number; unmeasured: number }>(db, sql('alerts/pulse'), {
-    paging: PAGING_KINDS,
+    alerting_kinds: ALERTING_KINDS,
     now: Math.floor(now()),
   });
   const data = pulse.newest_hour

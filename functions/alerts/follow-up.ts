@@ -21,14 +21,14 @@ export interface Change {
   readonly event: Event;
   readonly detail?: string;
   readonly earlier?: Announcement;
-  /** It is logged, so that the record is whole, but is too old to page. */
+  /** It is logged, so that the record is whole, but is too old to send. */
   readonly isSilent?: boolean;
 }
 
 export interface Moment {
   readonly services: Services;
   readonly watch: Watch;
-  /** Whether something that the data of this time declared, with any wait added, is recent enough to page. */
+  /** Whether something that the data of this time declared, with any wait added, is recent enough to send. */
   isNews(time: string | null, wait?: number): boolean;
   /** The same of a reviewer's mark. */
   isFreshMark(time?: string | null): boolean;

@@ -1,5 +1,5 @@
 import { RULES_VERSION } from '../../rules/registry.js';
-import { surveyHours, thinnedHours } from '../ledger/hours.js';
+import { checksumHours, thinnedHours } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
 import { type Attempt, hourParams, readSteps, runStep, spanOf } from '../ledger/steps.js';
@@ -111,9 +111,9 @@ export async function sweep(db: Database, hours: readonly Seconds[], version: nu
 }
 
 /** In an hour that lacks observations, rows of earlier scorings stay, and have to be read too. */
-async function survey(db: Database, hours: readonly Seconds[], version: number): Promise<void> {
+async function recordChecksums(db: Database, hours: readonly Seconds[], version: number): Promise<void> {
   const thinned = await thinnedHours(db, spanOf(hours));
-  await surveyHours(db, hours, hours.some((hour) => thinned.has(hour)) ? 0 : version);
+  await checksumHours(db, hours, hours.some((hour) => thinned.has(hour)) ? 0 : version);
 }
 
 /** Scores one of `batchesOf`, and records it. */
@@ -139,7 +139,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
       const written = await writeScores(db, batch, { ruleSet, version, statement });
       await sweep(written.db, hoursOfBatch(), version);
       await keepChanged();
-      await survey(written.db, hoursOfBatch(), version);
+      await recordChecksums(written.db, hoursOfBatch(), version);
       return { version, written };
     },
   });
@@ -147,5 +147,5 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
   const { version, written } = done;
   await written.tidy();
   // Of two overlapping attempts, whichever records last sees the other's rows and record here.
-  if (await sweep(written.db, hoursOfBatch(), version)) await survey(written.db, hoursOfBatch(), version);
+  if (await sweep(written.db, hoursOfBatch(), version)) await recordChecksums(written.db, hoursOfBatch(), version);
 }

@@ -52,7 +52,7 @@ export class Conditions {
     id = 'measurement_id',
     among = 'all' as Among,
   } = {}): string {
-    const ids = setAsideSql(undefined, among)
+    const ids = setAsideSql({ among })
       .replaceAll('{from:DateTime}', this.bind(range.from, 'DateTime'))
       .replaceAll('{to:DateTime}', this.bind(range.to, 'DateTime'));
     return `${column} NOT IN (SELECT ${id} FROM (\n${ids}\n))`;

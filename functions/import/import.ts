@@ -1,4 +1,4 @@
-import { surveyHours } from '../ledger/hours.js';
+import { checksumHours } from '../ledger/hours.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { seeing, sees } from '../platform/database/visibility.js';
@@ -74,9 +74,9 @@ async function importTable(db: Database, source: SourceTable, request: ImportReq
     const row_version = await takeVersion(db);
     const inDay = { from: day, to: day + DAY };
     const { written } = await db.execute(copyStatement(source, name, shared), inDay);
-    // The survey is what tells detection of the new rows.
+    // The checksums are what tells detection of the new rows.
     if (kind === 'judgments')
-      await surveyHours(written ? seeing(db, sees('count() > 0', `${into} WHERE ${IN_DAY}`), inDay) : db, inDay);
+      await checksumHours(written ? seeing(db, sees('count() > 0', `${into} WHERE ${IN_DAY}`), inDay) : db, inDay);
     await db.insert('ledger_imports', [{ source_table: table, source_database: database, day, n_rows, row_version }]);
     request.onDay(table, { day, n_rows });
   }

@@ -51,11 +51,11 @@ export async function thinnedHours(db: Database, starts: TimeRange): Promise<Set
 export const EMPTY_HOUR = '';
 
 /**
- * Records a digest of what tier 2 holds in each of these hours, as the step `survey`. That, not the scoring, is what
+ * Records a digest of what tier 2 holds in each of these hours, as its checksum (the step `survey`). That, not the scoring, is what
  * makes days stale, so imported rows count like our own. Whoever writes to tier 2 calls this afterwards.
  * One that has replaced all our rows of the hours gives its version, so that the rest of their days is not read.
  */
-export async function surveyHours(
+export async function checksumHours(
   db: Database,
   which: TimeRange | readonly Seconds[],
   rewritten_under = 0,
@@ -64,14 +64,14 @@ export async function surveyHours(
   const span = 'from' in which ? which : spanOf(which);
   const range = { from: startOfHour(span.from), to: Math.ceil(span.to / HOUR) * HOUR };
   const row_version = await takeVersion(db);
-  const rows = await db.query<{ hour: Seconds; digest: string }>(sql('ledger/survey'), {
+  const rows = await db.query<{ hour: Seconds; digest: string }>(sql('ledger/checksums'), {
     ...range,
     hours,
     rewritten_under,
   });
   const found = new Map(rows.map(({ hour, ...digests }) => [hour, digests]));
   const recorded = await readSteps(db, 'survey', range);
-  // Named hours are written even if unchanged, to outrank a slower survey that read them half-written.
+  // Named hours are written even if unchanged, to outrank a slower checksum that read them half-written.
   const changed =
     hours.length > 0
       ? hours

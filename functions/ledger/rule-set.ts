@@ -92,7 +92,7 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
       ...shared,
       unfit: sql('analysis/unfit', {
         in_hours: IN_HOURS,
-        excluded: excludedSql('measurements'),
+        excluded: excludedSql({ among: 'measurements' }),
         has_wrong_clock: HAS_WRONG_CLOCK,
         burst_columns: BURST_COLUMNS,
         volume: String(THRESHOLDS.volume),

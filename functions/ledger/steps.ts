@@ -4,7 +4,7 @@ import { digestOf } from '../platform/digest.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import { HOUR, type Seconds, type TimeRange } from '../platform/time.js';
 
-/** Steps on start hours. `survey` records what tier 2 holds, and `upgrade` the hour up to which another detector had judged the data. */
+/** Steps on start hours. `survey` is a checksum of what tier 2 holds, and `upgrade` the hour up to which another detector had judged the data. */
 export type Step = 'score' | 'quality' | 'survey' | 'upgrade';
 
 /** A digest for each hour or day. */

@@ -82,7 +82,7 @@ export function isTransient(error: unknown): boolean {
 }
 
 /** A statement that is too much for the server will be so again, unlike a lost connection. */
-export function isTooMuch(error: unknown): boolean {
+export function exceedsResourceLimit(error: unknown): boolean {
   const { type, message } = error as { type?: string; message?: string };
   return type === 'TIMEOUT_EXCEEDED' || type === 'MEMORY_LIMIT_EXCEEDED' || message === 'Timeout error.';
 }

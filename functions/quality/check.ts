@@ -28,7 +28,7 @@ function findingsStatement(): string {
   return sql('quality/findings', {
     in_hours: IN_HOURS,
     sees_tier_1: seesTierOne(['measurements'], IN_HOURS),
-    excluded: excludedSql('measurements'),
+    excluded: excludedSql({ among: 'measurements' }),
     burst_columns: BURST_COLUMNS,
     clock_error: CLOCK_ERROR,
     has_wrong_clock: HAS_WRONG_CLOCK,
@@ -45,13 +45,13 @@ const SIGNS = {
 };
 
 /** Candidates for a fingerprint are sought in weeks of data. Picking out what is odd once keeps that quick. */
-function odditiesStatement(): string {
+function mismatchesStatement(): string {
   const sees_tier_1 = seesTierOne(['obs_web', 'obs_web_ctrl'], IN_HOURS);
-  return sql('quality/oddities', { in_hours: IN_HOURS, sees_tier_1 });
+  return sql('quality/mismatches', { in_hours: IN_HOURS, sees_tier_1 });
 }
 
 function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
-  const method = digestOf([THRESHOLDS, findingsStatement(), SIGNS, odditiesStatement()]);
+  const method = digestOf([THRESHOLDS, findingsStatement(), SIGNS, mismatchesStatement()]);
   return new Map(hours.map(({ hour, digest }) => [hour, digestOf([method, digest])]));
 }
 
@@ -85,8 +85,8 @@ export async function checkQuality(db: Database, selection: HourSelection): Prom
         statement('findings'),
       );
       await db.command(sql('quality/withdraw'), { hours, version });
-      await db.command(odditiesStatement(), { ...SIGNS, ...span, hours, receipts, version }, statement('oddities'));
-      await db.command(sql('quality/bury_oddities'), { ...span, hours, version });
+      await db.command(mismatchesStatement(), { ...SIGNS, ...span, hours, receipts, version }, statement('oddities'));
+      await db.command(sql('quality/supersede_mismatches'), { ...span, hours, version });
     },
   });
   // The scoring may have counted these days before their flags were stored.

@@ -40,7 +40,7 @@ export function listExclusions(db: Database): Promise<Exclusion[]> {
 
 /** How many measurements an exclusion in force covers. */
 export async function countExcluded(db: Database, exclusion_id: string, range: TimeRange): Promise<number> {
-  const ids = excludedSql('all', 'exclusion_id = {exclusion_id:String}');
+  const ids = excludedSql({ which: 'exclusion_id = {exclusion_id:String}' });
   const statement = `SELECT uniqExact(measurement_id) AS n FROM (${ids})`;
   return (await queryOne<{ n: number }>(db, statement, { ...range, exclusion_id })).n;
 }

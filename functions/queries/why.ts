@@ -1,6 +1,6 @@
 // What detection made of a site at some time. It reads what the model stored, and weighs nothing itself.
 import { DETECTION } from '../../rules/detection.js';
-import { CENSORSHIP_KINDS, PAGING_KINDS } from '../../rules/event-kinds.js';
+import { CENSORSHIP_KINDS, ALERTING_KINDS } from '../../rules/event-kinds.js';
 import { serviceOf, serviceSql } from '../../rules/services.js';
 import { Calendar } from '../ledger/calendar.js';
 import { votedHours } from '../ledger/voted-hours.js';
@@ -26,7 +26,7 @@ type VoteRow = VoteCounts &
   Record<'first_failed' | 'last_failed' | 'last_voted', Seconds>;
 
 const gravityOf = ({ kind }: { readonly kind: string }): number =>
-  Number(PAGING_KINDS.includes(kind)) + Number(CENSORSHIP_KINDS.includes(kind)) + Number(kind !== 'chance');
+  Number(ALERTING_KINDS.includes(kind)) + Number(CENSORSHIP_KINDS.includes(kind)) + Number(kind !== 'chance');
 
 /** Observers are counted here, and never leave. */
 function totalsOf(rows: readonly VoteRow[]): VoteTotals {

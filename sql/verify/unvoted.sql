@@ -1,4 +1,4 @@
--- For each hour that was cast: the votes and sources that are gone.
+-- For each hour whose votes were built: the votes and sources that are gone.
 SELECT toUInt32(hour) AS start, sum(vote_count) AS votes, sum(source_count) AS source_hours, max(written) AS version
 FROM (
     SELECT hour, toInt64(n_votes) AS vote_count, toInt64(n_sources) AS source_count, row_version AS written

@@ -16,7 +16,7 @@ export const HOSTILE = {
 };
 
 /**
- * The app over a small world: the tiny archive's event, paged just now, with a hostile page among its measurements,
+ * The app over a small world: the tiny archive's event, announced just now, with a hostile page among its measurements,
  * one bad line, an exclusion, a candidate blockpage, and a second event, of imported rows, whose hostname is hostile.
  */
 export async function publishedWorld() {

@@ -14,6 +14,7 @@ export const RESULT_TABLES = [
   'oddities',
   'cell_state',
   'observer_votes',
+  'source_hours',
   'event_detector_blocks',
   'folded_blocks',
   'event_detector_changepoints',

@@ -64,7 +64,7 @@ it('finds and heals what a database of the release lost when its files were cut'
   expect(await cli(['verify', '--data', cut])).toMatchObject({ status: 0 });
 });
 
-it("opens the release's database whole, reads no object again, keeps its mark and id, and pages nobody", async () => {
+it("opens the release's database whole, reads no object again, keeps its mark and id, and alerts nobody", async () => {
   expect(await rowsIn(data)).toEqual(released);
   expect((await cli(['verify', '--data', data])).stdout).toBe('Checked 8 objects and 8 hours: no row is missing.\n');
   const { status, stdout } = await cli(['run', archive, '--data', data], { env });

@@ -157,7 +157,7 @@ describe.each<[string, string, string[]]>([
     await page.setViewportSize({ width: 360, height: 700 });
     await open(path);
     for (const part of expected) expect(await text()).toContain(part);
-    if (path !== '/docs') expect(await text()).not.toMatch(/\b(tiers?|witness(es)?|paged|pages nobody)\b/i);
+    if (path !== '/docs') expect(await text()).not.toMatch(/\b(tiers?|witness(es)?|paged|alerts nobody)\b/i);
     expect(await page.evaluate('[window.pwned, document.querySelectorAll("main img, main script").length]')).toEqual([
       undefined,
       0,

@@ -27,7 +27,7 @@ writeTree(folder, { 'more.jsonl': `${JSON.stringify(middlebox)}\nnot JSON\n` });
 async function setUp() {
   const slack = await slackWebhook();
   const services = await testServices({ paths: [folder] }, { alerts: { slack_webhook_url: slack.url } });
-  return { slack, services, pages: () => slack.about('news.example').length };
+  return { slack, services, alerts: () => slack.about('news.example').length };
 }
 
 const calm = await setUp();
@@ -44,8 +44,8 @@ async function survives(
   onTestFinished(context.slack.close);
   await scenario(context);
   expect(await results(context.services)).toEqual(undisturbed);
-  expect(context.pages()).toBeGreaterThanOrEqual(1);
-  expect(context.pages()).toBeLessThanOrEqual(1 + repeats);
+  expect(context.alerts()).toBeGreaterThanOrEqual(1);
+  expect(context.alerts()).toBeLessThanOrEqual(1 + repeats);
   expect(await context.services.db.query("SELECT count() AS n FROM alert_log FINAL WHERE entry = 'announced'")).toEqual(
     [{ n: 1 }],
   );
@@ -74,11 +74,11 @@ function unreliable(services: Services, { seed, rate, error }: { seed: number; r
   return { faults, services: { ...services, db: faulty } };
 }
 
-it('has an undisturbed run that finds the event and pages once', () => {
+it('has an undisturbed run that finds the event and alerts once', () => {
   expect(undisturbed.measurements).toHaveLength(289);
   expect(RESULT_TABLES.filter((table) => !undisturbed[table])).toEqual(['faulty_measurements']);
   expect(undisturbed.events).toHaveLength(1);
-  expect(calm.pages()).toBe(1);
+  expect(calm.alerts()).toBe(1);
 });
 
 describe('nothing is lost, doubled or missed', () => {
@@ -144,10 +144,10 @@ describe('nothing is lost, doubled or missed', () => {
     ));
 
   it('when Slack is down for a run', () =>
-    survives(async ({ services, slack, pages }) => {
+    survives(async ({ services, slack, alerts }) => {
       slack.status = 503;
       await runWindow(services);
-      expect(pages()).toBe(0);
+      expect(alerts()).toBe(0);
       slack.status = 200;
       await runWindow({ ...services, now: () => Date.now() / 1000 + HOUR });
     }));

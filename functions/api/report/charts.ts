@@ -1,7 +1,7 @@
 // Plot and a DOM take a while to load, so this module is imported only when a report is written.
 import { axisY, barX, gridX, plot, text } from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { EVENT_KINDS, kindOfEvent, KINDS, PAGING_KINDS } from '../../../rules/event-kinds.js';
+import { EVENT_KINDS, kindOfEvent, KINDS, ALERTING_KINDS } from '../../../rules/event-kinds.js';
 import { groupBy, setOf } from '../../platform/collections.js';
 import { DAY, fromIso, HOUR, type TimeRange } from '../../platform/time.js';
 import type { Block } from '../../queries/blocks.js';
@@ -61,7 +61,7 @@ export function timeline(content: Content, width = WIDTHS.page): string {
   const labels = rows.map(([label]) => clipped(label, 40));
   // What has an onset is drawn last, and so on top.
   const kinds = EVENT_KINDS.filter((kind) => blocks.some((block) => block.kind === kind)).sort(
-    (a, b) => Number(PAGING_KINDS.includes(a)) - Number(PAGING_KINDS.includes(b)),
+    (a, b) => Number(ALERTING_KINDS.includes(a)) - Number(ALERTING_KINDS.includes(b)),
   );
   const bars = kinds.flatMap((kind) =>
     rows.flatMap(([, own], row) =>

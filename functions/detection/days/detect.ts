@@ -1,7 +1,7 @@
 import { Calendar, type Unit } from '../../ledger/calendar.js';
 import { chunksOf, groupBy, sumOf } from '../../platform/collections.js';
 import { takeVersion } from '../../platform/database/database.js';
-import { isTooMuch, isTransient, messageOf, TransientError } from '../../platform/errors.js';
+import { exceedsResourceLimit, isTransient, messageOf, TransientError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
 import { type Position, readPositions, writeCheckpoints } from './checkpoints.js';
@@ -74,7 +74,7 @@ export async function detectBatch(services: Services, batch: Batch): Promise<{ d
     // The workflow gives each country of a batch that fails a batch of its own. One that fails there is recorded.
     const [only, ...others] = batch.countries;
     const unit = only && others.length === 0 && (dueIn(only) ?? due.get(only));
-    if (!unit || (isTransient(error) && !isTooMuch(error))) throw error;
+    if (!unit || (isTransient(error) && !exceedsResourceLimit(error))) throw error;
     services.logger.error('Detection failed', { probe_cc: only, day: unit.day, error });
     await recordDays(db, [unit], () => ({ status: 'failed', error: messageOf(error), row_version: version + 1 }));
   }

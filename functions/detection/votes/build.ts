@@ -1,15 +1,15 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { probeDefectSql } from '../../../rules/probe-defects.js';
 import { serviceSql } from '../../../rules/services.js';
-import { surveyHours } from '../../ledger/hours.js';
-import { excludedSql, isCountedSql } from '../../ledger/set-aside.js';
+import { checksumHours } from '../../ledger/hours.js';
+import { isCountedSql, setAsideSql } from '../../ledger/set-aside.js';
 import { hourParams } from '../../ledger/steps.js';
 import { IN_VOTED_HOURS, type UnitState, type VotedHour, votedHours } from '../../ledger/voted-hours.js';
 import { sql } from '../../platform/assets.js';
 import { chunksOf } from '../../platform/collections.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
 import { seeing, sees } from '../../platform/database/visibility.js';
-import { isTooMuch, isTransient, messageOf } from '../../platform/errors.js';
+import { exceedsResourceLimit, isTransient, messageOf } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
 import { ALL_TIME, HOUR, type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
 
@@ -26,8 +26,8 @@ const PARAMETERS = {
   prompt: HOUR,
 };
 
-/** Other exclusions still count as signs of life: a network that is set aside for a day would look shut down. */
-const NO_SOURCE = `(subject = 'probe' OR (since = ${ALL_TIME.from} AND until = ${ALL_TIME.to}))`;
+/** A network or release that is excluded for a while is still a sign of life, or the exclusion would look like a shutdown. */
+const NO_SOURCE = `(subject IN ('probe', 'object') OR (since = ${ALL_TIME.from} AND until = ${ALL_TIME.to}))`;
 
 function statements(): Record<'votes' | 'source_hours', string> {
   const in_hours = sql('detection/in_hours');
@@ -39,7 +39,10 @@ function statements(): Record<'votes' | 'source_hours', string> {
       dead_ends: sql('detection/dead_ends', { in_hours }),
       fingerprinted: sql('detection/fingerprinted', { in_hours }),
     }),
-    source_hours: sql('detection/count_sources', { in_hours, set_aside: excludedSql('measurements', NO_SOURCE) }),
+    source_hours: sql('detection/count_sources', {
+      in_hours,
+      set_aside: setAsideSql({ among: 'measurements', which: NO_SOURCE }),
+    }),
   };
 }
 
@@ -68,7 +71,7 @@ async function buildBatch(db: Database, batch: readonly VotedHour[], version: nu
     await record(version + 1, ({ hour, digest }) => ({ digest, ...totalsOf.get(hour) }));
     return 'done';
   } catch (error) {
-    if (isTransient(error) && !isTooMuch(error)) throw error;
+    if (isTransient(error) && !exceedsResourceLimit(error)) throw error;
     await record(version + 1, ({ digest }) => ({ digest, error: messageOf(error) }));
     return 'failed';
   }
@@ -79,8 +82,8 @@ async function buildBatch(db: Database, batch: readonly VotedHour[], version: nu
  * that has failed gets a statement of its own. It returns the hours as they then stand.
  */
 export async function buildVotes({ db, secondsLeft }: Services, range: TimeRange, retry = true): Promise<VotedHour[]> {
-  const imported = await db.query<{ hour: Seconds }>(sql('detection/unsurveyed'), { ...range });
-  if (imported.length > 0) await surveyHours(db, hourParams(imported.map(({ hour }) => hour)));
+  const imported = await db.query<{ hour: Seconds }>(sql('detection/imported_hours'), { ...range });
+  if (imported.length > 0) await checksumHours(db, hourParams(imported.map(({ hour }) => hour)));
   const version = await takeVersion(db);
   const hours = await votedHours(db, range);
   const stale = hours.filter(({ state }) => state === 'stale');

@@ -64,7 +64,7 @@ export async function checkBlocks(db: Database): Promise<Findings> {
 
 /** Tier 5: each block of tier 4 must be rolled up as it last stood, with its event and its series. */
 export async function checkRollUp(db: Database): Promise<Findings> {
-  const short = await shortUnits(db, sql('verify/unfolded'), { kinds: CENSORSHIP_KINDS });
+  const short = await shortUnits(db, sql('verify/missing_rollups'), { kinds: CENSORSHIP_KINDS });
   return {
     losses: short.map((unit) => lossOf(5, unit)),
     async makeStale() {
@@ -73,7 +73,7 @@ export async function checkRollUp(db: Database): Promise<Findings> {
         db,
         short.filter((unit) => unit.event_detector_cusums),
       );
-      await db.command(sql('verify/refold'), { countries, version: await takeVersion(db) });
+      await db.command(sql('verify/roll_up_again'), { countries, version: await takeVersion(db) });
     },
   };
 }

@@ -25,8 +25,8 @@ export class ContentDigest {
   #high = 0;
   #low = 0;
   #exact = 0;
-  #foldedHigh = 0;
-  #foldedLow = 0;
+  #hashedHigh = 0;
+  #hashedLow = 0;
 
   constructor(bodies: Bodies) {
     this.#bodies = bodies;
@@ -54,8 +54,8 @@ export class ContentDigest {
       for (const key in value) {
         const item = (value as Record<string, unknown>)[key];
         if (item === null || item === '') continue;
-        this.#fold(key, high, low);
-        this.add(item, this.#foldedHigh, this.#foldedLow, depth + 1);
+        this.#hash(key, high, low);
+        this.add(item, this.#hashedHigh, this.#hashedLow, depth + 1);
       }
     }
   }
@@ -65,12 +65,12 @@ export class ContentDigest {
     const numeric = value.charCodeAt(0) <= 0x39 ? number(value) : null;
     if (numeric !== null) return this.#addNumber(numeric, high, low);
     const short = value.length > LONG_TEXT ? this.#bodies.sha1Of(value) : value;
-    this.#fold(short, high, low);
-    this.#addLeaf(this.#foldedHigh, this.#foldedLow);
+    this.#hash(short, high, low);
+    this.#addLeaf(this.#hashedHigh, this.#hashedLow);
   }
 
   /** Both lanes go in one loop, where the processor runs them side by side. */
-  #fold(input: string, high: number, low: number): void {
+  #hash(input: string, high: number, low: number): void {
     const { length } = input;
     for (let at = 0; at < length; at++) {
       // Texts come in many of V8's string layouts, so `input.charCodeAt` would look the method up each time.
@@ -78,8 +78,8 @@ export class ContentDigest {
       high = mixHigh(high, code);
       low = mixLow(low, code);
     }
-    this.#foldedHigh = mixHigh(high, 0x10000);
-    this.#foldedLow = mixLow(low, 0x10000);
+    this.#hashedHigh = mixHigh(high, 0x10000);
+    this.#hashedLow = mixLow(low, 0x10000);
   }
 
   #addNumber(value: number, high: number, low: number): void {

@@ -5,7 +5,7 @@ import { OBSERVATION_TABLES } from './row-buffer.js';
 
 /**
  * Writes tombstones for what earlier reads of the same keys and ETags gave, and these reads did not. Their version is
- * just below that of these reads' rows, so a replica that has yet to see a new row cannot bury it.
+ * just below that of these reads' rows, so a replica that has yet to see a new row cannot tombstone it.
  */
 export async function retireOldRows(db: Database, reads: readonly ObjectRead[], version: number): Promise<void> {
   const repeated = reads.filter(({ earlier, status }) => earlier.length > 0 && status !== 'failed');

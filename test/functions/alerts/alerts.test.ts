@@ -78,7 +78,7 @@ test('an event is announced, revised and ended once each, whatever the runs; the
   expect(await deliveryState(db, services.config)).toMatchObject({ undelivered: 0, last_heartbeat: clock.now });
 });
 
-test('late data moves an event: its id and its mark follow, and nobody is paged again. Data that removes it retracts it', async () => {
+test('late data moves an event: its id and its mark follow, and nobody is alerted again. Data that removes it retracts it', async () => {
   const { services, db, titles, send } = await setUp();
   const isLate = ({ time }: Visit) => time >= END - 3 * HOUR && time < END - 2 * HOUR;
   await addVisits(
@@ -111,7 +111,7 @@ test('late data moves an event: its id and its mark follow, and nobody is paged 
   ]);
 });
 
-test('a rebuild under a restored log pages nobody, at any of its stages', async () => {
+test('a rebuild under a restored log alerts nobody, at any of its stages', async () => {
   const original = await setUp();
   await addVisits(original.services, block);
   await original.send();
@@ -131,7 +131,7 @@ test('a rebuild under a restored log pages nobody, at any of its stages', async 
   expect(await listEvents(db)).toEqual(await listEvents(original.db));
 });
 
-test('an old event never pages, a pause of any length loses nothing, and a standing block pages only its end', async () => {
+test('an old event never alerts, a pause of any length loses nothing, and a standing block announces only its end', async () => {
   const { services, clock, titles, send } = await setUp(() => ({}));
   const elsewhere = (probe_cc: string, visits: Visit[]) =>
     visits.map((visit) => ({

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { score } from '../../../functions/analysis/handler.js';
 import { batchesOf } from '../../../functions/analysis/score-batch.js';
 import { scoreHours } from '../../../functions/analysis/score.js';
-import { surveyHours } from '../../../functions/ledger/hours.js';
+import { checksumHours } from '../../../functions/ledger/hours.js';
 import { ruleSetOf } from '../../../functions/ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../../../functions/ledger/scored-hours.js';
 import { pinSnapshot } from '../../../functions/ledger/snapshots.js';
@@ -65,7 +65,7 @@ describe('an hour through its life', async () => {
   );
   const judgmentOf = async (uid: string) => (await explainMeasurement(db, uid))!.judgments[0]!;
 
-  test('is scored and surveyed once, and replaces only the imported rows of its own measurements', async () => {
+  test('is scored and checksummed once, and replaces only the imported rows of its own measurements', async () => {
     expect(await statesOf(db)).toEqual(['stale', 'stale']);
     expect(await run(services)).toEqual({ hours: 2, measurements: 3, failed: 0, remaining: 0 });
     expect((await rowsOf(db)).map((row) => row.measurement_uid)).toEqual(['imported', lonely, diverted, timedOut]);
@@ -132,10 +132,10 @@ describe('an hour through its life', async () => {
     });
   });
 
-  test('its survey, which reads only what the scoring left, is that of all the rows', async () => {
-    const surveyed = await readSteps(db, 'survey', ALL_TIME);
-    await surveyHours(db, ALL_TIME);
-    expect(await readSteps(db, 'survey', ALL_TIME)).toEqual(surveyed);
+  test('its checksum, which reads only what the scoring left, is that of all the rows', async () => {
+    const checksums = await readSteps(db, 'survey', ALL_TIME);
+    await checksumHours(db, ALL_TIME);
+    expect(await readSteps(db, 'survey', ALL_TIME)).toEqual(checksums);
   });
 
   test('an explanation is found by any uid, and names no probe', async () => {

@@ -3,7 +3,7 @@ import { addRows, END } from '../../../bench/judged-rows.js';
 import { createApp } from '../../../functions/api/app.js';
 import { BUSY_ROWS } from '../../../functions/ledger/count-ahead.js';
 import { countedPeriods, type Unit } from '../../../functions/ledger/counted.js';
-import { surveyHours } from '../../../functions/ledger/hours.js';
+import { checksumHours } from '../../../functions/ledger/hours.js';
 import { queryOne, takeVersion } from '../../../functions/platform/database/database.js';
 import { ALL_TIME, DAY, HOUR, monthOf, toIso } from '../../../functions/platform/time.js';
 import { exclude } from '../../../functions/queries/exclusions.js';
@@ -67,9 +67,9 @@ const all = () => Promise.all([...QUERIES.map(counts), ...TOTALS.map(get)]);
 
 it('gives the same replies from days and months that were counted ahead', async () => {
   const cold = await all();
-  await surveyHours(db, { from: first, to: END - DAY });
+  await checksumHours(db, { from: first, to: END - DAY });
   expect([await counted('day'), await counted('month')]).toEqual([[first], [monthOf(first).from]]);
-  await surveyHours(db, ALL_TIME);
+  await checksumHours(db, ALL_TIME);
   expect([await counted('day'), await counted('month')]).toEqual([
     [first, last],
     [busyMonth.from, monthOf(first).from],
@@ -83,7 +83,7 @@ it('gives the same replies from days and months that were counted ahead', async 
   );
 });
 
-it('counts a day and its month afresh from when tier 1 touches them until they have been surveyed again', async () => {
+it('counts a day and its month afresh from when tier 1 touches them until they have a new checksum', async () => {
   const totals = async () => [
     (await counts(WHOLE)).measurement_count,
     (await counts('since=2014-04-09&probe_asn=1')).measurement_count,
@@ -95,7 +95,7 @@ it('counts a day and its month afresh from when tier 1 touches them until they h
   expect(await totals()).toEqual(before);
   await db.insert('ledger_hours', [{ start_hour: last, row_version: await takeVersion(db) }]);
   expect([await counted('day'), await counted('month'), await totals()]).toEqual([[first], [busyMonth.from], after]);
-  await surveyHours(db, [last]);
+  await checksumHours(db, [last]);
   expect([await counted('day'), await counted('month'), await totals()]).toEqual([
     [first, last],
     [busyMonth.from, monthOf(first).from],
@@ -111,6 +111,6 @@ it('loses a network that is set aside, at once and after it has been counted aga
   expect(await left()).toEqual([expect.toSatisfy((n) => n > 100), true]);
   await exclude(db, { subject: 'network', value: '101', range: ALL_TIME, reason: 'A test' }, END);
   expect([await counted('day'), await counted('month'), await left()]).toEqual([[], [], [0, false]]);
-  await surveyHours(db, ALL_TIME);
+  await checksumHours(db, ALL_TIME);
   expect([(await counted('month')).length, await left()]).toEqual([2, [0, false]]);
 });

@@ -60,7 +60,7 @@ it('writes no piece twice', async () => {
   expect(await backUp(original)).toMatchObject({ rows: first.rows, pieces_written: 0 });
 });
 
-it('restores a wiped database, which is then rebuilt piecemeal and pages nobody again', async () => {
+it('restores a wiped database, which is then rebuilt piecemeal and alerts nobody again', async () => {
   const kept = await keptRows(original);
   for (const table of [
     'alert_log',

@@ -223,7 +223,7 @@ test('a block of a third of the probes does not end and return as they take turn
   expect(newsIn('XM')).toMatchObject([{ kind: 'blocking', status: 'ongoing', n_intervals: 1 }]);
 });
 
-test('old blocks, which nothing watches but the screen, all end, and together', () => {
+test('old blocks, which are seldom measured, all end, and together', () => {
   expect(newsIn('XN')).toMatchObject([{ kind: 'standing', targets: hostsOf('XN', 7), status: 'ended' }]);
   expectEnd(newsIn('XN')[0]!, 0);
 });

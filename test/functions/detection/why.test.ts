@@ -3,7 +3,7 @@ import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
 import { deliver } from '../../../functions/alerts/deliver.js';
 import { createApp } from '../../../functions/api/app.js';
-import { surveyHours } from '../../../functions/ledger/hours.js';
+import { checksumHours } from '../../../functions/ledger/hours.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { DAY, HOUR, toIso } from '../../../functions/platform/time.js';
 import { whySchema } from '../../../functions/queries/why-reply.js';
@@ -86,7 +86,7 @@ test('an hour sees only the votes up to its end, and a date its whole day', asyn
 
 test('data that has not been examined is not called quiet', async () => {
   await insertRows(services.db, tinyVisits({ endsAt: END + 9 * DAY }).map(tier2Row));
-  await surveyHours(services.db, { from: END + 8 * DAY, to: END + 9 * DAY });
+  await checksumHours(services.db, { from: END + 8 * DAY, to: END + 9 * DAY });
   expect(await why('XA', 'shop.example', END + 8 * DAY)).toMatchObject({
     is_stale: true,
     sentence: expect.stringMatching(/^No alert yet/),

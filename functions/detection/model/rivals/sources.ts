@@ -78,7 +78,7 @@ function sourcesOf(found: Case, context: Context): Map<Vote, string> {
 /** The loudest sources are broken or lying, at a cost for each, and what the others show must carry the case. */
 export const fewSources: Rival = (found, context) => {
   const names = sourcesOf(found, context);
-  // Where a site often fails for some, one more such source is no surprise.
+  // Where a site often fails for some, one more such source is to be expected.
   const cost = Math.min(context.thresholds.source_cost, -Math.log(noiseOf(found.members[0])));
   const failures = found.samples.flatMap((sample) =>
     sample.failures.flatMap(({ baseline, votes }) =>

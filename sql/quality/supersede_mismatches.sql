@@ -1,4 +1,4 @@
--- Those that this attempt did not find again. A tombstone ranks just below its rows, so it buries none that is not visible yet.
+-- Those that this attempt did not find again. A tombstone ranks just below its rows, so it hides none that is not visible yet.
 INSERT INTO oddities
 SELECT * REPLACE ({version:UInt64} - 1 AS row_version, 1 AS is_deleted)
 FROM (
