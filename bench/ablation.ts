@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
+import { sumBy } from 'es-toolkit';
 import { build } from 'esbuild';
 import { printTable } from '../cli/table.js';
-import { sumOf } from '../functions/platform/collections.js';
 import { toIso } from '../functions/platform/time.js';
 import { type Term, TERMS } from './ablation/terms.js';
 import { realSeries, votesOfSeries } from './real/series.js';
@@ -90,7 +90,7 @@ function score(detect: typeof detectInMemory, worlds: Worlds): { figures: (strin
   );
   const figures = [
     `${results.filter(({ fault }) => !fault).length}/${results.length}`,
-    sumOf(real, ({ falseAlerts }) => falseAlerts.length),
+    sumBy(real, ({ falseAlerts }) => falseAlerts.length),
     `${simulated.found}/${simulated.events}`,
     simulated.delayHours.toFixed(1),
     simulated.alertsPerEvent.toFixed(2),

@@ -2,11 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { sumBy } from 'es-toolkit';
 import { printTable } from '../cli/table.js';
 import { counted, print } from '../cli/terminal.js';
 import { createApp, readOnlySettings } from '../functions/api/app.js';
 import { checksumHours } from '../functions/ledger/hours.js';
-import { sumOf } from '../functions/platform/collections.js';
 import { loadConfig } from '../functions/platform/config.js';
 import { type Database, queryOne } from '../functions/platform/database/database.js';
 import { openMigrated } from '../functions/platform/database/migrate.js';
@@ -40,7 +40,7 @@ async function load(db: Database, rows: number): Promise<void> {
   const weights = Array.from({ length: MONTHS }, (_, index) => GROWTH ** index);
   for (const [index, weight] of weights.entries()) {
     const { from, to } = monthOf(START, index);
-    await addRows(db, { from, to: Math.min(to, END) }, Math.ceil((rows * weight) / sumOf(weights, Number)));
+    await addRows(db, { from, to: Math.min(to, END) }, Math.ceil((rows * weight) / sumBy(weights, Number)));
   }
   for (const statement of OTHER_ROWS) await db.command(statement);
 }

@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { sumBy } from 'es-toolkit';
 import { printTable } from '../cli/table.js';
-import { sumOf } from '../functions/platform/collections.js';
 import { readSeries, realSeries } from './real/series.js';
 import { scoreSet, type Told } from './real/truth.js';
 
@@ -69,8 +69,8 @@ export async function run(args: string[]): Promise<void> {
     const results = scores.flatMap((score) => score.results);
     console.log(
       `${results.filter(({ fault }) => !fault).length} of ${results.length} blocks told once and in time,`,
-      `${sumOf(scores, ({ falseAlerts }) => falseAlerts.length)} false alerts,`,
-      `${Math.round(sumOf(scores, ({ loading, detecting }) => loading + detecting))} CPU-seconds`,
+      `${sumBy(scores, ({ falseAlerts }) => falseAlerts.length)} false alerts,`,
+      `${Math.round(sumBy(scores, ({ loading, detecting }) => loading + detecting))} CPU-seconds`,
     );
   } finally {
     if (!values.keep) rmSync(scratch, { recursive: true, force: true });

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { flatten } from 'es-toolkit';
 import { runWindow } from '../../cli/local/pipeline.js';
 import { buildVotes } from '../../functions/detection/votes/build.js';
 import { readVotes } from '../../functions/detection/votes/read.js';
-import { joined } from '../../functions/platform/collections.js';
 import { loadConfig } from '../../functions/platform/config.js';
 import { openMigrated } from '../../functions/platform/database/migrate.js';
 import { localServices } from '../../functions/platform/services.js';
@@ -54,7 +54,7 @@ export async function votesOfSeries({ set, file }: RealSeries, data: string): Pr
       countries.map(({ probe_cc }) => probe_cc),
       ALL_TIME,
     );
-    return { votes: new Map([...votes].map(([probe_cc, days]) => [probe_cc, joined(days.values())])) };
+    return { votes: new Map([...votes].map(([probe_cc, days]) => [probe_cc, flatten([...days.values()])])) };
   } finally {
     await db.close();
   }

@@ -1,4 +1,5 @@
 // The model without a database, for its own tests and for trying it with a term switched off.
+import { flatten } from 'es-toolkit';
 import { addressOf, arrivalOf, OUTCOME_LAYERS, type Outcome, type Visit } from '../../cli/synthetic/measurement.js';
 import { isWithin } from '../../cli/synthetic/world.js';
 import { type BlockRecord, isOpen } from '../../functions/detection/model/block.js';
@@ -8,7 +9,7 @@ import { detectDay } from '../../functions/detection/model/detect.js';
 import type { AbroadRow } from '../../functions/detection/model/rivals/abroad.js';
 import type { Presence } from '../../functions/detection/model/shutdowns.js';
 import type { VoteRow } from '../../functions/detection/model/vote.js';
-import { entryOf, groupBy, joined, setOf } from '../../functions/platform/collections.js';
+import { entryOf, groupBy, setOf } from '../../functions/platform/collections.js';
 import { DAY, HOUR, type Seconds, startOfDay, startOfHour, stepsOf } from '../../functions/platform/time.js';
 import { THRESHOLDS } from '../../rules/detection.js';
 import type { Scenario } from './scenario.js';
@@ -86,7 +87,7 @@ export function inputOf({
     }));
   }
   const world = groupBy(sessions.values(), ({ time }) => startOfHour(time));
-  const hours = setOf(joined(loads.map((load) => stepsOf(load, HOUR))));
+  const hours = setOf(flatten(loads.map((load) => stepsOf(load, HOUR))));
   const presence = [...groupBy(sessions.values(), ({ probe }) => probe.probe_cc)].map(
     ([probe_cc, own]): [string, Presence] => [
       probe_cc,

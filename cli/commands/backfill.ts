@@ -1,8 +1,8 @@
 import { SFNClient } from '@aws-sdk/client-sfn';
 import type { Command } from 'commander';
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { measureScope } from '../../functions/observations/listing/measure.js';
-import { sumOf } from '../../functions/platform/collections.js';
 import { parseOrExplain } from '../../functions/platform/config.js';
 import type { Config } from '../../functions/platform/config-schema.js';
 import { UsageError } from '../../functions/platform/errors.js';
@@ -47,7 +47,7 @@ async function dryRun({ archive, aws }: Config, request: z.output<typeof backfil
     'Archive',
     `${counted(size.objects, 'object')}, ${counted(size.bytes, 'byte')} (${(size.bytes / 1e9).toFixed(1)} GB)`,
   );
-  printField('Estimated time', `${sumOf(Object.values(hours), Number).toFixed(1)} hours: ${stages.join(', ')}`);
+  printField('Estimated time', `${sumBy(Object.values(hours), Number).toFixed(1)} hours: ${stages.join(', ')}`);
   printField('Estimated disk', `${(storedBytes / 1e9).toFixed(1)} GB in ClickHouse`);
   printField('Estimated cost', `$${dollars.toFixed(2)} for Lambda and Step Functions, if nothing has been read yet`);
   if (request.sites.length + request.asns.length > 0)

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { sumBy } from 'es-toolkit';
 import type { VerdictChange } from '../../functions/analysis/changes.js';
 import { outdatedObjects } from '../../functions/ledger/objects.js';
 import { readToml } from '../../functions/platform/config.js';
@@ -27,7 +28,7 @@ interface Flags extends RangeFlags {
 }
 
 function printChanges(changes: readonly VerdictChange[]): void {
-  const total = changes.reduce((sum, { measurements }) => sum + measurements, 0);
+  const total = sumBy(changes, ({ measurements }) => measurements);
   print(`${counted(total, 'verdict')} would change`);
   if (total === 0) return;
   printTable(

@@ -1,7 +1,8 @@
 // Scores tier 2 against labels of single measurements.
+import { sumBy } from 'es-toolkit';
 import { Conditions } from '../../functions/api/conditions.js';
 import { sql } from '../../functions/platform/assets.js';
-import { groupBy, setOf, sumOf } from '../../functions/platform/collections.js';
+import { groupBy, setOf } from '../../functions/platform/collections.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { fromIso, HOUR, type Seconds, startOfHour, toIso } from '../../functions/platform/time.js';
 import { BY_GRAVITY, INTERFERENCE, type Verdict } from '../../rules/verdicts.js';
@@ -53,7 +54,7 @@ export interface Rate {
 
 function rateOf(scores: readonly MeasurementScore[], right: string, wrong: string): Rate {
   const [good = [], bad = []] = [right, wrong].map((name) => scores.filter(({ result }) => result === name));
-  const weigh = (own: readonly MeasurementScore[]): number => sumOf(own, ({ label }) => label.sampling_weight ?? 0);
+  const weigh = (own: readonly MeasurementScore[]): number => sumBy(own, ({ label }) => label.sampling_weight ?? 0);
   const whole = weigh(good) + weigh(bad);
   return { right: good.length, of: good.length + bad.length, weighted: whole > 0 ? weigh(good) / whole : null };
 }

@@ -1,4 +1,5 @@
-import { setOf, sumOf } from '../../functions/platform/collections.js';
+import { sumBy } from 'es-toolkit';
+import { setOf } from '../../functions/platform/collections.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { fromIso, HOUR, type Seconds } from '../../functions/platform/time.js';
 import { type Block, listBlocks } from '../../functions/queries/blocks.js';
@@ -96,7 +97,7 @@ export function alertRate(
     ({ label, result }) => label.verdict === verdict && ['alerted', 'silent'].includes(result),
   );
   const alerted = loaded.filter(({ result }) => result === 'alerted');
-  const weigh = (own: readonly IntervalScore[]): number => sumOf(own, ({ label }) => label.sampling_weight);
+  const weigh = (own: readonly IntervalScore[]): number => sumBy(own, ({ label }) => label.sampling_weight);
   return {
     loaded: loaded.length,
     alerted: alerted.length,

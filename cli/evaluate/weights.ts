@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { z } from 'zod';
-import { groupBy, sumOf } from '../../functions/platform/collections.js';
+import { groupBy } from '../../functions/platform/collections.js';
 
 const stratumSchema = z.object({
   predicate: z.string(),
@@ -40,7 +41,7 @@ export function reweighted<Label extends Sampled>(labels: readonly Label[], desi
   for (const pool of pools.values()) {
     // Each draw estimated the population anew.
     const draws = [...groupBy(pool, ({ label }) => label.sampling_design_id).values()];
-    const population = sumOf(draws, ([first]) => first.population_estimate) / draws.length;
+    const population = sumBy(draws, ([first]) => first.population_estimate) / draws.length;
     for (const { label } of pool) weights.set(label, population / pool.length);
   }
   return labels.map((label) => ({ ...label, sampling_weight: weights.get(label) ?? label.sampling_weight }));

@@ -2,10 +2,11 @@
 import { createWriteStream, mkdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { sumBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { Buckets, bucketOfKey } from '../../functions/observations/listing/buckets.js';
 import { parseArchiveKey } from '../../functions/platform/archive-key.js';
-import { entryOf, groupBy, sumOf } from '../../functions/platform/collections.js';
+import { entryOf, groupBy } from '../../functions/platform/collections.js';
 import type { Config } from '../../functions/platform/config-schema.js';
 import { listFiles } from '../../functions/platform/object-store/disk.js';
 import { openObject } from '../../functions/platform/object-store/s3.js';
@@ -74,7 +75,7 @@ export async function findObjects(
   if (fetched.size > 0)
     note(
       `Fetching ${counted(fetched.size, 'object')} of ${counted(
-        sumOf(fetched, ({ size }) => size),
+        sumBy([...fetched], ({ size }) => size),
         'byte',
       )} from the archive`,
     );

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { RULES_VERSION } from '../../rules/registry.js';
 import { checksumHours, thinnedHours } from '../ledger/hours.js';
 import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
@@ -64,7 +65,7 @@ export async function writeScores(
   const hours = hourParams(batch.map(({ hour }) => hour));
   const params = {
     ...hours,
-    receipts: batch.reduce((sum, { receipts }) => sum + receipts, 0),
+    receipts: sumBy(batch, ({ receipts }) => receipts),
     snapshot_id: batch[0]?.snapshot,
     rule_set: ruleSet.id,
     rules_version: RULES_VERSION,

@@ -1,6 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
 import { sql } from '../platform/assets.js';
-import { sumOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 import type { Conditions } from './conditions.js';
@@ -31,7 +31,7 @@ export async function readBlockCounter(
   return (row, { from, to }, hasFailures) => {
     const holds = (start: Seconds, end = Infinity): boolean =>
       hasFailures ? start < to && end > from : start <= from && end >= to;
-    return sumOf(byKey.get(row) ?? [], ([starts, ends, blocks]) =>
+    return sumBy(byKey.get(row) ?? [], ([starts, ends, blocks]) =>
       starts.some((start, index) => holds(start, ends[index])) ? blocks : 0,
     );
   };

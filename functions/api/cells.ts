@@ -1,7 +1,8 @@
+import { maxBy, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { cellVerdict, INTERFERENCE, type Tally, type Verdict, VERDICTS } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
-import { greatest, groupBy, sumOf } from '../platform/collections.js';
+import { groupBy } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import type { Conditions } from './conditions.js';
 import { time } from './fields.js';
@@ -78,10 +79,7 @@ function commonestFailure(tallies: readonly Tally[]): Pick<Cell, 'commonest_fail
     ({ verdict, mechanism }) => mechanism !== '' && verdict !== 'ok' && verdict !== 'insufficient',
   );
   const [commonest_failure = '', [example = tallies.at(-1)] = []] =
-    greatest(
-      groupBy(failed, ({ mechanism }) => mechanism),
-      ([, own]) => sumOf(own, ({ count }) => count),
-    ) ?? [];
+    maxBy([...groupBy(failed, ({ mechanism }) => mechanism)], ([, own]) => sumBy(own, ({ count }) => count)) ?? [];
   return { commonest_failure, example: example?.witness ?? '' };
 }
 

@@ -1,8 +1,9 @@
+import { maxBy } from 'es-toolkit';
 import type { Hono } from 'hono';
 import { html } from 'hono/html';
 import { describeReview } from '../../rules/marks.js';
 import { sql } from '../platform/assets.js';
-import { greatest, setOf } from '../platform/collections.js';
+import { setOf } from '../platform/collections.js';
 import { countryName } from '../platform/countries.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, type Seconds } from '../platform/time.js';
@@ -128,7 +129,7 @@ async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]
   <title type="text">${headingOf(filters)}</title>${notice}
   <link rel="self" href="${site}${FEED_PATH}${call.url.search}"/>
   <author><name>oonipipe, from OONI measurements</name></author>
-  <updated>${instant(greatest(entries, ({ updated }) => updated)?.updated ?? 0)}</updated>${items}
+  <updated>${instant(maxBy(entries, ({ updated }) => updated)?.updated ?? 0)}</updated>${items}
 </feed>
 `;
   // XML has no way at all to write these.

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { sumBy } from 'es-toolkit';
 import { sql } from '../platform/assets.js';
 import { schemaVersion } from '../platform/database/migrate.js';
 import { digestOf } from '../platform/digest.js';
@@ -96,7 +97,7 @@ export function backUp(services: Services, { isScheduled = false } = {}): Promis
     // Claimed first, so that after a crash the next backup does not take this one for another database's.
     await db.insert('ledger_backups', [{ name }]);
     await store.write(`${MANIFESTS}/${name}.json`, Readable.from([Buffer.from(JSON.stringify(manifest, null, 1))]));
-    const rows = manifest.pieces.reduce((sum, piece) => sum + piece.rows, 0);
+    const rows = sumBy(manifest.pieces, (piece) => piece.rows);
     await db.insert('ledger_backups', [{ name, finished_at, n_rows: rows }]);
     return {
       name,

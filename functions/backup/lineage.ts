@@ -1,4 +1,5 @@
 // After a loss the schedule goes on making backups, so the newest one alone may hold next to nothing.
+import { sumBy } from 'es-toolkit';
 import type { Database } from '../platform/database/database.js';
 import { backupNames, type Manifest, readManifest } from './manifest.js';
 import { type BackupStore, isOutOfReach } from './store.js';
@@ -23,7 +24,7 @@ export async function lastBackup(store: BackupStore): Promise<NamedManifest | un
 }
 
 const rowsOf = ({ pieces }: Manifest, table: string): number =>
-  pieces.reduce((sum, piece) => sum + (piece.table === table ? piece.rows : 0), 0);
+  sumBy(pieces, (piece) => (piece.table === table ? piece.rows : 0));
 
 async function namesIn(db: Database, table: string): Promise<Set<string>> {
   return new Set((await db.query<{ name: string }>(`SELECT name FROM ${table}`)).map(({ name }) => name));

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { checksumHours } from '../ledger/hours.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
@@ -80,7 +81,7 @@ async function importTable(db: Database, source: SourceTable, request: ImportReq
     await db.insert('ledger_imports', [{ source_table: table, source_database: database, day, n_rows, row_version }]);
     request.onDay(table, { day, n_rows });
   }
-  const rows = pending.reduce((sum, { n_rows }) => sum + n_rows, 0);
+  const rows = sumBy(pending, ({ n_rows }) => n_rows);
   return { table, found: true, days: pending.length, rows, days_before: days.length - pending.length };
 }
 

@@ -1,6 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import { DETECTION, THRESHOLDS, type Thresholds } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
-import { entryOf, groupBy, setOf, sumOf } from '../platform/collections.js';
+import { entryOf, groupBy, setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf, numberOf } from '../platform/digest.js';
 import { DAY, daysOver, type Seconds, startOfDay, stepsOf, type TimeRange } from '../platform/time.js';
@@ -106,7 +107,7 @@ export class Calendar {
 
   private worldAround(day: Seconds): number {
     const days = (): Seconds[] => stepsOf(windowsOf({ from: day, to: day + DAY }), DAY);
-    return entryOf(this.windows, day, () => sumOf(days(), (each) => this.world.get(each) ?? 0));
+    return entryOf(this.windows, day, () => sumBy(days(), (each) => this.world.get(each) ?? 0));
   }
 
   /** Takes note of a result, which is an input of the days after it. */

@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { sql } from '../platform/assets.js';
-import { groupBy, sumOf } from '../platform/collections.js';
+import { groupBy } from '../platform/collections.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
 import { DAY, monthOf, type Seconds, type TimeRange } from '../platform/time.js';
 import { countedPeriods, digestsSql, measurementsSql, readCounts, type Unit } from './counted.js';
@@ -48,7 +49,7 @@ export async function countAhead(db: Database, days: ReadonlySet<Seconds>, row_v
   const sizes = await db.query<{ day: Seconds; n: number }>(sql('ledger/rows_by_day'), range);
   const touched = new Set([...days].map((day) => monthOf(day).from));
   const busy = [...groupBy(sizes, ({ day }) => monthOf(day).from)].filter(
-    ([start, own]) => touched.has(start) && sumOf(own, ({ n }) => n) >= BUSY_MONTH_ROWS,
+    ([start, own]) => touched.has(start) && sumBy(own, ({ n }) => n) >= BUSY_MONTH_ROWS,
   );
   if (busy.length === 0) return;
   const counted = async (unit: Unit): Promise<Set<Seconds>> =>

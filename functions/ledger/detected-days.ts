@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { groupBy } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { ALL_TIME, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
@@ -41,6 +42,6 @@ export async function loadedIn(
   const hours = await ingestedHours(db, { starts: range });
   return {
     loaded_hours: (await readSteps(db, 'survey', range)).size,
-    loaded_measurements: hours.reduce((sum, { measurements }) => sum + measurements, 0),
+    loaded_measurements: sumBy(hours, ({ measurements }) => measurements),
   };
 }

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { sql } from '../platform/assets.js';
 import { takeVersion } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
@@ -64,7 +65,7 @@ export async function planIngest({ scope, run_id, round }: PlanInput, services: 
   );
   await db.insert('ledger_batches', rows);
 
-  const bytes = pending.reduce((sum, { size }) => sum + size, 0);
+  const bytes = sumBy(pending, ({ size }) => size);
   if (round === 0) services.progress({ stage: 'ingest', advance: 0, total: bytes });
   return {
     plan_id,

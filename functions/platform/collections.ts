@@ -1,4 +1,6 @@
-/** The items by key, in the order in which they come. */
+// What es-toolkit lacks.
+
+/** As `Map.groupBy`, which Node 20 lacks. es-toolkit's returns an object, which would reorder numeric keys. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
@@ -8,34 +10,11 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-/** The value of a key, which is made if there is none. */
+/** Returns the value of a key, after inserting `make()` if the key is missing. */
 export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
   let value = map.get(key);
   if (value === undefined) map.set(key, (value = make()));
   return value;
-}
-
-/** As `lists.flat()`, which is several times slower. */
-export function joined<Item>(lists: Iterable<readonly Item[]>): Item[] {
-  const items: Item[] = [];
-  for (const list of lists) for (const item of list) items.push(item);
-  return items;
-}
-
-export function sumOf<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): number {
-  let sum = 0;
-  for (const item of items) sum += valueOf(item);
-  return sum;
-}
-
-/** The first item with the greatest value. */
-export function greatest<Item>(items: Iterable<Item>, valueOf: (item: Item) => number): Item | undefined {
-  let best: { item: Item; value: number } | undefined;
-  for (const item of items) {
-    const value = valueOf(item);
-    if (!best || value > best.value) best = { item, value };
-  }
-  return best?.item;
 }
 
 export function compare<Value extends string | number>(a: Value, b: Value): number {
@@ -47,11 +26,11 @@ export function setOf<Value extends string | number>(values: Iterable<Value>): V
   return [...new Set(values)].sort(compare);
 }
 
-/** Runs of items, each with at most `count` items and, unless it is one item, at most `weight` in all. */
+/** Splits items into chunks of at most `count` items and `weight` in total. A heavier item gets a chunk to itself. */
 export function chunksOf<Item>(
   items: readonly Item[],
   { count = Infinity, weight = Infinity },
-  weightOf: (item: Item) => number = () => 0,
+  weightOf: (item: Item) => number,
 ): Item[][] {
   const chunks: Item[][] = [];
   let load = 0;
@@ -67,7 +46,7 @@ export function chunksOf<Item>(
   return chunks;
 }
 
-/** Rows as parallel lists, which is how many of them go into a statement's parameters. */
+/** Turns rows into one array per column, to pass them as the parameters of a statement. */
 export function columnsOf<Row extends object>(rows: readonly Row[]): Record<string, unknown[]> {
   const names = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
   return Object.fromEntries(names.map((name) => [name, rows.map((row) => row[name])]));

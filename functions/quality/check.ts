@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { SAME_LENGTH } from '../../rules/candidates.js';
 import { CDN_HEADERS, CDN_SERVERS, CHALLENGE_HEADERS, WEBSITE_TESTS } from '../../rules/pages.js';
 import { BURST_COLUMNS, CLOCK_ERROR, HAS_WRONG_CLOCK, IS_LATE, THRESHOLDS } from '../../rules/quality.js';
@@ -75,7 +76,7 @@ export async function checkQuality(db: Database, selection: HourSelection): Prom
     step: 'quality',
     async digests() {
       const now = (await ingestedHours(db, { starts: span })).filter(({ hour }) => hours.includes(hour));
-      receipts = now.reduce((sum, hour) => sum + hour.receipts, 0);
+      receipts = sumBy(now, (hour) => hour.receipts);
       return digestsOf(now);
     },
     async work({ version, statement }) {

@@ -1,7 +1,8 @@
 // What the votes say of blocks, and of the sets of them that are events.
+import { sumBy } from 'es-toolkit';
 import { providerOf } from '../../rules/providers.js';
 import { sql } from '../platform/assets.js';
-import { columnsOf, compare, groupBy, setOf, sumOf } from '../platform/collections.js';
+import { columnsOf, compare, groupBy, setOf } from '../platform/collections.js';
 import type { Database, Params } from '../platform/database/database.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import { ALL_TIME, fromIso, type Seconds } from '../platform/time.js';
@@ -104,7 +105,7 @@ function methodOf({
   mechanisms,
   forged,
 }: TallyRow): Pick<Tally, 'mechanism' | 'layers' | 'witness_during' | 'address' | 'provider' | 'forged_addresses'> {
-  const countOf = (rows: Mechanisms): number => sumOf(rows, ([, , failures]) => failures);
+  const countOf = (rows: Mechanisms): number => sumBy(rows, ([, , failures]) => failures);
   const least = NOTABLE_SHARE * countOf(mechanisms);
   const [[mechanism = '', ownLayer, , witness_during = '', tried = '', address_asn = 0] = []] = mechanisms.toSorted(
     (a, b) => b[2] - a[2] || compare(a[0], b[0]) || compare(a[1], b[1]),

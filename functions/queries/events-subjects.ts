@@ -1,7 +1,8 @@
 // What an event is about: which of its sites its own failures show, and which of them a reader should hear of first.
+import { sumBy } from 'es-toolkit';
 import { categoriesOfApp, serviceOf } from '../../rules/services.js';
 import { SERVICES, targetsOf } from '../../rules/targets.js';
-import { compare, groupBy, setOf, sumOf } from '../platform/collections.js';
+import { compare, groupBy, setOf } from '../platform/collections.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import type { EventFacts } from './events-identity.js';
 
@@ -19,7 +20,7 @@ function isShown(site: Site): boolean {
   const failing = site.filter(
     ({ n_own, n_measurements, interval_starts }) => n_own >= LEAST_SHARE * n_measurements || interval_starts.length > 1,
   );
-  return sumOf(failing, ({ n_own }) => n_own) > 1;
+  return sumBy(failing, ({ n_own }) => n_own) > 1;
 }
 
 const isApp = (site: string): boolean => categoriesOfApp(site).length > 0;
@@ -61,7 +62,7 @@ export function subjectsOf(
     Number(isApp(site[0].site)),
     Number(isWellKnown(site[0].site)),
     Number(categoriesOf(site).includes(categories[0]?.code ?? '')),
-    sumOf(site, ({ n_measurements, n_before }) => n_measurements + n_before),
+    sumBy(site, ({ n_measurements, n_before }) => n_measurements + n_before),
   ];
   const ranked = (some: readonly Site[]): Site[] =>
     some

@@ -1,5 +1,6 @@
+import { flatten, maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../rules/detection.js';
-import { compare, greatest, groupBy, joined, setOf, sumOf } from '../platform/collections.js';
+import { compare, groupBy, setOf } from '../platform/collections.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import { fromIso, HOUR } from '../platform/time.js';
 import type { EventFacts } from './events-identity.js';
@@ -25,7 +26,7 @@ const latest = (times: readonly (string | null)[]): string =>
 function areOver(blocks: readonly BlockFacts[]): boolean {
   const ended = blocks.filter(({ ended_at }) => ended_at !== null);
   const end = latest(ended.map(({ ended_at }) => ended_at));
-  const failures = (own: readonly BlockFacts[]): number => sumOf(own, ({ n_failed }) => n_failed);
+  const failures = (own: readonly BlockFacts[]): number => sumBy(own, ({ n_failed }) => n_failed);
   return (
     ended.length > 0 &&
     2 * failures(ended) >= failures(blocks) &&
@@ -66,7 +67,7 @@ export function jointIn({ n_observers, n_sessions, rhythm_hours, rhythm_days, rh
 
 /** Exact for one block. For several whose votes are gone, as after a restore, the best-seen one is a lower bound. */
 function jointOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): Joint {
-  const best = greatest(blocks, ({ n_own_observers }) => n_own_observers) ?? blocks[0];
+  const best = maxBy(blocks, ({ n_own_observers }) => n_own_observers) ?? blocks[0];
   return jointIn({ ...best, n_observers: best.n_own_observers, ...(blocks.length > 1 && NO_RHYTHM) });
 }
 
@@ -74,7 +75,7 @@ function jointOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): Joint {
 function commonest(blocks: readonly BlockFacts[], valuesOf: (block: BlockFacts) => readonly string[]): string[] {
   const seen = blocks.flatMap((block) => valuesOf(block).map((value) => ({ value, weight: block.n_own })));
   return [...groupBy(seen, ({ value }) => value)]
-    .map(([value, own]) => ({ value, weight: sumOf(own, ({ weight }) => weight) }))
+    .map(([value, own]) => ({ value, weight: sumBy(own, ({ weight }) => weight) }))
     .sort((a, b) => b.weight - a.weight || compare(a.value, b.value))
     .map(({ value }) => value);
 }
@@ -132,7 +133,7 @@ export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]], joint = 
   const [{ event_id, kind, probe_cc }] = blocks;
   const all = <Column extends keyof BlockFacts>(column: Column): BlockFacts[Column][] =>
     blocks.map((block) => block[column]);
-  const sum = (column: Extract<keyof BlockFacts, `n_${string}`>): number => sumOf(all(column), Number);
+  const sum = (column: Extract<keyof BlockFacts, `n_${string}`>): number => sumBy(all(column), Number);
   const leading = blocks
     .toSorted((a, b) => b.n_failed - a.n_failed || compare(a.block_id, b.block_id))
     .slice(0, EVENTS.witnesses);
@@ -171,9 +172,9 @@ export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]], joint = 
     fingerprints: commonest(blocks, (block) => block.fingerprints),
     products: commonest(blocks, (block) => block.products),
     rhythm_asns: joint.rhythm_hours.length > 0 ? setOf(blocks.filter(mayRecur).map(({ probe_asn }) => probe_asn)) : [],
-    layers: setOf(joined(all('layers'))),
+    layers: setOf(flatten(all('layers'))),
     mechanisms: setOf(all('mechanism')).filter(Boolean),
-    categories: setOf(joined(all('categories'))),
+    categories: setOf(flatten(all('categories'))),
     detected_at: earliest(all('detected_at')),
     last_detected_at: latest(all('last_detected_at')),
     last_blocked_at: latest(all('last_blocked_at')),

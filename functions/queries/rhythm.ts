@@ -1,5 +1,5 @@
 // Whether a block keeps a schedule, as one for exams does. All of this is pure.
-import { greatest, sumOf } from '../platform/collections.js';
+import { maxBy, sumBy } from 'es-toolkit';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 
 export type Rhythm = Pick<FoldedBlocksRow, 'rhythm_hours' | 'rhythm_days' | 'rhythm_counts'>;
@@ -52,15 +52,15 @@ function bestOf(
   total: Pick<Slot, 'failed' | 'all'>,
 ): { set: readonly number[]; score: number } {
   const sums = (column: 'failed' | 'all'): number[] =>
-    HOURS.map((value) => sumOf(slots, (slot) => (slot[by] === value ? slot[column] : 0)));
+    HOURS.map((value) => sumBy(slots, (slot) => (slot[by] === value ? slot[column] : 0)));
   const [failedAt, allAt] = [sums('failed'), sums('all')];
   const scored = sets.map((set) => {
-    const [failed, all] = [sumOf(set, (value) => failedAt[value] ?? 0), sumOf(set, (value) => allAt[value] ?? 0)];
+    const [failed, all] = [sumBy(set, (value) => failedAt[value] ?? 0), sumBy(set, (value) => allAt[value] ?? 0)];
     const isWorse = failed * total.all >= total.failed * all;
     const score = logLikelihood(failed, all) + logLikelihood(total.failed - failed, total.all - all);
     return { set, score: isWorse ? score : -Infinity };
   });
-  return greatest(scored, ({ score }) => score) ?? { set: [], score: -Infinity };
+  return maxBy(scored, ({ score }) => score) ?? { set: [], score: -Infinity };
 }
 
 /** One or two windows of the day and a run of weekdays, if failures keep to them. */
@@ -70,7 +70,7 @@ export function rhythmOf({ week: [hoursOfWeek, failures, measurements], n_days }
     ...{ hour: at % 24, day: Math.floor(at / 24) + 1 },
     ...{ failed: failures[index] ?? 0, all: measurements[index] ?? 0 },
   }));
-  const total = { failed: sumOf(slots, ({ failed }) => failed), all: sumOf(slots, ({ all }) => all) };
+  const total = { failed: sumBy(slots, ({ failed }) => failed), all: sumBy(slots, ({ all }) => all) };
   let score = logLikelihood(total.failed, total.all);
   const improved = (best: ReturnType<typeof bestOf>, otherwise: readonly number[]): readonly number[] => {
     if (best.score < score + COST) return otherwise;
@@ -89,7 +89,7 @@ export function rhythmOf({ week: [hoursOfWeek, failures, measurements], n_days }
   const days = improved(bestOf(n_days < LEAST_DAYS.weekdays ? [] : WEEKDAYS, 'day', inHours, total), DAYS);
 
   const within = inHours.filter(({ day }) => days.includes(day));
-  const [failed, all] = [sumOf(within, (slot) => slot.failed), sumOf(within, (slot) => slot.all)];
+  const [failed, all] = [sumBy(within, (slot) => slot.failed), sumBy(within, (slot) => slot.all)];
   const [failedOutside, allOutside] = [total.failed - failed, total.all - all];
   if (allOutside === 0 || failed < LEAST_SHARE * all || (CONTRAST * failedOutside) / allOutside > failed / all)
     return NO_RHYTHM;

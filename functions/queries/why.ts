@@ -1,11 +1,12 @@
 // What detection made of a site at some time. It reads what the model stored, and weighs nothing itself.
+import { maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../rules/detection.js';
 import { CENSORSHIP_KINDS, ALERTING_KINDS } from '../../rules/event-kinds.js';
 import { serviceOf, serviceSql } from '../../rules/services.js';
 import { Calendar } from '../ledger/calendar.js';
 import { votedHours } from '../ledger/voted-hours.js';
 import { sql } from '../platform/assets.js';
-import { greatest, setOf, sumOf } from '../platform/collections.js';
+import { setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import { DAY, fromIso, HOUR, type Seconds, startOfHour, type TimeRange, toIso } from '../platform/time.js';
 import { type Block, listBlocks } from './blocks.js';
@@ -30,7 +31,7 @@ const gravityOf = ({ kind }: { readonly kind: string }): number =>
 
 /** Observers are counted here, and never leave. */
 function totalsOf(rows: readonly VoteRow[]): VoteTotals {
-  const sum = (name: Counts): number => sumOf(rows, (row) => row[name]);
+  const sum = (name: Counts): number => sumBy(rows, (row) => row[name]);
   const times = (name: 'first_failed' | 'last_failed' | 'last_voted'): string[] =>
     setOf(rows.flatMap((row) => row[name] || [])).map(toIso);
   return {
@@ -73,7 +74,7 @@ export async function readWhy(db: Database, { probe_cc, sites, at }: Question): 
   ]);
   const isDeclared = ({ detected_at }: Block): boolean => fromIso(detected_at) <= asked.to;
   const earliestFirst = blocks.toSorted((a, b) => fromIso(a.detected_at) - fromIso(b.detected_at));
-  const block = greatest(earliestFirst, (each) => 2 * gravityOf(each) + Number(isDeclared(each)));
+  const block = maxBy(earliestFirst, (each) => 2 * gravityOf(each) + Number(isDeclared(each)));
   const declared = block && isDeclared(block) && gravityOf(block) > 1 ? fromIso(block.detected_at) : undefined;
   const weighings = (declared ? await weighingsIn({ from: declared - HOUR, to: declared }) : latest).toSorted(
     (a, b) => gravityOf(b) - gravityOf(a),

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { sumBy } from 'es-toolkit';
 import type { ReferenceSet } from '../ledger/snapshots.js';
 import { sql } from '../platform/assets.js';
-import { sumOf } from '../platform/collections.js';
 import type { Config } from '../platform/config-schema.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
 import { messageOf, UsageError } from '../platform/errors.js';
@@ -70,7 +70,7 @@ function checksumOf({ tables }: Content): string {
   return hash.digest('hex');
 }
 
-const sizeOf = ({ tables }: Content): number => sumOf(tables, ({ rows }) => rows.length);
+const sizeOf = ({ tables }: Content): number => sumBy(tables, ({ rows }) => rows.length);
 
 async function writeRows(db: Database, { tables }: Content, snapshot_id: string): Promise<void> {
   for (const { table, rows } of tables) {

@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import type { ComponentChildren, JSX } from 'preact';
-import { groupBy, setOf, sumOf } from '../../functions/platform/collections.js';
+import { groupBy, setOf } from '../../functions/platform/collections.js';
 import { causesOfBlock } from '../../functions/queries/claims/cause.js';
 import { DETECTION } from '../../rules/detection.js';
 import { type Event, type Evidence, linkTo, type Query, siteLink } from '../api.js';
@@ -89,7 +90,7 @@ function shares(blocks: readonly Block[], of: Query): ComponentChildren[] {
     during: ['n_failed', 'n_measurements', 'n_own'],
   } as const;
   const sum = (column: (typeof columns)[keyof typeof columns][number]): number =>
-    sumOf(blocks, (block) => block[column]);
+    sumBy(blocks, (block) => block[column]);
   return Object.entries(columns).map(([phase, [part, whole, own]]) => (
     <>
       <Share

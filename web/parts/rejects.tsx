@@ -1,6 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { get, parameter, type Query, type Rejects, withParameters } from '../api.js';
-import { sumOf } from '../../functions/platform/collections.js';
 import { bounds, chosenEnds } from '../period.js';
 import { number } from '../words.js';
 import { CsvLinks } from './downloads.js';
@@ -50,7 +50,7 @@ export function RejectSection(): JSX.Element {
             <CsvLinks
               path="status/rejects"
               query={query()}
-              total={cause ? (causes[cause] ?? 0) : sumOf(Object.values(causes), Number)}
+              total={cause ? (causes[cause] ?? 0) : sumBy(Object.values(causes), Number)}
               name="rejected"
               label="Rejected input"
             />

@@ -1,5 +1,5 @@
 import { axisY, gridY, type Markish, type Plot, plot, rectY, ruleY } from '@observablehq/plot';
-import { sumOf } from '../../platform/collections.js';
+import { sumBy } from 'es-toolkit';
 import { number } from '../../queries/claims/format.js';
 import { FONT, INK } from './palette.js';
 import { type Span, timeScale } from './time-axis.js';
@@ -30,7 +30,7 @@ export function drawColumns(columns: readonly Column[], layout: Layout): (SVGSVG
     (most, { parts }) =>
       Math.max(
         most,
-        sumOf(parts, ({ n }) => n),
+        sumBy(parts, ({ n }) => n),
       ),
     1,
   );

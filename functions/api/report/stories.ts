@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { serviceOf } from '../../../rules/services.js';
-import { compare, groupBy, sumOf } from '../../platform/collections.js';
+import { compare, groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import type { Block } from '../../queries/blocks.js';
 import { type Event, listEvents } from '../../queries/events.js';
@@ -34,7 +35,7 @@ function reachOf(blocks: readonly Block[]): number {
     blocks.filter(({ is_inferred }) => !is_inferred),
     ({ site, probe_asn }) => `${site} ${probe_asn}`,
   );
-  return sumOf(places.values(), ([{ site }]) => (site === '' ? FAME * FAME : isWellKnown(site) ? FAME : 1));
+  return sumBy([...places.values()], ([{ site }]) => (site === '' ? FAME * FAME : isWellKnown(site) ? FAME : 1));
 }
 
 /** Whether most of an event's services are those of another. */

@@ -1,7 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import { html } from 'hono/html';
 import { describeMechanism } from '../../../rules/mechanisms.js';
 import { APP_SERVICES } from '../../../rules/services.js';
-import { sumOf } from '../../platform/collections.js';
 import { describeSite, describeSpan } from '../../queries/claims/findings.js';
 import {
   APP_NAMES,
@@ -72,7 +72,7 @@ export function networkTable(content: Content): Markup {
   const shown = network.length > wanted + 1 ? network.slice(0, wanted) : network;
   const others = network.slice(shown.length);
   const rows = shown.map((row) => [networkOf(content, row.key), ...sitesOf(row), ...checksOf(row)]);
-  const sum = (column: keyof Counts): number => sumOf(others, (row) => row[column]);
+  const sum = (column: keyof Counts): number => sumBy(others, (row) => row[column]);
   const rest = [
     `${others.length} other networks`,
     '',
@@ -93,7 +93,7 @@ export function methodTable({ by, total }: Content): Markup {
       ...[n_sites_blocked, n_networks_blocked, n_accused].map(number),
     ]);
   const others = by.mechanism.filter((row) => !isMain(row));
-  const rest = ['Other, scattered failures', '0', '0', number(sumOf(others, ({ n_accused }) => n_accused))];
+  const rest = ['Other, scattered failures', '0', '0', number(sumBy(others, ({ n_accused }) => n_accused))];
   return table(['Method', 'Sites blocked', 'On networks', 'Checks'], others.length > 0 ? [...rows, rest] : rows);
 }
 

@@ -1,8 +1,9 @@
+import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
 import { isCountedSql } from '../../ledger/set-aside.js';
 import { sql } from '../../platform/assets.js';
-import { greatest, groupBy } from '../../platform/collections.js';
+import { groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { ALL_TIME, DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
@@ -106,7 +107,7 @@ export const countries = defineRoute({
       ...ends(ranges.get(probe_cc)),
       n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc && isGoingOn(event)).length,
     }));
-    return { results, ...ends(asked ?? greatest([...ranges.values()], ({ to }) => to)) };
+    return { results, ...ends(asked ?? maxBy([...ranges.values()], ({ to }) => to)) };
   },
 });
 

@@ -1,5 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { Calendar, type Unit } from '../../ledger/calendar.js';
-import { chunksOf, groupBy, sumOf } from '../../platform/collections.js';
+import { chunksOf, groupBy } from '../../platform/collections.js';
 import { takeVersion } from '../../platform/database/database.js';
 import { exceedsResourceLimit, isTransient, messageOf, TransientError } from '../../platform/errors.js';
 import type { Services } from '../../platform/services.js';
@@ -32,7 +33,7 @@ function nextRange(calendar: Calendar, positions: readonly Position[], now: Seco
   const days = [...groupBy(units, ({ day }) => day)].sort(([a], [b]) => a - b);
   const newest = days.findLastIndex(([day]) => day <= now);
   const earlier = days.slice(0, Math.max(1, newest));
-  const [taken = []] = chunksOf(earlier, AT_ONCE, ([, own]) => sumOf(own, ({ n_votes }) => n_votes));
+  const [taken = []] = chunksOf(earlier, AT_ONCE, ([, own]) => sumBy(own, ({ n_votes }) => n_votes));
   return { from: Math.min(...positions.map(({ day }) => day)), to: (taken.at(-1)?.[0] ?? 0) + DAY };
 }
 

@@ -1,7 +1,7 @@
+import { chunk } from 'es-toolkit';
 import { serviceOf } from '../../../rules/services.js';
 import { type Attempt, type Calendar, type Unit, windowsOf } from '../../ledger/calendar.js';
 import { sql } from '../../platform/assets.js';
-import { chunksOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { numberOf } from '../../platform/digest.js';
 import type { Seconds, TimeRange } from '../../platform/time.js';
@@ -11,7 +11,7 @@ import type { Position } from './checkpoints.js';
 import { type ChangeRow, changeRowsOf, writeBlockedSeries, writeChangepoints } from './ooni-tables.js';
 
 /** Bounds the text of one insert. */
-const ROWS_AT_ONCE = { count: 20_000 };
+const ROWS_AT_ONCE = 20_000;
 
 /** Some days of some countries, each from its position on. They share their statements. */
 export interface Pass {
@@ -90,7 +90,7 @@ export async function runPass(pass: Pass): Promise<{ days: Seconds[]; changepoin
     const rows = detected.flatMap((each) =>
       rowsOf(each).map((row) => ({ ...row, probe_cc: each.probe_cc, day: each.day, row_version: version })),
     );
-    for (const chunk of chunksOf(rows, ROWS_AT_ONCE)) await db.insert(table, chunk);
+    for (const batch of chunk(rows, ROWS_AT_ONCE)) await db.insert(table, batch);
   };
   const [countries, firsts] = [positions.map(({ country }) => country.probe_cc), positions.map(({ day }) => day)];
   const supersede = (table: string): Promise<void> =>

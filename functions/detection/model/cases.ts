@@ -1,5 +1,6 @@
+import { maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
-import { compare, greatest, groupBy, setOf, sumOf } from '../../platform/collections.js';
+import { compare, groupBy, setOf } from '../../platform/collections.js';
 import { DAY, type Seconds, startOfHour } from '../../platform/time.js';
 import { runOf } from './baseline.js';
 import { mixture } from './likelihood.js';
@@ -45,7 +46,7 @@ export function weigh(
   gain = (sample: Sample): number => gainOf(sample, share),
 ): { evidence: number; prior: number } {
   const units = samples.map((sample) => claimed(kind, sample, gain(sample)));
-  return mixture(scope.cause ? [sumOf(units, Number)] : units, priors);
+  return mixture(scope.cause ? [sumBy(units, Number)] : units, priors);
 }
 
 /** Where the scope's failures may have begun: the starts of its series' runs. None if they are too weak in all. */
@@ -63,7 +64,7 @@ function onsetsOf({ networks, input, symptom }: Scope, now: Seconds): Seconds[] 
           if (evidence > 0) runs.push({ time: series.votes[start]?.time ?? now, evidence });
         }
       }
-  if (failures < 2 || sumOf(runs, ({ evidence }) => evidence) < LEAST_COST) return [];
+  if (failures < 2 || sumBy(runs, ({ evidence }) => evidence) < LEAST_COST) return [];
   const times = [...groupBy(setOf(runs.map(({ time }) => time)), startOfHour).values()].map(([first]) => first);
   const step = Math.ceil(times.length / priorVotes);
   const strongest = runs.sort((a, b) => b.evidence - a.evidence || a.time - b.time).slice(0, 2);
@@ -92,8 +93,8 @@ function ofOneSymptom(samples: readonly Sample[]): readonly Sample[] {
     samples.filter(({ failures }) => failures.length > 0),
     ({ symptom }) => symptom,
   );
-  const symptom = greatest(setOf(failing.keys()), (each) =>
-    sumOf(failing.get(each) ?? [], (sample) => Math.max(0, gainOf(sample, PART))),
+  const symptom = maxBy(setOf(failing.keys()), (each) =>
+    sumBy(failing.get(each) ?? [], (sample) => Math.max(0, gainOf(sample, PART))),
   );
   return samples.map((sample) => without(sample, ({ outcome }) => outcome !== symptom));
 }
@@ -113,7 +114,7 @@ export function casesOf(scope: Scope, now: Seconds): Case[] {
       const claims = (kind === 'standing' ? tried : recent)
         .map((samples) => (some[0] === TOTAL || scope.symptom ? samples : ofOneSymptom(samples)))
         .flatMap((samples) => some.map((share) => ({ scope, kind, share, samples })));
-      const best = greatest(
+      const best = maxBy(
         claims.map((claim) => ({ claim, ...weigh(claim) })),
         ({ evidence }) => evidence,
       );
@@ -122,7 +123,7 @@ export function casesOf(scope: Scope, now: Seconds): Case[] {
       const members = membersOf(claim, best.prior);
       const [first, ...others] = members;
       const families = new Set(members.map(({ place }) => place.site.family));
-      if (!first || families.size < scope.leastFamilies || sumOf(claim.samples, countFailed) < 2) continue;
+      if (!first || families.size < scope.leastFamilies || sumBy(claim.samples, countFailed) < 2) continue;
       const onset = members.reduce((time, member) => Math.min(time, firstFailureOf(member)), now);
       cases.push({ ...claim, evidence: best.evidence, members: [first, ...others], onset });
     }

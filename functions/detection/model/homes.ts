@@ -1,7 +1,7 @@
 // When a site moves, resolvers hand out its old address for a while. One measurement cannot tell that from a forged
 // address, since both are dead ends, but only the old address has served the site.
+import { sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
-import { sumOf } from '../../platform/collections.js';
 import { DAY, type Seconds } from '../../platform/time.js';
 
 /** An address at which a site was reached, with its good votes as they had decayed by some time. */
@@ -22,6 +22,6 @@ export function withGoodVote(homes: readonly Home[], address: string, time: Seco
 
 /** A share of the good votes is needed, so that a few uploads cannot vouch for a censor's address. */
 export function wasHome(homes: readonly Home[], address: string, time: Seconds): boolean {
-  const least = Math.max(leastVotes, leastShare * sumOf(homes, (home) => votesAt(home, time)));
+  const least = Math.max(leastVotes, leastShare * sumBy(homes, (home) => votesAt(home, time)));
   return homes.some((home) => home[0] === address && votesAt(home, time) >= least);
 }

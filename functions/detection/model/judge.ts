@@ -1,6 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { DETECTION, type Thresholds } from '../../../rules/detection.js';
 import type { EventKind } from '../../../rules/event-kinds.js';
-import { sumOf } from '../../platform/collections.js';
 import { DAY, type Seconds } from '../../platform/time.js';
 import type { ScopeScore } from './block.js';
 import type { Case } from './cases.js';
@@ -48,7 +48,7 @@ export interface Verdict extends Candidate {
 /** What a new block costs in a country. It comes from the days before, so it stays the same all day. */
 export function fullCost({ days }: Country, thresholds: Thresholds, day: Seconds): number {
   const past = days.filter(([each]) => each < day);
-  const monthly = (sumOf(past, ([, votes]) => votes) / (day - (past[0]?.[0] ?? 0))) * DETECTION.events.beforeDays * DAY;
+  const monthly = (sumBy(past, ([, votes]) => votes) / (day - (past[0]?.[0] ?? 0))) * DETECTION.events.beforeDays * DAY;
   return Math.max(thresholds.block_cost, Math.log(monthly) + thresholds.cost_over_votes);
 }
 

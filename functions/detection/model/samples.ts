@@ -1,6 +1,7 @@
+import { flatten, maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
 import { type Failure, type Symptom, traitsOf } from '../../../rules/symptoms.js';
-import { entryOf, greatest, groupBy, joined, setOf, sumOf } from '../../platform/collections.js';
+import { entryOf, groupBy, setOf } from '../../platform/collections.js';
 import type { Seconds } from '../../platform/time.js';
 import { baselineOf, rateIn } from './baseline.js';
 import { isOpen } from './block.js';
@@ -40,9 +41,9 @@ export function votesSince({ votes }: Series, onset: Seconds): Vote[] {
   return votes.slice(first);
 }
 
-export const votesOf = ({ series, onset }: Sample): Vote[] => joined(series.map((each) => votesSince(each, onset)));
-export const failedVotesOf = ({ failures }: Sample): Vote[] => joined(failures.map(({ votes }) => votes));
-export const countFailed = ({ failures }: Sample): number => sumOf(failures, ({ votes }) => votes.length);
+export const votesOf = ({ series, onset }: Sample): Vote[] => flatten(series.map((each) => votesSince(each, onset)));
+export const failedVotesOf = ({ failures }: Sample): Vote[] => flatten(failures.map(({ votes }) => votes));
+export const countFailed = ({ failures }: Sample): number => sumBy(failures, ({ votes }) => votes.length);
 
 export function firstFailureOf({ failures }: Sample): Seconds {
   return failures.reduce((first, { votes }) => Math.min(first, votes[0]?.time ?? first), Infinity);
@@ -59,7 +60,7 @@ function methodOn(scope: Scope, places: readonly Place[], onset: Seconds): { sym
     }
   const rated = (each: Symptom): number => (seen.get(each)?.length ?? 0) - (traitsOf(each).isWeather ? 1 / 2 : 0);
   const symptom =
-    scope.symptom ?? greatest(setOf(seen.keys()), rated) ?? (scope.failure === 'blocked' ? 'timeout' : scope.failure);
+    scope.symptom ?? maxBy(setOf(seen.keys()), rated) ?? (scope.failure === 'blocked' ? 'timeout' : scope.failure);
   return { symptom, resolvers: traitsOf(symptom).isDns && setOf(seen.get(symptom) ?? []) };
 }
 

@@ -1,6 +1,7 @@
+import { flatten } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
 import { type Failure, type Symptom, traitsOf } from '../../../rules/symptoms.js';
-import { compare, entryOf, groupBy, joined, setOf } from '../../platform/collections.js';
+import { compare, entryOf, groupBy, setOf } from '../../platform/collections.js';
 import type { Country, Network, Place, Site } from './country.js';
 import { failureOf, type Vote, type VoteRow } from './vote.js';
 
@@ -24,14 +25,14 @@ export interface Scope {
 const { several } = DETECTION.events;
 
 function ofSites(name: string, sites: readonly Site[], failure: Failure, input?: string): Scope {
-  const places = joined(sites.map((site) => [...site.places.values()]));
+  const places = flatten(sites.map((site) => [...site.places.values()]));
   const networks = [...groupBy(places, ({ network }) => network).values()];
   return { name, networks, failure, input, leastFamilies: 1 };
 }
 
 /** The latest votes of a place that agree with its last one, the latest first. */
 function streakOf({ series }: Place): Vote[] {
-  const votes = joined(series.map((each) => each.votes.slice(-2))).sort((a, b) => b.time - a.time);
+  const votes = flatten(series.map((each) => each.votes.slice(-2))).sort((a, b) => b.time - a.time);
   const other = votes.findIndex(({ outcome }) => outcome !== votes[0]?.outcome);
   return other < 0 ? votes : votes.slice(0, other);
 }
@@ -100,5 +101,5 @@ export function scopesOf(country: Country, failed: ReadonlyMap<Place, readonly V
     }
   }
   const sets = [...groupBy(failed.keys(), ({ network }) => network)].map(([network, own]) => setsOn(network, own));
-  return [...scopes.values(), ...joined(sets)];
+  return [...scopes.values(), ...flatten(sets)];
 }

@@ -1,5 +1,6 @@
+import { chunk, maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
-import { chunksOf, greatest, groupBy, setOf, sumOf } from '../../platform/collections.js';
+import { groupBy, setOf } from '../../platform/collections.js';
 import { digestOf } from '../../platform/digest.js';
 import { DAY, HOUR, type Seconds, stepsOf } from '../../platform/time.js';
 import { type Block, type Decisions, isOpen, newBlock, newProgress } from './block.js';
@@ -57,7 +58,7 @@ function rhythmOf(counts: Counts, hours: readonly Seconds[]): Counts {
     hours.flatMap((hour) => [-HOUR, 0, HOUR].map((step) => ({ at: (hour + step) % DAY, count: counts(hour) }))),
     ({ at }) => at,
   );
-  const means = new Map([...near].map(([at, own]) => [at, sumOf(own, ({ count }) => count) / own.length]));
+  const means = new Map([...near].map(([at, own]) => [at, sumBy(own, ({ count }) => count) / own.length]));
   return (hour) => means.get(hour % DAY) ?? 0;
 }
 
@@ -72,11 +73,11 @@ function volumeOf(
     rows.filter(({ hour }) => hour <= (usual.at(-1) ?? 0)),
     ({ source }) => source,
   );
-  const total = (source: number): number => sumOf(known.get(source) ?? [], ({ sessions }) => sessions);
+  const total = (source: number): number => sumBy(known.get(source) ?? [], ({ sessions }) => sessions);
   // With fewer sessions, days of silence would prove nothing.
-  if (usual.length < leastBaselineHours || known.size < several || sumOf(known.keys(), total) < usual.length / 2)
+  if (usual.length < leastBaselineHours || known.size < several || sumBy([...known.keys()], total) < usual.length / 2)
     return undefined;
-  const busiest = greatest(setOf(known.keys()), total);
+  const busiest = maxBy(setOf(known.keys()), total);
   const [seen, seenOfRest] = [countsOf(rows), countsOf(rows.filter(({ source }) => source !== busiest))];
   const others: Counts = (hour) => (world.get(hour) ?? 0) - seen(hour);
   const [own, rest, elsewhere] = [rhythmOf(seen, usual), rhythmOf(seenOfRest, usual), rhythmOf(others, usual)];
@@ -88,14 +89,14 @@ function volumeOf(
     const reach = (dispersionHours / 2) * HOUR;
     const around = stepsOf({ from: hour - WEEK - reach, to: hour - WEEK + reach + HOUR }, HOUR);
     const isKnown = isNetwork && around.every((each) => world.has(each));
-    return isKnown ? (weeklyFactor * sumOf(around, seen)) / around.length : Infinity;
+    return isKnown ? (weeklyFactor * sumBy(around, seen)) / around.length : Infinity;
   };
   const due: Counts = (hour) => Math.min(own(hour) * health(hour), lastWeek(hour));
   // The square root makes the variance of a Poisson count a quarter, whatever its mean.
-  const residuals = chunksOf(usual.filter(health), { count: dispersionHours }).map(
-    (hours) => 4 * (Math.sqrt(sumOf(hours, seen)) - Math.sqrt(sumOf(hours, own))) ** 2,
+  const residuals = chunk(usual.filter(health), dispersionHours).map(
+    (hours) => 4 * (Math.sqrt(sumBy(hours, seen)) - Math.sqrt(sumBy(hours, own))) ** 2,
   );
-  const dispersion = Math.max(1, sumOf(residuals, Number) / (residuals.length || 1));
+  const dispersion = Math.max(1, sumBy(residuals, Number) / (residuals.length || 1));
   return { seen, seenOfRest, due, dueOfRest: (hour) => (due(hour) * rest(hour)) / (own(hour) || 1), dispersion };
 }
 
@@ -126,7 +127,7 @@ function declare(country: Country, decisions: Decisions, place: Watched, silence
   );
   const event_id = earlier?.event_id ?? newEventId(probe_cc, start, 'shutdown', is_national || rows[0]?.probe_asn);
   const sessionsIn = (own: readonly SourceHour[], from: Seconds, to: Seconds): number =>
-    sumOf(own, ({ hour, sessions }) => (hour >= from && hour < to ? sessions : 0));
+    sumBy(own, ({ hour, sessions }) => (hour >= from && hour < to ? sessions : 0));
   const scopes = [
     { kind: 'shutdown', scope: is_national ? 'country' : 'network', score: Math.round(evidence - cost) },
     { kind: 'suspected', scope: 'one source', score: Math.round(evidence - cost - of_rest + source_cost) },
@@ -158,7 +159,7 @@ function follow(
   const gainOf = ({ probe_asn, progress }: Block): number =>
     -silenceGain(progress.baseline * collectorHealthy, seenOn(probe_asn));
   const [{ progress: lead }] = blocks;
-  const fall = Math.max(0, lead.fall + Math.min(cost / 2, sumOf(blocks, gainOf)));
+  const fall = Math.max(0, lead.fall + Math.min(cost / 2, sumBy(blocks, gainOf)));
   for (const block of blocks) {
     const { progress } = block;
     progress.good += seenOn(block.probe_asn);

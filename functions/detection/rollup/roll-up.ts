@@ -1,8 +1,9 @@
+import { chunk } from 'es-toolkit';
 import { DETECTOR } from '../../ledger/calendar.js';
 import { readTimeline } from '../../ledger/snapshots.js';
 import { spanOf } from '../../ledger/steps.js';
 import { sql } from '../../platform/assets.js';
-import { chunksOf, groupBy } from '../../platform/collections.js';
+import { groupBy } from '../../platform/collections.js';
 import { type Database, queryOne, takeVersion } from '../../platform/database/database.js';
 import { DAY, type Seconds } from '../../platform/time.js';
 import { writeBlocks } from './blocks.js';
@@ -10,7 +11,7 @@ import { summariseEvents, writeEvents } from './events.js';
 import { findRetractions } from './retractions.js';
 
 /** Blocks are counted this many at a time, which bounds the memory. */
-const AT_ONCE = { count: 10_000 };
+const AT_ONCE = 10_000;
 
 export async function countEvents(db: Database): Promise<number> {
   return (await queryOne<{ events: number }>(db, sql('detection/count_events'))).events;
@@ -42,7 +43,7 @@ export async function rollUp(db: Database): Promise<{ events: number; changed: n
     countries: [...countries.keys()],
     days: [...countries.values()].map((own) => own.map(({ day }) => day)),
   });
-  for (const chunk of chunksOf(blocks, AT_ONCE)) await writeBlocks(db, chunk, version);
+  for (const batch of chunk(blocks, AT_ONCE)) await writeBlocks(db, batch, version);
   const summarised = await summariseEvents(db, version);
   const { retracted, upheld } = await findRetractions(db, [...countries.keys()]);
   const changed = new Set([...summarised, ...(await writeEvents(db, retracted, upheld))]);

@@ -96,7 +96,7 @@ export async function buildVotes({ db, secondsLeft }: Services, range: TimeRange
   const sizes = new Map(days.map(({ day, n_rows }) => [day, n_rows / 24]));
   const batches = chunksOf(stale, AT_ONCE, ({ hour }) => sizes.get(startOfDay(hour)) ?? 0);
   const states = new Map<VotedHour, UnitState>();
-  for (const batch of [...batches, ...chunksOf(failed, { count: 1 })]) {
+  for (const batch of [...batches, ...failed.map((each) => [each])]) {
     const state = await buildBatch(db, batch, version);
     for (const each of batch) states.set(each, state);
     if (secondsLeft() < SECONDS_FOR_A_BATCH) break;

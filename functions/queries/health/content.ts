@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import { sql } from '../../platform/assets.js';
 import { queryOne } from '../../platform/database/database.js';
 import { KNOWN_FAILURES } from '../../platform/failures.js';
@@ -41,7 +42,7 @@ const unknownFailures: Check = {
   async read({ db, now }) {
     const rows = await db.query<{ failure: string; n: number }>(sql('health/failures'), { to: Math.floor(now()) });
     const unknown = rows.filter(({ failure }) => !KNOWN_FAILURES.includes(failure));
-    const total = (list: typeof rows): number => list.reduce((sum, { n }) => sum + n, 0);
+    const total = (list: typeof rows): number => sumBy(list, ({ n }) => n);
     const value = percent(total(unknown), total(rows));
     const commonest = unknown
       .slice(0, 3)

@@ -1,4 +1,4 @@
-import { sumOf } from '../../platform/collections.js';
+import { sumBy } from 'es-toolkit';
 import { sql } from '../../platform/assets.js';
 import { queryOne } from '../../platform/database/database.js';
 import { DAY, type Seconds } from '../../platform/time.js';
@@ -21,9 +21,9 @@ export interface Disk {
 function bytesUsedInDay(samples: readonly Sample[]): number | undefined {
   const times = samples.map(([time]) => time);
   if (Math.max(...times) - Math.min(...times) < DAY) return undefined;
-  const middle = sumOf(times, (time) => time) / times.length;
-  const covariance = sumOf(samples, ([time, free]) => (time - middle) * free);
-  return (-DAY * covariance) / sumOf(times, (time) => (time - middle) ** 2);
+  const middle = sumBy(times, (time) => time) / times.length;
+  const covariance = sumBy(samples, ([time, free]) => (time - middle) * free);
+  return (-DAY * covariance) / sumBy(times, (time) => (time - middle) ** 2);
 }
 
 export function diskReading({ free_bytes, own_bytes, samples }: Disk): Reading {

@@ -1,8 +1,9 @@
 // The rivals that look at other countries.
+import { maxBy } from 'es-toolkit';
 import sortedIndexBy from 'es-toolkit/compat/sortedIndexBy';
 import { DETECTION } from '../../../../rules/detection.js';
 import { traitsOf } from '../../../../rules/symptoms.js';
-import { entryOf, greatest, groupBy, setOf } from '../../../platform/collections.js';
+import { entryOf, groupBy, setOf } from '../../../platform/collections.js';
 import { DAY, HOUR, type Seconds, startOfHour } from '../../../platform/time.js';
 import { type Case, weigh } from '../cases.js';
 import { binomial, mixture } from '../likelihood.js';
@@ -126,7 +127,7 @@ export const world: Rival = (found, context) => {
 /** The release that most failures come from. */
 export function releaseOf({ members }: Case): string {
   const releases = groupBy(members.flatMap(failedVotesOf), ({ software_version }) => software_version);
-  return greatest(setOf(releases.keys()), (release) => releases.get(release)?.length ?? 0) ?? '';
+  return maxBy(setOf(releases.keys()), (release) => releases.get(release)?.length ?? 0) ?? '';
 }
 
 /** One release of the probe fails, wherever it runs, and the others work. */

@@ -1,7 +1,7 @@
 // The rivals that need only the case's own votes.
+import { maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../../rules/detection.js';
 import { traitsOf } from '../../../../rules/symptoms.js';
-import { greatest, sumOf } from '../../../platform/collections.js';
 import { DAY } from '../../../platform/time.js';
 import { baselineOf } from '../baseline.js';
 import { claimed, weigh } from '../cases.js';
@@ -56,16 +56,16 @@ export const newRules: Rival = (found) => {
 
 /** The server is overloaded, so the test helper fails in many of the same measurements. */
 export const helperFails: Rival = ({ members }, { cost, now }) => {
-  const down = sumOf(members, (sample) => votesOf(sample).filter(({ outcome }) => outcome === 'down').length);
+  const down = sumBy(members, (sample) => votesOf(sample).filter(({ outcome }) => outcome === 'down').length);
   if (down === 0) return undefined;
   const [{ place, series }] = members;
   const rates = series.map((each) => baselineOf(place, each, 'down', now));
   const counts = {
     failed: down,
-    good: sumOf(members, countFailed),
+    good: sumBy(members, countFailed),
     baseline: Math.max(DETECTION.baseline.unknownRate, ...rates),
   };
-  const share = greatest([...shares, PART / margin], (each) => binomial(counts, each)) ?? PART;
+  const share = maxBy([...shares, PART / margin], (each) => binomial(counts, each)) ?? PART;
   return { kind: 'site_down', scope: 'test helper', lead: cost + margin - mixed(binomial(counts, share), 1 / margin) };
 };
 

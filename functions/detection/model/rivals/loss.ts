@@ -1,6 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../../rules/detection.js';
 import { type Symptom, traitsOf } from '../../../../rules/symptoms.js';
-import { entryOf, groupBy, setOf, sumOf } from '../../../platform/collections.js';
+import { entryOf, groupBy, setOf } from '../../../platform/collections.js';
 import { type Seconds, startOfHour } from '../../../platform/time.js';
 import { baselineOf } from '../baseline.js';
 import { claimed } from '../cases.js';
@@ -77,9 +78,9 @@ export const networkLoss: Rival = (found, context) => {
     const since = hours.filter(
       ({ hour, resolver_asn }) => hour >= startOfHour(onset) && (resolvers?.includes(resolver_asn) ?? true),
     );
-    const [failed, good] = [sumOf(since, (each) => each.failed), sumOf(since, (each) => each.good)];
-    const baseline = Math.min(TOTAL, sumOf(since, ({ expected }) => expected) / (failed + good));
-    const own = { failed: sumOf(samples, countFailed), good: sumOf(samples, (each) => each.good) };
+    const [failed, good] = [sumBy(since, (each) => each.failed), sumBy(since, (each) => each.good)];
+    const baseline = Math.min(TOTAL, sumBy(since, ({ expected }) => expected) / (failed + good));
+    const own = { failed: sumBy(samples, countFailed), good: sumBy(samples, (each) => each.good) };
     // A list holds every site. What is left beside it came earlier in the hour of its onset.
     const isAll = samples.length >= network.recent.size || (found.scope.leastFamilies > 1 && !found.scope.cause);
     const beside = (all: number, inside: number): number => (isAll ? 0 : Math.max(0, all - inside));
@@ -88,7 +89,7 @@ export const networkLoss: Rival = (found, context) => {
     // A gateway may answer for every site, but no fault forges some answers at random.
     const share = traitsOf(symptom).isArtefact ? TOTAL : shareLost(all, baseline);
     const together =
-      sumOf(samples, (sample) => claimed(found.kind, sample, gainOf(sample, share))) + binomial(rest, share) - lossCost;
+      sumBy(samples, (sample) => claimed(found.kind, sample, gainOf(sample, share))) + binomial(rest, share) - lossCost;
     const gain = together - Math.max(0, binomial(rest, shareLost(rest, baseline)) - lossCost);
     score += Math.max(0, gain);
   }

@@ -1,6 +1,7 @@
+import { sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../../rules/detection.js';
 import { traitsOf } from '../../../../rules/symptoms.js';
-import { groupBy, sumOf } from '../../../platform/collections.js';
+import { groupBy } from '../../../platform/collections.js';
 import { HOUR, MINUTE } from '../../../platform/time.js';
 import { type Case, weigh } from '../cases.js';
 import { isEstablished, type Series } from '../country.js';
@@ -86,7 +87,7 @@ export const fewSources: Rival = (found, context) => {
     ),
   );
   const loudest = [...groupBy(failures, ({ name }) => name)]
-    .map(([name, own]) => ({ name, gain: sumOf(own, ({ gain }) => gain) }))
+    .map(([name, own]) => ({ name, gain: sumBy(own, ({ gain }) => gain) }))
     .sort((a, b) => b.gain - a.gain || (a.name < b.name ? -1 : 1))
     .slice(0, Math.max(1, Math.ceil(context.cost / cost) - 1))
     .map(({ name }) => name);

@@ -1,6 +1,6 @@
+import { flatten } from 'es-toolkit';
 import { DETECTION } from '../../../../rules/detection.js';
 import { traitsOf } from '../../../../rules/symptoms.js';
-import { joined } from '../../../platform/collections.js';
 import { HOUR } from '../../../platform/time.js';
 import { weigh } from '../cases.js';
 import { failureGain, goodGain } from '../likelihood.js';
@@ -13,7 +13,7 @@ const { weatherShares, weatherHours } = DETECTION.rivals;
 /** The evidence that a spell of this share was going on already, in the votes up to the onset. One failure is none. */
 function spellBefore({ series, onset, symptom, failures }: Sample, share: number): number {
   const failure = failureGain(failures[0]?.baseline ?? 1, share);
-  const evidence = joined(series.map((each) => each.votes))
+  const evidence = flatten(series.map((each) => each.votes))
     .filter(({ time }) => time < onset)
     .sort((a, b) => a.time - b.time)
     .reduce(
