@@ -1,6 +1,6 @@
 import { compareVerdicts, type VerdictChange } from '../functions/analysis/changes.js';
+import { ruleSetOf } from '../functions/analysis/rule-set.js';
 import { scoreHours } from '../functions/analysis/score.js';
-import { ruleSetOf } from '../functions/ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../functions/ledger/scored-hours.js';
 import { pinSnapshot, readTimeline } from '../functions/ledger/snapshots.js';
 import { isTheWriter, LEFT_TO_THE_STACK } from '../functions/ledger/writer.js';
@@ -70,7 +70,7 @@ async function scoreAndDetect(services: Services, request: RescoreRequest): Prom
   const { db } = services;
   const ruleSet = ruleSetOf(request.registry);
   await prepareRescore(services, request);
-  const stale = (await scoredHours(db, hoursOf(request), ruleSet)).filter(({ state }) => state !== 'done');
+  const stale = (await scoredHours(db, hoursOf(request), ruleSet.id)).filter(({ state }) => state !== 'done');
   const result = await changesBy(db, request.labels ?? (await readMarkLabels(db)), async () => {
     const { hours, failed } = await scoreHours(services, hoursOf(request), ruleSet);
     const state = await runDetection(services, { range: request.range });

@@ -1,5 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { ruleSetOf } from '../functions/analysis/rule-set.js';
+import { RULE_SET_ID } from '../rules/rule-set-id.js';
 
 const FOR_NODE: BuildOptions = { format: 'esm', target: 'node20', platform: 'node', logLevel: 'error' };
 
@@ -73,6 +75,8 @@ async function bundleJob(job: string): Promise<void> {
     cpSync(asset, `${folder}/${asset}`, { recursive: true });
   }
 }
+
+if (ruleSetOf().id !== RULE_SET_ID) throw new Error('The rules or the scoring SQL changed. Run `npm run generate`');
 
 // Plain modules first: the construct must share aws-cdk-lib with the app that uses it, and benchmarks import the rest.
 await build({

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { ruleSetOf } from '../../functions/ledger/rule-set.js';
 import { listRules } from '../../rules/registry.js';
+import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import { type Layer, LAYERS } from '../../rules/rule.js';
 import { choiceOption, type Format, formatOption } from '../options.js';
 import { print, printJson } from '../terminal.js';
@@ -10,7 +10,7 @@ export function define(command: Command): void {
     .addOption(choiceOption('--layer <layer>', 'only the rules of this layer', LAYERS))
     .addOption(formatOption())
     .action(({ layer, format }: { layer?: Layer; format: Format }) => {
-      const rule_set = ruleSetOf().id;
+      const rule_set = RULE_SET_ID;
       const rules = listRules().filter((rule) => layer === undefined || rule.layer === layer);
       if (format === 'json') return printJson(rules.map((rule) => ({ ...rule, rule_set })));
       print(`Rule set ${rule_set}. On each endpoint and layer, the first rule that matches wins.`);

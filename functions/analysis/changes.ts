@@ -1,7 +1,6 @@
 import { LAYERS } from '../../rules/rule.js';
-import { IN_HOURS } from '../ledger/rule-set.js';
 import type { ScoredHour } from '../ledger/scored-hours.js';
-import { hourParams } from '../ledger/steps.js';
+import { hourParams, IN_HOURS } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { batchesOf } from './score-batch.js';

@@ -1,5 +1,5 @@
 import { LAYERS } from '../../rules/rule.js';
-import { IN_HOURS } from '../ledger/rule-set.js';
+import { IN_HOURS } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import type { Database, Params, StatementName } from '../platform/database/database.js';
 

@@ -1,4 +1,4 @@
-import { IN_HOURS } from '../ledger/rule-set.js';
+import { IN_HOURS } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import type { Database, Params } from '../platform/database/database.js';
 

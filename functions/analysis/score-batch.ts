@@ -1,9 +1,8 @@
 import { sumBy } from 'es-toolkit';
 import { RULES_VERSION } from '../../rules/registry.js';
 import { checksumHours, thinnedHours } from '../ledger/hours.js';
-import { IN_HOURS, type RuleSet } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
-import { type Attempt, hourParams, readSteps, runStep, spanOf } from '../ledger/steps.js';
+import { type Attempt, hourParams, IN_HOURS, readSteps, runStep, spanOf } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne } from '../platform/database/database.js';
 import { seeing, sees } from '../platform/database/visibility.js';
@@ -11,6 +10,7 @@ import { isTransient, StatementRunning } from '../platform/errors.js';
 import type { Seconds } from '../platform/time.js';
 import { setVerdictsAside } from './history.js';
 import { retireImportedObservations } from './imported.js';
+import type { RuleSet } from './rule-set.js';
 import { stage, unstage } from './staging.js';
 
 /** Bounds the memory of one statement. An hour is never split, since it is its own control. */
@@ -126,7 +126,7 @@ export async function scoreBatch(db: Database, planned: readonly ScoredHour[], r
     db,
     step: 'score',
     async digests() {
-      const now = await scoredHours(db, { starts: spanOf(wanted) }, ruleSet);
+      const now = await scoredHours(db, { starts: spanOf(wanted) }, ruleSet.id);
       // Since the plan, another run may have scored an hour, or an operator may have pinned it.
       batch = now.filter(
         ({ hour, state, snapshot }) => wanted.has(hour) && state !== 'done' && snapshot === planned[0]?.snapshot,

@@ -1,12 +1,12 @@
 import type { HourSelection } from '../ledger/hours.js';
-import { IN_HOURS, type RuleSet, ruleSetOf } from '../ledger/rule-set.js';
 import { type ScoredHour, scoredHours } from '../ledger/scored-hours.js';
-import { hourParams } from '../ledger/steps.js';
+import { hourParams, IN_HOURS } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { toIso } from '../platform/time.js';
+import { type RuleSet, ruleSetOf } from './rule-set.js';
 import { batchesOf, scoreBatch } from './score-batch.js';
 
 export interface ScoreResult {
@@ -43,7 +43,7 @@ export async function scoreHours(
   ruleSet: RuleSet = ruleSetOf(),
 ): Promise<ScoreResult> {
   const { db, logger, signal } = services;
-  const all = await scoredHours(db, selection, ruleSet);
+  const all = await scoredHours(db, selection, ruleSet.id);
   const stale = all.filter(({ state }) => state === 'stale');
   const failedBefore = all.filter(({ state }) => state === 'failed');
   const queue = [...batchesOf(stale), ...batchesOf(failedBefore)];

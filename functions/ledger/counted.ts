@@ -21,7 +21,7 @@ export interface CountedPeriod extends TimeRange {
 
 /** A row for each measurement of any test, with its gravest verdict. `where` is a condition on the stored rows. */
 export function measurementsSql(where: string): string {
-  return sql('api/fastpath/measurements', { where, by_gravity: arrayOf(BY_GRAVITY) });
+  return sql('ledger/measurements', { where, by_gravity: arrayOf(BY_GRAVITY) });
 }
 
 export const digestsSql = (unit: Unit): string => sql('ledger/set_aside_digests', { start_of: UNITS[unit].start_of });

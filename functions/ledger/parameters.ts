@@ -1,8 +1,8 @@
 import { DETECTION, THRESHOLDS } from '../../rules/detection.js';
+import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import type { Database } from '../platform/database/database.js';
 import { PARSER_VERSION } from './objects.js';
 import { type Override, readOverrides } from './overrides.js';
-import { ruleSetOf } from './rule-set.js';
 
 /** All but the data on which results depend. Only `overrides` is the operator's choice; the rest comes with the version. */
 export interface Parameters {
@@ -16,7 +16,7 @@ export interface Parameters {
 export async function readParameters(db: Database): Promise<Parameters> {
   return {
     parser_version: PARSER_VERSION,
-    rule_set: ruleSetOf().id,
+    rule_set: RULE_SET_ID,
     detection: DETECTION,
     thresholds: THRESHOLDS,
     // A day's detection rests on all days before it, and a block's end on days after the report.

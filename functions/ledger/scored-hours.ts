@@ -1,6 +1,6 @@
+import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import type { Database } from '../platform/database/database.js';
 import { type HourSelection, type IngestedHour, ingestedHours, isDropped } from './hours.js';
-import { type RuleSet, ruleSetOf } from './rule-set.js';
 import { readTimeline } from './snapshots.js';
 import { readSteps, spanOf, type StepRecord } from './steps.js';
 
@@ -17,14 +17,15 @@ export interface ScoredHour extends IngestedHour {
   readonly isFrozen: boolean;
 }
 
-function stateOf(hour: IngestedHour, snapshot: string, ruleSet: RuleSet, record?: StepRecord): ScoredHour {
+function stateOf(hour: IngestedHour, snapshot: string, ruleSetId: string, record?: StepRecord): ScoredHour {
+  const [conditionsId] = ruleSetId.split('-');
   const isFoundFrom = (reads: string): boolean =>
-    record?.digest.startsWith(`${reads}/${snapshot}/${ruleSet.conditionsId}`) ?? false;
+    record?.digest.startsWith(`${reads}/${snapshot}/${conditionsId}`) ?? false;
   // An hour is dropped only when it is done, so these findings are there even if a reweighing of them has stopped.
   const hasWholeFindings = hour.dropped_reads > 0 && isFoundFrom(hour.digest);
   // Scoring what is left of an hour gets a digest of its own, so that the hour is stale when it is whole again.
   const reads = hour.dropped_reads === 0 || hasWholeFindings ? hour.digest : `${hour.digest}-${hour.dropped_reads}`;
-  const digest = `${reads}/${snapshot}/${ruleSet.id}`;
+  const digest = `${reads}/${snapshot}/${ruleSetId}`;
   const hasFindings = hasWholeFindings || (record?.status === 'done' && isFoundFrom(reads));
   const isFrozen = isDropped(hour) && record?.status === 'done' && !hasFindings;
   const state = record?.digest === digest && record.status !== 'started' ? record.status : 'stale';
@@ -35,11 +36,11 @@ function stateOf(hour: IngestedHour, snapshot: string, ruleSet: RuleSet, record?
 export async function scoredHours(
   db: Database,
   selection: HourSelection = {},
-  ruleSet: RuleSet = ruleSetOf(),
+  ruleSetId: string = RULE_SET_ID,
 ): Promise<ScoredHour[]> {
   const hours = await ingestedHours(db, selection);
   if (hours.length === 0) return [];
   const timeline = await readTimeline(db, 'fingerprints');
   const records = await readSteps(db, 'score', spanOf(hours.map(({ hour }) => hour)));
-  return hours.map((each) => stateOf(each, timeline.at(each.hour), ruleSet, records.get(each.hour)));
+  return hours.map((each) => stateOf(each, timeline.at(each.hour), ruleSetId, records.get(each.hour)));
 }

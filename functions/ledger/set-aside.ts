@@ -15,13 +15,13 @@ interface Selection {
 
 /** A subquery for the ids of the measurements that are excluded between the parameters `from` and `to`. */
 export function excludedSql({ among = 'all', which = '1', during = '1' }: Selection): string {
-  const table = among === 'all' ? `(\n${sql('queries/uploaders')}\n)` : among;
-  return sql('queries/set_aside', { table, which, during, covers: sql('queries/covers') });
+  const table = among === 'all' ? `(\n${sql('ledger/uploaders')}\n)` : among;
+  return sql('ledger/set_aside', { table, which, during, covers: sql('ledger/covers') });
 }
 
 /** The same for all that is set aside, excluded or flagged, which no figure counts. */
 export function setAsideSql(selection: Selection = {}): string {
-  return `SELECT measurement_id FROM (\n${excludedSql(selection)}\n)\nUNION ALL\n${sql('queries/flagged')}`;
+  return `SELECT measurement_id FROM (\n${excludedSql(selection)}\n)\nUNION ALL\n${sql('ledger/flagged')}`;
 }
 
 /** A condition on a table that has `measurement_id`. */

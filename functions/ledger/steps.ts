@@ -23,6 +23,12 @@ export function spanOf(units: Iterable<Seconds>): TimeRange {
   return { from: sorted[0] ?? 0, to: (sorted.at(-1) ?? -1) + 1 };
 }
 
+export const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
+
+/** Selects the start hours given by `hourParams`. The range lets ClickHouse use the primary key. */
+export const IN_HOURS = `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
+  AND ${START_HOUR} IN {hours:Array(UInt32)}`;
+
 /** Parameters that name some hours, and the range that holds them. */
 export function hourParams(hours: readonly Seconds[]): TimeRange & Params {
   const { from, to } = spanOf(hours);

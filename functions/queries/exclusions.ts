@@ -48,7 +48,7 @@ export async function countExcluded(db: Database, exclusion_id: string, range: T
 /** The probe that made a measurement or, if it sends no id, the session. */
 export async function probeOf(db: Database, uid: string): Promise<{ value: string; has_id: number } | undefined> {
   const owners = sql('queries/uid_owners', { uids: '[{uid:String}]' });
-  const statement = sql('queries/probe_of', { uploaders: sql('queries/uploaders'), owners });
+  const statement = sql('queries/probe_of', { uploaders: sql('ledger/uploaders'), owners });
   const [probe] = await db.query<{ value: string; has_id: number }>(statement, { uid });
   return probe?.value ? probe : undefined;
 }
@@ -67,7 +67,7 @@ async function excludeObject(db: Database, row: { exclusion_id: string; value: s
 
 /** The start hours in which an exclusion covers any measurement. Those that come later make their hours stale anyway. */
 async function hoursCovered(db: Database, exclusion: object): Promise<Seconds[]> {
-  const rows = await db.query<{ hour: Seconds }>(sql('queries/covered_hours', { covers: sql('queries/covers') }), {
+  const rows = await db.query<{ hour: Seconds }>(sql('queries/covered_hours', { covers: sql('ledger/covers') }), {
     ...exclusion,
   });
   return rows.map(({ hour }) => hour);

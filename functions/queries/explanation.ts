@@ -1,7 +1,7 @@
 import { listRules } from '../../rules/registry.js';
+import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import { type Layer, LAYERS, type RuleClass } from '../../rules/rule.js';
 import { type CellVerdict, OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
-import { ruleSetOf } from '../ledger/rule-set.js';
 import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import { fromIso } from '../platform/time.js';
@@ -166,7 +166,7 @@ async function judgmentOf(
     layers,
     findings,
     rule_set,
-    is_current_rule_set: rule_set === ruleSetOf().id,
+    is_current_rule_set: rule_set === RULE_SET_ID,
     fingerprints_snapshot,
     cell: await readCellVerdict(db, { ...row, time: fromIso(row.measurement_start_time) }),
     earlier: history.filter((old) => old.target === target && said.some((column) => old[column] !== row[column])),

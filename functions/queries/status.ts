@@ -1,6 +1,6 @@
+import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import { detectedDays } from '../ledger/detected-days.js';
 import { type OutdatedObjects, outdatedObjects } from '../ledger/objects.js';
-import { ruleSetOf } from '../ledger/rule-set.js';
 import { scoredHours } from '../ledger/scored-hours.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne } from '../platform/database/database.js';
@@ -79,7 +79,7 @@ export async function readStatus(db: Database): Promise<Status> {
     unsupported_tests: await readTallies(db, 'unsupported_tests', { since: 0 }),
     empty_tests: await readTallies(db, 'empty_tests', { since: 0 }),
     reject_causes: await readTallies(db, 'reject_causes'),
-    rule_set: ruleSetOf().id,
+    rule_set: RULE_SET_ID,
     hours_scored: statesOf(await scoredHours(db)),
     days_detected: statesOf(await detectedDays(db)),
     events: await readTallies(db, 'event_counts'),

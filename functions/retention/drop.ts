@@ -1,7 +1,6 @@
 import { ingestedHours, isDropped } from '../ledger/hours.js';
-import { IN_HOURS } from '../ledger/rule-set.js';
 import { scoredHours } from '../ledger/scored-hours.js';
-import { hourParams, readSteps } from '../ledger/steps.js';
+import { hourParams, IN_HOURS, readSteps } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { groupBy } from '../platform/collections.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';

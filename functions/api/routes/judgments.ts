@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { MECHANISMS, describeMechanism } from '../../../rules/mechanisms.js';
 import { listRules } from '../../../rules/registry.js';
+import { RULE_SET_ID } from '../../../rules/rule-set-id.js';
 import { VERDICTS } from '../../../rules/verdicts.js';
-import { ruleSetOf } from '../../ledger/rule-set.js';
 import { explainMeasurement } from '../../queries/explanation.js';
 import { explainRejection } from '../../queries/explanation-rejection.js';
 import { resultsOf, time } from '../fields.js';
@@ -93,7 +93,7 @@ export const rules = defineRoute({
     }),
   ).extend({ rule_set: string, mechanisms: z.record(string, string) }),
   run: async () => ({
-    rule_set: ruleSetOf().id,
+    rule_set: RULE_SET_ID,
     mechanisms: Object.fromEntries(Object.keys(MECHANISMS).map((name) => [name, describeMechanism(name)])),
     results: listRules(),
   }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { RULE_SET_ID } from '../../../rules/rule-set-id.js';
 import { detectedDays } from '../../ledger/detected-days.js';
-import { ruleSetOf } from '../../ledger/rule-set.js';
 import { scoredHours } from '../../ledger/scored-hours.js';
 import { sql } from '../../platform/assets.js';
 import {
@@ -100,7 +100,7 @@ export const hours = defineRoute({
     const detect = new Map(days.map((row) => [row.day, row.state]));
     return {
       citation: await citationOf(call.db, period, [
-        { rule_sets: [ruleSetOf().id], snapshots: scored.map(({ snapshot }) => snapshot) },
+        { rule_sets: [RULE_SET_ID], snapshots: scored.map(({ snapshot }) => snapshot) },
       ]),
       results: stepsOf(period, HOUR).map((hour) => ({
         hour: toIso(hour),
@@ -163,7 +163,7 @@ export const status = defineRoute({
         readAlertLog(db, { limit: LATEST }),
       ]);
     return {
-      rule_set: ruleSetOf().id,
+      rule_set: RULE_SET_ID,
       rejects,
       bad_objects: bad.map(({ object_key, status, error }) => ({
         name: object_key.split('/').at(-1) ?? '',

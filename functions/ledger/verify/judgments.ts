@@ -1,10 +1,8 @@
 import { sql } from '../../platform/assets.js';
 import { type Database, takeVersion } from '../../platform/database/database.js';
 import { type Seconds, toIso } from '../../platform/time.js';
-import { IN_HOURS } from '../rule-set.js';
 import { scoredHours } from '../scored-hours.js';
-import { spanOf } from '../steps.js';
-import { hourParams } from '../steps.js';
+import { hourParams, IN_HOURS, spanOf } from '../steps.js';
 import { type Findings, shortfalls, type Slice } from './check.js';
 
 type Unjudged = Record<'hour' | 'analysis_web_measurement' | 'analysis_by_target', number>;

@@ -3,7 +3,7 @@ import { score } from '../../../functions/analysis/handler.js';
 import { batchesOf } from '../../../functions/analysis/score-batch.js';
 import { scoreHours } from '../../../functions/analysis/score.js';
 import { checksumHours } from '../../../functions/ledger/hours.js';
-import { ruleSetOf } from '../../../functions/ledger/rule-set.js';
+import { ruleSetOf } from '../../../functions/analysis/rule-set.js';
 import { type ScoredHour, scoredHours } from '../../../functions/ledger/scored-hours.js';
 import { pinSnapshot } from '../../../functions/ledger/snapshots.js';
 import { readSteps } from '../../../functions/ledger/steps.js';

@@ -7,7 +7,7 @@ import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import { seededRandom } from '../../../cli/synthetic/random.js';
 import { cause, visitsOf } from '../../../cli/synthetic/world.js';
 import { scoreHours } from '../../../functions/analysis/score.js';
-import { ruleSetOf } from '../../../functions/ledger/rule-set.js';
+import { ruleSetOf } from '../../../functions/analysis/rule-set.js';
 import { scoredHours } from '../../../functions/ledger/scored-hours.js';
 import { pinSnapshot } from '../../../functions/ledger/snapshots.js';
 import { verify } from '../../../functions/ledger/verify/verify.js';

@@ -5,17 +5,12 @@ import type { Registry } from '../../rules/rule.js';
 import { appFragments, firedFragments, signFragments, weighingFragments } from '../../rules/scoring-sql.js';
 import { stagingFragments } from '../../rules/staged-facts.js';
 import { literal } from '../../rules/sql-text.js';
+import { excludedSql } from '../ledger/set-aside.js';
+import { IN_HOURS, START_HOUR } from '../ledger/steps.js';
+import { seesTierOne } from '../ledger/tier-1-seen.js';
 import { sql } from '../platform/assets.js';
 import { sees } from '../platform/database/visibility.js';
 import { digestOf } from '../platform/digest.js';
-import { excludedSql } from './set-aside.js';
-import { seesTierOne } from './tier-1-seen.js';
-
-const START_HOUR = 'toUnixTimestamp(toStartOfHour(measurement_start_time))';
-
-/** Selects the start hours of a batch. The range is there for the primary key. */
-export const IN_HOURS = `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}
-  AND ${START_HOUR} IN {hours:Array(UInt32)}`;
 
 /** Copied from tier 1 as they are. */
 const MEASUREMENT_COLUMNS = [
@@ -51,8 +46,6 @@ const FINDINGS_TYPE = `Array(Tuple(layer Enum8('dns' = 1, 'tcp' = 2, 'tls' = 3, 
 export interface RuleSet {
   /** Like `1a2b3c4d-5e6f7a8b`: the conditions, then the weights and order. */
   readonly id: string;
-  /** Rows whose rule set begins with this hold the findings that these rules would make. */
-  readonly conditionsId: string;
   /** Puts the endpoints of tier 1 beside their controls, in `analysis_staging`. */
   readonly stage: string;
   /** Scores what was staged. */
@@ -123,10 +116,8 @@ export function ruleSetOf(registry: Registry = REGISTRY): RuleSet {
   const weigh = (source: string, into = 'analysis_web_measurement'): string =>
     sql('analysis/weigh', { ...fragments, source, into });
   const { stage, findings } = statementsOf(registry);
-  const conditionsId = nameOf(stage + findings);
   return {
-    id: `${conditionsId}-${nameOf(weigh('', ''))}`,
-    conditionsId,
+    id: `${nameOf(stage + findings)}-${nameOf(weigh('', ''))}`,
     stage,
     score: weigh(findings),
     reweigh: weigh(
