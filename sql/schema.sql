@@ -1,4 +1,4 @@
--- Written by `npm run generate` from the migrations e0495b427c97b667. A new embedded database starts from it.
+-- Written by `npm run generate` from the migrations fe81262fe058e6c0. A new embedded database starts from it.
 
 CREATE TABLE IF NOT EXISTS alert_log
 (
@@ -11,7 +11,7 @@ CREATE TABLE IF NOT EXISTS alert_log
     `destinations` Array(String) COMMENT 'Names, never addresses: those that an alert is owed to, or the one of an attempt',
     `detail` String COMMENT 'What changed, why an attempt failed, or the reason of a pause',
     `retry_at` DateTime('UTC') COMMENT 'After a failure, the earliest time of the next attempt',
-    `loaded_hours` UInt32 COMMENT 'How many hours of tier 2 lay behind the event. With fewer, it is not retracted',
+    `loaded_hours` UInt32 COMMENT 'How many hours of tier 2 the event was based on. It is not retracted while fewer are loaded',
     `loaded_measurements` UInt64 COMMENT 'The same for ingested measurements',
     `sequence` UInt64 COMMENT 'Orders the entries, by the clock of the database',
     `watch` String COMMENT 'The destination, and the service, whose part of the event this entry follows; empty for the whole event',
@@ -20,7 +20,7 @@ CREATE TABLE IF NOT EXISTS alert_log
 ENGINE = ReplacingMergeTree
 ORDER BY (sequence, entry, alert_id)
 SETTINGS index_granularity = 8192
-COMMENT 'All that was announced, each attempt to deliver it, and each pause. Append-only, and it cannot be rebuilt';
+COMMENT 'Every alert, each attempt to deliver it, and each pause. It is append-only, and cannot be rebuilt';
 
 CREATE TABLE IF NOT EXISTS analysis_by_target
 (
@@ -62,7 +62,7 @@ CREATE TABLE IF NOT EXISTS analysis_history
     `http_blocked` Float32,
     `rule_set` LowCardinality(String),
     `fingerprints_snapshot` LowCardinality(String),
-    `row_version` UInt64 COMMENT 'When it was last scored so, in microseconds; zero if imported'
+    `row_version` UInt64 COMMENT 'When it was last scored with this result, in microseconds; zero if imported'
 )
 ENGINE = ReplacingMergeTree(row_version)
 PARTITION BY toYYYYMM(measurement_start_time)
@@ -119,7 +119,7 @@ COMMENT 'Endpoints beside their controls, only while a batch of hours is being s
 CREATE TABLE IF NOT EXISTS analysis_targets
 (
     `target` String,
-    `n_writes` UInt64 COMMENT 'Rows ever written, repeats too: it ranks names and counts nothing'
+    `n_writes` UInt64 COMMENT 'Rows ever written, including repeats. Use it to rank names, not as a count'
 )
 ENGINE = SummingMergeTree
 ORDER BY target
@@ -204,7 +204,7 @@ CREATE TABLE IF NOT EXISTS analysis_web_measurement
     `pool_tried` UInt16 COMMENT 'Of a target that is a pool, the members that were tried' CODEC(ZSTD(1)),
     `pool_lost` UInt16 COMMENT 'Those of them that failed' CODEC(ZSTD(1)),
     `pool_down` UInt16 COMMENT 'Those of the failed that failed in nearly every country in that hour' CODEC(ZSTD(1)),
-    `row_digest` UInt32 ALIAS toUInt32(cityHash64(measurement_uid, measurement_start_time, target, probe_cc, probe_asn, resolver_asn, probe_id, session_id, report_id, measurement_id, input, address, ifNull(handshake_ms, 0), ifNull(fetch_ms, 0), arrival_time, software_version, toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class), top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id, verdict, mechanism, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, failed_hostname, rule_set, fingerprints_snapshot, analysis_rules_version, software_name, test_name, test_version, engine_version, network_type, resolver_as_cc, ifNull(top_dns_failure, ''), ifNull(top_tcp_failure, ''), ifNull(top_tls_failure, ''), ifNull(top_http_failure, '')) % 4294967296) COMMENT 'Of all that detection reads of the row, which its version is not',
+    `row_digest` UInt32 ALIAS toUInt32(cityHash64(measurement_uid, measurement_start_time, target, probe_cc, probe_asn, resolver_asn, probe_id, session_id, report_id, measurement_id, input, address, ifNull(handshake_ms, 0), ifNull(fetch_ms, 0), arrival_time, software_version, toInt8(dns_class), toInt8(tcp_class), toInt8(tls_class), toInt8(http_class), top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id, verdict, mechanism, dns_mechanism, tcp_mechanism, tls_mechanism, http_mechanism, failed_hostname, rule_set, fingerprints_snapshot, analysis_rules_version, software_name, test_name, test_version, engine_version, network_type, resolver_as_cc, ifNull(top_dns_failure, ''), ifNull(top_tcp_failure, ''), ifNull(top_tls_failure, ''), ifNull(top_http_failure, '')) % 4294967296) COMMENT 'A hash of the columns that detection reads. Unlike row_version, it stays the same if a rescore changes nothing',
     INDEX by_version row_version TYPE minmax GRANULARITY 8,
     INDEX by_uid measurement_uid TYPE bloom_filter(0.001) GRANULARITY 1,
     INDEX by_report report_id TYPE bloom_filter(0.001) GRANULARITY 1
@@ -243,7 +243,7 @@ CREATE TABLE IF NOT EXISTS block_marks
     `layers` Array(String),
     `started_at` DateTime('UTC'),
     `last_blocked_at` DateTime('UTC'),
-    `author` String COMMENT 'Who made it; empty if release 0.1.0 did. Only reviewers may read it',
+    `author` String COMMENT 'Who made the mark; empty if not recorded. Only reviewers may read it',
     `private_note` String COMMENT 'Only reviewers may read it'
 )
 ENGINE = ReplacingMergeTree
@@ -337,8 +337,8 @@ CREATE TABLE IF NOT EXISTS event_detector_blocks
     `last_detected_at` DateTime('UTC') COMMENT 'When its latest interval was declared',
     `end_detected_at` Nullable(DateTime('UTC')),
     `evidence` Float32 COMMENT 'The log likelihood ratio at which it was declared',
-    `n_expected` UInt32 COMMENT 'For a shutdown, the sessions that were due',
-    `n_seen` UInt32 COMMENT 'For a shutdown, those that came',
+    `n_expected` UInt32 COMMENT 'For a shutdown, the expected number of sessions',
+    `n_seen` UInt32 COMMENT 'For a shutdown, the observed number of sessions',
     `is_withdrawn` Bool COMMENT 'It did not hold up',
     `is_shutdown` Bool MATERIALIZED failure = 'silent',
     `row_version` UInt64,
@@ -460,7 +460,7 @@ CREATE TABLE IF NOT EXISTS event_detector_episodes
 ENGINE = ReplacingMergeTree(row_version, is_deleted)
 ORDER BY (day, probe_cc, scope, subject, probe_asn, started_at, has_onset)
 SETTINGS index_granularity = 8192
-COMMENT 'What the first release reported on each day. It is kept as it was, and no longer written or read';
+COMMENT 'Episodes from a detector that has been replaced. They are kept and backed up, but no longer written or read';
 
 CREATE TABLE IF NOT EXISTS event_detector_weighings
 (
@@ -501,7 +501,7 @@ CREATE TABLE IF NOT EXISTS event_marks
     `started_at` DateTime('UTC'),
     `last_detected_at` DateTime('UTC'),
     `ended_at` Nullable(DateTime('UTC')),
-    `author` String COMMENT 'Who made it; empty if release 0.1.0 did. Only reviewers may read it',
+    `author` String COMMENT 'Who made the mark; empty if not recorded. Only reviewers may read it',
     `private_note` String COMMENT 'Only reviewers may read it'
 )
 ENGINE = ReplacingMergeTree
@@ -533,12 +533,12 @@ CREATE TABLE IF NOT EXISTS faulty_measurements
 (
     `ts` DateTime64(3, 'UTC') COMMENT 'When the measurement, or the last of the burst, arrived',
     `type` LowCardinality(String) COMMENT 'volume, time_inconsistency_future or time_inconsistency_past',
-    `uid` UUID COMMENT 'A function of the finding, so a rerun adds no row',
+    `uid` UUID COMMENT 'Derived from the fault, so that a rerun adds no row',
     `probe_cc` LowCardinality(String),
     `probe_asn` UInt32,
     `details` String COMMENT 'JSON',
     `start_hour` DateTime('UTC'),
-    `measurement_ids` Array(String) COMMENT 'The measurements that the finding is about',
+    `measurement_ids` Array(String) COMMENT 'The measurements that have the fault',
     `is_excluded` UInt8 COMMENT 'Whether detection leaves them out. A late upload is recorded but is no fault',
     `row_version` UInt64,
     `is_deleted` UInt8
@@ -659,7 +659,7 @@ CREATE TABLE IF NOT EXISTS folded_blocks
 ENGINE = ReplacingMergeTree(row_version, is_deleted)
 ORDER BY (probe_cc, block_id)
 SETTINGS index_granularity = 8192
-COMMENT 'One target on one network, from its onset to its end, as the fold writes it. Read it through the view blocks';
+COMMENT 'One target on one network, from its onset to its end, as the roll-up writes it. Read it through the view blocks';
 
 CREATE TABLE IF NOT EXISTS folded_events
 (
@@ -689,7 +689,7 @@ CREATE TABLE IF NOT EXISTS folded_events
     `digest` String,
     `row_version` UInt64,
     `is_deleted` UInt8,
-    `n_blocks` UInt32 COMMENT 'Zero in an event of the first release that is not yet detected again',
+    `n_blocks` UInt32 COMMENT 'Its rows in blocks. Zero if it was stored without blocks and its day has not been detected again',
     `n_intervals` UInt32 COMMENT 'The most that one of its blocks has had; more than one if it recurs',
     `n_measurements` UInt64 COMMENT 'The sum over its blocks, as are the next three',
     `n_failed` UInt64,
@@ -732,7 +732,7 @@ CREATE TABLE IF NOT EXISTS folded_events
 ENGINE = ReplacingMergeTree(row_version, is_deleted)
 ORDER BY event_id
 SETTINGS index_granularity = 8192
-COMMENT 'Tier 5 as the fold writes it. Read it through the view events';
+COMMENT 'Events as the roll-up writes them. Read them through the view events';
 
 CREATE TABLE IF NOT EXISTS former_events
 (
@@ -802,7 +802,7 @@ COMMENT 'The objects of each batch of a plan, kept for longer than an execution 
 
 CREATE TABLE IF NOT EXISTS ledger_days
 (
-    `step` LowCardinality(String) COMMENT 'detect, or fold for the roll-up into blocks and events',
+    `step` LowCardinality(String) COMMENT 'The value detect, or the value fold for the roll-up into blocks and events',
     `probe_cc` LowCardinality(String),
     `day` DateTime('UTC'),
     `status` Enum8('started' = 0, 'failed' = 1, 'done' = 2),
@@ -817,7 +817,7 @@ CREATE TABLE IF NOT EXISTS ledger_days
 ENGINE = ReplacingMergeTree(sequence)
 ORDER BY (step, probe_cc, day)
 SETTINGS index_granularity = 8192
-COMMENT 'The latest attempt of detection, and of the fold, on each country and day';
+COMMENT 'The latest attempt of detection, and of the roll-up, on each country and day';
 
 CREATE TABLE IF NOT EXISTS ledger_disk
 (
@@ -883,7 +883,7 @@ CREATE TABLE IF NOT EXISTS ledger_ingests
     `row_version` UInt64,
     `read_id` String COMMENT 'Its name in ledger_receipts and ledger_hours; empty for a read that left no receipts',
     `empty_tests` Map(String, UInt32) COMMENT 'By test, the ingested measurements that gave no observation',
-    `sha256` String COMMENT 'Of a file, whose ETag says only when it changed. Empty for an object in S3, and for a read by 0.1.0'
+    `sha256` String COMMENT 'The checksum of a local file, whose ETag says only when it changed. Empty for an object in S3, or if not recorded'
 )
 ENGINE = ReplacingMergeTree(row_version)
 ORDER BY (arrival_hour, object_key, etag, filter)
@@ -919,7 +919,7 @@ CREATE TABLE IF NOT EXISTS ledger_objects
     `probe_cc` LowCardinality(String) COMMENT 'From the key; empty if the key does not tell',
     `test_name` LowCardinality(String),
     `row_version` UInt64,
-    `location` String COMMENT 'An absolute path, or s3://bucket/key. Empty if an earlier release listed it'
+    `location` String COMMENT 'An absolute path, or s3://bucket/key. Empty if not recorded'
 )
 ENGINE = ReplacingMergeTree(row_version)
 ORDER BY (arrival_hour, object_key)
@@ -941,7 +941,7 @@ CREATE TABLE IF NOT EXISTS ledger_receipts
 ENGINE = ReplacingMergeTree(read_version)
 ORDER BY (arrival_hour, read_id, entry)
 SETTINGS index_granularity = 8192
-COMMENT 'The rows that each entry of an object gave, against which verify holds the tables. Totals would not do, since copies of a measurement share their rows';
+COMMENT 'How many rows each entry of an object gave, which verify compares with the tables. Totals would not be enough, since copies of a measurement share their rows';
 
 CREATE TABLE IF NOT EXISTS ledger_repairs
 (
@@ -990,7 +990,7 @@ COMMENT 'The latest attempt of each step on each hour or day';
 CREATE TABLE IF NOT EXISTS ledger_votes
 (
     `hour` DateTime('UTC'),
-    `digest` String COMMENT 'Of the inputs, taken before they were read; empty while the hour is being cast',
+    `digest` String COMMENT 'A hash of the inputs, taken before they were read; empty while the votes of the hour are being built',
     `n_votes` UInt32,
     `n_sources` UInt32,
     `sources_digest` UInt64,
@@ -1003,14 +1003,14 @@ CREATE TABLE IF NOT EXISTS ledger_votes
 ENGINE = ReplacingMergeTree(row_version)
 ORDER BY hour
 SETTINGS index_granularity = 8192
-COMMENT 'The hours whose votes were cast, and what came of it';
+COMMENT 'The hours whose votes were built, and the result of each attempt';
 
 CREATE TABLE IF NOT EXISTS measurement_uids
 (
     `measurement_uid` String CODEC(ZSTD(9)),
     `measurement_id` String CODEC(ZSTD(6)),
     `measurement_start_time` DateTime64(3, 'UTC') CODEC(Delta(8), ZSTD(6)),
-    `arrival_time` DateTime('UTC') COMMENT 'Of the copy that bore this uid. Zero if release 0.1.0 read it' CODEC(ZSTD(1)),
+    `arrival_time` DateTime('UTC') COMMENT 'When the copy with this uid arrived. Zero if not recorded' CODEC(ZSTD(1)),
     `is_collectors_uid` UInt8 COMMENT 'Whether it named the post, and was not merely written inside a measurement' CODEC(ZSTD(1))
 )
 ENGINE = ReplacingMergeTree
@@ -1036,7 +1036,7 @@ CREATE TABLE IF NOT EXISTS measurements
     `probe_id` FixedString(64) CODEC(ZSTD(6)),
     `session_id` String CODEC(ZSTD(6)),
     `is_supported` UInt8 COMMENT 'Whether its test gives observations' CODEC(ZSTD(6)),
-    `arrival_precision` Enum8('instant' = 1, 'hour' = 2, 'day' = 3, 'unknown' = 4) COMMENT 'From a uid, a key of either layout, or the start time for want of better' CODEC(ZSTD(6)),
+    `arrival_precision` Enum8('instant' = 1, 'hour' = 2, 'day' = 3, 'unknown' = 4) COMMENT 'Whether arrival_time comes from a uid, from the hour or day in the key, or else from the start time' CODEC(ZSTD(6)),
     `control_failure` Nullable(String) CODEC(ZSTD(6)),
     `measurement_id` String COMMENT 'From the content: the same for every copy' CODEC(ZSTD(6)),
     `arrival_time` DateTime('UTC') CODEC(ZSTD(6)),
@@ -1044,7 +1044,7 @@ CREATE TABLE IF NOT EXISTS measurements
     `source_id` String MATERIALIZED source COMMENT 'Names the key and ETag that gave the row; SELECT * leaves it out' CODEC(ZSTD(6)),
     `row_version` UInt128 COMMENT 'Ranks the copy first, then the read' CODEC(ZSTD(6)),
     `is_deleted` UInt8 CODEC(ZSTD(6)),
-    `test_start_time` DateTime('UTC') DEFAULT toDateTime(measurement_start_time) COMMENT 'The start of its run. A measurement that an earlier release read has its own start here' CODEC(Delta(4), ZSTD(1)),
+    `test_start_time` DateTime('UTC') DEFAULT toDateTime(measurement_start_time) COMMENT 'The start of its run. If that was not recorded, the start of the measurement' CODEC(Delta(4), ZSTD(1)),
     `claimed_start_time` Nullable(DateTime64(3, 'UTC')) COMMENT 'A start that cannot be true beside its arrival. measurement_start_time is then the hour of arrival' CODEC(ZSTD(1)),
     `is_verified` String COMMENT 'What the collector said of the credential of the upload: t, f or u. Empty if it said nothing' CODEC(ZSTD(1)),
     INDEX by_report report_id TYPE bloom_filter(0.001) GRANULARITY 1
@@ -1275,7 +1275,7 @@ CREATE TABLE IF NOT EXISTS obs_web
     `is_deleted` UInt8 CODEC(ZSTD(6)),
     `tls_handshake_read_time` Nullable(Float64) COMMENT 'Seconds from the start of the handshake to the last bytes that it received' CODEC(ZSTD(6)),
     `http_fetch_time` Nullable(Float64) COMMENT 'Seconds for the whole fetch with its redirects, on the last request of a probe that times no request' CODEC(ZSTD(6)),
-    `test_runtime` UInt32 COMMENT 'The seconds that the whole measurement took. Zero if it does not say, or if release 0.1.0 read it' CODEC(ZSTD(1))
+    `test_runtime` UInt32 COMMENT 'The seconds that the whole measurement took. Zero if not recorded' CODEC(ZSTD(1))
 )
 ENGINE = ReplacingMergeTree(row_version, is_deleted)
 PARTITION BY toYYYYMM(measurement_start_time)
@@ -1354,7 +1354,7 @@ ENGINE = ReplacingMergeTree(row_version, is_deleted)
 PARTITION BY toYYYYMM(hour)
 ORDER BY (toDate(hour), probe_cc, kind, value, hour, measurement_id)
 SETTINGS index_granularity = 2048
-COMMENT 'Each page, redirect, address and certificate that a probe was shown and its control was not. Those that many sites share are candidates for a fingerprint';
+COMMENT 'Mismatches with the control: each page, redirect, address and certificate that a probe was shown and its control was not. Those that many sites share are candidates for a fingerprint';
 
 CREATE TABLE IF NOT EXISTS other_measurements
 (
@@ -1471,7 +1471,7 @@ COMMENT 'Who sent measurements of any test promptly from each network in each ho
 CREATE TABLE IF NOT EXISTS votes
 (
     `probe_cc` LowCardinality(String),
-    `service_id` UInt64 COMMENT 'A hash of the service, by which its votes lie together',
+    `service_id` UInt64 COMMENT 'A hash of the service. It is in the sort key, so that the votes of a service are stored together',
     `probe_asn` UInt32,
     `hour` DateTime('UTC'),
     `subject_id` UInt64 COMMENT 'A hash of the target and, in a row for one page, its input',
@@ -1508,7 +1508,7 @@ ENGINE = ReplacingMergeTree(row_version, is_deleted)
 PARTITION BY toMonday(hour)
 ORDER BY (probe_cc, service_id, probe_asn, hour, subject_id, observer)
 SETTINGS index_granularity = 512, min_compress_block_size = 4096, deduplicate_merge_projection_mode = 'rebuild', min_age_to_force_merge_seconds = 691200
-COMMENT 'What each observer found of each target in each hour. An hour that is stale or missing is cast again from tier 2';
+COMMENT 'How each observer voted on each target in each hour. An hour that is stale or missing is built again from tier 2';
 
 CREATE MATERIALIZED VIEW IF NOT EXISTS analysis_by_target_copier TO analysis_by_target
 (

@@ -12,7 +12,7 @@ export const PIECES = 'tables';
 export const manifestSchema = z.object({
   format: z.literal(1),
   schema_version: z.int(),
-  /** Whether `rows` were counted in the files. The first release counted them in the tables, a moment earlier. */
+  /** Whether `rows` is the number of lines in each file. Without this field, it is an estimate from before the export. */
   rows_are_exact: z.boolean().default(false),
   /** Earlier backups that hold what this one lacks, since its database had lost that and was not restored. */
   unrestored: z.array(z.string()).default([]),

@@ -7,11 +7,13 @@ import { backupLocation } from './backup.js';
 import { backupNames, type Manifest, PIECES, readManifest } from './manifest.js';
 import { faultOf, readPiece } from './piece.js';
 import { type BackupStore, withStore } from './store.js';
-import { RESTORABLE_TABLES } from './tables.js';
+import { KEPT_TABLES } from './tables.js';
 
 const CHARACTERS_PER_INSERT = 16 * 2 ** 20;
-/** The migrations that rewrite stored rows, which those of an older backup need too. */
-const REWRITING_MIGRATIONS = [34, 43];
+/** The migrations that convert stored rows. Their inserts are run again after an older backup is loaded. */
+const REWRITING_MIGRATIONS = [34, 43, 47];
+/** An older backup may also hold `event_detector_cusums`, which is no longer copied because detection rebuilds it. */
+const RESTORABLE_TABLES = [...KEPT_TABLES.map(({ table }) => table), 'event_detector_cusums'];
 
 export interface RestoreResult {
   readonly name: string;
@@ -38,7 +40,7 @@ async function loadPiece(db: Database, store: BackupStore, { table, file }: Mani
   }
 }
 
-/** Reads every piece, since half a backup is worse than none: events without their alert log would page again. */
+/** Reads every piece, since half a backup is worse than none: events without their alert log would be announced again. */
 async function checkPieces(store: BackupStore, name: string, { pieces, rows_are_exact }: Manifest): Promise<void> {
   const present = await store.list(PIECES);
   const refusal = (problem: string): Error =>

@@ -40,6 +40,3 @@ export const KEPT_TABLES: readonly KeptTable[] = [
   // A snapshot's id is already a digest of its rows.
   ...SNAPSHOTS.map((name) => ({ table: `${name}_snapshots`, piece: 'snapshot_id', digest: '0' })),
 ];
-
-/** Earlier releases also copied this table. It has rows for each day of each block, and detection writes them again. */
-export const RESTORABLE_TABLES: readonly string[] = [...KEPT_TABLES.map(({ table }) => table), 'event_detector_cusums'];

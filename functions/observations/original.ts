@@ -11,7 +11,7 @@ import { openLocation } from './open-source.js';
 
 export interface Sought {
   readonly object_key: string;
-  /** Empty if an earlier release read the object. */
+  /** Empty if the ledger did not record it. */
   readonly location: string;
   readonly measurement_id: string;
   readonly measurement_uid: string;

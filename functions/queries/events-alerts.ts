@@ -89,21 +89,7 @@ export function configuredSubscribers(config: Config): Subscriber[] {
 /** The destinations that the log knows, whatever the settings of this process. */
 export async function readKnownSubscribers(db: Database): Promise<Subscriber[]> {
   const rows = await db.query<{ name: string; filters: string }>(sql('alerts/known'));
-  return rows.map(({ name, filters }) => {
-    // Release 0.1.0 logged no filters. Until a run records them, a subscription hears only more of what it was told.
-    const countries = name.includes(':') ? [''] : [];
-    const unrecorded = {
-      name,
-      channel: name,
-      countries,
-      categories: [],
-      targets: [],
-      standing: false,
-      suspected: false,
-      reviewed: false,
-    };
-    return { ...unrecorded, ...(JSON.parse(filters || '{}') as Partial<Subscriber>) };
-  });
+  return rows.map(({ name, filters }) => ({ name, ...(JSON.parse(filters) as Omit<Subscriber, 'name'>) }));
 }
 
 /** All to whom alerts are owed: those that are configured here, then those that only the log knows. */

@@ -1,8 +1,7 @@
--- Each destination that alerts were ever owed to, unless an operator has since had it forgotten.
-SELECT destination AS name, argMaxIf(subscription, sequence, entry = 'added') AS filters
+-- Each destination that has been added and not forgotten since, with its latest filters.
+SELECT destinations[1] AS name, argMax(subscription, sequence) AS filters
 FROM alert_log
-ARRAY JOIN destinations AS destination
-WHERE entry NOT IN ('sent', 'failed', 'test')
-GROUP BY destination
-HAVING argMaxIf(entry, sequence, entry IN ('added', 'forgotten')) != 'forgotten'
+WHERE subscription != '' OR entry = 'forgotten'
+GROUP BY name
+HAVING filters != ''
 ORDER BY name

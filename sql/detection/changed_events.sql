@@ -1,5 +1,5 @@
--- The events that have a block of this roll-up, or another number of blocks than they say, with their blocks now.
--- One of the first release has none, and stays until the day on which it was declared has been detected again.
+-- The events to summarise again, with their block counts: those with a block from this roll-up, or with a wrong n_blocks.
+-- An event that was stored without blocks stays listed until the day on which it was declared has been detected again.
 SELECT event_id, sum(blocks) AS n_blocks
 FROM (
     SELECT event_id, 1 AS blocks, 0 AS stated, row_version >= {version:UInt64} AS is_due FROM folded_blocks FINAL

@@ -1,5 +1,5 @@
--- Measurements that these reads gave again, but with a lower rank than release 0.1.0, which believed any uid. A
--- tombstone for the old rows would outrank the new ones too, so the old ones stay.
+-- Measurements that these reads gave again with a lower rank than the stored copy has, as happens after a change to
+-- `copyOf`. A tombstone for the stored rows would also hide the new ones, so the stored rows are kept.
 SELECT measurement_start_time, measurement_id FROM measurements FINAL
 WHERE toStartOfHour(measurement_start_time) IN {hours:Array(UInt32)} AND source_id IN {sources:Array(String)}
     AND row_version % bitShiftLeft(toUInt128(1), 53) < {version:UInt64}

@@ -1,4 +1,4 @@
--- Receipts name all that a read found, copies too. The first release left none, so there the copy that counts decides.
+-- Receipts list every measurement of an object, including copies. Retention drops them, so `measurements` is searched too.
 INSERT INTO exclusions (exclusion_id, subject, value, probe_cc, since, until, measurement_ids, start_hours, reason, excluded_at, row_version)
 SELECT
     {exclusion_id:String}, 'object', {value:String}, '', toUInt32(min(measurement_start_time)), toUInt32(max(measurement_start_time)) + 1,

@@ -27,6 +27,12 @@ const rowsIn = async (folder: string, command = cli) =>
   jsonLines((await command(['sql', READ, '--format', 'JSONEachRow', '--data', folder])).stdout);
 const only = (rows: any[], ...tables: string[]) => rows.filter(({ table }) => tables.includes(table));
 
+function copyOf(folder: string): string {
+  const copy = scratchFolder();
+  cpSync(folder, copy, { recursive: true, verbatimSymlinks: true });
+  return copy;
+}
+
 const slack = await slackWebhook();
 const env = { ALERTS_SLACK_WEBHOOK_URL: slack.url };
 afterAll(() => slack.close());
@@ -45,8 +51,7 @@ beforeAll(async () => {
 });
 
 it('finds and heals what a database of the release lost when its files were cut', async () => {
-  const cut = scratchFolder();
-  cpSync(data, cut, { recursive: true, verbatimSymlinks: true });
+  const cut = copyOf(data);
   for (const table of ['measurements', 'obs_web'].map((name) => join(cut, 'data/default', name))) {
     for (const file of readdirSync(table, { recursive: true }) as string[])
       if (file.endsWith('data.bin')) truncateSync(join(table, file), 100);
@@ -65,7 +70,9 @@ it('finds and heals what a database of the release lost when its files were cut'
 });
 
 it("opens the release's database whole, reads no object again, keeps its mark and id, and alerts nobody", async () => {
-  expect(await rowsIn(data)).toEqual(released);
+  const filters = { table: 'alert_log', row: '["","added",""]' };
+  expect(await rowsIn(data)).toEqual([filters, ...released]);
+  expect((await cli(['alerts', 'forget', 'slack', '--data', copyOf(data)])).status).toBe(0);
   expect((await cli(['verify', '--data', data])).stdout).toBe('Checked 8 objects and 8 hours: no row is missing.\n');
   const { status, stdout } = await cli(['run', archive, '--data', data], { env });
   expect({ status, stdout }).toEqual({ status: 0, stdout: expect.stringContaining('8 objects found, 0 read') });
@@ -104,6 +111,7 @@ it('sends no correction for an event that was marked false with the release, but
 
 it("restores the release's backup, and gives its measurements the same identities", async () => {
   expect(await cli(['restore', backup, '--data', restored])).toMatchObject({ status: 0 });
+  expect((await cli(['alerts', 'forget', 'slack', '--data', copyOf(restored)])).status).toBe(0);
   expect(await cli(['run', archive, '--data', restored])).toMatchObject({ status: 0 });
   const rows = await rowsIn(restored);
   const exact = ['measurements', 'fingerprints_dns_snapshots'];
