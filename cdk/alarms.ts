@@ -45,7 +45,7 @@ function healthAlarms({ stackName }: Watched): AlarmDefinition[] {
     metric: healthMetric(stackName, failingMetric(name)),
     threshold: 1,
     evaluationPeriods: 2,
-    // A passing check reports zero, so silence means that nothing is being checked.
+    // A passing check reports zero, so missing data means that the checks are not running.
     treatMissingData: TreatMissingData.BREACHING,
   }));
 }

@@ -8,7 +8,7 @@ import { Construct } from 'constructs';
 import { type Config, isPrivate } from '../functions/platform/config-schema.js';
 import { readerOf } from '../functions/platform/database/open.js';
 import { cacheFor } from './cache.js';
-import { acknowledge } from './findings.js';
+import { acknowledge } from './nag.js';
 import { JobFunction, logGroup } from './job-function.js';
 import { Review } from './review.js';
 
@@ -25,7 +25,7 @@ const ACCESS_LOG = JSON.stringify({
 export class Api extends Construct {
   readonly httpApi: HttpApi;
   readonly lambda: LambdaFunction;
-  /** Where links lead. */
+  /** The base URL of links to the dashboard. */
   readonly url: string;
   /** CloudFront's own name, at which a custom domain must point. */
   readonly cacheDomain: string;
@@ -64,7 +64,7 @@ export class Api extends Construct {
     if (issuer) {
       const authorizer = new HttpJwtAuthorizer('Issuer', issuer, { jwtAudience: [client_id] });
       this.review = new Review(this, 'Review', { config: { ...config, alerts }, httpApi: this.httpApi, authorizer });
-      // The function itself refuses data to a request without claims, by whichever route it came.
+      // The function also refuses data to a request without token claims, whichever route the request took.
       const reads = { path: '/api/{path+}', methods: [HttpMethod.GET, HttpMethod.HEAD] };
       if (isPrivate(config)) this.httpApi.addRoutes({ ...reads, integration, authorizer });
     }

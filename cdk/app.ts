@@ -17,5 +17,5 @@ new CfnOutput(stack, 'UrgentAlarmTopic', { value: pipeline.urgentAlarmTopic.topi
 if (config.api.domain) new CfnOutput(stack, 'DashboardTarget', { value: pipeline.dashboardTarget });
 new CfnOutput(stack, 'BackupLocation', { value: pipeline.backupLocation });
 
-// A finding that is not acknowledged, with its reason, fails the synthesis.
+// Synthesis fails on any cdk-nag violation that is not acknowledged with a reason.
 Validations.of(app).addPlugins(new AwsSolutionsChecks(app));

@@ -1,9 +1,9 @@
 import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
-import { acknowledge } from './findings.js';
+import { acknowledge } from './nag.js';
 
-/** It outlives the stack, and an overwritten or deleted file can be had back for a month. */
+/** The bucket is retained when the stack is deleted, and keeps old versions of a file for a month. */
 export function backupBucket(scope: Construct): Bucket {
   const bucket = new Bucket(scope, 'Backups', {
     versioned: true,

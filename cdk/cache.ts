@@ -18,12 +18,12 @@ import { HttpOrigin } from 'aws-cdk-lib/aws-cloudfront-origins';
 import type { Construct } from 'constructs';
 import { type Config, isPrivate } from '../functions/platform/config-schema.js';
 import { READING_COOKIE, REVIEW_PATH } from '../functions/platform/sign-in.js';
-import { acknowledge } from './findings.js';
+import { acknowledge } from './nag.js';
 
 /** CloudFront takes certificates from no other region. */
 const CERTIFICATE_REGION = 'us-east-1';
 
-/** The certificate is in a stack of its own, which waits until the domain's DNS has the record that proves it is yours. */
+/** The certificate has its own stack, whose deployment waits until the domain's DNS has the validation record. */
 function certificateFor(scope: Construct, domainName: string, { stack_name }: Config['aws']): ICertificate {
   const own = Stack.of(scope);
   const stack = new Stack(Stage.of(scope), `${stack_name}-certificate`, {
@@ -70,7 +70,7 @@ export function cacheFor(scope: Construct, api: IHttpApi, config: Config): Distr
       enableAcceptEncodingGzip: true,
     }),
   });
-  // Nothing is kept, and the token is passed on.
+  // Nothing is cached, and the token is forwarded.
   const signedIn: BehaviorOptions = {
     origin,
     viewerProtocolPolicy: ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
@@ -88,10 +88,10 @@ export function cacheFor(scope: Construct, api: IHttpApi, config: Config): Distr
     additionalBehaviors: {
       // Browsers ask for these with every page, to see an upgrade at once.
       '/assets/*': behavior('Assets', Duration.minutes(1)),
-      // Only here can a request write, and here no cookie stands for a token.
+      // These are the only routes that write. They accept no cookie in place of the token.
       ...(review.issuer && { [`${REVIEW_PATH}/*`]: { ...signedIn, allowedMethods: AllowedMethods.ALLOW_ALL } }),
     },
-    // By default a failure is kept for ten seconds, which is longer than a page goes on retrying.
+    // By default CloudFront caches an error for ten seconds, which is longer than the dashboard keeps retrying.
     errorResponses: [500, 502, 503, 504].map((httpStatus) => ({ httpStatus, ttl: Duration.seconds(0) })),
     ...(domain && { domainNames: [domain], certificate: certificateFor(scope, domain, aws) }),
   });

@@ -5,7 +5,7 @@ import { UsageError } from '../functions/platform/errors.js';
 /** Lambda allows a function 4 kB of variables; the rest is for those that the stack adds. */
 const MAX_ENVIRONMENT_BYTES = 3600;
 
-/** The variables from which a function's `loadConfig` gives these sections back. */
+/** The environment variables from which a function's `loadConfig` rebuilds these sections. */
 export function environmentOf(config: Config, sections: readonly Section[]): Record<string, string> {
   const variables = sections
     .flatMap((section) =>

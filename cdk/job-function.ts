@@ -8,7 +8,7 @@ import { assetPath } from '../functions/platform/assets.js';
 import type { Config, Section } from '../functions/platform/config-schema.js';
 import { UsageError } from '../functions/platform/errors.js';
 import { environmentOf, secretsOf } from './environment.js';
-import { acknowledge, acknowledgeWildcards } from './findings.js';
+import { acknowledge, acknowledgeWildcards } from './nag.js';
 
 export interface FunctionSize {
   readonly memoryMb: number;
@@ -53,7 +53,7 @@ export function logGroup(scope: Construct, { aws }: Config, vendedAs?: string): 
   });
 }
 
-/** A handler as a Lambda function, with a role of its own that starts with its log group and its secrets alone. */
+/** A handler as a Lambda function. Its own role starts with access to only its log group and its secrets. */
 export class JobFunction extends Construct {
   readonly lambda: LambdaFunction;
 
@@ -92,7 +92,7 @@ export class JobFunction extends Construct {
     if (config.aws.subnet_ids.length > 0) this.joinNetwork(role, config.aws);
   }
 
-  /** By ids, since looking a VPC up would need credentials at synthesis. */
+  /** The network is given by ids, since a VPC lookup would need credentials at synthesis. */
   private joinNetwork(role: Role, { subnet_ids, security_group_ids }: Config['aws']): void {
     if (security_group_ids.length === 0) throw new UsageError('aws.subnet_ids needs aws.security_group_ids too');
     (this.lambda.node.defaultChild as CfnFunction).vpcConfig = {

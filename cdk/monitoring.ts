@@ -37,7 +37,7 @@ export class Monitoring extends Construct {
 
     const alarms = alarmDefinitions(watched).map(({ name, severity, description, ...rule }) => {
       const alarmDescription = `[${severity}] ${description}. See docs/runbook.md#${name}`;
-      // With the schedules off, silence is no fault.
+      // With the schedules off, missing data is expected.
       const actionsEnabled = aws.schedules || rule.treatMissingData !== TreatMissingData.BREACHING;
       const alarm = new Alarm(this, name, {
         ...rule,

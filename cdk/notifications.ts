@@ -8,7 +8,7 @@ import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import { Construct } from 'constructs';
 import type { Config } from '../functions/platform/config-schema.js';
 import { UsageError } from '../functions/platform/errors.js';
-import { acknowledge } from './findings.js';
+import { acknowledge } from './nag.js';
 import { JobFunction } from './job-function.js';
 
 const SECONDS = 60;

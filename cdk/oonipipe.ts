@@ -12,7 +12,7 @@ import { parseS3Location } from '../functions/platform/s3-location.js';
 import { Api } from './api.js';
 import { backupBucket } from './backup-bucket.js';
 import { refusePlainSecrets } from './environment.js';
-import { acknowledgeWildcards } from './findings.js';
+import { acknowledgeWildcards } from './nag.js';
 import { JobFunction } from './job-function.js';
 import { Monitoring } from './monitoring.js';
 import { Notifications } from './notifications.js';
@@ -45,7 +45,7 @@ export class OoniPipe extends Construct {
   readonly alertTopic: ITopic;
   /** Gets every alarm about the pipeline. */
   readonly alarmTopic: ITopic;
-  /** Gets those of them that are urgent. */
+  /** Gets only the urgent alarms. */
   readonly urgentAlarmTopic: ITopic;
   readonly dashboardUrl: string;
   /** The name at which the DNS record of `api.domain` must point. */
@@ -60,7 +60,7 @@ export class OoniPipe extends Construct {
     this.server = settings.aws.own_server ? new Server(this, 'Server', settings) : undefined;
     const given = this.server?.config ?? settings;
     const { aws, alerts, clickhouse } = given;
-    // Both are made even if the settings name others. A setting may name these very two, and must not remove them.
+    // Create both even if the settings name a bucket or topic: they may name these same two, which must not be deleted.
     const [ownBucket, ownTopic] = [backupBucket(this), new Topic(this, 'Alerts', { enforceSSL: true })];
     this.backupLocation = given.backup.location ?? ownBucket.s3UrlForObject();
     if (!this.backupLocation.startsWith('s3://'))
@@ -117,7 +117,7 @@ export class OoniPipe extends Construct {
       ...SIZES.UpdateReference,
       seconds: 840,
     });
-    // What is read without fingerprints and netinfo stays so, until somebody has it read again.
+    // Load reference data now: objects that are read without fingerprints and netinfo lack them until they are reingested.
     new Trigger(this, 'LoadReferenceOnDeploy', {
       handler: loader.lambda,
       timeout: Duration.minutes(14),

@@ -12,7 +12,7 @@ interface ReviewProps {
   readonly authorizer: IHttpRouteAuthorizer;
 }
 
-/** The one function of the site that can write. No request reaches it without a token of the issuer. */
+/** The only function of the site that can write. Every request to it needs a token from the OIDC issuer. */
 export class Review extends Construct {
   /** Gets a message after each mark. */
   readonly marks: ITopic;

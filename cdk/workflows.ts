@@ -7,7 +7,7 @@ import { Construct } from 'constructs';
 import { assetPath } from '../functions/platform/assets.js';
 import type { Config } from '../functions/platform/config-schema.js';
 import type { Workflow } from '../functions/platform/workflows.js';
-import { acknowledge, acknowledgeWildcards } from './findings.js';
+import { acknowledge, acknowledgeWildcards } from './nag.js';
 import { logGroup } from './job-function.js';
 import type { Steps } from './steps.js';
 
@@ -19,7 +19,7 @@ interface MachineProps {
   readonly window?: Machine;
 }
 
-/** One state machine from its shipped file, allowed to call just what that file names. */
+/** One state machine, made from its shipped file, and allowed to call only what that file names. */
 class Machine extends Construct {
   readonly name: string;
   readonly stateMachine: StateMachine;

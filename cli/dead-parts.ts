@@ -2,7 +2,7 @@ import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Database } from '../functions/platform/database/database.js';
 
-/** Clearing a table takes several statements, which is not worth it for fewer. */
+/** Cleaning a table takes several statements, so it is skipped for fewer inactive parts than this. */
 const MOST_DEAD_PARTS = 6;
 
 async function flush(path: string): Promise<void> {
@@ -16,8 +16,8 @@ async function flushPart(folder: string): Promise<void> {
 }
 
 /**
- * Deletes the parts that merges have replaced. A server does so eight minutes later, by when the merged part has
- * reached the disk, but a command seldom lives that long, so in an embedded database they would pile up for ever.
+ * Deletes the inactive parts that merges have replaced. A server does this after eight minutes, once the merged part is
+ * on disk. A command seldom runs that long, so in an embedded database they would pile up.
  */
 export async function removeDeadParts(db: Database): Promise<void> {
   const tables = await db.query<{ table: string }>(
@@ -35,7 +35,7 @@ export async function removeDeadParts(db: Database): Promise<void> {
     );
     for (const { path } of merged) await flushPart(path);
     await db.command(`ALTER TABLE ${name} MODIFY SETTING old_parts_lifetime = 0`);
-    // No statement asks for the cleanup by name, but dropping a partition ends with one, even if there is none such.
+    // No statement triggers the cleanup directly, but DROP PARTITION does, even for a partition that does not exist.
     await db.command(`ALTER TABLE ${name} DROP PARTITION ID 'none'`);
     await db.command(`ALTER TABLE ${name} RESET SETTING old_parts_lifetime`);
   }

@@ -24,7 +24,7 @@ const FILES: Readonly<Record<string, readonly string[]>> = {
   ],
 };
 
-/** Gives the made-up world its fingerprints and its test list, by the same path as real ones. */
+/** Loads the demo's fingerprints and test list, through the same code as real ones. */
 export async function loadDemoReference(services: Services, source: string): Promise<void> {
   mkdirSync(source, { recursive: true });
   for (const [name, lines] of Object.entries(FILES)) writeFileSync(join(source, name), lines.join('\n'));

@@ -15,19 +15,21 @@ import { onTrial } from './trial.js';
 
 export interface DetectRequest {
   readonly range: TimeRange;
-  /** For the days of the range, from now on. Default: each day keeps its own. */
+  /** The thresholds to use for the days of the range from now on. Default: each day keeps its current ones. */
   readonly thresholds?: Partial<Thresholds>;
   /** Default: false. */
   readonly alerts?: boolean;
 }
 
-/** Records the thresholds, and finds rows that were imported, changed or deleted by hand in any hour that the days need. */
+/**
+ * Records the thresholds, and checksums the hours that these days need, to notice rows that were imported or edited by hand.
+ */
 export async function prepareDetection({ db }: Services, { range, thresholds }: DetectRequest): Promise<void> {
   if (thresholds) await adoptOverride(db, { ...range, thresholds });
   await checksumHours(db, windowsOf(range));
 }
 
-/** A run keeps to its range, though later days rest on it. This says how many of those the next run will examine again. */
+/** Later days depend on the range, but are not part of this run. This prints how many the next run will detect again. */
 export async function noteLaterDays({ db }: Services, range: TimeRange): Promise<void> {
   if (range.to >= ALL_TIME.to) return;
   const calendar = await Calendar.read(db, { from: daysOver(range).to, to: ALL_TIME.to });

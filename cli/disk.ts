@@ -4,7 +4,7 @@ import { messageOf } from '../functions/platform/errors.js';
 import type { Config } from '../functions/platform/config-schema.js';
 
 const MIB = 2 ** 20;
-/** The engine deletes a part that did not fit, so a disk that stopped it may have this much free again. */
+/** The engine deletes a part that did not fit, so a disk that was full may show this much free space afterwards. */
 const NEARLY_FULL = 64 * MIB;
 
 const CAUSES: Partial<Record<string, string>> = {
@@ -20,7 +20,7 @@ function nearestFolder(path: string): string {
   return existsSync(path) ? path : nearestFolder(dirname(path));
 }
 
-/** Why the embedded database cannot be written, found by trying. The engine's own errors do not say, or do not come. */
+/** Tries a write, and returns why the embedded database cannot be written. The engine's own errors are unclear or missing. */
 export function writeFault({ url, data }: Config['clickhouse']): string | undefined {
   if (url) return undefined;
   const probe = join(nearestFolder(resolve(data)), `.oonipipe-probe-${process.pid}`);
@@ -35,7 +35,7 @@ export function writeFault({ url, data }: Config['clickhouse']): string | undefi
   }
 }
 
-/** The error of a command, led by the state of the disk if that is the likely cause. */
+/** A command's error message, prefixed with the state of the disk if that is the likely cause. */
 export function blameDisk(error: unknown, clickhouse: Config['clickhouse']): unknown {
   if (clickhouse.url) return error;
   const { bavail, bsize } = statfsSync(nearestFolder(resolve(clickhouse.data)));

@@ -1,5 +1,5 @@
 import type { ControlRow, Endpoint } from '../functions/queries/explanation-rows.js';
-import type { Explanation, Finding, Judgment } from '../functions/queries/explanation.js';
+import type { Explanation, RuleMatch, Judgment } from '../functions/queries/explanation.js';
 import { bodySize, clipped, placeOf } from '../functions/queries/words.js';
 import { printTable } from './table.js';
 import { print } from './terminal.js';
@@ -23,7 +23,7 @@ function response(row: Endpoint | ControlRow): string {
   );
 }
 
-function printFinding({ layer, depth, hostname, address, port, failure, rules, fingerprints }: Finding): void {
+function printRuleMatch({ layer, depth, hostname, address, port, failure, rules, fingerprints }: RuleMatch): void {
   const seen = [hostname, placeOf(address, port), depth > 0 && `(redirect ${depth})`, failure].filter(Boolean);
   print(`  ${layer.padEnd(4)} ${seen.join(' ')}`);
   rules.forEach(({ id, description }, index) =>
@@ -42,7 +42,7 @@ function printJudgment(judgment: Judgment): void {
     layers.map((row) => [row.layer, row.class, row.blocked, row.down, row.ok, row.rule.id, cellOf(row.failure)]),
   );
   if (findings.length > 0) print('Rules that fired (* wins):');
-  findings.forEach(printFinding);
+  findings.forEach(printRuleMatch);
   const { cell } = judgment;
   const counts = `${cell.n_blocked} blocked of ${cell.n_conclusive} conclusive`;
   print(

@@ -5,7 +5,7 @@ import { counted, note } from './terminal.js';
 /** ClickHouse quotes all text and no number, whatever the separator. A chunk may end inside a cell. */
 const QUOTED_CELL = /"[^"]*(?:""[^"]*)*(?:"|$)/g;
 
-/** ClickHouse's CSV, with an apostrophe before whatever a spreadsheet would run. */
+/** ClickHouse's CSV, with an apostrophe before any cell that a spreadsheet would treat as a formula. */
 export async function* guardCsv(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
   let unfinished = '';
   let guarded = 0;

@@ -6,7 +6,7 @@ import { parseOrExplain } from '../functions/platform/config.js';
 import type { Database } from '../functions/platform/database/database.js';
 import type { Services } from '../functions/platform/services.js';
 import { destinationsOf, isPaused } from '../functions/queries/events-alerts.js';
-import { type Word, wordSchema } from '../functions/queries/marks.js';
+import { type NewMark, wordSchema } from '../functions/queries/marks.js';
 import { MARK_CHOICES } from '../rules/marks.js';
 import { withServices } from './open.js';
 import { counted, note, print } from './terminal.js';
@@ -15,7 +15,7 @@ interface Markable {
   readonly noun: string;
   readonly id: string;
   /** It returns the name of what was marked. */
-  record(db: Database, id: string, word: Word): Promise<string>;
+  record(db: Database, id: string, mark: NewMark): Promise<string>;
 }
 
 export async function sendAlertsOfMarks(services: Services): Promise<void> {
@@ -38,7 +38,7 @@ export function userName(): string {
 export function addMarkCommand(command: Command, { noun, id, record }: Markable): void {
   command
     .command('mark')
-    .description(`record a reviewer's word on ${noun}, and send the alert that follows; it survives any rebuild`)
+    .description(`record a reviewer's mark on ${noun}, and send the alert that follows; it survives any rebuild`)
     .argument('<id>', id)
     .addArgument(new Argument('<mark>', 'none takes a mark back').choices(MARK_CHOICES))
     .option('--note <text>', 'why; it is public, and goes out with an alert', '')

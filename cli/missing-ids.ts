@@ -8,12 +8,12 @@ const ENDING = /(\s+FORMAT\s+(?!ASC\b|DESC\b)\w+(\s+SETTINGS\s[^;]*)?)?(?:[\s;]|
 
 const quoted = (name: string): string => `\`${name.replace(/[\\`]/g, '\\$&')}\``;
 
-/** The same statement, but a query gives null for a missing probe id, so that no reader counts it as one probe. */
+/** Rewrites a query to return null for a missing probe id, so that readers do not count all missing ids as one probe. */
 export async function withNullIds(db: Database, statement: string): Promise<string> {
   if (!/^(?:\s|--.*\n)*(?:SELECT\b|WITH\b|FROM\b|\()/i.test(statement)) return statement;
   const ending = ENDING.exec(statement)?.[0] ?? '';
   const query = `(\n${statement.slice(0, statement.length - ending.length)}\n)`;
-  // A statement that is wrong says so itself when it is run.
+  // An invalid statement is left as it is, and reports its own error when it is run.
   const columns = await db.query<{ name: string; type: string }>(`DESCRIBE ${query}`).catch(() => []);
   const ids = columns.filter(({ type }) => type === ID_TYPE).map(({ name }) => quoted(name));
   if (ids.length === 0) return statement;

@@ -17,7 +17,7 @@ export function configOf(command: Command, overrides: ConfigOverrides = {}): Con
     ...overrides,
     clickhouse: { ...overrides.clickhouse, ...(data ? { data } : {}) },
   });
-  // Letting the flag win would not do: the same settings name the real destinations of alerts and backups.
+  // `--data` must not simply override the URL: the same settings name the real destinations of alerts and backups.
   if (data !== undefined && config.clickhouse.url)
     throw new UsageError(
       '--data names an embedded database, but clickhouse.url (CLICKHOUSE_URL) names a server. Leave out one of the two',
@@ -25,7 +25,7 @@ export function configOf(command: Command, overrides: ConfigOverrides = {}): Con
   return config;
 }
 
-/** The embedded engine takes whatever waits on standard input for more rows of its next INSERT. */
+/** The embedded engine would read anything waiting on standard input as more rows of its next INSERT. */
 export function detachInput(): void {
   if (isatty(0)) return;
   closeSync(0);
@@ -33,7 +33,7 @@ export function detachInput(): void {
   openSync(devNull, 'r');
 }
 
-/** Opens and migrates the database. A socket's error does not say what it was for, so this does. */
+/** Opens and migrates the database. It adds context to a socket error, which does not name the database. */
 export function openOrExplain({ clickhouse }: Config): ReturnType<typeof openMigrated> {
   if (!clickhouse.url) detachInput();
   return openMigrated(clickhouse).catch((error: unknown) => {

@@ -43,7 +43,7 @@ export function limitOption(description: string): Option {
   return new Option('--limit <count>', description).argParser(wholeNumber(0, 2 ** 32 - 1));
 }
 
-/** Of a mistyped subcommand, Commander would say only that there are too many arguments. */
+/** For a mistyped subcommand, Commander would only say that there are too many arguments. */
 export function refuseUnknownSubcommand(command: Command): Command {
   return command.allowExcessArguments().hook('preAction', (_, called) => {
     const [word] = command.args;

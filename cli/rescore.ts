@@ -18,7 +18,7 @@ import { counted, note } from './terminal.js';
 import { onTrial } from './trial.js';
 
 export interface RescoreRequest {
-  /** Start times. An hour that it cuts is taken whole. */
+  /** A range of start times, widened to whole hours. */
   readonly range: TimeRange;
   readonly registry: Registry;
   /** Whether to use today's fingerprints in place of each hour's own. */
@@ -32,7 +32,7 @@ export interface RescoreRequest {
 export interface RescoreResult extends EventChanges {
   readonly rule_set: string;
   readonly hours: number;
-  /** Of those, the hours that need no look at tier 1. */
+  /** Those of the hours that can be rescored from tier 2 alone. */
   readonly from_tier_2: number;
   /** Hours of tier 2 and days of tier 4. */
   readonly failed: number;
@@ -75,7 +75,7 @@ async function scoreAndDetect(services: Services, request: RescoreRequest): Prom
     const { hours, failed } = await scoreHours(services, hoursOf(request), ruleSet);
     const state = await runDetection(services, { range: request.range });
     closeWindow({ ...state, detect: { ...state.detect, failed: 0 } });
-    const from_tier_2 = stale.filter(({ hasFindings }) => hasFindings).length;
+    const from_tier_2 = stale.filter(({ hasRuleMatches }) => hasRuleMatches).length;
     return { rule_set: ruleSet.id, hours, from_tier_2, failed: failed + state.detect.failed };
   });
   if (!(await isTheWriter(services))) note(`${LEFT_TO_THE_STACK}.`);

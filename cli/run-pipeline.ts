@@ -15,16 +15,16 @@ export interface PipelineOptions {
   readonly input?: object;
   /** Threads for tier 1. Default: one for each core. */
   readonly workers?: number;
-  /** Says what cannot be judged for want of reference data. Default: true. */
+  /** Whether to warn about missing reference data. Default: true. */
   readonly advise?: boolean;
 }
 
-/** Runs the `window` workflow for a person: tier 1 on threads, a progress bar, and a summary however it ends. */
+/** Runs the `window` workflow interactively: tier 1 on threads, a progress bar, and a summary even after a failure. */
 export async function runPipeline(
   base: Services,
   { input, workers = availableParallelism(), advise = true }: PipelineOptions = {},
 ): Promise<void> {
-  // Under a limit on the size of files, the engine cuts its parts short and reports success.
+  // Under a file size limit, the engine truncates its parts and reports success.
   const fault = writeFault(base.config.clickhouse);
   if (fault) throw new Error(fault);
   const bar = progressBar();

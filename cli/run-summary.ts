@@ -72,11 +72,11 @@ async function noteMissingReference(db: Database): Promise<void> {
 export interface SummaryOptions {
   /** A row version from just before the run. */
   readonly since: number;
-  /** Whether to say what cannot be judged for want of reference data. */
+  /** Whether to warn about missing reference data. */
   readonly advise: boolean;
 }
 
-/** What a run did in each tier, on standard output, and what went wrong or was lacking, on standard error. */
+/** Prints what a run did in each tier to standard output, and errors and warnings to standard error. */
 export async function printSummary(db: Database, state: WindowState, { since, advise }: SummaryOptions): Promise<void> {
   const { ingest, tier2, detect, fold, gate, deliver } = state;
   await noteBadInput(db, ingest, since);

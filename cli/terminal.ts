@@ -1,4 +1,4 @@
-/** Text from strangers, with control and direction characters spelled out so that a terminal cannot obey them. */
+/** Escapes control and direction characters in untrusted text, so that a terminal does not interpret them. */
 export function plainText(value: unknown): string {
   return String(value).replace(
     /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
@@ -11,7 +11,7 @@ export function print(line = ''): void {
   process.stdout.write(`${plainText(line)}\n`);
 }
 
-/** One line for the person, not for a pipe. */
+/** Prints one line to standard error. */
 export function note(line = ''): void {
   process.stderr.write(`${plainText(line)}\n`);
 }

@@ -37,7 +37,7 @@ async function runOnce(services: Services): Promise<string | undefined> {
   return `${counted(ingested, 'measurement')} ingested, ${rejected} rejected, ${counted(changed, 'event')} new or changed`;
 }
 
-/** Processes what is new in the paths, or in the archive's recent hours, again and again. A failure is told once. */
+/** Repeatedly processes new data in the paths, or in the archive's recent hours. A repeated failure is printed once. */
 export async function watch(services: Services, seconds: number): Promise<never> {
   let lastFailure: string | undefined;
   for (;;) {

@@ -1,6 +1,6 @@
 import { CHALLENGE_TITLES, PARKED_TITLES, PORTAL_WORDS } from './pages.js';
 
-// What to make of a page, redirect, address or certificate that many unrelated sites share and their controls lack.
+// Classifies a page, redirect, address or certificate that many unrelated sites share and their controls lack.
 
 export const CANDIDATE_KINDS = ['page', 'redirect', 'address', 'certificate'] as const;
 

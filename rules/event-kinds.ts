@@ -7,7 +7,7 @@ export interface KindOfEvent {
   readonly color?: string;
   /** For any other kind: a sentence that says so, and why. */
   readonly cause?: string;
-  /** Detection goes on weighing it for as long as it lasts, since further votes may show a block. */
+  /** Detection keeps reassessing it for as long as it lasts, since further votes may show a block. */
   readonly isProvisional?: true;
 }
 
@@ -64,7 +64,7 @@ export type EventKind = keyof typeof KINDS;
 
 export const EVENT_KINDS = Object.keys(KINDS) as [EventKind, ...EventKind[]];
 
-/** A kind that a later release stored alerts nobody here. */
+/** An unknown kind, stored by a newer release, raises no alert. */
 export function kindOfEvent(kind: string): KindOfEvent {
   return Object.hasOwn(KINDS, kind)
     ? KINDS[kind as EventKind]

@@ -1,7 +1,7 @@
 // Kinds of failure, as SQL.
 import { arrayOf, literal } from './sql-text.js';
 
-/** The probe's own doing. */
+/** Failures that the probe itself causes. */
 export const LOCAL_FAILURES = arrayOf([
   'network_unreachable',
   'network_down',
@@ -15,7 +15,7 @@ export const LOCAL_FAILURES = arrayOf([
   'permission_denied',
 ]);
 
-/** The other side, or someone in its name, ended the connection. The last three are ooniprobe 2's words. */
+/** The peer, or someone impersonating it, closed the connection. The last three are names from ooniprobe 2. */
 export const CUT_FAILURES = arrayOf([
   'connection_reset',
   'eof_error',

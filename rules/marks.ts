@@ -1,4 +1,4 @@
-/** What a reviewer can say of an event or a block, as a reader is told it. */
+/** The marks that a reviewer can give to an event or a block, with the words shown to readers. */
 const MARK_WORDS = {
   confirmed: 'Confirmed by a reviewer',
   false: 'Marked false by a reviewer',

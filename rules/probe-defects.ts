@@ -1,4 +1,7 @@
-/** Measurements that are known to fail through a fault of the probe. Their failures accuse nobody, and detection leaves them out. */
+/**
+ * Measurements that are known to fail because of a probe bug. Their failures are not evidence of blocking, and
+ * detection leaves them out.
+ */
 export interface ProbeDefect {
   readonly test_name: string;
   /** The last `test_version` that has the fault. */

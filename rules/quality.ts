@@ -20,7 +20,7 @@ export const BURST_COLUMNS =
 export const CLOCK_ERROR =
   '(toInt64(toUnixTimestamp(ifNull(claimed_start_time, measurement_start_time))) - toUnixTimestamp(arrival_time))';
 
-/** A key tells only the hour or day of arrival, so the benefit of the doubt goes to the measurement. */
+/** A key gives only the hour or day of arrival, so allow that much tolerance. */
 const DOUBT = `multiIf(arrival_precision = 'hour', 3600, arrival_precision = 'day', ${DAY}, 0)`;
 
 export const HAS_WRONG_CLOCK = `(arrival_precision != 'unknown'

@@ -4,7 +4,7 @@ import type { Verdict } from './verdicts.js';
 export const LAYERS = ['dns', 'tcp', 'tls', 'http'] as const;
 export type Layer = (typeof LAYERS)[number];
 
-/** Weakest first. `discarded` is something seen that says nothing about this layer. */
+/** Weakest first. `discarded` is an observation that says nothing about this layer. */
 export const EVIDENCE_LEVELS = ['none', 'discarded', 'scored'] as const;
 export type Evidence = (typeof EVIDENCE_LEVELS)[number];
 

@@ -47,7 +47,7 @@ export function appFragments(): Record<string, string> {
   };
 }
 
-/** What tells pages and failures apart. */
+/** The patterns and lists that tell kinds of pages and failures apart. */
 export function signFragments(): Record<string, string> {
   const headersBut = (names: readonly string[]): string =>
     `arrayFilter(name -> name NOT IN ${arrayOf(names)}, http_response_header_names)`;

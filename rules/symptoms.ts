@@ -1,11 +1,11 @@
-/** The ways of failing that are watched apart, since none of them is a sign that another has ended. */
+/** The classes of failure that are tracked separately, since none of them shows that another has ended. */
 export type Failure = 'blocked' | 'slow' | 'refused';
 
 export interface SymptomTraits {
   readonly failure: Failure;
   /** It reaches only the users of some resolvers. */
   readonly isDns?: true;
-  /** Overload and bad links cause it too, for hours or days, to a part of the observers. */
+  /** Overload and bad links also cause it, for hours or days, for some of the observers. */
   readonly isWeather?: true;
   /** Something was put in the site's place, which does not happen by chance. */
   readonly isArtefact?: true;

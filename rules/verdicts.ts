@@ -16,7 +16,10 @@ export const OONI_OUTCOMES = {
 
 export type OoniOutcome = (typeof OONI_OUTCOMES)[Verdict];
 
-/** A test that we do not judge has no verdict. An app of which one part works and another is down has worked. */
+/**
+ * From least to most severe. An unjudged test has no verdict. An app with one part working and another down counts as
+ * working.
+ */
 export const BY_GRAVITY: readonly (Verdict | '')[] = [
   '',
   'insufficient',

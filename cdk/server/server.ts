@@ -13,18 +13,18 @@ import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { Construct } from 'constructs';
 import { type Config, SECRET_PREFIX } from '../../functions/platform/config-schema.js';
 import { UsageError } from '../../functions/platform/errors.js';
-import { acknowledge, acknowledgeWildcards } from '../findings.js';
+import { acknowledge, acknowledgeWildcards } from '../nag.js';
 import { HTTP_PORT, Network } from './network.js';
 import { userData } from './user-data.js';
 
-/** As `server/users.xml` grants it. */
+/** The database that `server/users.xml` grants access to. */
 const DATABASE = 'ooni';
 const BOOT_TIMEOUT = 'PT30M';
 const SESSION_MANAGER = 'AmazonSSMManagedInstanceCore';
 
 interface User {
   readonly password: Secret;
-  /** As a setting names it. */
+  /** The server's URL, in the form of the setting `clickhouse.url`. */
   readonly url: string;
 }
 
@@ -42,8 +42,8 @@ function refuseOtherServer({ clickhouse, api, aws }: Config): void {
 }
 
 /**
- * A private ClickHouse server. Its data and its address outlast the instance, which a group of one replaces when it fails
- * or its settings change. The group ends the old instance first, so the new one can take the volume.
+ * A private ClickHouse server. Its volume and address outlive the instance, which an Auto Scaling group of one replaces when
+ * it fails or its settings change. The group terminates the old instance first, so that the new one can attach the volume.
  */
 export class Server extends Construct {
   /** The given configuration, with this server and its network filled in. */
@@ -64,7 +64,7 @@ export class Server extends Construct {
       throughput: 250,
       encrypted: true,
       snapshotId: aws.server_snapshot_id,
-      // Only a first deployment that is rolled back takes its empty volume with it.
+      // The volume is deleted only when the first deployment is rolled back, while it is still empty.
       removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
     });
     const address = new CfnNetworkInterface(this, 'Address', {

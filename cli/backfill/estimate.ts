@@ -6,7 +6,7 @@ interface Stage {
   readonly megabytesPerSecond: number;
   /** The memory that is paid for meanwhile, in gigabytes. */
   readonly memory: number;
-  /** How many functions work at once, given how many days do. */
+  /** How many functions run concurrently, given the number of concurrent days. */
   atOnce(days: number): number;
 }
 

@@ -18,7 +18,7 @@ export interface Started {
   readonly how: 'Started' | 'Resumed' | 'Following';
 }
 
-/** Follows the running execution of this input, or starts one. What an earlier one finished is not done again. */
+/** Attaches to the running execution with this input, or starts one. Work that an earlier execution finished is skipped. */
 export async function startOrAttach(
   client: SFNClient,
   {
@@ -34,7 +34,7 @@ export async function startOrAttach(
   if (last?.status === 'RUNNING' && last.executionArn) return { arn: last.executionArn, how: 'Following' };
 
   const isUnfinished = last !== undefined && last.status !== 'SUCCEEDED';
-  // A resumed reingest keeps its first cut-off, or it would read everything once more.
+  // A resumed reingest keeps its original cut-off time, or it would read everything again.
   const earlier = isUnfinished
     ? await client.send(new DescribeExecutionCommand({ executionArn: last.executionArn }))
     : undefined;

@@ -61,7 +61,7 @@ export function define(command: Command): void {
     .option('--serve', 'serve the dashboard afterwards, without asking')
     .action(async (flags: { serve?: boolean }) => {
       const { data = DEFAULT_FOLDER } = command.optsWithGlobals<{ data?: string }>();
-      // The configuration is ignored, so that nothing made up reaches a real server or a real channel.
+      // The configuration is ignored, so that no synthetic data reaches a real server or alert channel.
       await withDatabase(loadConfig({}, { clickhouse: { data } }), async (services) => {
         await runDemo(services);
         if (flags.serve ?? (await wantsDashboard())) await serve(services, DEFAULT_ADDRESS);

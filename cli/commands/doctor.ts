@@ -9,10 +9,10 @@ const LABELS = { ok: 'ok     ', warning: 'warning', failed: 'FAILED ' };
 export function define(command: Command): void {
   command.addOption(formatOption()).action(async ({ format }: { format: Format }) => {
     detachInput();
-    const findings = await diagnose(configOf(command));
-    if (format === 'json') printJson(findings);
-    else for (const { check, status, detail } of findings) print(`${LABELS[status]}  ${check}: ${detail}`);
-    const failures = findings.filter(({ status }) => status === 'failed').length;
+    const results = await diagnose(configOf(command));
+    if (format === 'json') printJson(results);
+    else for (const { check, status, detail } of results) print(`${LABELS[status]}  ${check}: ${detail}`);
+    const failures = results.filter(({ status }) => status === 'failed').length;
     if (failures > 0) throw new Error(`${counted(failures, 'check')} failed`);
   });
 }

@@ -18,7 +18,7 @@ import { choiceOption } from '../options.js';
 import { printTable } from '../table.js';
 import { counted, note, print, printJson, tallyText } from '../terminal.js';
 
-/** So much of a label's sites fits a row. */
+/** How many of a label's sites fit in a table row. */
 const SITES_SHOWN = 2;
 
 const dayOf = (time: number): string => toIso(time).slice(0, 10);

@@ -42,7 +42,7 @@ interface Flags extends RangeFlags {
 
 const NEXT = 'Blocks and events follow with `oonipipe detect`. A deployed stack gets to it within a day.';
 
-/** What is set aside lends nothing to others and makes no burst, so the hours that hold it are judged and checked again. */
+/** Excluded measurements no longer serve as controls or count towards bursts, so their hours are scored and checked again. */
 async function judgeAgain(services: Services, exclusion_id: string): Promise<void> {
   const { db } = services;
   const { start_hours } = await queryOne<{ start_hours: Seconds[] }>(
@@ -68,7 +68,7 @@ async function probeValue(db: Database, uid: string): Promise<string> {
   return probe.value;
 }
 
-/** The key under which a file was read. What is a key already, or no file that was listed, stays as it is. */
+/** Resolves a file's path to the key under which it was read. Any other text is returned unchanged. */
 async function objectKey(db: Database, text: string): Promise<string> {
   const [listed] = await db.query<{ object_key: string }>(
     `SELECT object_key FROM ledger_objects WHERE object_key = {text:String} OR location = {path:String}
@@ -78,7 +78,7 @@ async function objectKey(db: Database, text: string): Promise<string> {
   return listed?.object_key ?? text;
 }
 
-/** For each subject: its argument, what that is, and the value that is stored for it. */
+/** For each kind of exclusion: the argument's name, its description, and how to get the stored value. */
 const ARGUMENTS: Record<Subject, [string, string, (db: Database, text: string) => string | Promise<string>]> = {
   object: ['<key>', 'its key in the archive, or the path of its file', objectKey],
   probe: ['<uid>', 'any measurement that it made', probeValue],

@@ -26,7 +26,7 @@ function save(out: string, name: string, text: string): void {
   }
 }
 
-/** Writes a report's files into a folder. A witness that no public page shows goes beside them, with the rules that fired. */
+/** Writes a report's files into a folder. A witness that has no public page is saved there too, with the rules that fired. */
 export async function writeReport(services: Services, place: Place, out: string): Promise<Content> {
   const { db, config } = services;
   const content = await readContent(db, place);

@@ -25,7 +25,7 @@ function printList(title: string, lines: readonly string[]): void {
   if (lines.length > MOST_LINES) print(`  and ${lines.length - MOST_LINES} more`);
 }
 
-/** The files of the folder that are no longer as the manifest has them, each with what is wrong. */
+/** The files in the folder that differ from the manifest, each with the difference. */
 async function alteredFiles({ files }: Manifest, folder: string): Promise<Map<string, string>> {
   const altered = new Map<string, string>();
   for (const [name, sha256] of Object.entries(files)) {
@@ -57,7 +57,7 @@ interface Work {
   readonly out: string;
 }
 
-/** The manifest of the report as it comes out now. No setting of this machine applies, so no alert can go anywhere. */
+/** Rebuilds the report and returns its manifest. Local settings are ignored, so no alert can be sent. */
 async function reportAgain(manifest: Manifest, { data, out, ...inputs }: Work): Promise<Manifest> {
   const { probe_cc, from, to, dashboard_url } = manifest.report;
   const config = loadConfig({}, { clickhouse: { data }, alerts: { dashboard_url } });
@@ -74,7 +74,7 @@ async function reportAgain(manifest: Manifest, { data, out, ...inputs }: Work): 
   }
 }
 
-/** Prints how the two differ, and says whether the report holds. */
+/** Prints how the two manifests differ, and returns whether the report was reproduced. */
 function compare(manifest: Manifest, again: Manifest, inputs: readonly string[]): boolean {
   const code = differences(
     { version: manifest.version, ...manifest.parameters },
@@ -82,7 +82,7 @@ function compare(manifest: Manifest, again: Manifest, inputs: readonly string[])
   );
   const figures = differences(manifest.figures, again.figures);
   const files = Object.keys(REPORT_FILES).filter((name) => manifest.files[name] !== again.files[name]);
-  // Another version words its report otherwise, and cites itself.
+  // Another version of oonipipe may word the report differently, and names itself in it.
   const holds = figures.length === 0 && (files.length === 0 || code.length > 0);
   printList('This oonipipe is not the one that made the report:', code);
   printList('Not all inputs are as they were:', [...inputs, ...(holds ? [] : gapsOf(manifest))]);

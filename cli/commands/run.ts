@@ -24,7 +24,7 @@ export function define(command: Command): void {
       const options = { input: workflowInput(flags), workers: flags.workers };
       await withServices(command, async (services) => {
         await runPipeline({ ...services, paths: flags.archive ? undefined : paths }, options);
-        // That flag is how dropped observations are loaded again.
+        // `--reingest` is how dropped observations are loaded again, so it must not drop them at once.
         if (!flags.reingest) await applyRetention(services);
       });
     });

@@ -56,7 +56,7 @@ export function define(command: Command): void {
       const format = FORMAT_NAMES[chosen] ?? chosen;
       const config = configOf(command);
       await withDatabase(config, () => run(config, statement, { ...flags, format })).catch((error: Error) => {
-        // A database that is not ours to migrate can still be looked into.
+        // A database that we refuse to migrate can still be queried.
         if (!(error.cause instanceof UnfitDatabase || error instanceof UnfitDatabase)) throw error;
         return run(config, statement, { ...flags, format });
       });

@@ -56,7 +56,7 @@ const measurementSchema = z.object({
   sampling_weight: z.coerce.number().positive().nullish(),
   sampling_design_id: z.string().nullish().catch(null),
   sampling_stratum: z.string().nullish().catch(null),
-  // These only say how to load it.
+  // These fields are only used to load the measurement.
   probe_cc: countrySchema.nullish().catch(null),
   test_name: word.nullish().catch(null),
   target: z.string().nullish().catch(null),
@@ -72,7 +72,7 @@ export interface Labels {
   readonly measurements: MeasurementLabel[];
   /** Entries that a later one replaces. */
   readonly superseded: number;
-  /** Why each entry that cannot be used cannot. */
+  /** For each unusable entry, the reason. */
   readonly problems: string[];
 }
 

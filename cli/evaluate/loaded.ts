@@ -3,10 +3,10 @@ import { groupBy, setOf } from '../../functions/platform/collections.js';
 import { type Database, queryOne } from '../../functions/platform/database/database.js';
 import { DAY, HOUR, type Seconds, startOfDay, type TimeRange, toIso } from '../../functions/platform/time.js';
 
-/** What is loaded before a label, so that the detector knows what was usual. */
+/** How much is loaded before a label, so that the detector has a baseline. */
 const BASELINE = 14 * DAY;
 
-/** The measurements by which a label is judged. */
+/** The measurements that are needed to evaluate a label. */
 export interface Need extends TimeRange {
   readonly probe_cc: string;
   /** Empty for all, as are the next two. */
@@ -15,7 +15,7 @@ export interface Need extends TimeRange {
   readonly test_names: readonly string[];
 }
 
-/** Why a label cannot be judged. What is `not measured` has nothing more in the archive. */
+/** Why a label cannot be evaluated. `not measured` means that the archive has no more data for it. */
 export type Lack = 'not loaded' | 'not measured';
 
 function withBaseline({ from, to }: TimeRange): TimeRange {
@@ -24,7 +24,7 @@ function withBaseline({ from, to }: TimeRange): TimeRange {
 
 type Loaded = Record<'n_before' | 'n_during' | 'listed_hours', number>;
 
-/** A change can be seen only with votes on both sides of it, and ruled out only with data up to the label's last day. */
+/** Detecting a change needs votes on both sides of it. Ruling one out needs data up to the label's last day. */
 export async function lackOf(db: Database, need: Need): Promise<Lack | undefined> {
   const count = (params: Need, start: Seconds): Promise<Loaded> =>
     queryOne(db, sql('queries/label_data'), { ...params, start });
@@ -39,7 +39,7 @@ export async function lackOf(db: Database, need: Need): Promise<Lack | undefined
   return lastDay.n_during > 0 ? undefined : 'not loaded';
 }
 
-/** The commands that load these, one for each stretch of a country's days. */
+/** The commands that load the missing data: one for each run of consecutive days in a country. */
 export function commandsFor(needs: readonly Need[]): string[] {
   const date = (time: Seconds): string => toIso(time).slice(0, 10);
   return [...groupBy(needs, ({ probe_cc }) => probe_cc)].flatMap(([probe_cc, own]) => {
@@ -51,7 +51,7 @@ export function commandsFor(needs: readonly Need[]): string[] {
       else stretches.push({ from, to, tests: [need.test_names] });
     }
     return stretches.map(({ from, to, tests }) => {
-      // The names go to a shell, and come from a file.
+      // The names come from a file and end up in a shell command, so they are validated.
       const isNamed = tests.every((names) => names.length > 0 && names.every((name) => /^\w+$/.test(name)));
       const only = isNamed ? ` --test-name ${setOf(tests.flat()).join()}` : '';
       return `oonipipe run --archive --cc ${probe_cc} --from ${date(from)} --to ${date(to)}${only}`;

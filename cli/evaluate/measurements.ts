@@ -11,12 +11,12 @@ import { isAdjudicated } from './weights.js';
 
 export interface MeasurementScore {
   readonly label: MeasurementLabel;
-  /** The gravest of its parts. */
+  /** The most severe verdict among its targets. */
   readonly verdict: Verdict | undefined;
   readonly result: 'found' | 'missed' | 'false alarm' | 'cleared' | 'not loaded' | 'no label';
 }
 
-/** As for a reader, a verdict of `insufficient` is no accusation. */
+/** A verdict of `insufficient` counts as not blocked, as a reader would take it. */
 function resultOf(labelled: MeasurementLabel, verdict: Verdict | undefined): MeasurementScore['result'] {
   const { label } = labelled;
   if (!isAdjudicated(labelled)) return 'no label';
@@ -78,7 +78,7 @@ export function commandsForMeasurements(scores: readonly MeasurementScore[]): st
       if (result !== 'not loaded' || arrival === undefined) return [];
       const [from, to] = [0, HOUR].map((later) => toIso(startOfHour(arrival) + later).slice(0, 13));
       const country = label.probe_cc ? ` --cc ${label.probe_cc}` : '';
-      // The name goes to a shell, and comes from a file.
+      // The name comes from a file and ends up in a shell command, so it is validated.
       const test = /^\w+$/.test(label.test_name ?? '') ? ` --test-name ${label.test_name}` : '';
       return `oonipipe run --archive --from ${from} --to ${to}${country}${test}`;
     }),

@@ -22,13 +22,13 @@ export interface EventScore {
   readonly label: EventLabel;
   readonly need: Need;
   readonly result: LabelResult | Lack;
-  /** From the latest and from the earliest onset of its bracket. */
+  /** The delay from the latest, and from the earliest, onset that the label allows. */
   readonly delay_hours?: readonly [number, number];
   /** The events that would have been announced. */
   readonly event_ids: readonly string[];
   /** Those of the label's networks that they name. */
   readonly asns: readonly number[];
-  /** What a missed one was recorded as. */
+  /** For a missed label, the other kinds of event that were recorded in its place. */
   readonly other_kinds: readonly string[];
 }
 
@@ -64,7 +64,7 @@ export async function scoreEvent(db: Database, label: EventLabel): Promise<Event
   return { ...score, delay_hours: [since(onset_latest), since(onset_earliest)] };
 }
 
-/** An alert is the declaration, within the interval, of a block of its site on its network, also if it was retracted. */
+/** An interval has an alert if a block of its site and network was declared within it, even one that was later retracted. */
 export async function scoreInterval(db: Database, label: IntervalLabel): Promise<IntervalScore> {
   const { probe_cc, window_start: from, window_end: to } = label;
   const need = {
@@ -88,7 +88,7 @@ export async function scoreInterval(db: Database, label: IntervalLabel): Promise
   return { label, need, result: (await lackOf(db, need)) ?? (hasAlert ? 'alerted' : 'silent') };
 }
 
-/** Of the loaded intervals with a verdict: how many, and the share by weight that has an alert. */
+/** The number of loaded intervals with a verdict, and the weighted share of them that have an alert. */
 export function alertRate(
   scores: readonly IntervalScore[],
   verdict: IntervalLabel['verdict'],

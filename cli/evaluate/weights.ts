@@ -12,7 +12,7 @@ const stratumSchema = z.object({
 
 const strataSchema = z.record(z.string(), stratumSchema.optional().catch(undefined));
 
-/** How an export's samples were drawn, by the id of each draw. One that cannot be read is as if absent. */
+/** The sampling designs of an export, by the id of each draw. An unreadable one is ignored. */
 export const designsSchema = z.record(z.string(), z.object({ strata: strataSchema }).catch({ strata: {} })).catch({});
 export type Designs = z.output<typeof designsSchema>;
 
@@ -26,8 +26,8 @@ interface Sampled {
 export const isAdjudicated = ({ label }: Sampled): boolean => label !== 'unadjudicated' && label !== 'unusable';
 
 /**
- * Each label with its stratum's population over the number that were adjudicated there, in all draws from that
- * population. A stored weight counts only its own draw, finished or not, so it stands only where the design is missing.
+ * Weights each label by its stratum's population divided by the number of labels adjudicated in that stratum, over all
+ * draws. A stored weight covers only its own draw, even an unfinished one, so it is used only where the design is missing.
  */
 export function reweighted<Label extends Sampled>(labels: readonly Label[], designs: Designs): Label[] {
   const drawn = labels.filter(isAdjudicated).flatMap((label) => {

@@ -9,7 +9,7 @@ export interface IngestPool {
   close(): Promise<void>;
 }
 
-/** A thread is held to what an ingesting Lambda function has, so that one bad object cannot take the machine. */
+/** Each thread gets the memory of an ingesting Lambda function, so that one bad object cannot exhaust the machine. */
 const HEAP_LIMITS = { maxOldGenerationSizeMb: 900 };
 
 /** Runs the `ingest` handler on up to `size` threads, started as they are needed. */

@@ -26,7 +26,10 @@ async function call<Result>(method: DatabaseMethod, args: unknown[], moved?: Tra
   ) as Result;
 }
 
-/** The main thread holds the connections, since the embedded engine belongs to it. Caches go by this object, so all tasks share it. */
+/**
+ * Database calls go to the main thread, which owns the embedded engine. Caches are keyed by this object, so all tasks share
+ * it.
+ */
 const db: Database = {
   query: (...args) => call('query', args),
   command: (...args) => call('command', args),

@@ -11,13 +11,16 @@ import { type WindowState, windowStateSchema } from '../../functions/scheduling/
 import { execute, NESTED_EXECUTION, nestedReply } from './state-machine.js';
 
 export interface RunOptions {
-  /** Stands between the state machine and each step: to move it to a thread, to watch it, or to break it in a test. */
+  /**
+   * Wraps each step that the state machine invokes: to run it on a thread, to report progress, or to inject a fault in a
+   * test.
+   */
   around?(step: StepName, input: unknown, run: () => Promise<unknown>): Promise<unknown>;
   /** Replaces the wait before each retry. Default: as the state machine says. */
   readonly retryMs?: number;
 }
 
-/** Loaded on first use, so that a run pays only for the jobs that it reaches. */
+/** Jobs are imported on first use, so that a run loads only those that it reaches. */
 const JOBS: Readonly<Record<(typeof STEPS)[StepName]['job'], () => Promise<object>>> = {
   scheduling: () => import('../../functions/scheduling/handler.js'),
   observations: () => import('../../functions/observations/handler.js'),
@@ -31,7 +34,7 @@ const JOBS: Readonly<Record<(typeof STEPS)[StepName]['job'], () => Promise<objec
   backup: () => import('../../functions/backup/handler.js'),
 };
 
-/** What reserved concurrency does on AWS. */
+/** Allows one writer at a time, as reserved concurrency does on AWS. */
 const writers = new WeakMap<Database, LimitFunction>();
 
 async function runStep(step: StepName, input: unknown, services: Services): Promise<unknown> {

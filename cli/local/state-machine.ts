@@ -37,14 +37,14 @@ function tasksOf({ States }: States): [string, State][] {
   );
 }
 
-/** All that the runner needs of Node 22. */
+/** A polyfill of `Promise.withResolvers`, the only thing that the runner needs from Node 22. */
 function withResolvers(): object {
   const settlers = {};
   const promise = new Promise((resolve, reject) => Object.assign(settlers, { resolve, reject }));
   return { promise, ...settlers };
 }
 
-/** State crosses a Task's edge as JSON, as it does on AWS. */
+/** A Task's input and output are serialised as JSON, as they are on AWS. */
 function asJson(value: unknown): Json {
   return JSON.parse(JSON.stringify(value ?? null)) as Json;
 }

@@ -7,7 +7,7 @@ export interface Task extends Pick<Services, 'config' | 'paths'> {
   readonly port: MessagePort;
 }
 
-/** An error as it crosses threads. Cloning would lose its name and the fields that say whether to retry. */
+/** An error in a form that can cross threads. Structured cloning would lose its name and the fields that decide a retry. */
 export interface PackedError {
   readonly name: string;
   readonly message: string;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UsageError } from '../../functions/platform/errors.js';
 
-/** The others read or write this machine's files, or never open the database. */
+/** The commands that can run on the stack. The others use local files, or never open the database. */
 const ON_THE_STACK =
   'alerts blocks candidates detect evaluate events exclude explain findings health labels reference rescore restore sql status verify why'.split(
     ' ',
@@ -20,7 +20,7 @@ export async function chooseWhereToRun(program: Command, called: Command): Promi
   const { aws, clickhouse } = (await import('../open.js')).configOf(called);
   if (!remote && !(aws.own_server && data === undefined && clickhouse.url === undefined)) return;
   if (!ON_THE_STACK.includes(name)) {
-    // Going on would make an empty database here, and a report or a backup of that would pass for the stack's.
+    // Running locally would create an empty database, and a report or backup of it could be mistaken for the stack's.
     const refusal = remote
       ? 'run with --remote'
       : 'reach the server of aws.own_server. Give --data for a database on this machine';

@@ -45,7 +45,7 @@ function valuesOf(called: Command): { name: string; flag?: string; placeholder: 
   ];
 }
 
-/** The words that this process was given, with the files and the standard input that they name. */
+/** The arguments of this process, with the contents of the files and standard input that they refer to. */
 async function requestOf(called: Command): Promise<Request> {
   const words = process.argv.slice(2).filter((word) => word !== '--remote');
   const files: Record<string, string> = {};
@@ -59,7 +59,7 @@ async function requestOf(called: Command): Promise<Request> {
     if (flag) words.push(`${flag}=${name}`);
     else words[words.lastIndexOf(value)] = name;
   }
-  // The stack's function runs as nobody in particular.
+  // The stack's function does not know the local user's name.
   if (called.getOptionValueSource('author') === 'default') words.push(`--author=${called.getOptionValue('author')}`);
   return { words, files, input: called.args.includes('-') ? await text(process.stdin) : '' };
 }
@@ -71,7 +71,7 @@ async function operate(aws: Config['aws'], request: Request): Promise<number> {
   const { status, stdout, stderr } = replySchema.parse(await runOnStack(aws, 'operate', request));
   const output = gunzipSync(Buffer.from(stdout, 'base64'));
   const linesOf = (all: string): string[] => (all ? all.replace(/\n$/, '').replaceAll('\t', '  ').split('\n') : []);
-  // The command wrote to a pipe, so it has not made strangers' text safe for a terminal.
+  // The remote command wrote to a pipe, so it has not escaped untrusted text for a terminal.
   if (process.stdout.isTTY) for (const line of linesOf(output.toString())) print(line);
   else process.stdout.write(output);
   for (const line of linesOf(stderr)) note(line);

@@ -1,4 +1,4 @@
-// Writes a report's manifest, and beside it the reference data that nobody could fetch again as it then was.
+// Writes a report's manifest, and a copy of the reference data, which could not be fetched again in the same state.
 import { createWriteStream, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -38,7 +38,7 @@ interface Read {
   readonly n_all: number;
 }
 
-/** A manifest is published, and a file's folder may tell who its author is. */
+/** Manifests are published, and a local path could identify the author. */
 const publicKeyOf = (object_key: string): string => parseArchiveKey(object_key)?.key ?? basename(object_key);
 
 /** The report's period, and in `since` and `until` the days on which detection compared its blocks with other countries. */
@@ -60,7 +60,9 @@ function objectOf({ object_key, etag, sha256, size, filter, snapshots, is_archiv
   };
 }
 
-/** Detection asks since when each fingerprint has been known, so all their snapshots count. Pages use the current ones. */
+/**
+ * Detection depends on when each fingerprint was added, so all fingerprint snapshots are needed. Pages use the current ones.
+ */
 async function referenceOf(db: Database, objects: readonly ListedObject[]): Promise<Manifest['reference']> {
   const all = await db.query<Manifest['reference']['snapshots'][number]>(
     'SELECT reference_set, snapshot_id, valid_from, revision FROM reference_snapshots FINAL ORDER BY reference_set, valid_from',
@@ -77,7 +79,7 @@ async function referenceOf(db: Database, objects: readonly ListedObject[]): Prom
   return { snapshots, pins };
 }
 
-/** Of the names of all the world's networks, only those of the report are kept. */
+/** Only the names of the networks in the report are saved. */
 async function saveReference(
   db: Database,
   reference: Manifest['reference'],
@@ -104,7 +106,7 @@ async function saveReference(
   return [...names];
 }
 
-/** A probe's id is never published. One of its measurements leads to it again. */
+/** A probe's id is never published. The id of one of its measurements is enough to find it again. */
 async function exclusionsOf(db: Database, probe_cc: string): Promise<Manifest['exclusions']> {
   const inForce = (await listExclusions(db)).filter(
     (each) => each.withdrawn_at === null && ['', probe_cc].includes(each.probe_cc),

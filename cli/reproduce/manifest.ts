@@ -1,4 +1,4 @@
-// What a report's manifest.json holds. It may come from a stranger, so all that names a file is checked.
+// The schema of a report's manifest.json. The file is untrusted, so every field that names a file is validated.
 import { createHash } from 'node:crypto';
 import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -60,9 +60,9 @@ const manifestSchema = z.object({
   parameters: z.looseObject({
     overrides: z.array(z.object({ from: seconds, to: seconds, thresholds: thresholdsSchema })),
   }),
-  /** What went into the report and cannot be had from `objects`. */
+  /** Inputs of the report that cannot be rebuilt from `objects`. */
   left_out: z.object({ objects: z.int(), imported_rows: z.int(), undetected_days: z.int() }),
-  /** The end of all data, by which a block counts as not measured lately. */
+  /** The newest hour of any data, which decides whether a block counts as unmeasured. */
   newest_hour: time,
   reference: z.object({
     snapshots: z.array(

@@ -1,4 +1,4 @@
-// Finds a manifest's objects again, wherever they lie and whatever they are called now.
+// Finds the objects of a manifest, even if they have been moved or renamed.
 import { createWriteStream, mkdirSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -17,9 +17,9 @@ const AT_ONCE = 16;
 
 export interface Sought {
   readonly object: ListedObject;
-  /** Under its own key, from which tier 1 takes its hour. Undefined if it is missing. */
+  /** A path that ends in the object's key, from which tier 1 takes the hour. Undefined if the object is missing. */
   readonly path?: string;
-  /** Only its name is right. */
+  /** The name matches, but the content does not. */
   readonly differs?: boolean;
 }
 

@@ -36,7 +36,7 @@ async function putInForce(db: Database, snapshots: Snapshots): Promise<void> {
   await db.insert('reference_snapshots', snapshots);
 }
 
-/** Each object is read as it was then: with its filter, and with no reference data that came later. */
+/** Each object is read as it was originally: with the same filter, and without later reference data. */
 async function ingest(base: Services, { reference }: Manifest, found: readonly Sought[]): Promise<void> {
   for (const alike of groupBy(found, ({ object }) => JSON.stringify([object.filter, object.snapshots])).values()) {
     const [{ object }] = alike;
@@ -55,7 +55,7 @@ async function ingest(base: Services, { reference }: Manifest, found: readonly S
   }
 }
 
-/** The exclusion's value as the table holds it, if what it names is here. */
+/** The value to store for an exclusion, if its subject is in this database. */
 async function excludedValue(
   db: Database,
   { subject, value }: Manifest['exclusions'][number],
@@ -68,7 +68,7 @@ async function excludedValue(
   return path && (parseArchiveKey(path)?.key ?? path);
 }
 
-/** What operators had chosen and said, and which hours were known to be complete. */
+/** Restores the operators' choices and marks, and the record of which hours were complete. */
 async function restoreChoices(db: Database, manifest: Manifest, found: readonly Sought[]): Promise<void> {
   const { reference, parameters, marks, listings, exclusions } = manifest;
   await putInForce(db, reference.snapshots);
@@ -108,7 +108,7 @@ export async function rebuild(
   await ingest(services, manifest, found);
   await restoreChoices(db, manifest, found);
   await runWindow(services, { tiers: [2, 3, 4, 5], alerts: false });
-  // Data of other places may have gone on for longer. The views read that from here, and no later step runs.
+  // Other countries may have had newer data. The views read the newest hour from this row, and no later step runs.
   const [hour, row_version] = [parseTime(manifest.newest_hour), await takeVersion(db)];
   const later = await db.query('SELECT 1 FROM ledger_votes WHERE n_votes > 0 AND hour >= {hour:DateTime}', { hour });
   if (later.length === 0 && hour > 0) await db.insert('ledger_votes', [{ hour, n_votes: 1, row_version }]);

@@ -13,7 +13,7 @@ export interface DemoOptions {
   readonly endsAt?: Seconds;
 }
 
-/** What was written, and the one event in it that should page. */
+/** What was written, and the one event in it that should raise an alert. */
 export interface Truth extends WrittenArchive {
   readonly range: TimeRange;
   readonly block: {

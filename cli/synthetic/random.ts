@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** Seeded chance: the same seed gives the same world on every machine. */
+/** A seeded random generator: the same seed gives the same data on every machine. */
 export interface Random {
   /** From 0 up to 1. */
   next(): number;

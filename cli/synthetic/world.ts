@@ -12,7 +12,7 @@ export interface Network {
   readonly peakHour?: number;
 }
 
-/** Changes a visit, or removes it by giving nothing. */
+/** Changes a visit, or removes it by returning undefined. */
 export type Influence = (visit: Visit, random: Random) => Visit | undefined;
 
 export interface World {
@@ -81,7 +81,7 @@ export function* visitsOf(world: World, random: Random): Generator<Visit> {
   }
 }
 
-/** Which visits something touches. A field that is left out means all. */
+/** Selects the visits that an influence affects. An omitted field matches all. */
 export interface Reach {
   readonly range?: TimeRange;
   readonly probe_cc?: string;
@@ -121,8 +121,8 @@ export function silence(reach: Reach, remainingShare = 0): Influence {
 }
 
 /**
- * Timeouts that come in runs, as real ones do: in each spell of some hours, with some chance, a share of up to `worst`
- * of the visits to a URL from a country fails.
+ * Timeouts that come in bursts, as real ones do. In each period of some hours, with some probability, a share of up to
+ * `worst` of the visits to a URL from a country fails.
  */
 export function spells(
   reach: Reach,
@@ -141,7 +141,7 @@ export function change(reach: Reach, changes: (visit: Visit, random: Random) => 
   return (visit, random) => (reaches(reach, visit) ? { ...visit, ...changes(visit, random) } : visit);
 }
 
-/** Sessions of one more probe, in each of which it finds the same of some URLs. */
+/** The sessions of one extra probe, which gets the same outcome for some URLs in each. */
 export function sessionsOf(
   probe: Probe,
   starts: readonly Seconds[],

@@ -19,10 +19,10 @@ import { append, type NewEntry } from './log.js';
 import { allows, isSureEnough, seenBy, type Watch, watchesOf } from './watches.js';
 
 const NEWS_FOR = 72 * HOUR;
-/** What is blocked when first seen is announced once confidence is high, or it is a list of this many sites. */
+/** A block with no known onset is announced once confidence is high, or once it covers this many sites. */
 const FIRST_SEEN_SITES = 3;
 
-/** The oldest change that is still news. Time spent paused does not count, so a pause of any length loses nothing. */
+/** The time of the oldest change that may still be announced. Paused time does not count, so a long pause loses nothing. */
 export function newsSince(now: Seconds, pauses: readonly Pause[]): Seconds {
   return pauses.reduceRight(
     (since, { from, to }) => (to > since ? since - Math.max(0, Math.min(to, now) - from) : since),
@@ -33,7 +33,10 @@ export function newsSince(now: Seconds, pauses: readonly Pause[]): Seconds {
 const isLive = ({ status }: Event): boolean => status !== 'retracted';
 const isAbout = ({ event_id, told }: Announcement, event: Event): boolean => isSameEvent({ ...told, event_id }, event);
 
-/** The roll-up retracts whole events. A watched part is retracted when no event holds its sites, with all data rolled up. */
+/**
+ * The roll-up retracts only whole events. A watched part is retracted here, once all data is rolled up and no event has its
+ * sites.
+ */
 async function retractionOf(db: Database, earlier: Announcement, events: readonly Event[]): Promise<Event | undefined> {
   const { told, watch, marks } = earlier;
   if (watch === '' || told.status === 'retracted') return undefined;
@@ -48,12 +51,13 @@ async function retractionOf(db: Database, earlier: Announcement, events: readonl
 
 function firstEntryOf({ watch, isNews, isFreshMark }: Moment, event: Event): Change['entry'] | undefined {
   if (event.mark === 'false' || !isSureEnough(watch, event)) return undefined;
-  // Where the confirmation was awaited, it is the news, however old the event.
+  // If the alert was waiting for a confirmation, a recent mark triggers it, however old the event is.
   const wasAwaited = watch.reviewed || event.detected_kind === 'suspected';
   if (wasAwaited && event.mark === 'confirmed' && isFreshMark(event.reviewed_at)) return 'announced';
   if (event.kind === 'suspected') return isNews(event.detected_at) ? 'announced' : undefined;
   if (ALERTING_KINDS.includes(event.kind) && isNews(event.detected_at)) return 'announced';
-  // A standing block has no onset. It is news to its subscriber for as long as it is seen, and to all when it is first seen.
+  // A standing block has no onset. Subscribers to standing blocks get it while it is still seen, and others only when it is
+  // new.
   const isStanding = event.kind === 'standing' && event.status === 'ongoing';
   if (watch.standing && isStanding && isNews(event.last_blocked_at)) return 'announced';
   const isShown = event.confidence === 'high' || event.sites.length >= FIRST_SEEN_SITES;
@@ -75,10 +79,10 @@ async function findChanges(moment: Moment, all: readonly Announcement[], events:
       seen.find((each) => each.event_id === event_id) ??
       (await retractionOf(services.db, earlier, events));
     const change = event && (await followUp(moment, earlier, event));
-    // Two announced events may have merged. Both records move on, and those who heard of both are told once.
+    // If two announced events have merged, both records are updated, and a destination that got both is alerted once.
     if (change) changes.push(change);
   }
-  // Whoever was told of a whole event, before they watched only a part, goes on hearing of the whole.
+  // A destination that got a whole event, before it watched only a part, keeps getting follow-ups on the whole.
   const isTold = ({ watch: name, audience }: Announcement): boolean =>
     name === watch.name || (name === '' && watch.destinations.some((each) => audience.includes(each.name)));
   const told = all.filter(isTold);

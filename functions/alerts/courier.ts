@@ -59,7 +59,7 @@ export class Courier {
             retry_at: retryAfter && Math.ceil(services.now() + retryAfter),
           };
     if (outcome.status !== 'sent') services.logger.warn('An alert was not delivered', entry);
-    // A send that is not recorded will be repeated, so a hiccup of the database gets a second chance.
+    // A send that is not logged would be repeated, so a failed write to the log is retried once.
     await append(services, [entry]).catch(() => sleep(500).then(() => append(services, [entry])));
   }
 }

@@ -22,13 +22,13 @@ import { recordSubscribers } from './subscribers.js';
 export interface Delivered {
   readonly announced: number;
   readonly sent: number;
-  /** Alerts that a later run will try again, with those for a destination whose settings this process lacks. */
+  /** Alerts that a later run will retry, including those for a destination whose settings this process lacks. */
   readonly failed: number;
   /** Alerts that this round had no time for. */
   readonly remaining: number;
 }
 
-/** Logs and sends a message that is about no event. It is not owed: if it fails, it is not sent late. */
+/** Logs and sends a message that is not about an event. If it fails, it is not retried. */
 export async function sendNotice(
   services: Services,
   {
@@ -55,7 +55,7 @@ async function heartbeatLines({ db, now }: Services): Promise<string[]> {
   return [`Nothing new to report, and delivery works. ${data} Ongoing events: ${pulse.ongoing}.${unknown}`];
 }
 
-/** Tells each destination that has heard nothing for a while that the silence is not a fault. */
+/** Sends a heartbeat to each destination that has had no message for a while. */
 async function sendHeartbeats(
   services: Services,
   courier: Courier,
@@ -101,13 +101,13 @@ async function deliverAlone(services: Services): Promise<Delivered> {
       courier,
       destinations.filter((each) => !closed.has(each)),
     );
-  // Another round is of use only if this one got somewhere.
+  // Ask for another round only if this one sent something.
   return result.sent > 0 ? result : { ...result, failed: result.failed + result.remaining, remaining: 0 };
 }
 
 let lastRun: Promise<unknown> = Promise.resolve();
 
-/** Announces what has changed, then sends what is owed. Runs in one process take turns. */
+/** Logs alerts for what has changed, then sends all pending ones. Calls in one process are serialised. */
 export function deliver(services: Services): Promise<Delivered> {
   const run = lastRun.then(() => deliverAlone(services));
   lastRun = run.catch(() => undefined);

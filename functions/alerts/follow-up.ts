@@ -9,11 +9,11 @@ import { CHANGES, describeMarks } from '../queries/claims/changes.js';
 import type { Event } from '../queries/events-parts.js';
 import { isSureEnough, type Watch } from './watches.js';
 
-/** A block is found piece by piece over its first hours, and so is its end. Those pieces make one revision. */
+/** A block's onset and end are detected network by network over some hours. Changes within this gap make one revision. */
 const REVISION_GAP = 6 * HOUR;
-/** Whoever watches one service knows that it is blocked, and need not hear of each network found in this first span. */
-const FINDING_SPAN = DAY;
-/** A block that has come back before is called ended once it has stayed away for longer than a weekend. */
+/** For this long after detection, a destination that watches one service gets no revision for each further network. */
+const DISCOVERY_SPAN = DAY;
+/** A recurring block is announced as ended only after it has been absent for longer than a weekend. */
 const QUIET = 84 * HOUR;
 
 export interface Change {
@@ -21,20 +21,20 @@ export interface Change {
   readonly event: Event;
   readonly detail?: string;
   readonly earlier?: Announcement;
-  /** It is logged, so that the record is whole, but is too old to send. */
+  /** The change is logged to keep the record complete, but is too old to send. */
   readonly isSilent?: boolean;
 }
 
 export interface Moment {
   readonly services: Services;
   readonly watch: Watch;
-  /** Whether something that the data of this time declared, with any wait added, is recent enough to send. */
+  /** Whether a change that was declared at this time, plus any wait, is recent enough to send. */
   isNews(time: string | null, wait?: number): boolean;
-  /** The same of a reviewer's mark. */
+  /** Whether a reviewer's mark is recent enough to send. */
   isFreshMark(time?: string | null): boolean;
 }
 
-/** What operators have marked false, or no longer do, since the last alert. Empty if nothing. */
+/** Describes what reviewers have marked or unmarked as false since the last alert. Empty if nothing. */
 function correctionOf({ marks }: Announcement, event: Event): string {
   if (event.mark === 'false') return marks.mark === 'false' ? '' : describeMarks(event);
   if (marks.mark === 'false') return `${CHANGES.uncorrected} ${describeMarks(event)}`.trim();
@@ -52,13 +52,13 @@ function correctionOf({ marks }: Announcement, event: Event): string {
     .trim();
 }
 
-/** The blocks of an event that a watch sees, but for false ones. */
+/** The blocks of an event that a watch covers, without those marked false. */
 async function blocksOf({ services, watch }: Moment, { probe_cc, event_id }: Event): Promise<Block[]> {
   const all = await listBlocks(services.db, { ...watch.filter, countries: [probe_cc], event_ids: [event_id] });
   return all.filter(({ mark }) => mark !== 'false');
 }
 
-/** Each alert records this, so that the next can tell a network's new method from a new network's old one. */
+/** Each alert records the layers by network, so that the next can tell a new method from a newly affected network. */
 export async function networkLayersOf(moment: Moment, event: Event, blocks?: readonly Block[]): Promise<string[]> {
   const ids = (blocks ?? (await blocksOf(moment, event))).map(({ block_id }) => block_id);
   const rows = await moment.services.db.query<{ name: string }>(sql('alerts/network_layers'), {
@@ -68,14 +68,14 @@ export async function networkLayersOf(moment: Moment, event: Event, blocks?: rea
   return rows.map(({ name }) => name);
 }
 
-/** The layers that are new on a network that was known to block. Each spell of a recurring block may fail otherwise. */
+/** The layers that are new on a network that was already blocking. Each interval of a recurring block may use another one. */
 function addedMethods({ network_layers: known }: Announcement, event: Event, now: readonly string[]): string[] {
   const networks = new Set(known.map((name) => name.split(' ')[0]));
   const added = now.filter((name) => event.n_intervals <= 1 && !known.includes(name)).map((name) => name.split(' '));
   return setOf(added.flatMap(([asn, layer = '']) => (networks.has(asn) ? layer : [])));
 }
 
-/** How an event has grown beyond all that was said of it. Empty if not by enough to tell. */
+/** Describes how an event has grown since all earlier alerts. Empty if the growth is too small to report. */
 function growthOf({ watch }: Moment, earlier: Announcement, event: Event, layers: readonly string[]): string[] {
   const { history } = earlier;
   const sites = event.sites.filter(
@@ -85,16 +85,16 @@ function growthOf({ watch }: Moment, earlier: Announcement, event: Event, layers
   const hasSpread =
     event.asns.length >= 2 * networks || (event.is_national && !history.some((told) => told.is_national));
   const methods = addedMethods(earlier, event, layers);
-  const isStillFinding =
-    watch.filter.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= FINDING_SPAN;
+  const isStillDiscovering =
+    watch.filter.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= DISCOVERY_SPAN;
   return [
     CHANGES.methods(methods),
-    isStillFinding ? '' : CHANGES.sites(sites),
-    hasSpread && !isStillFinding ? CHANGES.networks(event.asns.length) : '',
+    isStillDiscovering ? '' : CHANGES.sites(sites),
+    hasSpread && !isStillDiscovering ? CHANGES.networks(event.asns.length) : '',
   ];
 }
 
-/** The sites that were freed while the others stayed blocked for hours more. */
+/** The sites that were unblocked while the others stayed blocked for some more hours. */
 function liftingOf({ isNews }: Moment, freed: readonly string[], event: Event, blocks: readonly Block[]): string {
   const sites = freed.filter((site) => {
     const ended = blocks.filter((block) => block.site === site && block.ended_at !== null);
@@ -106,11 +106,11 @@ function liftingOf({ isNews }: Moment, freed: readonly string[], event: Event, b
   return CHANGES.lifted(sites);
 }
 
-/** What is worth a revision of an event that goes on. */
+/** The changes of an ongoing event that justify a revision. */
 async function revisionOf(moment: Moment, earlier: Announcement, event: Event): Promise<string> {
   const { services, isNews } = moment;
   if (event.status !== 'ongoing' || services.now() - earlier.toldAt < REVISION_GAP) return '';
-  // The sites of a list that is first seen are found over weeks, as they are measured. It is announced once.
+  // The sites of a newly seen blocklist are discovered over weeks, as they are measured, so it is announced only once.
   const hasGrown = isNews(event.last_detected_at) && (event.kind !== 'standing' || moment.watch.standing);
   // The sites of a block that recurs come and go.
   const freed = event.freed_sites.filter(
@@ -133,7 +133,7 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
     detail,
     isSilent,
   });
-  // Another detector found events in another way. Not finding one again is no news of the world.
+  // If the detector's version has changed, losing an event says nothing about the block itself, so nobody is alerted.
   const isSilent = earlier.method !== DETECTION.version;
   if (event.status === 'retracted') {
     if (told.status === 'retracted' || earlier.marks.mark === 'false') return undefined;
@@ -153,7 +153,7 @@ export async function followUp(moment: Moment, earlier: Announcement, event: Eve
   if (told.kind === 'suspected' && event.kind !== 'suspected') return revised(CHANGES.borneOut);
   const wasCalledRecurring = earlier.history.some(({ n_intervals }) => n_intervals > 1);
   const hasReturned = told.status === 'ended' && event.last_detected_at > (told.end_detected_at ?? '');
-  // A rebuild passes through this state, and through that of a standing block below, on its way.
+  // These states, and that of a standing block below, occur temporarily while history is being rebuilt.
   if (told.status === 'ended' && (event.status === 'ongoing' || (hasReturned && !wasCalledRecurring))) {
     if (!(await isSettled(services.db, earlier))) return undefined;
     const isOld = !isNews(told.end_detected_at) && !isNews(event.last_detected_at);

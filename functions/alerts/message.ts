@@ -7,7 +7,7 @@ import { type Claimed, describeEvent, describeEvidence, outsideLinksOf, titleOf 
 import { shortList } from '../queries/claims/format.js';
 import { explorerUrl } from '../queries/links.js';
 
-/** What a destination is told, in plain text. Each service escapes it in its own way. */
+/** The content of an alert, in plain text. Each service escapes it in its own way. */
 export interface Message {
   readonly alert_id: string;
   readonly entry: string;

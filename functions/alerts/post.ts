@@ -13,7 +13,7 @@ interface Post {
   readonly alert_id: string;
   /** JSON. */
   readonly body: string;
-  /** Further headers. A failure to make them is one of the attempt. */
+  /** Returns extra headers. If it throws, the attempt fails. */
   sign?(): Promise<Record<string, string>>;
 }
 

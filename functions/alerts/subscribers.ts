@@ -3,7 +3,10 @@ import type { Services } from '../platform/services.js';
 import { configuredSubscribers, destinationsOf, readKnownSubscribers } from '../queries/events-alerts.js';
 import { append } from './log.js';
 
-/** Logs each configured destination that is new or has other filters, so that a run without its settings still owes it. */
+/**
+ * Logs each configured destination that is new or has changed filters, so that a run without its settings still queues its
+ * alerts.
+ */
 export async function recordSubscribers(services: Services): Promise<void> {
   const known = new Set((await readKnownSubscribers(services.db)).map((each) => JSON.stringify(each)));
   const changed = configuredSubscribers(services.config).filter((each) => !known.has(JSON.stringify(each)));
@@ -17,7 +20,7 @@ export async function recordSubscribers(services: Services): Promise<void> {
   );
 }
 
-/** Ends all that is owed to a destination that was removed on purpose. */
+/** Drops the pending alerts of a destination that was removed on purpose, and queues no more. */
 export async function forgetSubscriber(services: Services, name: string): Promise<void> {
   if (destinationsOf(services.config).some((each) => each.name === name))
     throw new UsageError(`${name} is still configured. Remove it from the settings first`);

@@ -6,15 +6,15 @@ import { namesFor } from '../queries/events-filter.js';
 import { type Event, partsOf } from '../queries/events-parts.js';
 
 /**
- * One view of the events, with its own record in the alert log. That of a service holds only the blocks of that
- * service, so it begins and ends with them, whatever the rest of their event does.
+ * One view of the events, tracked separately in the alert log. A watch on a service sees only that service's blocks, so
+ * its alerts begin and end with those, whatever the rest of the event does.
  */
 export interface Watch {
-  /** Empty for whole events, which are logged even with no destination. */
+  /** Empty for the watch on whole events, whose alerts are logged even if there is no destination. */
   readonly name: string;
   readonly destinations: readonly Subscriber[];
   readonly filter: Pick<Subscriber, 'countries' | 'categories' | 'targets'>;
-  /** Whether every standing block is announced, and not only those that are first seen. Its end always is. */
+  /** Whether to announce all standing blocks, and not only newly seen ones. The end of one is always announced. */
   readonly standing: boolean;
   readonly suspected: boolean;
   /** Whether it waits for a reviewer's confirmation. */
@@ -24,7 +24,7 @@ export interface Watch {
 const wantsWholeEvents = ({ categories, targets, standing, suspected, reviewed }: Subscriber): boolean =>
   categories.length + targets.length === 0 && !standing && !suspected && !reviewed;
 
-/** That of whole events comes first. */
+/** The watch on whole events comes first. */
 export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
   const own = destinations
     .filter((each) => !wantsWholeEvents(each))
@@ -70,7 +70,7 @@ export async function seenBy(db: Database, { filter, suspected }: Watch, events:
   );
   if (categories.length + targets.length === 0) return inCountries;
   const names = namesFor(targets);
-  // An event no longer names its false blocks, but those who watch them must hear of that.
+  // An event no longer lists its false blocks, but their watchers must get the correction.
   const mayHold = (event: Event): boolean =>
     event.marked_at !== undefined ||
     (allows(categories, event.categories) && allows(names, [...event.targets, ...event.sites]));

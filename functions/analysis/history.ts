@@ -12,11 +12,11 @@ const FRAGMENTS = {
     'verdict, mechanism, rule_set, fingerprints_snapshot',
     ...LAYERS.map((layer) => `top_${layer}_rule_id, ${layer}_blocked`),
   ].join(', '),
-  /** A row that says the same under another rule set or snapshot has not changed. */
+  /** A row with the same result under another rule set or snapshot counts as unchanged. */
   said: `sipHash128(measurement_id, target, verdict, mechanism, ${TOP_RULES})`,
 };
 
-/** Copies what these hours say before they are scored. It returns the step that then keeps whatever has changed. */
+/** Copies the verdicts of these hours before they are scored. The returned function then saves those that changed. */
 export async function setVerdictsAside(db: Database, hours: Params, name: StatementName): Promise<() => Promise<void>> {
   await db.command(sql('analysis/set_aside_verdicts', FRAGMENTS), hours, name);
   return async () => {

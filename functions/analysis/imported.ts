@@ -2,7 +2,7 @@ import { IN_HOURS } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import type { Database, Params } from '../platform/database/database.js';
 
-/** Lets what was read from the archive in these hours replace the observations that were imported of it. */
+/** Deletes the imported observations of measurements that have now been read from the archive, in these hours. */
 export async function retireImportedObservations(db: Database, hours: Params): Promise<void> {
   const imported = await db.query<{ source_table: string }>(
     `SELECT DISTINCT source_table FROM ledger_imports

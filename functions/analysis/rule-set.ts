@@ -35,32 +35,32 @@ const MEASUREMENT_COLUMNS = [
   'network_type',
 ].join(', ');
 
-/** All that does not depend on weights or order. */
+/** The columns that do not depend on the weights or order of the rules. */
 const CARRIED_COLUMNS = `${MEASUREMENT_COLUMNS}, input, top_probe_analysis, target, domain, handshake_ms, fetch_ms,
   pool_tried, pool_lost, pool_down, fingerprints_snapshot, findings`;
 
 const FINDINGS_TYPE = `Array(Tuple(layer Enum8('dns' = 1, 'tcp' = 2, 'tls' = 3, 'http' = 4), depth UInt8, hostname String,
   address String, port UInt16, failure String, symptom String, rules Array(String), fingerprints Array(String)))`;
 
-/** The statements that a registry generates, and the names by which the ledger and tier 2 know them. */
+/** The statements that are compiled from a registry of rules, and the id under which their results are stored. */
 export interface RuleSet {
-  /** Like `1a2b3c4d-5e6f7a8b`: the conditions, then the weights and order. */
+  /** Like `1a2b3c4d-5e6f7a8b`: a hash of the conditions, then one of the weights and order. */
   readonly id: string;
   /** Puts the endpoints of tier 1 beside their controls, in `analysis_staging`. */
   readonly stage: string;
   /** Scores what was staged. */
   readonly score: string;
-  /** Weighs the findings that tier 2 holds again. */
+  /** Applies new weights to the rule matches that tier 2 already holds. */
   readonly reweigh: string;
 }
 
-/** How many networks must agree on a fact before it is lent to a measurement that has no control of its own. */
+/** How many networks must agree on a result before it serves as the control of a measurement that has none. */
 const QUORUM = 2;
 
-/** The files in sql/analysis that lead from staged endpoints to findings. Each reads the one before it. */
-const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'findings'];
+/** The files in sql/analysis that lead from staged endpoints to rule matches. Each reads the one before it. */
+const STAGES = ['staged', 'by_address', 'by_host', 'marked', 'facts', 'fired', 'rule_matches'];
 
-function statementsOf(registry: Registry): { stage: string; findings: string } {
+function statementsOf(registry: Registry): { stage: string; matches: string } {
   // Observations that were imported lack what the rules need, and came with OONI's judgments.
   const words = {
     in_hours: `${IN_HOURS} AND row_version > 0`,
@@ -101,12 +101,12 @@ function statementsOf(registry: Registry): { stage: string; findings: string } {
     findings_type: literal(FINDINGS_TYPE),
   };
   const read = (name: string, source: string): string => sql(`analysis/${name}`, { ...fragments, source });
-  // ClickHouse plans deep subqueries slowly, and a view again for each view around it. One in the middle costs least.
+  // ClickHouse plans deep subqueries slowly, and replans a view for each view around it. One view in the middle is fastest.
   const nest = (source: string, name: string): string => `${name === 'facts' ? 'view' : ''}(\n${read(name, source)}\n)`;
-  return { stage: read('stage', read('compared', nest('', 'endpoints'))), findings: STAGES.reduce(nest, '') };
+  return { stage: read('stage', read('compared', nest('', 'endpoints'))), matches: STAGES.reduce(nest, '') };
 }
 
-/** Comments and layout are left out, so that rewording one does not stale every hour. */
+/** The hash ignores comments and layout, so that rewording a comment does not make every hour stale. */
 function nameOf(statement: string): string {
   return digestOf(statement.replace(/(^|\s)-- .*$/gm, ' ').replace(/\s+/g, ' ')).slice(0, 8);
 }
@@ -115,11 +115,11 @@ export function ruleSetOf(registry: Registry = REGISTRY): RuleSet {
   const fragments = { ...weighingFragments(registry), carried: CARRIED_COLUMNS };
   const weigh = (source: string, into = 'analysis_web_measurement'): string =>
     sql('analysis/weigh', { ...fragments, source, into });
-  const { stage, findings } = statementsOf(registry);
+  const { stage, matches } = statementsOf(registry);
   return {
-    id: `${nameOf(stage + findings)}-${nameOf(weigh('', ''))}`,
+    id: `${nameOf(stage + matches)}-${nameOf(weigh('', ''))}`,
     stage,
-    score: weigh(findings),
+    score: weigh(matches),
     reweigh: weigh(
       `(SELECT ${CARRIED_COLUMNS} FROM analysis_web_measurement FINAL WHERE ${IN_HOURS} AND row_version > 0)`,
     ),

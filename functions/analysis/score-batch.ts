@@ -13,7 +13,7 @@ import { retireImportedObservations } from './imported.js';
 import type { RuleSet } from './rule-set.js';
 import { stage, unstage } from './staging.js';
 
-/** Bounds the memory of one statement. An hour is never split, since it is its own control. */
+/** Bounds the memory of one statement. An hour is never split, since its measurements serve as controls for each other. */
 const MAX_MEASUREMENTS = 100_000;
 /** Bounds what one failure can hold up. */
 const MAX_HOURS = 1000;
@@ -23,7 +23,7 @@ export function batchesOf(hours: readonly ScoredHour[]): ScoredHour[][] {
   const batches: { hours: ScoredHour[]; measurements: number }[] = [];
   const open = new Map<string, (typeof batches)[number]>();
   for (const hour of hours) {
-    const kind = `${hour.snapshot} ${hour.hasFindings}`;
+    const kind = `${hour.snapshot} ${hour.hasRuleMatches}`;
     let batch = open.get(kind);
     if (!batch || batch.hours.length === MAX_HOURS || batch.measurements + hour.measurements > MAX_MEASUREMENTS) {
       batch = { hours: [], measurements: 0 };
@@ -43,7 +43,7 @@ export interface Scoring {
   readonly statement?: Attempt['statement'];
 }
 
-/** What `writeScores` leaves behind. */
+/** The result of `writeScores`. */
 export interface Written {
   /** The database, with its queries waiting until they see the new rows. */
   readonly db: Database;
@@ -56,7 +56,7 @@ const SEES_SCORES = sees(
   `analysis_web_measurement WHERE ${IN_HOURS.replace(/\{(\w+):/g, '{scored_$1:')} AND row_version >= {scored_version:UInt64}`,
 );
 
-/** Writes the rows of a batch: from tier 2 alone if its findings still hold, else from tier 1. */
+/** Writes the rows of a batch: from tier 2 alone if its rule matches are still valid, else from tier 1. */
 export async function writeScores(
   db: Database,
   batch: readonly ScoredHour[],
@@ -71,7 +71,7 @@ export async function writeScores(
     rules_version: RULES_VERSION,
     version,
   };
-  const staged = batch.every(({ hasFindings }) => hasFindings)
+  const staged = batch.every(({ hasRuleMatches }) => hasRuleMatches)
     ? undefined
     : await stage(db, { statement: ruleSet.stage, params, name: statement?.('stage') });
   const tidy = async (): Promise<void> => staged && unstage(db, staged);
@@ -82,7 +82,7 @@ export async function writeScores(
     const scored = Object.entries({ ...hours, version }).map(([name, value]) => [`scored_${name}`, value]);
     return { db: written ? seeing(db, SEES_SCORES, Object.fromEntries(scored)) : db, tidy };
   } catch (error) {
-    // The statement may yet read the staged rows, or a retry may, so then they are left to expire.
+    // After other errors the staged rows are left to expire, since the statement or a retry may still read them.
     if (!isTransient(error) && !(error instanceof StatementRunning)) await tidy();
     throw error;
   }
@@ -93,7 +93,7 @@ export async function sweep(db: Database, hours: readonly Seconds[], version: nu
   const records = await readSteps(db, 'score', spanOf(hours));
   const thinned = await thinnedHours(db, spanOf(hours));
   const versions = hours.map((hour) => {
-    // A verdict whose observations were dropped is not produced again, and must stay.
+    // A verdict whose observations were dropped cannot be produced again, so it must be kept.
     if (thinned.has(hour)) return 0;
     const record = records.get(hour);
     return record?.status === 'done' ? Math.max(version, record.row_version) : version;
@@ -111,7 +111,7 @@ export async function sweep(db: Database, hours: readonly Seconds[], version: nu
   return true;
 }
 
-/** In an hour that lacks observations, rows of earlier scorings stay, and have to be read too. */
+/** An hour with dropped observations keeps rows from earlier scorings, so its checksum must read those too. */
 async function recordChecksums(db: Database, hours: readonly Seconds[], version: number): Promise<void> {
   const thinned = await thinnedHours(db, spanOf(hours));
   await checksumHours(db, hours, hours.some((hour) => thinned.has(hour)) ? 0 : version);

@@ -21,10 +21,10 @@ export interface ScoreResult {
 /** A round starts no batch with less time than this left. */
 const SECONDS_FOR_A_BATCH = 180;
 
-/** When so many hours fail and none works, the fault is not in the hours, and trying each would take long. */
+/** If this many hours fail and none succeeds, the cause is not in the data, and trying each hour would take too long. */
 const HOPELESS = 8;
 
-/** A batch that failed does not show which of its hours did. */
+/** After a batch fails, we do not know which of its hours caused it. */
 async function markStale(db: Database, batch: readonly ScoredHour[]): Promise<void> {
   const row_version = await takeVersion(db);
   await db.insert(
@@ -34,8 +34,8 @@ async function markStale(db: Database, batch: readonly ScoredHour[]): Promise<vo
 }
 
 /**
- * Scores the stale hours of a selection, newest first, for as long as the invocation has time. Hours that failed
- * before are tried last, in the closing round, so that they neither hold up the others nor keep a run going.
+ * Scores the stale hours of a selection, newest first, while the invocation has time. Hours that failed before are
+ * tried in the last round, so that they neither delay the others nor keep a run going.
  */
 export async function scoreHours(
   services: Services,
@@ -81,6 +81,6 @@ export async function scoreHours(
     if (done.hours + done.failed > 0 && services.secondsLeft() < SECONDS_FOR_A_BATCH) break;
   }
   const remaining = queue.flat().filter(({ state }) => state === 'stale').length;
-  // Each failed hour is counted once in a run, by its closing round.
+  // Only the last round counts failed hours, so that a run counts each once.
   return { ...done, failed: remaining > 0 ? 0 : total - done.hours, remaining };
 }

@@ -25,7 +25,7 @@ function countSlot(db: Database, attempt: string): Promise<{ own: number; others
 
 /** Stages the endpoints of a batch, or finds those that an earlier attempt of the same name staged. */
 export async function stage(db: Database, { statement, params, name }: Staging): Promise<Staged> {
-  // Not the version: two overlapping calls may share that, and a statement that failed leaves some of its rows.
+  // The row version would not be unique: two overlapping calls may share it, and a failed statement leaves some rows behind.
   const fresh = randomUUID();
   const { note, written } = await db.execute(
     statement,

@@ -16,9 +16,9 @@ export interface BackupResult {
   readonly name: string;
   readonly rows: number;
   readonly pieces: number;
-  /** The others were there from earlier backups. */
+  /** The pieces that were written now. The others were reused from earlier backups. */
   readonly pieces_written: number;
-  /** Those of the written that were there, but damaged. */
+  /** Those of the written pieces that replaced damaged ones. */
   readonly pieces_mended: number;
   /** Earlier backups that were removed. */
   readonly expired: number;
@@ -36,12 +36,12 @@ export function backupLocation({ config }: Services): string {
   return config.backup.location;
 }
 
-/** Copies what cannot be rebuilt. A piece is named by its content, so one that is there and whole is not written again. */
+/** Copies what cannot be rebuilt. A piece is named by its content, so an intact existing one is not written again. */
 export function backUp(services: Services, { isScheduled = false } = {}): Promise<BackupResult> {
   const { db, config, now, signal, logger } = services;
   return withStore(backupLocation(services), async (store) => {
     const [present, last] = [await store.list(PIECES), await lastBackup(store)];
-    // A piece that the last backup found whole is not read again while its seal is the same.
+    // A piece that the last backup verified is not read again while its seal (the ETag, in S3) is the same.
     const trusted = new Map(last?.pieces.map(({ file, seal }) => [file, seal]));
     const manifest: Manifest = {
       format: 1,
@@ -94,7 +94,7 @@ export function backUp(services: Services, { isScheduled = false } = {}): Promis
       logger.warn('Earlier backups hold what this database lacks', { backups: manifest.unrestored });
     const finished_at = Math.floor(now());
     const name = nameAt(now());
-    // Claimed first, so that after a crash the next backup does not take this one for another database's.
+    // Record the name first, so that after a crash the next backup does not mistake this one for another database's.
     await db.insert('ledger_backups', [{ name }]);
     await store.write(`${MANIFESTS}/${name}.json`, Readable.from([Buffer.from(JSON.stringify(manifest, null, 1))]));
     const rows = sumBy(manifest.pieces, (piece) => piece.rows);

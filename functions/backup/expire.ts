@@ -12,7 +12,7 @@ export interface Expiry {
   readonly unrestored: readonly string[];
 }
 
-/** Of backups that are given oldest first, those that are no longer wanted. The newest always is. */
+/** The expired ones among these backups, which are given oldest first. The newest never expires. */
 export function expiredOf(names: readonly string[], { now, days, unrestored }: Expiry): string[] {
   return names.filter((name, index) => {
     const next = names[index + 1];

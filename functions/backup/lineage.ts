@@ -1,10 +1,10 @@
-// After a loss the schedule goes on making backups, so the newest one alone may hold next to nothing.
+// Scheduled backups continue after a data loss, so the newest backup alone may be almost empty.
 import { sumBy } from 'es-toolkit';
 import type { Database } from '../platform/database/database.js';
 import { backupNames, type Manifest, readManifest } from './manifest.js';
 import { type BackupStore, isOutOfReach } from './store.js';
 
-/** No row is ever taken out of these, so fewer rows than before is a loss. */
+/** These tables are append-only, so a lower row count means that data was lost. */
 const GROWING_TABLES = ['alert_log', 'event_marks', 'block_marks', 'exclusions', 'reference_snapshots'];
 
 export interface NamedManifest extends Manifest {

@@ -21,7 +21,7 @@ export const manifestSchema = z.object({
       table: z.string(),
       file: z.string().regex(/^tables\/[\w.-]+$/),
       rows: z.int(),
-      /** The store's seal on the file when it was last found whole. */
+      /** The file's seal when it was last verified. See `BackupStore.list`. */
       seal: z.string().optional(),
     }),
   ),

@@ -76,7 +76,7 @@ export function restore(services: Services, wanted?: string): Promise<RestoreRes
     }
 
     const rows: Record<string, number> = {};
-    // In reverse, so that what names a snapshot comes after the snapshot's rows.
+    // Load in reverse, so that a snapshot's rows come before the rows that refer to it.
     for (const piece of manifests.flatMap(({ pieces }) => pieces.toReversed())) {
       await loadPiece(services.db, store, piece);
       rows[piece.table] = (rows[piece.table] ?? 0) + piece.rows;
@@ -86,7 +86,7 @@ export function restore(services: Services, wanted?: string): Promise<RestoreRes
       if (version <= oldest || !REWRITING_MIGRATIONS.includes(version)) continue;
       for (const statement of statements.filter((each) => /^INSERT/m.test(each))) await services.db.command(statement);
     }
-    // Whoever names a backup has chosen against the newer ones, so no later restore brings those back.
+    // Naming a backup rejects the newer ones, so that no later restore brings them back.
     const settled = [...earlier, ...names.filter((each) => each >= name)];
     await services.db.insert(
       'ledger_restores',

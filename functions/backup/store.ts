@@ -7,11 +7,11 @@ import { isTransient } from '../platform/errors.js';
 import { listObjects, openObject, s3Client } from '../platform/object-store/s3.js';
 import { parseS3Location } from '../platform/s3-location.js';
 
-/** Where backups lie. A file appears whole or not at all. */
+/** Where backups are stored. Files are written atomically. */
 export interface BackupStore {
   /**
-   * The names of the files in a folder, each with a seal that changes whenever its bytes do. A disk gives none, since
-   * it may spoil a file and show no sign.
+   * The names of the files in a folder, each with a seal: a tag that changes whenever the bytes do. A local disk gives
+   * no seal, since it can corrupt a file silently.
    */
   list(folder: string): Promise<Map<string, string | undefined>>;
   write(name: string, body: Readable): Promise<void>;
@@ -20,7 +20,7 @@ export interface BackupStore {
   close(): void;
 }
 
-/** Whether a read failed for a reason that says nothing of the file: the store was out of reach, or refused the caller. */
+/** Whether a read failed because the store was unreachable or denied access, which says nothing about the file. */
 export function isOutOfReach(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   const { code, $metadata } = error as { code?: string; $metadata?: { httpStatusCode?: number } };

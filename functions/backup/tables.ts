@@ -6,7 +6,7 @@ export interface KeptTable {
   readonly where?: string;
   /** A SQL aggregate that changes when a piece does. Default: a hash of every value. */
   readonly digest?: string;
-  /** It is large and not urgent, so only the schedule's first backup of a day scans it. Default: each does. */
+  /** For a large table that is not urgent: only the first scheduled backup of a day scans it. Default: every backup does. */
   readonly isDaily?: true;
 }
 
@@ -16,7 +16,7 @@ const SNAPSHOTS = ['fingerprints_dns', 'fingerprints_http', 'citizenlab', 'asnme
 const IMPORTED = `row_version = 0 AND toDate(measurement_start_time) IN (
   SELECT toDate(measurement_start_time) FROM analysis_web_measurement WHERE row_version = 0)`;
 
-/** All that the archive cannot give back. A table is copied before those that it refers to. */
+/** The tables that cannot be rebuilt from the archive. A table is copied before those that it refers to. */
 export const KEPT_TABLES: readonly KeptTable[] = [
   { table: 'alert_log', piece: 'toYYYYMM(logged_at)' },
   { table: 'event_marks' },

@@ -6,9 +6,9 @@ import { type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { AT_ONCE, firstDue } from './days/detect.js';
 import { buildVotes } from './votes/build.js';
 
-/** Another execution may take a round's work, or rebuild its votes. So many such rounds in a row are no chance. */
+/** A round may be idle because another execution took its work or rebuilt its votes. This many in a row is a fault. */
 const MOST_IDLE_ROUNDS = 4;
-/** Today and yesterday. A batch takes its days in order, so countries with more would keep the others' today waiting. */
+/** Today and yesterday. A batch takes its days in order, so a country with more stale days would delay the others. */
 const USUAL_DAYS = 2;
 
 const count = z.number().default(0);
@@ -34,12 +34,12 @@ type Rounds = z.output<typeof roundsSchema>;
 
 interface Plan {
   readonly batches: string[][];
-  /** Days, whatever the number of countries that are stale or have failed on each. */
+  /** Counts days, however many countries are stale or have failed on each. */
   readonly remaining: number;
   readonly failed: number;
 }
 
-/** Brings tier 3 up to date, and deals the countries that have a stale day into batches. */
+/** Brings tier 3 up to date, and splits the countries that have a stale day into batches. */
 async function plan(
   services: Services,
   range: TimeRange,
@@ -74,7 +74,7 @@ async function plan(
 
 /**
  * Counts a round and plans the next. This is the one place where work is split after a failure: each country of a batch
- * that was lost, as to a limit of time or memory, gets its own. One that is lost again is left to the next execution.
+ * that died, say of a time or memory limit, gets its own batch. If that dies too, it is left to the next execution.
  */
 export async function nextRound(services: Services, range: TimeRange, state: Rounds): Promise<object> {
   const ended = state.results.map((result, index) => ({ ...result, countries: state.batches[index] ?? [] }));
@@ -85,7 +85,7 @@ export async function nextRound(services: Services, range: TimeRange, state: Rou
   const retry = state.rounds === 0;
   const next = await plan(services, range, { alone, without, retry });
   if (retry) services.progress({ stage: 'detect', advance: 0, total: next.remaining * next.batches.length });
-  // Batches that found nothing to do, although the plan did, would do so for ever, as when a replica lags.
+  // If the plan found work and its batches did not, as when a replica lags, the loop could run for ever.
   const isIdle = !retry && lost.length === 0 && ended.every(({ days }) => days === 0);
   const idle = isIdle && next.remaining >= state.remaining ? state.idle + 1 : 0;
   return {

@@ -10,7 +10,7 @@ import { type Kind, SOURCE_TABLES, type SourceTable } from './tables.js';
 export interface ImportRequest {
   /** Another database on the same server. It is only read. */
   readonly database: string;
-  /** Of start times. A day that it cuts is copied whole. */
+  /** A range of start times, widened to whole days. */
   readonly range: TimeRange;
   readonly kinds: readonly Kind[];
   /** Copies the days that are done, too. */
@@ -85,7 +85,7 @@ async function importTable(db: Database, source: SourceTable, request: ImportReq
   return { table, found: true, days: pending.length, rows, days_before: days.length - pending.length };
 }
 
-/** Copies OONI's rows inside the server, a table and a day at a time. Stopped anywhere, it goes on from there. */
+/** Copies OONI's rows inside the server, one table and day at a time. An interrupted import resumes where it stopped. */
 export async function importDatabase(db: Database, request: ImportRequest): Promise<TableImport[]> {
   const { database, kinds } = request;
   if (!/^[\w-]+$/.test(database)) throw new UsageError("A database's name is letters, digits, hyphens and underscores");

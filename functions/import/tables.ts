@@ -5,7 +5,7 @@ export type Kind = (typeof KINDS)[number];
 export interface SourceTable {
   readonly table: string;
   readonly kind: Kind;
-  /** Ours. */
+  /** Our table, which receives the rows. */
   readonly into: string;
   /** The column by which it is cut into days. */
   readonly time: string;

@@ -9,10 +9,13 @@ import { type CoveredHour, readCoverage } from './coverage.js';
 import { type Override, overridesOn, readOverrides } from './overrides.js';
 import { type UnitState, VOTING } from './voted-hours.js';
 
-/** Whatever is kept of tiers 4 and 5 is kept under this. */
+/** A digest of the detector's parameters. The results of tiers 4 and 5 are valid only under the same digest. */
 export const DETECTOR = digestOf([DETECTION, THRESHOLDS, VOTING]);
 
-/** The days on which a day's detection may look at other countries, or at who sent measurements: it and those before. */
+/**
+ * The days that detection of a range may read to compare countries or to see who sent measurements: the range, and
+ * weeks before it.
+ */
 export function windowsOf(range: TimeRange): TimeRange {
   const { from, to } = daysOver(range);
   return { from: Math.max(0, from - (DETECTION.baseline.runDays + DETECTION.rivals.abroadDays) * DAY), to };
@@ -34,9 +37,9 @@ export interface Unit {
   readonly thresholds: Thresholds;
   /** A digest of those votes, and of any thresholds that are not the defaults. */
   readonly content: number;
-  /** Names all that came before the day. A checkpoint that was stored under it holds the state at the day's start. */
+  /** A digest of everything before the day. A checkpoint that was stored under it holds the state at the day's start. */
   readonly basis: string;
-  /** Of all the day's inputs. */
+  /** A digest of all the day's inputs. */
   readonly digest: string;
   readonly state: UnitState;
   readonly attempt?: Attempt;
@@ -58,9 +61,9 @@ type DaysRow = {
 };
 
 /**
- * The inputs and the recorded results of each country's days. A day's inputs are its votes, all its earlier days and the
- * world's votes of the last weeks. So late data makes every later day of its own country stale, and those weeks of the
- * others, whose further days follow only if something was decided otherwise.
+ * The inputs and recorded results of each country's days. A day's inputs are its votes, the country's earlier days, and
+ * all countries' votes of the last weeks. So late data makes every later day of its own country stale, and the next
+ * weeks of the other countries. Their days after that become stale only if a result changes.
  */
 export class Calendar {
   private readonly countries = new Map<string, CountryDays>();

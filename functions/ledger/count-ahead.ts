@@ -7,7 +7,7 @@ import { countedPeriods, digestsSql, measurementsSql, readCounts, type Unit } fr
 import { isCountedSql } from './set-aside.js';
 import { spanOf } from './steps.js';
 
-/** A day with fewer rows of tier 2 is counted in a few milliseconds whenever it is asked for. */
+/** A day with fewer rows of tier 2 is not precomputed, since counting it on demand takes a few milliseconds. */
 export const BUSY_ROWS = 20_000;
 /** The same for a month. It is lower, since a total of all time reads every quiet month. */
 const BUSY_MONTH_ROWS = 10_000;
@@ -28,19 +28,19 @@ async function countDay(db: Database, day: TimeRange, row_version: number): Prom
   await db.command(sql('ledger/count_day', { measurements }), { ...day, set_aside, row_version });
 }
 
-/** It takes a version of its own, to outrank a count of the month that another run made before this one's days were. */
+/** Takes a fresh version, to supersede a count of the month that another run made before these days were counted. */
 async function countMonth(db: Database, month: TimeRange): Promise<void> {
   const row_version = await takeVersion(db);
   const set_aside = await readSetAside(db, 'month', month);
   const { params, groups, networks, domains } = await readCounts(db, month, { units: ['day'] });
   await db.command(sql('ledger/count_networks', { groups: groups('1') }), { ...params, row_version });
-  // Last, since this row is what makes the networks' rows hold.
+  // Write this last, since it is what makes the networks' rows valid.
   await db.command(sql('ledger/count_month', { networks, domains }), { ...params, set_aside, row_version });
 }
 
 /**
- * Counts those of these days, and of their months, that are busy and have changed. `row_version` is from after their
- * rows were written. The present month changes every hour, so it is read from its days.
+ * Precomputes the counts of those days, and their months, that are busy and have changed. `row_version` must be taken
+ * after their rows were written. The current month changes every hour, so readers use its days instead.
  */
 export async function countAhead(db: Database, days: ReadonlySet<Seconds>, row_version: number): Promise<void> {
   if (days.size === 0) return;

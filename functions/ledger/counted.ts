@@ -1,5 +1,5 @@
-// A month of OONI's volume takes seconds to count under FINAL, so busy days and months are counted ahead. A read takes
-// the counts that still hold, and counts the rest of its range itself.
+// A month of OONI's volume takes seconds to count under FINAL, so the counts of busy days and months are precomputed. A
+// query uses those that are still valid, and counts the rest of its range itself.
 import { arrayOf } from '../../rules/sql-text.js';
 import { BY_GRAVITY } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
@@ -7,7 +7,7 @@ import type { Database, Params } from '../platform/database/database.js';
 import { DAY, monthOf, type Seconds, type TimeRange } from '../platform/time.js';
 import { isCountedSql } from './set-aside.js';
 
-/** What is counted ahead, each in the table `<unit>_counts`. */
+/** The periods that are precomputed, each in the table `<unit>_counts`. */
 export const UNITS = {
   day: { start_of: 'toStartOfDay', endOf: (start: Seconds): Seconds => start + DAY },
   month: { start_of: 'toStartOfMonth', endOf: (start: Seconds): Seconds => monthOf(start).to },
@@ -19,14 +19,14 @@ export interface CountedPeriod extends TimeRange {
   readonly version: number;
 }
 
-/** A row for each measurement of any test, with its gravest verdict. `where` is a condition on the stored rows. */
+/** A row for each measurement of any test, with its most severe verdict. `where` is a condition on the stored rows. */
 export function measurementsSql(where: string): string {
   return sql('ledger/measurements', { where, by_gravity: arrayOf(BY_GRAVITY) });
 }
 
 export const digestsSql = (unit: Unit): string => sql('ledger/set_aside_digests', { start_of: UNITS[unit].start_of });
 
-/** The whole days or months of a range whose counts still hold, oldest first. */
+/** The whole days or months of a range whose counts are still valid, oldest first. */
 export async function countedPeriods(db: Database, unit: Unit, { from, to }: TimeRange): Promise<CountedPeriod[]> {
   const { start_of, endOf } = UNITS[unit];
   const statement = sql('ledger/counted_periods', { unit, start_of, digests: digestsSql(unit) });
@@ -54,7 +54,7 @@ export interface Counts {
 interface Wanted {
   /** The units whose counts may be used. */
   readonly units: readonly Unit[];
-  /** Months have groups only by network, so with that unit `groups` leaves out other networks' months. Default: none. */
+  /** Monthly groups are stored by network, so with that unit `groups` covers only these networks. Default: none. */
   readonly asns?: readonly number[];
 }
 

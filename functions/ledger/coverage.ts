@@ -16,7 +16,7 @@ export function readCoverage(db: Database, range: TimeRange): Promise<CoveredHou
 
 const names = (codes: readonly string[], probe_cc: string): boolean => codes.includes('') || codes.includes(probe_cc);
 
-/** Whether all that the country sent in this hour is loaded. Only then is silence evidence. */
+/** Whether everything that the country sent in this hour is loaded. Only then is a lack of measurements evidence. */
 export function isLoaded({ listed, pending }: CoveredHour, probe_cc: string): boolean {
   return names(listed, probe_cc) && !names(pending, probe_cc);
 }

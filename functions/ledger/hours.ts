@@ -10,10 +10,10 @@ export interface IngestedHour {
   readonly measurements: number;
   /** The receipts that its finished reads left. */
   readonly receipts: number;
-  /** Of every read and exclusion that touched the hour. */
+  /** A digest of every read and exclusion that touched the hour. */
   readonly digest: string;
   readonly reads: number;
-  /** Those of them whose observations retention has dropped. Their verdicts can be neither made again nor withdrawn. */
+  /** The reads whose observations retention has dropped. Their verdicts can be neither recomputed nor withdrawn. */
   readonly dropped_reads: number;
 }
 
@@ -51,9 +51,9 @@ export async function thinnedHours(db: Database, starts: TimeRange): Promise<Set
 export const EMPTY_HOUR = '';
 
 /**
- * Records a digest of what tier 2 holds in each of these hours, as its checksum (the step `survey`). That, not the scoring, is what
- * makes days stale, so imported rows count like our own. Whoever writes to tier 2 calls this afterwards.
- * One that has replaced all our rows of the hours gives its version, so that the rest of their days is not read.
+ * Records a checksum of what tier 2 holds in each of these hours, as the ledger step `survey`. Call it after any write
+ * to tier 2: the checksum, not the scoring, makes later tiers stale, so imported rows count like our own. A caller that
+ * has replaced all our rows of the hours passes its version, so that the rest of their days is not read.
  */
 export async function checksumHours(
   db: Database,
@@ -71,7 +71,7 @@ export async function checksumHours(
   });
   const found = new Map(rows.map(({ hour, ...digests }) => [hour, digests]));
   const recorded = await readSteps(db, 'survey', range);
-  // Named hours are written even if unchanged, to outrank a slower checksum that read them half-written.
+  // Write the named hours even if unchanged, to supersede a concurrent checksum that read them half-written.
   const changed =
     hours.length > 0
       ? hours

@@ -4,7 +4,9 @@ import type { Database } from '../platform/database/database.js';
 import { PARSER_VERSION } from './objects.js';
 import { type Override, readOverrides } from './overrides.js';
 
-/** All but the data on which results depend. Only `overrides` is the operator's choice; the rest comes with the version. */
+/**
+ * Everything that results depend on, other than the data. Operators choose only `overrides`; the rest ships with the version.
+ */
 export interface Parameters {
   readonly parser_version: number;
   readonly rule_set: string;

@@ -5,31 +5,31 @@ import { readTimeline } from './snapshots.js';
 import { readSteps, spanOf, type StepRecord } from './steps.js';
 
 export interface ScoredHour extends IngestedHour {
-  /** `failed`: with these very inputs. The next run tries again. */
+  /** `failed` means with the current inputs. The next run tries again. */
   readonly state: 'done' | 'stale' | 'failed';
-  /** Of all the inputs: the hour's reads, its snapshot and the rule set. */
+  /** A digest of all the inputs: the hour's reads, its snapshot and the rule set. */
   readonly digest: string;
   /** The fingerprints that the hour is to be scored with. */
   readonly snapshot: string;
-  /** Tier 2 holds the right findings, so at most the weights or the order of the rules have changed. */
-  readonly hasFindings: boolean;
+  /** Tier 2 holds the right rule matches, so at most the weights or the order of the rules have changed. */
+  readonly hasRuleMatches: boolean;
   /** It would be stale, but its observations were dropped. It counts as done, and keeps its verdicts until it is read again. */
   readonly isFrozen: boolean;
 }
 
 function stateOf(hour: IngestedHour, snapshot: string, ruleSetId: string, record?: StepRecord): ScoredHour {
   const [conditionsId] = ruleSetId.split('-');
-  const isFoundFrom = (reads: string): boolean =>
+  const wasMatchedFrom = (reads: string): boolean =>
     record?.digest.startsWith(`${reads}/${snapshot}/${conditionsId}`) ?? false;
-  // An hour is dropped only when it is done, so these findings are there even if a reweighing of them has stopped.
-  const hasWholeFindings = hour.dropped_reads > 0 && isFoundFrom(hour.digest);
-  // Scoring what is left of an hour gets a digest of its own, so that the hour is stale when it is whole again.
-  const reads = hour.dropped_reads === 0 || hasWholeFindings ? hour.digest : `${hour.digest}-${hour.dropped_reads}`;
+  // Only a finished hour is dropped, so its rule matches are there even if a later reweighing was interrupted.
+  const hasAllRuleMatches = hour.dropped_reads > 0 && wasMatchedFrom(hour.digest);
+  // A partly dropped hour gets a different digest, so that it becomes stale once it is complete again.
+  const reads = hour.dropped_reads === 0 || hasAllRuleMatches ? hour.digest : `${hour.digest}-${hour.dropped_reads}`;
   const digest = `${reads}/${snapshot}/${ruleSetId}`;
-  const hasFindings = hasWholeFindings || (record?.status === 'done' && isFoundFrom(reads));
-  const isFrozen = isDropped(hour) && record?.status === 'done' && !hasFindings;
+  const hasRuleMatches = hasAllRuleMatches || (record?.status === 'done' && wasMatchedFrom(reads));
+  const isFrozen = isDropped(hour) && record?.status === 'done' && !hasRuleMatches;
   const state = record?.digest === digest && record.status !== 'started' ? record.status : 'stale';
-  return { ...hour, digest, snapshot, hasFindings, isFrozen, state: isFrozen ? 'done' : state };
+  return { ...hour, digest, snapshot, hasRuleMatches, isFrozen, state: isFrozen ? 'done' : state };
 }
 
 /** The state of tier 2 in each start hour that tier 1 has written to, newest first. */

@@ -11,7 +11,7 @@ export const NO_SNAPSHOT = '';
 /** Which snapshot of a set is in force when. */
 export interface Timeline {
   readonly current: string;
-  /** The pinned snapshot of that time's hour, else the newest from before the hour began, else the first. */
+  /** The snapshot pinned to that time's hour, else the newest from before the hour began, else the oldest. */
   at(time: Seconds): string;
 }
 

@@ -4,7 +4,10 @@ import { digestOf } from '../platform/digest.js';
 import { isTransient, messageOf, StatementRunning } from '../platform/errors.js';
 import { HOUR, type Seconds, type TimeRange } from '../platform/time.js';
 
-/** Steps on start hours. `survey` is a checksum of what tier 2 holds, and `upgrade` the hour up to which another detector had judged the data. */
+/**
+ * The steps that are recorded by start hour. `survey` is the checksum of tier 2. `upgrade` marks the hour up to which a
+ * replaced detector had seen the data, so that older changes are not announced.
+ */
 export type Step = 'score' | 'quality' | 'survey' | 'upgrade';
 
 /** A digest for each hour or day. */
@@ -75,8 +78,8 @@ function resumableVersion(records: ReadonlyMap<Seconds, StepRecord>, digests: Di
 }
 
 /**
- * Runs a step on some units: take a version, take the digests, work, record. If it stops anywhere, or if inputs change
- * meanwhile, the units are still stale. Of two overlapping attempts the later version wins, in rows and ledger alike.
+ * Runs a step on some units: take a version, take the digests, do the work, record it. If it is interrupted, or its inputs
+ * change meanwhile, the units stay stale. If two attempts overlap, the later version wins in both the rows and the ledger.
  */
 export async function runStep<Result>({ db, step, digests: readDigests, work }: StepOptions<Result>): Promise<Result> {
   const fresh = await takeVersion(db);

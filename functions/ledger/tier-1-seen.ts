@@ -5,8 +5,8 @@ import { sees } from '../platform/database/visibility.js';
 const NAMED = { measurements: '1', obs_web: 'n_web > 0', obs_web_ctrl: 'n_control > 0' };
 
 /**
- * A condition that holds a statement back until its replica shows these tables' rows for every measurement that was
- * read into some hours. `inHours` selects those, and the parameters `hours` and `receipts` are those of `ingestedHours`.
+ * A condition that makes a statement wait until its replica shows these tables' rows for every measurement that was
+ * read into some hours. `inHours` selects the hours. The parameters `hours` and `receipts` come from `ingestedHours`.
  */
 export function seesTierOne(tables: readonly (keyof typeof NAMED)[], inHours: string): string {
   const whole = tables.map(

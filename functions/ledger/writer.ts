@@ -1,13 +1,17 @@
-// Tier 5 and delivery have one writer. On AWS that is a function with a concurrency of one, which a laptop cannot queue for.
+// Tier 5 and delivery have a single writer. On AWS that is a function with a concurrency of one, which does not stop a
+// laptop.
 import { takeVersion } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY } from '../platform/time.js';
 
-/** A stack rolls up every hour. One that has not for this long has been switched off. */
+/** A stack rolls up every hour. One that has not done so for this long is taken to be switched off. */
 const LEASE = DAY;
 const MICROSECONDS = 1e6;
 
-/** Whether this process may write events and send alerts. A deployed function always may, and says so to the others. */
+/**
+ * Whether this process may write events and send alerts. A deployed function always may, and takes a lease to keep others
+ * out.
+ */
 export async function isTheWriter({ db, config, isDeployed }: Services): Promise<boolean> {
   if (!config.clickhouse.url) return true;
   const row_version = await takeVersion(db);

@@ -1,5 +1,5 @@
 const MIB = 1024 * 1024;
-/** A state holds the batch numbers, and a Map's history grows with each. */
+/** The workflow's state holds the batch numbers, and a Map state's history grows with each batch. */
 const MAX_BATCHES = 200;
 /** Seconds of work, where a Lambda has minutes. A larger object is a batch by itself. */
 const BATCH_COST = 96 * MIB;
@@ -19,7 +19,7 @@ function countFor(cost: number): number {
   return cost < 48 * MIB ? 2 : Math.min(MAX_BATCHES, 4 * Math.ceil(cost / BATCH_COST / 4));
 }
 
-/** Deals as many of the first objects as one round can take into batches of about equal bytes. */
+/** Splits as many of the first objects as one round can take into batches of about equal size. */
 export function dealBatches<Item extends { readonly size: number }>(objects: readonly Item[]): Item[][] {
   const taken: Item[] = [];
   let cost = 0;

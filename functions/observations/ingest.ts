@@ -52,7 +52,9 @@ function totalsOf(reads: readonly PastRead[]): IngestResult {
   };
 }
 
-/** A report's manifest names a file by this. If it cannot be read, the read that follows says why. */
+/**
+ * The checksum by which a report's manifest identifies a file. If the file is unreadable, the read that follows reports why.
+ */
 async function sha256Of(object: OpenObject): Promise<string> {
   const hash = createHash('sha256');
   try {

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Each is far above anything real. docs/observations.md states them. */
+/** Each limit is far above any real input. docs/observations.md lists them. */
 export const LIMITS = {
   /** One line, post or JSON document. */
   entryBytes: 64 * MIB,
@@ -12,7 +12,7 @@ export const LIMITS = {
   nesting: 64,
   /** The DNS answers, connects, handshakes and requests of one measurement. */
   operations: 5000,
-  /** The text in the rows of one measurement, in which what they share counts once for each. */
+  /** The characters in all rows of one measurement. Shared columns count once for each row. */
   rowCharacters: 8_000_000,
   /** An object may expand to this many bytes, or by `expansionRatio` if that is more. */
   expansionBytes: 256 * MIB,
@@ -42,7 +42,7 @@ export type RejectionCause =
   | 'too_many_endpoints'
   | 'parser_error';
 
-/** One entry gives no measurement. The message is stored, so it must not quote the entry, which may hold an address. */
+/** An entry that yields no measurement. The message is stored, so it must not quote the entry, which may hold an address. */
 export class Rejection extends Error {
   override name = 'Rejection';
   readonly reason: RejectionCause;

@@ -21,7 +21,7 @@ function charactersOf(value: unknown): number {
   return characters;
 }
 
-/** Rows repeat their measurement's texts, so a small one could otherwise give gigabytes to scrub and to insert. */
+/** Each row repeats its measurement's shared text, so a small measurement could otherwise expand to gigabytes. */
 function checkSize(shared: SharedColumns, rows: readonly object[]): void {
   const characters = rows.reduce((sum, row) => sum + charactersOf(row), rows.length * charactersOf(shared));
   if (characters > LIMITS.rowCharacters)

@@ -32,7 +32,7 @@ async function open({ location }: Source, buckets: Buckets): Promise<OpenObject>
   };
 }
 
-/** Gives each source with its opening, which for a small object has begun ahead of its turn. The caller closes it. */
+/** Yields each source with the promise of its opened object. Small objects are prefetched. The caller closes each. */
 export async function* openEach(
   sources: readonly Source[],
   buckets: Buckets,
@@ -43,7 +43,7 @@ export async function* openEach(
       for (const next of sources.slice(at, at + READ_AHEAD)) {
         if (ahead.has(next) || (next !== source && next.size > SMALL_BYTES)) continue;
         const opening = open(next, buckets);
-        // Its error is met when its turn comes.
+        // The error is thrown when this object's turn comes.
         opening.catch(() => undefined);
         ahead.set(next, opening);
       }

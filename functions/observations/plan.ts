@@ -41,14 +41,14 @@ async function list(scope: Scope, { paths, config, signal, now }: Services): Pro
   }
 }
 
-/** Lists a scope and deals the objects that need reading into batches. */
+/** Lists a scope, and splits the objects that need reading into batches. */
 export async function planIngest({ scope, run_id, round }: PlanInput, services: Services): Promise<Plan> {
   const { db } = services;
   const version = await takeVersion(db);
   const { sources: all, covered, skipped } = await list(scope, services);
   const history = await readHistory(db, all);
   const sources = withoutTwins(all, (source) => history.settledBy(source, scope)?.status === 'damaged');
-  // A run gives each object one round, so one that keeps failing cannot keep it going.
+  // A run tries each object in only one round, so that one that keeps failing cannot keep the run going.
   const earlier =
     round > 0 ? await db.query<{ location: string }>(sql('observations/planned_before'), { run_id, round }) : [];
   const tried = new Set(earlier.map(({ location }) => location));

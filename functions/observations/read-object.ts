@@ -27,7 +27,7 @@ function legacyUidOf({ isLegacy, bytes }: Entry, { start }: Measurement): string
   return `01${toIso(start).slice(0, 10).replaceAll('-', '')}${digest}`;
 }
 
-/** Runs a pure step. Whatever it throws, even by a fault of ours, costs this entry alone. */
+/** Runs a pure step. Any exception, even from a bug of ours, rejects only this entry. */
 function attempt<Result>(step: () => Result, { logger }: Services): Result | Rejection {
   try {
     return step();
@@ -42,8 +42,8 @@ function attempt<Result>(step: () => Result, { logger }: Services): Result | Rej
 }
 
 /**
- * Reads an object into the writer. It returns the error that stopped the object's bytes, if one did. What it throws
- * comes from the database or the signal, and concerns the whole batch.
+ * Reads an object into the writer, and returns the error that interrupted its bytes, if any. It throws only errors of
+ * the database or the abort signal, which concern the whole batch.
  */
 export async function readObject(object: OpenObject, read: ObjectRead, reading: Reading): Promise<unknown> {
   const { services, writer, referenceFor } = reading;

@@ -1,6 +1,6 @@
 import { fromIso, MINUTE, type Seconds } from './time.js';
 
-/** How long after its end an hour is taken to be uploaded. The uploader starts at minute 10, and leaves no mark. */
+/** How long after its end an hour is assumed to be fully uploaded. The uploader starts at minute 10, and writes no marker. */
 export const UPLOAD_SECONDS = 30 * MINUTE;
 
 /** What the key of an object says about the measurements in it. */

@@ -42,7 +42,7 @@ export const targetSchema = text.toLowerCase().transform(hostnameIfUrl);
 /** The services that deliver alerts, each with the setting that holds its address. */
 export const ADDRESS_SETTINGS = { slack: 'slack_webhook_url', sns: 'sns_topic_arn', webhook: 'webhook_url' } as const;
 
-/** A shorter key could be guessed from one signed message. */
+/** A shorter key could be brute-forced from one signed message. */
 export const SHORTEST_SIGNING_KEY = 24;
 const signingKey = text.refine(
   (value) => value.startsWith(SECRET_PREFIX) || value.length >= SHORTEST_SIGNING_KEY,
@@ -240,5 +240,5 @@ export type Config = z.output<typeof configSchema>;
 export type Section = keyof Config;
 export type ConfigOverrides = { readonly [Name in Section]?: Partial<Config[Name]> };
 
-/** Shadow mode is for a detector that nobody trusts yet, so it publishes nothing. */
+/** Shadow mode is for a detector that is still being evaluated, so it publishes nothing. */
 export const isPrivate = ({ review, alerts }: Config): boolean => review.private || alerts.log_only;

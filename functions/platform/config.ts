@@ -8,7 +8,7 @@ export function environmentName(section: string, key: string): string {
   return `${section}_${key}`.toUpperCase();
 }
 
-/** Plainer words than zod's for the two commonest slips. */
+/** Clearer messages than zod's for the two commonest mistakes. */
 export function plainly({ input }: { readonly input?: unknown }): string | undefined {
   if (input === undefined) return 'is missing';
   return input === '' ? 'is empty' : undefined;

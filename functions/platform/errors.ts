@@ -81,13 +81,13 @@ export function isTransient(error: unknown): boolean {
   );
 }
 
-/** A statement that is too much for the server will be so again, unlike a lost connection. */
+/** A statement that exceeded a limit of the server will exceed it again, so a retry does not help. */
 export function exceedsResourceLimit(error: unknown): boolean {
   const { type, message } = error as { type?: string; message?: string };
   return type === 'TIMEOUT_EXCEEDED' || type === 'MEMORY_LIMIT_EXCEEDED' || message === 'Timeout error.';
 }
 
-/** Between an unknown name and its hint, ClickHouse quotes the statement, and one that we generate fills screens. */
+/** ClickHouse quotes the whole statement between an unknown name and its hint, and our generated statements are very long. */
 const QUOTED_STATEMENT = /( in scope .{200}).{200}.*?(\. Maybe you meant.*)?$/s;
 
 export function messageOf(error: unknown): string {

@@ -46,7 +46,7 @@ export async function forgetDatabase(): Promise<void> {
 
 const DISK_FAULT = /No space left on device|Read-only file system|Cannot reserve .* not enough space/;
 
-/** Of a failed batch, a workflow keeps only the name of the error, so this cause has its own. */
+/** A workflow keeps only the error name of a failed batch, so this cause needs its own name. */
 class DiskFullOrReadOnly extends Error {
   override name = 'DiskFullOrReadOnly';
 }

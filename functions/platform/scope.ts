@@ -39,8 +39,8 @@ export const scopeSchema = z
     sites: z.array(siteSchema).max(1000).default([]),
     asns: z.array(asnSchema).max(1000).default([]),
     /**
-     * Reads done objects again, unless they were read after this time. It is a time and not a switch
-     * so that a retried or resumed run does not start over.
+     * Reads finished objects again, unless they were read after this time. A time, unlike a flag, lets a retried or
+     * resumed run continue where it stopped.
      */
     reingest_before: timeSchema.optional(),
   })

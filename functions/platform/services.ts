@@ -11,7 +11,7 @@ export interface Progress {
   readonly total?: number;
 }
 
-/** All that a job gets from outside. Tests replace any part. */
+/** Everything that a job gets from outside. Tests can replace any part. */
 export interface Services {
   readonly config: Config;
   readonly db: Database;

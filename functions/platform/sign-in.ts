@@ -2,7 +2,7 @@
 
 export const REVIEW_PATH = '/api/v1/review';
 export const SIGN_IN_PAGE = '/sign-in';
-/** It lets a browser follow links to downloads of a private site. It is never enough to write. */
+/** The cookie that lets a browser follow download links on a private site. It never authorises a write. */
 export const READING_COOKIE = 'oonipipe_reader';
 
 /** The dashboard's shell carries this in `<meta name="sign-in">`, unless the site is public and nobody can sign in. */

@@ -1,7 +1,7 @@
 /**
- * A spreadsheet runs a cell that starts like a formula, also after blanks, and also after a semicolon, tab or line break
- * where it splits on those and ignores our quotes. An apostrophe makes each text. Characters that a terminal would obey
- * are spelled out, since a CSV is often printed.
+ * Guards against CSV injection. A spreadsheet evaluates a cell that starts like a formula, even after blanks, or after
+ * a semicolon, tab or line break if it splits on those and ignores our quotes. An apostrophe makes each plain text.
+ * Terminal control characters are escaped too, since a CSV is often printed.
  */
 export function inert(text: string): string {
   return text

@@ -1,4 +1,6 @@
-/** `Promise.all` that waits for all even if one fails, so that none goes on writing behind the caller's back. */
+/**
+ * Like `Promise.all`, but waits for all promises even if one fails, so that none keeps writing after the caller has moved on.
+ */
 export async function together<const Work extends readonly unknown[]>(
   work: Work,
 ): Promise<{ -readonly [Index in keyof Work]: Awaited<Work[Index]> }> {

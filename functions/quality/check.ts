@@ -5,7 +5,7 @@ import { BURST_COLUMNS, CLOCK_ERROR, HAS_WRONG_CLOCK, IS_LATE, THRESHOLDS } from
 import { countAhead } from '../ledger/count-ahead.js';
 import { type HourSelection, type IngestedHour, ingestedHours, isDropped } from '../ledger/hours.js';
 import { excludedSql } from '../ledger/set-aside.js';
-import { hourParams, runStep, spanOf, staleUnits } from '../ledger/steps.js';
+import { hourParams, IN_HOURS, runStep, staleUnits } from '../ledger/steps.js';
 import { seesTierOne } from '../ledger/tier-1-seen.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
@@ -13,7 +13,7 @@ import { digestOf } from '../platform/digest.js';
 import { type Seconds, startOfDay } from '../platform/time.js';
 
 const HOURS_PER_ROUND = 1000;
-/** Bounds the memory of the statement that holds each measurement beside its control. */
+/** Bounds the memory of the statement that compares each measurement with its control. */
 const MEASUREMENTS_PER_ROUND = 300_000;
 
 export interface QualityResult {
@@ -22,11 +22,8 @@ export interface QualityResult {
   readonly remaining: number;
 }
 
-const IN_HOURS = `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} + INTERVAL 1 HOUR
-  AND toUnixTimestamp(toStartOfHour(measurement_start_time)) IN {hours:Array(UInt32)}`;
-
-function findingsStatement(): string {
-  return sql('quality/findings', {
+function faultsStatement(): string {
+  return sql('quality/faults', {
     in_hours: IN_HOURS,
     sees_tier_1: seesTierOne(['measurements'], IN_HOURS),
     excluded: excludedSql({ among: 'measurements' }),
@@ -45,14 +42,14 @@ const SIGNS = {
   website_tests: WEBSITE_TESTS,
 };
 
-/** Candidates for a fingerprint are sought in weeks of data. Picking out what is odd once keeps that quick. */
+/** Fingerprint candidates are searched for in weeks of data. Storing the mismatches with the control once keeps that fast. */
 function mismatchesStatement(): string {
   const sees_tier_1 = seesTierOne(['obs_web', 'obs_web_ctrl'], IN_HOURS);
   return sql('quality/mismatches', { in_hours: IN_HOURS, sees_tier_1 });
 }
 
 function digestsOf(hours: readonly IngestedHour[]): Map<Seconds, string> {
-  const method = digestOf([THRESHOLDS, findingsStatement(), SIGNS, mismatchesStatement()]);
+  const method = digestOf([THRESHOLDS, faultsStatement(), SIGNS, mismatchesStatement()]);
   return new Map(hours.map(({ hour, digest }) => [hour, digestOf([method, digest])]));
 }
 
@@ -69,25 +66,23 @@ export async function checkQuality(db: Database, selection: HourSelection): Prom
   }
   if (hours.length === 0) return { hours: 0, findings: 0, remaining: 0 };
 
-  const span = spanOf(hours);
+  const params = hourParams(hours);
   let receipts = 0;
   await runStep({
     db,
     step: 'quality',
     async digests() {
-      const now = (await ingestedHours(db, { starts: span })).filter(({ hour }) => hours.includes(hour));
+      const now = (await ingestedHours(db, { starts: { from: params.from, to: params.to } })).filter(({ hour }) =>
+        hours.includes(hour),
+      );
       receipts = sumBy(now, (hour) => hour.receipts);
       return digestsOf(now);
     },
     async work({ version, statement }) {
-      await db.command(
-        findingsStatement(),
-        { ...THRESHOLDS, ...hourParams(hours), receipts, version },
-        statement('findings'),
-      );
+      await db.command(faultsStatement(), { ...THRESHOLDS, ...params, receipts, version }, statement('findings'));
       await db.command(sql('quality/withdraw'), { hours, version });
-      await db.command(mismatchesStatement(), { ...SIGNS, ...span, hours, receipts, version }, statement('oddities'));
-      await db.command(sql('quality/supersede_mismatches'), { ...span, hours, version });
+      await db.command(mismatchesStatement(), { ...SIGNS, ...params, receipts, version }, statement('oddities'));
+      await db.command(sql('quality/supersede_mismatches'), { ...params, version });
     },
   });
   // The scoring may have counted these days before their flags were stored.

@@ -30,7 +30,7 @@ export function artefactsSql(where: string): string {
   });
 }
 
-/** What at least half of a sample shows, so that one odd measurement does not name a block's product. */
+/** The values that at least half of a sample shows, so that one unusual measurement cannot attribute a block to a product. */
 function usualIn(rows: readonly Artefacts[], sample_digest: string): Artefacts {
   const usual = (column: (typeof COLUMNS)[number]): string[] => {
     const seen = groupBy(
@@ -50,7 +50,7 @@ function usualIn(rows: readonly Artefacts[], sample_digest: string): Artefacts {
 
 export const NO_ARTEFACTS = usualIn([], '');
 
-/** By block. A sample that was read before is not read again: retention may have dropped its observations since. */
+/** The artefacts by block. A sample is read only once, since retention may later drop its observations. */
 export async function readArtefacts(db: Database, all: readonly Sampled[]): Promise<Map<string, Artefacts>> {
   const blocks = all.filter(({ sample }) => sample.length > 0);
   if (blocks.length === 0) return new Map();

@@ -1,4 +1,4 @@
-// What the votes say of blocks, and of the sets of them that are events.
+// Counts the votes of blocks, and of the events that they make up.
 import { sumBy } from 'es-toolkit';
 import { providerOf } from '../../rules/providers.js';
 import { sql } from '../platform/assets.js';
@@ -52,7 +52,7 @@ export type Tally = typeof NO_COUNTS &
     'mechanism' | 'layers' | 'witness_during' | 'address' | 'provider' | 'dns_scope' | 'forged_addresses'
   >;
 
-/** That of a block with no votes. */
+/** The tally of a block with no votes. */
 export const EMPTY_TALLY: Tally = {
   ...{ ...NO_COUNTS, ...NO_ARTEFACTS, ...NO_RHYTHM },
   ...{ mechanism: '', layers: [], witness_during: '', address: '', provider: '', dns_scope: '', forged_addresses: [] },
@@ -143,7 +143,7 @@ export async function tallyBlocks(db: Database, blocks: readonly BlockScope[]): 
   );
 }
 
-/** The event that each set of blocks makes. An observer may have seen several of its blocks, so they are counted anew. */
+/** Builds the event of each set of blocks. Observers are counted again, since one may have seen several of the blocks. */
 export async function sumUp(
   db: Database,
   sets: readonly (readonly [BlockFacts, ...BlockFacts[]])[],

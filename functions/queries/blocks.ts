@@ -5,9 +5,9 @@ import type { Database } from '../platform/database/database.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import { DAY } from '../platform/time.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
-import type { Word } from './marks.js';
+import type { NewMark } from './marks.js';
 
-/** How far before a block its share before, and its first witness, are taken from. */
+/** How far back before a block to look for its earlier failure share and its first witness. */
 export const BEFORE = DETECTION.events.beforeDays * DAY;
 
 /** A row of the view `blocks`: one target on one network, from its onset to its end. Times are ISO 8601. */
@@ -16,7 +16,7 @@ export interface Block extends Omit<FoldedBlocksRow, 'is_national' | 'day' | 'ro
   readonly is_inferred: boolean;
   /** `unmeasured` if it has not ended and nobody has measured it in the last week of the data. */
   readonly status: (typeof BLOCK_STATUSES)[number];
-  /** A reviewer's word on it, or else on its event: `confirmed`, `false`, `unsure`, or empty. */
+  /** A reviewer's mark on the block, or else on its event: `confirmed`, `false`, `unsure`, or empty. */
   readonly mark: string;
   readonly mark_note: string;
   /** When a mark of its own was last made or taken back. */
@@ -41,13 +41,13 @@ export async function findBlock(db: Database, block_id: string): Promise<Block |
   return block;
 }
 
-/** Adds a reviewer's word to the history of one block. */
+/** Adds a reviewer's mark to the history of one block. */
 export async function markBlock(
   db: Database,
   { block_id, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at }: Block,
-  word: Word,
+  mark: NewMark,
 ): Promise<void> {
   await db.insert('block_marks', [
-    { ...word, block_id, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at },
+    { ...mark, block_id, probe_cc, probe_asn, target, input, layers, started_at, last_blocked_at },
   ]);
 }

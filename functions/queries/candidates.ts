@@ -20,7 +20,7 @@ import { explorerUrl } from './links.js';
 /** The default period. A week holds enough of a small country's sessions. */
 export const CANDIDATE_DAYS = 7;
 const LIMITS = { limit: 500, most: 10, witnesses: 3 };
-/** Upstream's usual value. Whoever has read the witnesses may raise it. */
+/** The usual confidence in upstream's files. Someone who has checked the witnesses may raise it. */
 const CONFIDENCE = 5;
 
 type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
@@ -39,7 +39,7 @@ export interface Candidate {
   readonly sites: readonly string[];
   readonly asns: readonly number[];
   readonly witnesses: readonly string[];
-  /** Why it needs no new fingerprint. Empty if it may. */
+  /** Why it needs no new fingerprint. Empty if it may need one. */
   readonly label: string;
   /** A line of CSV. Empty if it is labelled, or if the format cannot describe it. */
   readonly row: string;
@@ -100,7 +100,7 @@ export interface CandidateQuery {
   readonly limit?: number;
 }
 
-/** What many unrelated sites of a country share and their controls do not show, the most widely shared first. */
+/** Artefacts that many unrelated sites of a country share and their controls do not show, the most widely shared first. */
 export async function listCandidates(
   db: Database,
   { countries, range, all, limit }: CandidateQuery,

@@ -19,7 +19,7 @@ export async function readAlertLog(
 
 /** Somewhere that alerts go. Only its name is ever stored or logged. */
 export interface Destination {
-  /** That of its service, and for a subscription like `slack:newsroom`. */
+  /** The name of its service, like `slack`, or for a subscription like `slack:newsroom`. */
   readonly name: string;
   readonly service: keyof typeof ADDRESS_SETTINGS;
   /** A webhook's URL, the name of a secret that holds one, or a topic's ARN. */
@@ -31,11 +31,11 @@ export interface Destination {
   readonly targets: readonly string[];
   readonly standing: boolean;
   readonly suspected: boolean;
-  /** It hears only of what a reviewer has confirmed. */
+  /** It gets only what a reviewer has confirmed. */
   readonly reviewed: boolean;
 }
 
-/** In shadow mode there is none, so nothing is sent or owed. */
+/** In shadow mode there are no destinations, so nothing is sent or queued. */
 export function destinationsOf({ alerts }: Config): Destination[] {
   const everything = {
     ...alerts,
@@ -68,7 +68,7 @@ export function destinationsOf({ alerts }: Config): Destination[] {
   );
 }
 
-/** What decides which alerts a destination is owed. Unlike its address, this is kept in the log. */
+/** The filters that decide which alerts a destination gets. Unlike its address, they are kept in the log. */
 export interface Subscriber extends Pick<
   Destination,
   'name' | 'countries' | 'categories' | 'targets' | 'standing' | 'suspected' | 'reviewed'
@@ -92,7 +92,7 @@ export async function readKnownSubscribers(db: Database): Promise<Subscriber[]> 
   return rows.map(({ name, filters }) => ({ name, ...(JSON.parse(filters) as Omit<Subscriber, 'name'>) }));
 }
 
-/** All to whom alerts are owed: those that are configured here, then those that only the log knows. */
+/** Every destination that alerts are queued for: the configured ones, then those that only the log knows. */
 export async function readSubscribers(db: Database, config: Config): Promise<Subscriber[]> {
   if (config.alerts.log_only) return [];
   const configured = configuredSubscribers(config);
@@ -150,7 +150,7 @@ export async function isPaused(db: Database): Promise<boolean> {
 
 export interface DeliveryState {
   readonly paused: boolean;
-  /** How many are configured or known. With none, nothing is owed and no heartbeat is sent. */
+  /** How many are configured or known. With none, no alert is queued and no heartbeat is sent. */
   readonly destinations: number;
   readonly undelivered: number;
   /** When the oldest undelivered alert was logged. */

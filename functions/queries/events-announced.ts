@@ -11,7 +11,7 @@ import type { Event, Marks } from './events-parts.js';
 export interface Announcement {
   /** As first announced. The event may have another id by now. */
   readonly event_id: string;
-  /** Empty for the whole event; else whose part of it this is. */
+  /** Empty for the whole event; else the name of the watch that follows this part of it. */
   readonly watch: string;
   /** The event as the last alert described it. */
   readonly told: EventFacts;
@@ -23,7 +23,7 @@ export interface Announcement {
   readonly method: number;
   readonly history: readonly EventFacts[];
   readonly toldAt: Seconds;
-  /** Every destination that has been owed an alert of it. */
+  /** Every destination for which an alert on it has been queued. */
   readonly audience: readonly string[];
   readonly loaded_hours: number;
   readonly loaded_measurements: number;
@@ -39,7 +39,7 @@ type Alert = [
   measurements: number,
 ];
 
-/** The facts of the data, apart from what operators and the passing of time added. */
+/** Splits a logged event into the facts from the data, and what reviewers or elapsed time added. */
 function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'network_layers' | 'method'> {
   const event: EventFacts &
     Partial<Event & EventContext & Pick<Announcement, 'network_layers' | 'method'> & { merged_ids: string[] }> =
@@ -91,7 +91,7 @@ export async function readAnnouncements(db: Database, probe_cc = ''): Promise<An
   return (await readWatched(db, probe_cc)).filter(({ watch }) => watch === '');
 }
 
-/** The hours on which an event rests: from the window of its onset to the last day on which it changed. */
+/** The hours that an event is based on: from the window of its onset to the last day on which it changed. */
 export function basisOf({ started_at, last_detected_at, end_detected_at }: EventFacts): TimeRange {
   const last = Math.max(fromIso(last_detected_at), fromIso(end_detected_at ?? last_detected_at));
   return { from: Math.max(0, startOfDay(fromIso(started_at)) + DAY - BEFORE), to: startOfDay(last - 1) + DAY };
@@ -101,8 +101,8 @@ export function basisOf({ started_at, last_detected_at, end_detected_at }: Event
 const COPIES_MARGIN = 0.95;
 
 /**
- * Whether all the data behind what was told is loaded and detected. Until it is, as in a rebuild, an event that is
- * missing or different says nothing.
+ * Whether all the data behind an announcement is loaded and detected. Until then, as during a rebuild, a missing or
+ * changed event means nothing.
  */
 export async function isSettled(db: Database, announcement: Announcement): Promise<boolean> {
   const basis = basisOf(announcement.told);

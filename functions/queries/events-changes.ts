@@ -6,7 +6,7 @@ import { successorOf } from './events-identity.js';
 import { type LabelResult, scoreAgainstLabels } from './label-scores.js';
 import type { EventLabel } from './labels.js';
 
-/** What a reader would call another event. Counts grow with every hour, and are left out. */
+/** The fields whose change makes it a different event to a reader. Counts grow every hour, so they are left out. */
 const COMPARED = [
   'event_id',
   'kind',

@@ -31,7 +31,7 @@ function isNarrowing({ targets = [], categories = [], asns = [] }: EventFilter):
 
 function passes({ whole, part: event }: ChosenEvent, filter: EventFilter): boolean {
   const { statuses = [], marks = [], from = ALL_TIME.from, to = ALL_TIME.to } = filter;
-  // An event may end while a block that nobody measures stays open. That part of it is not going on.
+  // An event may end while a block that nobody measures stays open. That block does not count as ongoing.
   const holds = (name: string): boolean =>
     Boolean(EVENT_STATES[name]?.(event)) && !(whole.status === 'ended' && ['ongoing', 'active'].includes(name));
   return (
@@ -58,7 +58,9 @@ async function withParts(db: Database, events: readonly Event[], filter: EventFi
   });
 }
 
-/** What the database can rule out from whole events. A part may have another state or category than its whole. */
+/**
+ * The part of a filter that the database can apply to whole events. A part may have another state or category than its event.
+ */
 function candidatesFor(filter: EventFilter): EventFilter {
   const { statuses = [], marks = [], categories = [] } = filter;
   const isOpen = statuses.length > 0 && !statuses.includes('ended') && !isNarrowing(filter);

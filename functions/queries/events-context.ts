@@ -1,5 +1,5 @@
-// What other events, other sites and reference data add to an event. It is read when the event is shown, since it
-// changes when the event does not.
+// The context that other events, other sites and reference data give to an event. It is read when the event is shown,
+// since it can change while the event does not.
 import { DETECTION } from '../../rules/detection.js';
 import { siteSql } from '../../rules/targets.js';
 import { sql } from '../platform/assets.js';

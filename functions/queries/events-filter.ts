@@ -2,7 +2,7 @@ import { sitesOfService } from '../../rules/services.js';
 import type { Params } from '../platform/database/database.js';
 import { ALL_TIME, type Seconds } from '../platform/time.js';
 
-/** A field that is left out, or an empty list, lets all through. */
+/** An omitted field or an empty list matches everything. */
 export interface EventFilter {
   readonly event_ids?: readonly string[];
   readonly countries?: readonly string[];

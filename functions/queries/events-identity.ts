@@ -17,7 +17,7 @@ const endOf = ({ ended_at }: EventOutline): Seconds => (ended_at === null ? Infi
 /** Whether an event is, in whole or in part, what was once described as `earlier`. */
 export function isSameEvent(earlier: EventOutline, event: EventOutline): boolean {
   if (earlier.event_id === event.event_id) return true;
-  // What began after the earlier description was made is news, though the earlier one may not have ended.
+  // An event that began after the earlier description was made is a new one, even if the earlier one had not ended.
   const knownUntil = Math.min(endOf(earlier), fromIso(earlier.last_detected_at) + DAY);
   return (
     earlier.probe_cc === event.probe_cc &&

@@ -8,7 +8,7 @@ import { eventOf, jointIn } from './events-summary.js';
 
 /** A block that was marked false. */
 export interface Correction {
-  /** Like `twitter.com on AS64496`. It holds when late data moves the block. */
+  /** Like `twitter.com on AS64496`. It stays valid when late data moves the block. */
   readonly block: string;
   readonly note: string;
 }
@@ -51,7 +51,7 @@ function countedOf({ blocks }: Part): Blocks {
   return first ? [first, ...others] : blocks;
 }
 
-/** What its blocks say of each part. If all of them are false, so is the part. */
+/** Summarises each part from its blocks. If all of them are false, so is the part. */
 export async function describeParts(db: Database, parts: readonly Part[]): Promise<Event[]> {
   // A part that is all of its event has that event's observers and schedule, and its votes need not be read.
   const isWhole = (part: Part): boolean => part.stored?.n_blocks === countedOf(part).length;
@@ -62,7 +62,7 @@ export async function describeParts(db: Database, parts: readonly Part[]): Promi
   );
 }
 
-/** Enough to choose parts by, and quick. Its observers are those of one block, so it is not for showing. */
+/** A quick summary, for filtering parts. Its observer count is that of one block, so do not display it. */
 export const outlineOf = (part: Part): Event => partOf(part, eventOf(countedOf(part)));
 
 function partOf({ event, blocks }: Part, facts: EventFacts): Event {

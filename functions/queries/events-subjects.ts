@@ -1,4 +1,4 @@
-// What an event is about: which of its sites its own failures show, and which of them a reader should hear of first.
+// The subjects of an event: which sites its own failures show to be blocked, and which of them to name first.
 import { sumBy } from 'es-toolkit';
 import { categoriesOfApp, serviceOf } from '../../rules/services.js';
 import { SERVICES, targetsOf } from '../../rules/targets.js';
@@ -12,7 +12,7 @@ type Member = Pick<
 >;
 type Site = readonly [Member, ...Member[]];
 
-/** Fewer failures than this share are within what any network has. A block that recurs is diluted by its pauses. */
+/** Any network may fail on a smaller share than this. The share of a recurring block is diluted by its pauses. */
 const LEAST_SHARE = 1 / 5;
 
 /** Failures must repeat. Those of a network on which a site mostly works do not count against those of another. */
@@ -57,7 +57,7 @@ export function subjectsOf(
     .filter(({ count }) => count >= LEAST_IN_CATEGORY)
     .sort((a, b) => b.count - a.count || compare(a.code, b.code))
     .slice(0, 2);
-  // How often volunteers test a site is the only sign of its fame that the data holds.
+  // How often volunteers test a site is the only measure of its prominence in the data.
   const fameOf = (site: Site): number[] => [
     Number(isApp(site[0].site)),
     Number(isWellKnown(site[0].site)),

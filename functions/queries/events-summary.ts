@@ -20,8 +20,8 @@ const latest = (times: readonly (string | null)[]): string =>
   times.reduce<string>((a, b) => (b !== null && b > a ? b : a), '');
 
 /**
- * Whether some blocks are over together: those that have ended had most of the failures, and no other has been seen
- * since. One that nobody has measured keeps its own end open, but does not hold theirs.
+ * Whether some blocks have ended as a group: those that ended had most of the failures, and no other has been seen
+ * since. A block that nobody measures stays open, but does not keep the group open.
  */
 function areOver(blocks: readonly BlockFacts[]): boolean {
   const ended = blocks.filter(({ ended_at }) => ended_at !== null);
@@ -44,7 +44,7 @@ const LEAST_LOOKUPS = 5;
 /** A kind of resolver is spared if its share of failures is below this part of the other kind's. */
 const SPARED_RATIO = 1 / 3;
 
-/** Whose lookups fail. It takes users of both kinds of resolver to tell. */
+/** Which kind of resolver fails. This needs votes through both kinds. */
 export function dnsScopeOf(counts: ResolverCounts): string {
   if (Math.min(counts.n_isp_resolver, counts.n_other_resolver) < LEAST_LOOKUPS) return '';
   const isp = counts.n_isp_resolver_failed / counts.n_isp_resolver;
@@ -58,7 +58,7 @@ export function dnsScopeOf(counts: ResolverCounts): string {
 export const mayRecur = ({ interval_starts, rhythm_hours }: BlockFacts): boolean =>
   interval_starts.length > 1 || rhythm_hours.length > 0;
 
-/** What cannot be summed over blocks. */
+/** The figures that cannot be summed over blocks. */
 type Joint = Rhythm & Pick<EventFacts, 'n_observers' | 'n_sessions'>;
 
 export function jointIn({ n_observers, n_sessions, rhythm_hours, rhythm_days, rhythm_counts }: Joint): Joint {
@@ -88,7 +88,7 @@ function hostingOf(blocks: readonly BlockFacts[]): Pick<EventFacts, 'hosts' | 'h
   const collateral = blocks.filter(({ cause }) => cause !== '');
   if (collateral.length > 0)
     return { hosts: setOf(collateral.map(({ cause }) => cause)), hosted_sites: sitesOf(collateral) };
-  // A lookup, a handshake or a request names its site, so a block of those was aimed at the site and not at its host.
+  // DNS, TLS and HTTP name the site, so a block at those layers was aimed at the site and not at its host.
   const unnamed = blocks.filter(({ mechanism }) => /^(tcp|ip)\./.test(mechanism));
   for (const column of ['address', 'provider'] as const) {
     for (const [host, own] of groupBy(unnamed, (block) => block[column])) {

@@ -8,7 +8,7 @@ import { readWatched } from './events-announced.js';
 import { type EventFilter, paramsOf } from './events-filter.js';
 import { type EventFacts, type EventOutline, isSameEvent, successorOf } from './events-identity.js';
 import { corrected, type Event } from './events-parts.js';
-import type { Word } from './marks.js';
+import type { NewMark } from './marks.js';
 
 export type { Event, EventFilter };
 
@@ -18,8 +18,8 @@ export async function listEvents(db: Database, filter: EventFilter = {}): Promis
 }
 
 /**
- * An event by its id, or by one that it had before late data or another detector moved or merged it. What became of an
- * event that is found no more is whatever now explains its failures, or else that it is retracted.
+ * Finds an event by its id, or by one that it had before late data or a new detector moved or merged it. If it is no
+ * longer detected, this returns the event that now explains its failures, or else the old one as retracted.
  */
 export async function findEvent(db: Database, event_id: string): Promise<Event | undefined> {
   const [event] = await listEvents(db, { event_ids: [event_id] });
@@ -35,7 +35,7 @@ export async function findEvent(db: Database, event_id: string): Promise<Event |
   if (!earlier) return undefined;
   const events = await listEvents(db, { countries: [earlier.probe_cc] });
   const live = events.filter(({ status }) => status !== 'retracted');
-  // In the middle of a rebuild, the last word on it is better than none.
+  // During a rebuild, fall back to its last known description.
   const last = told ?? (former && { ...former, status: 'retracted' });
   return (
     successorOf(earlier, live) ??
@@ -78,15 +78,15 @@ export async function alertsOfEvent(db: Database, event: EventFacts): Promise<Al
   return event_ids.length === 0 ? [] : readAlertLog(db, { event_ids });
 }
 
-/** Adds a reviewer's word to the history of an event. */
+/** Adds a reviewer's mark to the history of an event. */
 export async function markEvent(
   db: Database,
   event: EventOutline & Pick<Event, 'detected_kind'>,
-  word: Word,
+  mark: NewMark,
 ): Promise<void> {
   const { event_id, probe_cc, sites, asns, started_at, last_detected_at, ended_at } = event;
   const kind = event.detected_kind ?? event.kind;
   await db.insert('event_marks', [
-    { ...word, event_id, kind, probe_cc, sites, asns, started_at, last_detected_at, ended_at },
+    { ...mark, event_id, kind, probe_cc, sites, asns, started_at, last_detected_at, ended_at },
   ]);
 }

@@ -76,7 +76,7 @@ async function hoursCovered(db: Database, exclusion: object): Promise<Seconds[]>
 /** Records an exclusion, which makes the verdicts, flags and votes of its hours stale, and returns its id. The same one again replaces it. */
 export async function exclude(db: Database, request: NewExclusion, now: Seconds): Promise<string> {
   const { subject, value, probe_cc = '', range, reason } = request;
-  // Hashed once more and cut short, so that the public id says nothing of a probe's.
+  // Hashed again and truncated, so that the public id reveals nothing about a probe's id.
   const exclusion_id = digestOf([subject, digestOf(value), probe_cc, range.from, range.to]).slice(0, 8);
   const row = {
     ...{ exclusion_id, subject, value, probe_cc, reason, since: range.from, until: range.to },

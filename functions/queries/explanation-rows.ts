@@ -75,7 +75,7 @@ const CONTROL = [
 
 const VANTAGE = ['probe_as_org_name', 'resolver_asn', 'resolver_as_org_name', 'probe_analysis'] as const;
 
-const EARLIER = [
+export const EARLIER = [
   'target',
   'verdict',
   'mechanism',

@@ -6,7 +6,7 @@ import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
 import type { Tampering } from './explanation-middlebox.js';
 import type { MeasurementRows } from './explanation-rows.js';
 
-/** These rules also fire where there is no control, of which their own descriptions speak. */
+/** These rules also fire without a control, although their usual descriptions mention one. */
 const WITHOUT_CONTROL: Readonly<Record<string, string>> = {
   'dns bogon_not_in_ctrl': "An address that cannot be routed, for an app's endpoint that is declared to be in service.",
   'dns tls_consistent_answer':
@@ -84,7 +84,7 @@ function mechanismSentence({
       : '';
   }
   if (verdict !== 'insufficient') return `It saw ${describeMechanism(mechanism)}${place}.`;
-  // Rows of earlier rule sets called any rejected certificate a replaced one.
+  // Rows from other rule sets may call any rejected certificate a replaced one.
   const seen = describeMechanism(mechanism.startsWith('tls.mitm') ? 'tls.certificate.unverified' : mechanism);
   return `It saw ${seen}${place}, which alone shows neither blocking nor access.`;
 }

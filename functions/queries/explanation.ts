@@ -12,6 +12,7 @@ import { remarkOnDropped } from './explanation-dropped.js';
 import { type Tampering, tamperingOf } from './explanation-middlebox.js';
 import {
   type ControlRow,
+  EARLIER,
   type EarlierVerdict,
   type Endpoint,
   type HourControlRow,
@@ -24,8 +25,8 @@ import {
 } from './explanation-rows.js';
 import { controlSentence, describeRule, reasonOf, remarkOn } from './explanation-words.js';
 
-/** What was seen on one layer of one endpoint, as tier 2 keeps it. */
-interface StoredFinding {
+/** The rules that matched one layer of one endpoint, as tier 2 stores them in its column `findings`. */
+interface StoredRuleMatch {
   readonly layer: Layer;
   /** Redirects before it. */
   readonly depth: number;
@@ -44,7 +45,7 @@ export interface FiredRule {
   readonly description: string;
 }
 
-export interface Finding extends Omit<StoredFinding, 'rules'> {
+export interface RuleMatch extends Omit<StoredRuleMatch, 'rules'> {
   /** In today's order, in which the first wins. */
   readonly rules: readonly FiredRule[];
 }
@@ -71,7 +72,7 @@ export interface Judgment {
   /** Null unless the target is a pool. `down` counts those of the lost that failed nearly everywhere. */
   readonly pool: { readonly tried: number; readonly lost: number; readonly down: number } | null;
   readonly layers: readonly LayerJudgment[];
-  readonly findings: readonly Finding[];
+  readonly findings: readonly RuleMatch[];
   /** Empty in an imported row. */
   readonly rule_set: string;
   readonly is_current_rule_set: boolean;
@@ -111,8 +112,8 @@ function firedRules(layer: Layer, ids: readonly string[], hasControl: boolean): 
   return [...known.map((rule) => ({ id: rule.id, description: describeRule(rule, hasControl) })), ...retired];
 }
 
-/** How many names got an answer that a rule holds to be false. */
-function countMisled(findings: readonly Finding[]): number {
+/** How many names got a DNS answer that a rule considers forged. */
+function countMisled(findings: readonly RuleMatch[]): number {
   const accusing = listRules().filter((rule) => rule.layer === 'dns' && rule.class === 'blocked');
   const misled = findings.filter(
     ({ layer, address, rules }) => layer === 'dns' && address !== '' && accusing.some(({ id }) => id === rules[0]?.id),
@@ -131,10 +132,10 @@ async function judgmentOf(
   // Once its observations are dropped, it is not known that there was no control.
   const hasControl = (name: string): boolean =>
     endpoints.length === 0 || control.length > 0 || hour_control.some(({ hostname }) => hostname === name);
-  const findings = (row.findings as StoredFinding[])
-    .map(({ rules, ...finding }) => ({
-      ...finding,
-      rules: firedRules(finding.layer, rules.length > 0 ? rules : ['none'], hasControl(finding.hostname)),
+  const findings = (row.findings as StoredRuleMatch[])
+    .map(({ rules, ...match }) => ({
+      ...match,
+      rules: firedRules(match.layer, rules.length > 0 ? rules : ['none'], hasControl(match.hostname)),
     }))
     .sort((a, b) => a.depth - b.depth);
   const isControlled = findings.some(({ hostname }) => hasControl(hostname));
@@ -148,13 +149,6 @@ async function judgmentOf(
     failure: row[`top_${layer}_failure`],
     mechanism: row[`${layer}_mechanism`],
   }));
-  const said = [
-    'verdict',
-    'mechanism',
-    'rule_set',
-    'fingerprints_snapshot',
-    ...LAYERS.map((layer) => `top_${layer}_rule_id` as const),
-  ] as const;
   return {
     target,
     verdict,
@@ -169,7 +163,7 @@ async function judgmentOf(
     is_current_rule_set: rule_set === RULE_SET_ID,
     fingerprints_snapshot,
     cell: await readCellVerdict(db, { ...row, time: fromIso(row.measurement_start_time) }),
-    earlier: history.filter((old) => old.target === target && said.some((column) => old[column] !== row[column])),
+    earlier: history.filter((old) => old.target === target && EARLIER.some((column) => old[column] !== row[column])),
   };
 }
 

@@ -1,4 +1,4 @@
-// Holds what detection found against labels. It reads nothing, so it scores a trial as it does the real thing.
+// Scores detection against labels. It does no I/O, so it scores a dry run like a real one.
 import { serviceOf } from '../../rules/services.js';
 import { groupBy, setOf } from '../platform/collections.js';
 import { DAY, fromIso, HOUR, type TimeRange } from '../platform/time.js';
@@ -50,8 +50,8 @@ function kindsFor({ event_class, event_kind }: EventLabel): readonly string[] {
 }
 
 /**
- * A true label's networks are those that somebody looked at, so a block of its service on any counts. A false label
- * denies only the names and networks that it lists.
+ * A true label lists only the networks that somebody checked, so a block of its service on any network counts. A false
+ * label rules out only the names and networks that it lists.
  */
 function placeTest(label: EventLabel): (item: Detected) => boolean {
   const services = servicesOf(label);

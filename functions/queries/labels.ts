@@ -54,7 +54,7 @@ interface Marked {
 
 const idOf = ({ marked_id, marked_at }: MarkRow): string => `${marked_id}-${digestOf(marked_at).slice(0, 8)}`;
 
-/** To confirm an outage is to say that no alert is due. To deny one does not say what it was. */
+/** Confirming an outage means that no alert is due. Marking one false does not say what it really was. */
 function classOf({ mark, kind }: MarkRow): EventLabel['event_class'] {
   if (!ACCUSING_KINDS.includes(kind)) return mark === 'confirmed' ? 'false_positive_event' : 'disputed';
   return mark === 'confirmed' ? 'true_event' : mark === 'false' ? 'false_positive_event' : 'disputed';

@@ -4,8 +4,8 @@ import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { EventOutline } from './events-identity.js';
 
-/** What a reviewer says of an event or a block. Only reviewers may read `author` and `private_note`. */
-export interface Word {
+/** A reviewer's mark on an event or a block. Only reviewers may read `author` and `private_note`. */
+export interface NewMark {
   /** Empty takes an earlier mark back. */
   readonly mark: string;
   readonly note: string;
@@ -22,7 +22,7 @@ export const wordSchema = z.object({
   author: upTo(LONGEST.author).min(1),
 });
 
-export interface HistoryEntry extends Required<Word> {
+export interface HistoryEntry extends Required<NewMark> {
   readonly event_id: string;
   readonly marked_at: string;
   /** What the detector called the event then. Empty for a mark on a block. */

@@ -3,10 +3,10 @@ import type { Database } from '../platform/database/database.js';
 import { type Event, type EventFilter, listEvents } from './events.js';
 import { paramsOf } from './events-filter.js';
 
-/** A standing block is old news, so it comes after what may be a new one. Any other kind accuses nobody, and is last. */
+/** A standing block is not new, so it comes after possible new ones. Other kinds are not censorship, and come last. */
 const GRAVEST_FIRST = ['shutdown', 'blocking', 'suspected', 'standing'];
 
-/** The events that await a reviewer, the gravest first, and how many there are in all. */
+/** The events that await a reviewer, the most severe first, and their total number. */
 export async function readQueue(
   db: Database,
   { limit = 20, offset = 0, ...filter }: EventFilter,

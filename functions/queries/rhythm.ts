@@ -20,9 +20,9 @@ interface Slot {
 
 export const NO_RHYTHM: Rhythm = { rhythm_hours: [], rhythm_days: [], rhythm_counts: [] };
 
-/** It takes repetition to tell a schedule from a few outages: failures on so many days, and more than a week's for weekdays. */
+/** To tell a schedule from a few outages, failures must recur on this many days: more than a week for a weekday pattern. */
 const LEAST_DAYS = { hours: 3, weekdays: 8 };
-/** The log-likelihood ratio by which limiting the hours, a second window, or limiting the days must each pay for itself. */
+/** The log-likelihood ratio that each extra parameter must add: limited hours, a second window, or limited days. */
 const COST = 10;
 /** Within a schedule at least this share fails, and outside it at most a third as many. */
 const LEAST_SHARE = 1 / 2;

@@ -1,4 +1,4 @@
-// What detection made of a site at some time. It reads what the model stored, and weighs nothing itself.
+// Explains what detection concluded about a site at some time. It only reads what the model stored.
 import { maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../rules/detection.js';
 import { CENSORSHIP_KINDS, ALERTING_KINDS } from '../../rules/event-kinds.js';
@@ -29,7 +29,7 @@ type VoteRow = VoteCounts &
 const gravityOf = ({ kind }: { readonly kind: string }): number =>
   Number(ALERTING_KINDS.includes(kind)) + Number(CENSORSHIP_KINDS.includes(kind)) + Number(kind !== 'chance');
 
-/** Observers are counted here, and never leave. */
+/** Observers are counted here, so that their ids are never returned. */
 function totalsOf(rows: readonly VoteRow[]): VoteTotals {
   const sum = (name: Counts): number => sumBy(rows, (row) => row[name]);
   const times = (name: 'first_failed' | 'last_failed' | 'last_voted'): string[] =>

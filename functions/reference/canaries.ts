@@ -29,7 +29,7 @@ const ORDINARY_PAGE = `<!DOCTYPE html>
 </body>
 </html>`;
 
-/** What the uncensored web looks like, by where a fingerprint looks. */
+/** Samples of the uncensored web, by the place in which a fingerprint looks. */
 const ORDINARY: Readonly<Record<string, readonly string[]>> = {
   // Addresses at the large networks that front much of the web, and the names behind them.
   dns: [

@@ -8,7 +8,7 @@ const ROWS_ALWAYS_ALLOWED_TO_GO = 10;
 const MAX_GROWTH = 3;
 const SMALL_SET = 100;
 
-/** Refuses a revision that differs from the snapshot before it as a cut-off or swapped file would. */
+/** Refuses a revision that differs so much from the previous snapshot that the file may be truncated or swapped. */
 export async function checkChange(
   db: Database,
   { table, rows, identity }: TableRows,

@@ -71,7 +71,7 @@ interface Expected {
 
 const layerOf = (location_found = ''): Layer => (location_found.trim().toLowerCase() === 'dns' ? 'dns' : 'http');
 
-/** Fingerprints are scoring code, so one bad row refuses the whole file. */
+/** Fingerprints decide verdicts, so one bad row rejects the whole file. */
 export function parseFingerprints(
   file: string,
   bytes: Uint8Array,

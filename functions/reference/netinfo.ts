@@ -66,7 +66,7 @@ async function readAsMap(source: Source): Promise<Content> {
     );
   }
   const rows = Object.entries(map).flatMap(([asn, entries]) => {
-    // Of two entries of one day the later one holds.
+    // If a day has two entries, the later one is used.
     const byDay = new Map(entries.map((entry) => [entry[2].replace(/^(\d{4})-?(\d\d)-?/, '$1-$2-'), entry]));
     return [...byDay].map(([changed, [org_name, cc, , aut_name, source]]) => ({
       asn: Number(asn),

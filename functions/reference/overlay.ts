@@ -6,7 +6,8 @@ import { UsageError } from '../platform/errors.js';
 import { type Fingerprint, fingerprintTables, LAYERS, parseFingerprints } from './fingerprints.js';
 import type { Content } from './revision.js';
 
-// The overlay is the fingerprints whose names begin with `local.`. It lives in the snapshots, each of which hands it on.
+// The overlay is the set of fingerprints whose names begin with `local.`. It is stored in each snapshot, and copied to the
+// next.
 
 /** Its rows, or the path of their file. */
 export type Overlay = string | readonly Fingerprint[];

@@ -18,8 +18,8 @@ export interface DropResult {
 const READ_BY_US = 'row_version > 1';
 
 /**
- * In this order, so that at each moment `verify` misses no row that a receipt names, and no endpoint can be scored without
- * its control. `measurements` stays, since shutdowns are detected from it.
+ * Deleted in this order, so that `verify` never finds a receipt without its rows, and no endpoint is scored without its
+ * control. `measurements` is kept, since shutdowns are detected from it.
  */
 const TABLES = {
   ledger_receipts: '1',
@@ -32,7 +32,7 @@ async function hoursOf(db: Database, statement: string, params: Record<string, u
   return (await db.query<{ hour: Seconds }>(statement, params)).map(({ hour }) => hour);
 }
 
-/** Records as dropped the old hours from which all has been taken that the later tiers need. */
+/** Marks old hours as dropped, once the later tiers have everything that they need from them. */
 async function markSettled(db: Database, before: Seconds, spared: TimeRange): Promise<number> {
   const version = await takeVersion(db);
   const starts = { from: 0, to: before };
@@ -63,7 +63,8 @@ async function deleteMarked({ db, signal }: Services, before: Seconds): Promise<
 
 /**
  * Drops the observations that `retention.observations_days` no longer covers. The days count back from the newest data, so
- * an outage uses none of them up. Hours that were read during `spared`, by the database's clock, are left for a later call.
+ * they do not elapse during an outage. Hours that were read during `spared`, by the database's clock, are left for a later
+ * call.
  */
 export async function dropObservations(
   services: Services,

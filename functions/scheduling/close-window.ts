@@ -25,7 +25,7 @@ function faultsOf({ effort, ingest, tier2, detect, fold, deliver }: WindowState)
     ([stage, { error }]) =>
       error ? `${stage} stopped with ${error.Error}: ${causeText(error.Cause).slice(0, MAX_CAUSE)}` : [],
   );
-  // A bounded run is meant to leave work for the next. A destination that is down is the health checks' to report.
+  // A bounded run is meant to leave work for the next. The health checks report a destination that is down.
   const unfinished = Object.entries(stages).flatMap(([stage, { remaining, error }]) =>
     remaining > 0 && !error && effort !== 'bounded' ? `${stage} has more to do: run it again` : [],
   );

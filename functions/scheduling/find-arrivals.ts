@@ -41,7 +41,7 @@ function toRanges(hours: Iterable<Seconds>): TimeRange[] {
 }
 
 async function sweptHours(mode: 'sweep' | 'repair', time: Seconds, { db, config }: Services): Promise<Seconds[]> {
-  // The repair starts together with the hourly run, and leaves it its hour.
+  // The repair starts at the same time as the hourly run, so it skips that run's hour.
   const to = startOfHour(time - (mode === 'sweep' ? UPLOAD_SECONDS : HOUR));
   const span = mode === 'sweep' ? config.archive.sweep_hours * HOUR : config.archive.repair_days * DAY;
   const missed = await db.query<{ hour: Seconds }>(sql('scheduling/missed_hours'), {

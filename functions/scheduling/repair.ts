@@ -3,7 +3,7 @@ import { describeLosses, verify, type VerifyOptions } from '../ledger/verify/ver
 import { isTransient } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 
-/** Makes stale whatever has lost rows. A check that cannot run must not stop new data; the health check reports it. */
+/** Marks units that have lost rows as stale. A failed check must not stop new data; the health check reports it. */
 export async function repairLosses(services: Services, options: VerifyOptions = {}): Promise<void> {
   try {
     const losses = describeLosses(await verify(services, { ...options, repair: true }));

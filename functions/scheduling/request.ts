@@ -16,7 +16,7 @@ export const requestFields = {
 export type Request = z.output<z.ZodObject<typeof requestFields>>;
 
 export const windowRequestSchema = z.preprocess(
-  // A backfill cannot merge objects in its own language, so it sends its request and the day side by side.
+  // Amazon States Language cannot merge objects here, so a backfill sends its request and the day as separate fields.
   (input) => (typeof input === 'object' && input && 'within' in input ? flatten(input) : input),
   z.strictObject({
     ...requestFields,

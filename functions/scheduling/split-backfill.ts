@@ -23,7 +23,7 @@ export function splitBackfill(
 ): BackfillState {
   const scope = scopeState(request, now());
   const daily = request.tiers.filter((tier) => tier <= 2);
-  // Days that run together touch each other's start hours, so scoring has a last pass. Tier 3 is a view of tier 2.
+  // Concurrent days touch each other's start hours, so scoring gets a final pass. Votes are built only then, with detection.
   const closing = request.tiers.filter((tier) => tier >= 2);
   return {
     scope,

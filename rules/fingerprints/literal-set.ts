@@ -1,10 +1,10 @@
-// The text is cut into blocks. A literal of nearly two blocks' length holds a whole block wherever it lies, so each
+// The text is cut into blocks. A literal of nearly two blocks' length contains a whole block at any offset, so each
 // block is looked up in a table of the literals' blocks, and only a hit is compared in full.
 
 const SHORT_BLOCK = 4;
 const LONG_BLOCK = 8;
 const BUCKET_BITS = 14;
-/** A filter of 2^13 words stays in the processor's cache, and turns away all but about one block in a hundred. */
+/** A filter of 2^13 words stays in the processor's cache, and rejects about 99% of blocks. */
 const FILTER_BITS = 13;
 
 interface Literal {
@@ -47,7 +47,7 @@ function bucketOf(key: number): number {
   return hashOf(key) >>> (32 - BUCKET_BITS);
 }
 
-/** A hash's top bits choose a word of the filter, and the next two fives choose a bit each. */
+/** The top bits of a hash choose a word of the filter, and the next two groups of five bits each choose a bit. */
 function addTo(filter: Int32Array, hash: number): void {
   const word = hash >>> (32 - FILTER_BITS);
   filter[word] = (filter[word] ?? 0) | (1 << (hash >>> 14)) | (1 << (hash >>> 9));
@@ -95,7 +95,7 @@ function tableOf(literals: readonly Literal[], block: number, sample: readonly L
 
 function occursAt(text: Buffer, literal: Buffer, start: number): boolean {
   if (start < 0 || start + literal.length > text.length) return false;
-  // Markup starts alike, so the end tells sooner.
+  // Compare from the end, since markup often has the same beginning.
   for (let at = literal.length - 1; at >= 0; at--) if (text[start + at] !== literal[at]) return false;
   return true;
 }

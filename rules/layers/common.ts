@@ -62,7 +62,7 @@ export function validationOnly(layer: 'tcp' | 'tls'): Rule {
   };
 }
 
-/** Takes over the failures that a pool's working members would otherwise excuse. */
+/** Matches the failures of a depleted pool, which its working members would otherwise excuse. */
 export function poolDepleted(layer: Layer): Rule {
   return {
     id: 'pool_depleted',
@@ -74,7 +74,7 @@ export function poolDepleted(layer: Layer): Rule {
   };
 }
 
-/** Takes over the resets that one address which got through would otherwise excuse. */
+/** Matches resets on most addresses, which one working address would otherwise excuse. */
 export function mostAddressesCut(layer: Exclude<Layer, 'dns'>): Rule {
   return {
     id: 'most_addresses_cut',

@@ -1,4 +1,4 @@
--- The events that may need an alert: those with a recent change or confirmation, and those of the sites that ever had one.
+-- The events that may need an alert: those recently changed or confirmed, and those of sites that have had an alert.
 SELECT *
 FROM events
 WHERE (kind IN {kinds:Array(String)} OR (kind = 'suspected' AND reviewed_at IS NOT NULL)) AND (

@@ -3,7 +3,7 @@ SELECT
     *,
     max(is_surely_ctrl_page) OVER whole AS ends_on_ctrl_page,
     max(is_unlike_ctrl AND NOT is_https AND NOT is_challenge AND NOT page_is_false_positive) OVER whole AS ends_on_other_page,
-    -- After a redirect in the clear to another site, a valid certificate shows only that the host is the one redirected to.
+    -- After a cleartext redirect to another site, a valid certificate proves only the identity of that other site.
     is_off_site AND max(leaves_in_clear) OVER whole AND NOT max(is_off_site AND is_ctrl_site) OVER whole
         -- An error page has little to compare, but the same software is too common to excuse a bare redirect.
         AND (saw_bare_redirect OR NOT max(is_off_site AND errs_with_ctrl_software AND NOT is_from_cdn) OVER whole) AS is_diverted,

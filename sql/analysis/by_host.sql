@@ -12,7 +12,7 @@ SELECT
     tcp_error IN /*{local_failures}*/ OR (is_ipv6 AND session_lacks_ipv6) OR (was_suspended AND tcp_failed) AS is_probes_fault,
     max(is_system_address AND tcp_failed AND NOT is_validation AND NOT is_probes_fault) OVER same_host
         AND NOT max(is_system_address AND has_tcp AND NOT tcp_failed AND NOT is_validation) OVER same_host AS answer_is_dead,
-    -- The helper tries the probe's addresses too. One that fails for both was never the site's.
+    -- The helper tries the probe's addresses too. An address that fails for both is not the site's.
     is_system_address AND has_tcp AND NOT is_validation AND NOT is_probes_fault AS is_tried_answer,
     (tcp_failed AND ctrl_address_tcp = 'failing') OR (tls_failed AND ctrl_address_tls = 'failing') AS fails_for_both,
     max(is_tried_answer AND fails_for_both) OVER same_host AND NOT max(is_tried_answer AND NOT fails_for_both) OVER same_host AS answer_fails_for_both,

@@ -56,7 +56,8 @@ SELECT
     has_ctrl_marks OR errs_with_ctrl_software AS is_ctrl_server,
     is_page AND status = ctrl_status AND (has_ctrl_title OR (has_ctrl_length AND (empty(words) OR empty(ctrl_words)))) AS is_ctrl_page,
     server != '' AND has_ctrl_software AND header_set = ctrl_page.7 AS has_ctrl_headers,
-    -- Any page may happen to be as long as the control's, or to share a header, so only this outweighs a fingerprint.
+    -- Any page may match the control's length or a header by chance, so only this stronger match outweighs a
+    -- fingerprint.
     is_page AND status = ctrl_status
         AND (has_ctrl_title OR (has_ctrl_length AND has_ctrl_software AND (is_ctrl_server OR (has_ctrl_headers AND empty(ctrl_words))))) AS is_surely_ctrl_page,
     has_ctrl_title OR is_ctrl_server OR (has_ctrl_length AND has_ctrl_headers) AS resembles_ctrl,
@@ -79,7 +80,7 @@ SELECT
         AND NOT has(words, xxHash32(firstSignificantSubdomain(input_host))) AS is_anonymous_page,
     has_own_control AND fetch_vote != 0 AS reached_helper,
     is_page AND match(if(is_hop, concat(title, ' ', lower(cutQueryString(url))), title), /*{portal_words}*/) AS has_portal_words,
-    -- A gateway that holds the probe back keeps it from the test helper too.
+    -- A captive portal also keeps the probe from reaching the test helper.
     is_website AND NOT reached_helper AND (session_met_gateway OR match(location_host, /*{private_hosts}*/)) AS may_be_behind_gateway,
     match(server, /*{cdn_servers}*/) OR hasAny(headers, /*{cdn_headers}*/) AS is_from_cdn,
     is_page AND status >= 202 AND (

@@ -1,6 +1,6 @@
--- What each endpoint is compared with. Every key holds a basis. That of a measurement with a control of its own is the
--- measurement, so that no other upload bears on its verdict. That of any other is its hour, whose facts count only if
--- a quorum of networks agree on them.
+-- The controls that each endpoint is compared with. Every key includes a basis. For a measurement with its own control,
+-- the basis is that measurement, so that no other upload can affect its verdict. For any other, the basis is its hour,
+-- whose results count only if a quorum of networks agree on them.
 unfit AS (
 /*{unfit}*/
 ),
@@ -44,7 +44,7 @@ control AS (
     ) AS fit USING (measurement_id)
     WHERE /*{in_hours}*/
 ),
--- Each network has one voice. In a list of ports, `p + 1` says that port p works, and its negative that it does not.
+-- Each network has one vote. In a list of ports, `p + 1` says that port p works, and its negative that it does not.
 control_of_host AS (
     SELECT
         host_key,
@@ -124,7 +124,7 @@ quic_hosts AS (
     WHERE /*{in_hours}*/ AND tls_network = 'udp' AND tls_failure IS NULL AND target_failure IS NULL AND measurement_id NOT IN unfit
     GROUP BY quic_key
 ),
--- Anybody can claim to be of a session, so here too a measurement with a control of its own stands alone.
+-- Anybody can claim a session's id, so here too a measurement with its own control is judged alone.
 sessions AS (
     WITH
         cityHash64(measurement_start_time, measurement_id) AS alone,
@@ -137,7 +137,7 @@ sessions AS (
         arrayJoin(if(measurement_id IN unfit, [alone], [alone, cityHash64(/*{hour}*/, session_id)])) AS session,
         countIf(tried_ipv6 AND tcp_success = 0) * 2 > countIf(tried_ipv6) AS session_lacks_ipv6,
         max(met_gateway) AND NOT max(met_known_page) AS session_met_gateway,
-        -- A censor lets something through.
+        -- A censor lets some sites through, so a network on which every page times out is stalled.
         uniqExactIf(hostname, asked_for_page AND http_failure LIKE '%timeout%') >= 4
             AND countIf(asked_for_page AND http_failure IS NULL AND http_response_status_code NOT BETWEEN 300 AND 399) = 0 AS network_is_stalled
     FROM obs_web FINAL

@@ -17,7 +17,7 @@ SELECT
         NOT is_trusted AND (is_system_address OR address = '')
         AND max(answer_is_local_blockpage OR answer_is_known_blockpage) OVER same_host
     ) AS is_suspect,
-    -- The control's word on this very endpoint counts first. Its word on the host counts only for a fair address.
+    -- The control's result for this endpoint counts first. Its result for the host counts only if the address is not suspect.
     multiIf(ctrl_address_tcp != 'absent', ctrl_address_tcp, is_suspect, 'absent', ctrl_host_tcp) AS ctrl_tcp,
     multiIf(
         NOT is_comparable_handshake OR tcp_failed, 'absent',

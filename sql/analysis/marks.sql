@@ -1,6 +1,6 @@
--- What the fingerprints that matched one thing say together. A product is sold anywhere, whatever country it lists,
--- and stock phrases do not show in which country a page was served. So a country's fingerprint yields to a product's,
--- unless it names a host or is rated the surer; and an institution's yields to vague words.
+-- Combines the fingerprints that matched one response. A product is sold anywhere, whatever country it lists, and stock
+-- phrases do not show in which country a page was served. So a product's fingerprint overrides a country's, unless the
+-- latter names a host or has a higher confidence; and vague words override an institution's fingerprint.
 CAST(
     (
         arraySort(groupArray(name)),

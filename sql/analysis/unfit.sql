@@ -1,5 +1,5 @@
--- The measurements of these hours that are excluded or flagged. The quality check runs beside the scoring, so its
--- findings may not be stored yet.
+-- The measurements of these hours that are excluded or flagged. The quality check runs in parallel with the scoring, so
+-- its flags may not be stored yet.
 SELECT measurement_id
 FROM (
     SELECT

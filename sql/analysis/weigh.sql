@@ -1,10 +1,10 @@
--- Turns findings into scores and a verdict. The source is tier 1 through findings.sql, or tier 2 itself.
+-- Turns rule matches into scores and a verdict. The source is tier 1 through rule_matches.sql, or tier 2 itself.
 INSERT INTO /*{into}*/ (/*{carried}*/, /*{layer_names}*/, verdict, mechanism, failed_hostname, address, analysis_rules_version, rule_set, row_version)
 SELECT
     /*{carried}*/,
     /*{layer_columns}*/,
-    -- Good lower layers do not make a measurement ok unless the last layer that it reached was good too.
-    -- An answer is never enough, nor is an open connection for a website.
+    -- Good lower layers make a measurement ok only if the last layer that it reached was good too. A DNS answer is
+    -- never enough, nor is an open connection for a website.
     multiIf(
         decider = 0, 'insufficient',
         /*{verdicts}*/[winners[decider]] = 'ok' AND NOT last_layer_ok, 'insufficient',
@@ -12,7 +12,8 @@ SELECT
     ) AS verdict,
     mechanisms[decider] AS mechanism,
     if(mechanism = '', '', findings[decider].hostname) AS failed_hostname,
-    -- Before 0.5 a request names no address, so another finding of its host gives it. The probe's own is not an address here.
+    -- Before 0.5 a request names no address, so take it from another rule match on its host. The probe's own address
+    -- does not count.
     arrayFirst(ip -> isIPv4String(ip) OR isIPv6String(ip), arrayConcat(
         if(mechanism = '', [], [findings[decider].address, failed_hostname]),
         arrayMap(f -> f.address, arraySort(
@@ -25,7 +26,7 @@ FROM (
     SELECT
         *,
         arrayMap((f, w) -> multiIf(/*{severities}*/[w] <= 1, '', /*{mechanisms}*/[w] != '', /*{mechanisms}*/[w], f.symptom), findings, winners) AS mechanisms,
-        -- Findings are sorted by layer and then depth, so of equals the one that a user meets first decides.
+        -- Rule matches are sorted by layer and then depth, so in a tie the one that a user meets first decides.
         arrayMap(w -> /*{severities}*/[w], winners) AS severities,
         indexOf(severities, arrayMax(severities)) AS decider,
         arrayExists(w -> /*{classes}*/[w] = 'ok', arrayFilter((w, is_last) -> is_last, winners, in_last_layer))

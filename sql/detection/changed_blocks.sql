@@ -1,4 +1,4 @@
--- The blocks that some days may have changed: by a row of tier 4, be it superseded, or by a vote on their target and network.
+-- The blocks that some days may have changed: by a row of tier 4, even a superseded one, or by a vote on their target and network.
 WITH unrolled AS (
     SELECT code, toDateTime(start, 'UTC') AS unit FROM system.one ARRAY JOIN {countries:Array(String)} AS code, {days:Array(Array(UInt32))} AS starts
     ARRAY JOIN starts AS start

@@ -1,4 +1,4 @@
--- For each measurement with a blockpage, since when the oldest fingerprint that matched it has been as it was then.
+-- For each measurement with a blockpage, when the oldest fingerprint that matched it was added or last changed.
 SELECT measurement_key, true AS is_named, min(arrayMax(arrayPushBack(arrayFilter(since -> since <= time, revisions), toUInt32(0)))) AS added
 FROM (
     SELECT

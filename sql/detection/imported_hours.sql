@@ -1,4 +1,4 @@
--- Hours with imported or restored rows that have no checksum yet. They are history all the same.
+-- Hours with imported or restored rows that have no checksum yet. Detection must still include them.
 SELECT DISTINCT toUInt32(toStartOfHour(measurement_start_time)) AS hour
 FROM analysis_web_measurement
 WHERE row_version = 0 AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}

@@ -1,4 +1,4 @@
--- Each of some blocks as it last stood, unless it was withdrawn.
+-- The latest state of each of some blocks, unless it was withdrawn.
 SELECT * FROM (
     SELECT * FROM event_detector_blocks FINAL
     WHERE probe_cc IN {countries:Array(String)} AND /*{which}*/

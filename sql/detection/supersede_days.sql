@@ -1,4 +1,4 @@
--- Writes a tombstone for each row of these countries' days that the latest attempt did not write. If that is another's, these may be our own.
+-- Writes a tombstone for each row of these countries' days that the latest attempt did not write, even if the row is this attempt's.
 INSERT INTO /*{table}*/
 SELECT t.* REPLACE (t.row_version + 1 AS row_version, 1 AS is_deleted)
 FROM (

@@ -1,4 +1,4 @@
--- Rates, not counts, are compared, so that a day with little data silences no rule.
+-- Compare rates, not counts, so that a day with little data does not make a rule look silent.
 SELECT rule FROM (
     SELECT rule, sumIf(n, age = 0) AS today, sumIf(n, age > 0) AS before, countIf(age > 0) AS days,
         sum(today) OVER () AS all_today, sum(before) OVER () AS all_before

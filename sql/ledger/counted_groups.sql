@@ -1,4 +1,4 @@
--- Groups of measurements: those that were counted ahead, and one by one those of the other days.
+-- Groups of measurements: precomputed ones, and single measurements for the other days.
 SELECT measurement_start_time, probe_cc, probe_asn, test_name, verdict, mechanism, n
 FROM (
     SELECT day AS measurement_start_time, probe_cc, probe_asn, test_name, verdict, mechanism, n

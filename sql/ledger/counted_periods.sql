@@ -1,5 +1,5 @@
--- The days or months whose counts were taken after the last write to any of their hours, and with what is now set aside
--- left out.
+-- The days or months whose counts are valid: taken after the last write to their hours, with the current flags and
+-- exclusions.
 SELECT toUInt32(midnight) AS start, max(counted) AS version
 FROM (
     SELECT /*{unit}*/ AS midnight, row_version AS counted, toUInt64(0) AS written FROM /*{unit}*/_counts FINAL

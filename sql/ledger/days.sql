@@ -1,4 +1,4 @@
--- The latest attempt on each country's days in a range, and the sum of what its days before the range came to.
+-- The latest attempt on each country's days in a range, and the sum of the outputs of its days before the range.
 SELECT
     probe_cc, sumIf(output, day < {from:DateTime}) AS basis, countIf(day < {from:DateTime}) AS n_earlier,
     groupArrayIf((toUInt32(day), toString(status), digest, output), day >= {from:DateTime}) AS days

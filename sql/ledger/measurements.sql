@@ -1,4 +1,4 @@
--- A row for each measurement. One of Web Connectivity has one verdict; any other takes the gravest of those that it has.
+-- A row for each measurement. Web Connectivity has one verdict; any other test takes the most severe of its verdicts.
 SELECT
     measurement_start_time, measurement_id, measurement_uid, report_id, input, toString(target) AS domain,
     test_name, probe_cc, probe_asn, verdict, mechanism

@@ -1,5 +1,5 @@
--- The reads on which a country's results may rest: all of its own, and those of other countries in a range.
--- Its own come first, the nearest to the period first. Of a key that has held several contents, only the last can be had again.
+-- The reads that a country's results may depend on: all of its own, and those of other countries in a range. Its own
+-- come first, the nearest to the period first. If a key was overwritten, only the last version can be fetched again.
 SELECT
     object_key, etag, sha256, size, filter, snapshots, startsWith(location, 's3://') AS is_archived, count() OVER () AS n_all,
     -- A key that names no country may hold this one, if it has votes in one of the object's hours.

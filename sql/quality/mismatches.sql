@@ -1,4 +1,4 @@
--- What each measurement of a website was shown, and its own control was not. One that reached the control's page has none.
+-- What each measurement of a website was shown and its own control was not. One that got the control's page has no mismatch.
 INSERT INTO oddities (
     hour, probe_cc, kind, value, measurement_id, measurement_uid, probe_asn, hostname, detail, address, is_challenge, title, fingerprints, row_version
 )

@@ -1,5 +1,5 @@
--- Findings that the newest attempt on their hour did not make again. A tombstone ranks just below that attempt's rows,
--- so it cannot hide one that this replica has yet to see.
+-- Tombstones for the faults that the newest attempt on their hour did not find again. A tombstone ranks just below that
+-- attempt's rows, so it cannot hide one that this replica has yet to see.
 INSERT INTO faulty_measurements (uid, start_hour, row_version, is_deleted)
 SELECT f.uid, f.start_hour, newest.version - 1, 1
 FROM faulty_measurements AS f FINAL

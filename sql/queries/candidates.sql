@@ -15,7 +15,7 @@ SELECT
     arraySlice(maxMap([hostname], [measurement_uid]).2, 1, {witnesses:UInt8}) AS witnesses
 FROM oddities FINAL
 WHERE is_chosen
-    -- Most sights are of one site. They are dropped before the costly columns are gathered.
+    -- Most mismatches occur on only one site. Drop them before the costly columns are aggregated.
     AND sight IN (
         SELECT sight FROM oddities WHERE is_chosen
         GROUP BY sight HAVING uniqUpTo(2)(owner) >= least({least_sites:UInt32}, 3)

@@ -1,4 +1,4 @@
--- What nobody has reviewed, and what was doubted as a suspicion and has since been declared a block.
+-- Events that nobody has reviewed, and those marked unsure or false while suspected that have since been declared blocks.
 SELECT count() AS n_waiting, arraySlice(arrayMap(each -> each.2, arraySort(groupArray((place, event_id)))), {skipped:UInt32} + 1, {wanted:UInt32}) AS event_ids
 FROM (
     SELECT event_id, row_number() OVER (

@@ -9,7 +9,7 @@ SELECT
     arraySlice(arraySort(pair -> (-pair.2, pair.1), arrayZip(sumMap(answers).1, sumMap(answers).2)), 1, {most_answers:UInt8}) AS forged,
     arraySlice(arraySort(groupArrayArray(firsts)), 1, /*{sample_size}*/) AS sample,
     uniqExactArray(failed_days) AS n_days,
-    -- A block that hardly ever lets a measurement through keeps no schedule.
+    -- A block that hardly ever lets a measurement through has no schedule.
     if(n_own < 0.9 * n_measurements AND n_days > 1, sumMap(by_hour), ([], [], [])) AS week
 FROM (
     WITH

@@ -1,5 +1,5 @@
 -- The one measurement that each uid stands for. Anybody can write another's uid inside a measurement, so it belongs to
--- the post that the collector named so, or else to the first that bore it. Only tier 2 knows those that were imported.
+-- the post that the collector gave that name, or else to the first that had it. Only tier 2 has the imported ones.
 SELECT measurement_uid, measurement_start_time, measurement_id
 FROM (
     SELECT measurement_uid, measurement_start_time, measurement_id, 1 - is_collectors_uid AS doubt, arrival_time

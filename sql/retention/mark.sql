@@ -1,4 +1,4 @@
--- It outranks only the row that was seen to be scored, never a read that has been made since.
+-- The new row supersedes only the row that was seen to be scored, never a later read.
 INSERT INTO ledger_hours
 SELECT * REPLACE (true AS is_dropped, 0 AS n_receipts, row_version + 1 AS row_version)
 FROM (

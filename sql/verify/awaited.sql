@@ -1,4 +1,4 @@
--- Reads that lost rows and have not been made again. Only the content that a key holds now can be.
+-- Reads that lost rows and have not been repeated. Only the current version of an object can be read again.
 SELECT
     count() AS objects,
     countIf((arrival_hour, object_key, etag) NOT IN (

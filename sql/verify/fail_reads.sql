@@ -1,4 +1,4 @@
--- It outranks only the read that was checked, never one that has been made since.
+-- The new row supersedes only the read that was checked, never a later one.
 INSERT INTO ledger_ingests
 SELECT * REPLACE ('failed' AS status, {error:String} AS error, row_version + 1 AS row_version)
 FROM (

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { groupBy, setOf } from '../../functions/platform/collections.js';
-import type { Explanation, Finding, Judgment } from '../../functions/queries/explanation.js';
+import type { Explanation, RuleMatch, Judgment } from '../../functions/queries/explanation.js';
 import { explorerUrl } from '../../functions/queries/links.js';
 import { apiHref, get, linkTo, siteLink } from '../api.js';
 import { Count, FAILED } from '../parts/counts.js';
@@ -24,14 +24,14 @@ const PROBE_VERDICTS: Readonly<Record<string, string>> = {
 };
 
 /** One row for the endpoints of a layer that met the same failure and the same rules. */
-function findingRow(alike: readonly Finding[]): ComponentChildren[] {
+function findingRow(alike: readonly RuleMatch[]): ComponentChildren[] {
   const [
     {
       layer,
       failure,
       rules: [winner, ...others],
     },
-  ] = alike as [Finding];
+  ] = alike as [RuleMatch];
   const fingerprints = setOf(alike.flatMap((finding) => finding.fingerprints));
   return [
     `${layer.toUpperCase()} ${failure}`,

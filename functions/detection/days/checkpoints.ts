@@ -11,7 +11,7 @@ import type { Country } from '../model/country.js';
 const KEPT_FOR = 30 * DAY;
 const BEFORE_THEIR_DAY = 'day < {days:Array(UInt32)}[indexOf({countries:Array(String)}, toString(probe_cc))]';
 
-/** A country, and the day at whose start it stands. */
+/** A country's state at the start of a day. */
 export interface Position {
   readonly country: Country;
   day: Seconds;
@@ -25,7 +25,7 @@ function recordOf(stored: EventDetectorBlocksRow): BlockRecord {
   return { ...row, ...seconds, cause: address } as unknown as BlockRecord;
 }
 
-/** For each of some days, the latest checkpoint at or before it that still holds, or else its country's beginning. */
+/** For each of some days, the latest valid checkpoint at or before it, or else the country's first day. */
 export async function readPositions(db: Database, calendar: Calendar, due: readonly Unit[]): Promise<Position[]> {
   const countries = due.map(({ probe_cc }) => probe_cc);
   const stored = await db.query<{ name: string }>(sql('detection/checkpoint_names'), { countries });
@@ -37,7 +37,7 @@ export async function readPositions(db: Database, calendar: Calendar, due: reado
   });
   const wanted = { countries, days: starts.map(({ day }) => day), names: starts.map(nameOf) };
   const states = await db.query<{ probe_cc: string; state: string }>(sql('detection/checkpoints'), wanted);
-  // Should a checkpoint have been replaced meanwhile, its country waits for the next round.
+  // If a checkpoint has been replaced meanwhile, its country waits for the next round.
   const resumed = starts.flatMap(({ probe_cc, day }) =>
     states.filter((each) => each.probe_cc === probe_cc).map(({ state }) => ({ country: unpack(probe_cc, state), day })),
   );
@@ -52,7 +52,7 @@ export async function readPositions(db: Database, calendar: Calendar, due: reado
   return [...resumed, ...begun];
 }
 
-/** Stores countries as they stand at the start of a day each. The first of each month is kept for good. */
+/** Stores each country's state at the start of a day. The first checkpoint of each month never expires. */
 export function writeCheckpoints(
   db: Database,
   positions: readonly { country: Country; next: Unit; since: Seconds }[],

@@ -61,7 +61,7 @@ export async function detectBatch(services: Services, batch: Batch): Promise<{ d
         return next ? { country, next, since } : [];
       });
       await writeCheckpoints(db, advanced, version);
-      // A country whose next day is done has come to the same results as before. A later stale day has a nearer checkpoint.
+      // If a country's next day is done, its results have not changed. A later stale day has a nearer checkpoint.
       const isBehind = ({ country: { probe_cc }, day }: Position): boolean =>
         day <= (due.get(probe_cc)?.day ?? 0) || day === dueIn(probe_cc)?.day;
       waiting = waiting.filter(isBehind);
@@ -72,7 +72,7 @@ export async function detectBatch(services: Services, batch: Batch): Promise<{ d
     }
   } catch (error) {
     if (services.signal.aborted) throw new TransientError('Detection was interrupted', { cause: error });
-    // The workflow gives each country of a batch that fails a batch of its own. One that fails there is recorded.
+    // The workflow retries each country of a failed batch alone. A failure is recorded only then.
     const [only, ...others] = batch.countries;
     const unit = only && others.length === 0 && (dueIn(only) ?? due.get(only));
     if (!unit || (isTransient(error) && !exceedsResourceLimit(error))) throw error;

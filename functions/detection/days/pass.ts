@@ -32,7 +32,7 @@ function unitsIn({ calendar, range }: Pass, { country, day }: Position): Unit[] 
   return calendar.unitsOf(country.probe_cc).filter((unit) => unit.day >= day && unit.day < range.to);
 }
 
-/** Records an attempt on some days. What it does not change stays as the last one left it, as the rows do. */
+/** Records an attempt on some days. Fields that it does not set keep the values of the last attempt. */
 export function recordDays(
   db: Database,
   units: readonly Unit[],

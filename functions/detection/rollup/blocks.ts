@@ -26,7 +26,7 @@ function outlineOf(record: EventDetectorBlocksRow): Outline {
   };
 }
 
-/** A shutdown has no measurements. What counts is the sessions that were due, up to the newest hour of data. */
+/** A shutdown has no measurements. It counts the expected sessions, up to the newest hour of data. */
 function tallyOfShutdown({ n_expected, n_seen, starts, ends, day }: EventDetectorBlocksRow, newest: Seconds): Tally {
   const last = ends[starts.length - 1] ?? Math.min(newest, fromIso(day) + DAY);
   const n_failed = Math.max(0, n_expected - n_seen);

@@ -4,9 +4,9 @@ import { isSettled, readAnnouncements } from '../../queries/events-announced.js'
 import { type EventFacts, successorOf } from '../../queries/events-identity.js';
 
 export interface Retractions {
-  /** Announced, and no longer supported by the data, all there and all detected. */
+  /** Events that were announced, and that the data no longer supports now that it is all loaded and detected. */
   readonly retracted: EventFacts[];
-  /** The ids of those that were retracted, and are supported again under another. */
+  /** The ids of retracted events that the data supports again under another id. */
   readonly upheld: string[];
 }
 

@@ -22,22 +22,22 @@ export interface Slice {
   readonly hours: readonly Seconds[];
 }
 
-/** Work that the ledger calls done, and whose rows are not all there. */
+/** Work that the ledger records as done, but whose rows are not all there. */
 export interface Loss {
   readonly tier: number;
   /** An object's key, an hour or a day. */
   readonly unit: string;
-  /** How many rows each table lacks. Empty if a loss can be neither shown nor ruled out. */
+  /** How many rows each table lacks. Empty if the unit cannot be checked. */
   readonly missing: Readonly<Record<string, number>>;
 }
 
-export interface Findings {
+export interface Losses {
   readonly losses: readonly Loss[];
   /** Makes those units stale, so that the next run that covers them does them again. */
   makeStale(): Promise<void>;
 }
 
-export type LedgerCheck = (db: Database, slice: Slice) => Promise<Findings>;
+export type LedgerCheck = (db: Database, slice: Slice) => Promise<Losses>;
 
 /** The counts that are above zero. */
 export function shortfalls(counts: Readonly<Record<string, number>>): Record<string, number> {

@@ -5,12 +5,12 @@ import { type Database, type Params, takeVersion } from '../../platform/database
 import { type Seconds, startOfDay, toIso } from '../../platform/time.js';
 import { hourParams } from '../steps.js';
 import { IN_VOTED_HOURS } from '../voted-hours.js';
-import { type Findings, type Loss, shortfalls, type Slice } from './check.js';
+import { type Losses, type Loss, shortfalls, type Slice } from './check.js';
 
-/** A unit that is short, with the version under which the ledger calls it done, and a count for each table. */
+/** A unit that lacks rows, with its version in the ledger and the missing count for each table. */
 type Short = { probe_cc?: string; start: Seconds; version: number; event_detector_cusums?: number };
 
-/** A unit that another run is writing looks short too, but not twice under one version. */
+/** A unit that another run is writing also seems to lack rows. So check twice, and keep those whose version is unchanged. */
 async function shortUnits(db: Database, statement: string, params: Params): Promise<Short[]> {
   const first = new Set((await db.query<Short>(statement, params)).map((row) => JSON.stringify(row)));
   if (first.size === 0) return [];
@@ -22,7 +22,7 @@ function lossOf(tier: number, { probe_cc, start, version: _, ...counts }: Short)
   return { tier, unit, missing: shortfalls(counts) };
 }
 
-/** Each day builds on the one before, so all from this one on are detected again: in one country, or in all. */
+/** Each day builds on the one before, so detect this day and all later ones again, in one country or in all. */
 async function redetect(db: Database, start: Seconds, probe_cc?: string): Promise<void> {
   const where = { from: startOfDay(start), all: probe_cc === undefined, probe_cc: probe_cc ?? '' };
   const params = { ...where, version: await takeVersion(db) };
@@ -36,14 +36,14 @@ async function redetectEach(db: Database, short: readonly Short[]): Promise<void
 }
 
 /** Tier 3: an hour must hold the votes and sources that were written. */
-export async function checkVotes(db: Database, { hours }: Slice): Promise<Findings> {
+export async function checkVotes(db: Database, { hours }: Slice): Promise<Losses> {
   const statement = sql('verify/unvoted', { in_hours: IN_VOTED_HOURS });
   const short = hours.length > 0 ? await shortUnits(db, statement, hourParams(hours)) : [];
   return {
     losses: short.map((unit) => lossOf(3, unit)),
     async makeStale() {
       const row_version = await takeVersion(db);
-      // They will be written as they were, which would not tell the days that were detected without them.
+      // The rebuilt votes will have the same digest, so the days that were detected without them would not become stale.
       if (short.length > 0) await redetect(db, Math.min(...short.map(({ start }) => start)));
       await db.insert(
         'ledger_votes',
@@ -54,7 +54,7 @@ export async function checkVotes(db: Database, { hours }: Slice): Promise<Findin
 }
 
 /** Tier 4: each country's day must hold the rows that were written. */
-export async function checkBlocks(db: Database): Promise<Findings> {
+export async function checkBlocks(db: Database): Promise<Losses> {
   const short = await shortUnits(db, sql('verify/undetected'), {});
   return {
     losses: short.map((unit) => lossOf(4, unit)),
@@ -63,7 +63,7 @@ export async function checkBlocks(db: Database): Promise<Findings> {
 }
 
 /** Tier 5: each block of tier 4 must be rolled up as it last stood, with its event and its series. */
-export async function checkRollUp(db: Database): Promise<Findings> {
+export async function checkRollUp(db: Database): Promise<Losses> {
   const short = await shortUnits(db, sql('verify/missing_rollups'), { kinds: CENSORSHIP_KINDS });
   return {
     losses: short.map((unit) => lossOf(5, unit)),

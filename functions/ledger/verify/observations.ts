@@ -1,12 +1,12 @@
 import { sql } from '../../platform/assets.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
-import { type Findings, type Loss, type Read, shortfalls, type Slice } from './check.js';
+import { type Losses, type Loss, type Read, shortfalls, type Slice } from './check.js';
 
 /** The error of a read that a repair marked failed. It is stored, and found again by its text. */
 const LOST = 'Not all its rows were found in the database. The next run that lists it reads it again';
 
-/** What each read lacks. One that is whole has no entry. */
+/** The rows that each read lacks. A complete read has no entry. */
 type Shortages = (readonly [Read, Loss['missing']])[];
 
 type Tally = Record<
@@ -52,12 +52,12 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
   });
 }
 
-/** Tier 1: every row that a read wrote must be there. A read that is short is marked failed, and so is made again. */
-export async function checkObservations(db: Database, slice: Slice): Promise<Findings> {
+/** Tier 1: every row that a read wrote must be there. A read that lacks rows is marked failed, so that it is repeated. */
+export async function checkObservations(db: Database, slice: Slice): Promise<Losses> {
   const hasReceipts = ({ read_id }: Read): boolean => read_id !== '';
   const short = [
     ...(await byReceipts(db, slice, slice.reads.filter(hasReceipts))),
-    // Without receipts, a loss can be neither shown nor ruled out.
+    // A read without receipts cannot be checked.
     ...slice.reads.filter((read) => !hasReceipts(read)).map((read) => [read, {}] as const),
   ];
   return {
@@ -73,7 +73,10 @@ export async function checkObservations(db: Database, slice: Slice): Promise<Fin
   };
 }
 
-/** How many objects still lack rows after a repair, and how many of them for good, since their keys were overwritten. */
+/**
+ * How many objects still lack rows after a repair, and how many of those can never be read again because they were
+ * overwritten.
+ */
 export function awaitedObjects(db: Database): Promise<Record<'objects' | 'overwritten', number>> {
   return queryOne(db, sql('verify/awaited'), { error: LOST });
 }

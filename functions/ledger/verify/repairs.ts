@@ -10,18 +10,18 @@ export interface DetachedParts {
   readonly digest: string;
 }
 
-/** A run of `verify` that made stale what it found. */
+/** A run of `verify --repair`. */
 export interface Repair {
   readonly time: Seconds;
   /** The digest of the parts that were detached then, if it checked every day. */
   readonly detached: string;
-  /** In words. Empty if nothing was lost. */
+  /** A description of the missing rows. Empty if nothing was lost. */
   readonly losses: string;
 }
 
 export async function detachedParts(db: Database): Promise<DetachedParts> {
   const parts = await db.query<{ table: string }>(sql('verify/detached')).catch((error: { type?: string }) => {
-    // A server may keep this table from our user. The daily repair finds a loss without it.
+    // The server may deny our user this table. The daily repair finds a loss without it.
     if (error.type === 'ACCESS_DENIED') return [];
     throw error;
   });
@@ -37,7 +37,7 @@ export async function recordRepair(db: Database, { detached, losses }: Omit<Repa
   await db.insert('ledger_repairs', [{ detached, losses, row_version: await takeVersion(db) }]);
 }
 
-/** The detached parts, if no repair has looked for what went with them. */
+/** The detached parts, unless a repair has already checked which rows were lost with them. */
 export async function unexaminedParts(db: Database): Promise<DetachedParts | undefined> {
   const parts = await detachedParts(db);
   if (parts.count === 0) return undefined;

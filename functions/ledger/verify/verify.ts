@@ -1,7 +1,7 @@
 import { sql } from '../../platform/assets.js';
 import type { Services } from '../../platform/services.js';
 import { DAY, type Seconds, toIso } from '../../platform/time.js';
-import type { Findings, LedgerCheck, Loss, Read } from './check.js';
+import type { Losses, LedgerCheck, Loss, Read } from './check.js';
 import { checkBlocks, checkRollUp, checkVotes } from './detection.js';
 import { checkJudgments } from './judgments.js';
 import { checkObservations } from './observations.js';
@@ -14,7 +14,7 @@ const CHECKS: readonly LedgerCheck[] = [checkObservations, checkJudgments, check
 const SECONDS_FOR_A_DAY = 120;
 
 export interface VerifyOptions {
-  /** Makes stale what is short. Default: it only reports. */
+  /** Marks units with missing rows as stale. Default: it only reports them. */
   readonly repair?: boolean;
   /** Checks only this many of the newest days of arrival. Default: all. */
   readonly newestDays?: number;
@@ -24,7 +24,7 @@ export interface Verification {
   readonly objects: number;
   readonly hours: number;
   readonly losses: readonly Loss[];
-  /** Units that can be neither shown to be short nor to be whole. A repair does them again too. */
+  /** Units that cannot be checked. A repair marks them as stale too. */
   readonly doubts: readonly Loss[];
   readonly detached: DetachedParts;
   /** The newest day that there was no time for. */
@@ -45,7 +45,7 @@ export function describeLosses({ losses, stopped_at }: Pick<Verification, 'losse
     .join('; ');
 }
 
-/** Holds what the ledger calls done against the rows of each tier, a day of arrival at a time, newest first. */
+/** Compares what the ledger records as done with the rows of each tier, one day of arrival at a time, newest first. */
 export async function verify(
   { db, secondsLeft }: Pick<Services, 'db'> & Partial<Pick<Services, 'secondsLeft'>>,
   { repair = false, newestDays = Infinity }: VerifyOptions = {},
@@ -56,9 +56,9 @@ export async function verify(
   const checkedHours = new Set<Seconds>();
   let objects = 0;
   let stopped_at: string | undefined;
-  async function note(findings: Findings): Promise<void> {
-    if (repair && findings.losses.length > 0) await findings.makeStale();
-    found.push(findings.losses);
+  async function note(result: Losses): Promise<void> {
+    if (repair && result.losses.length > 0) await result.makeStale();
+    found.push(result.losses);
   }
 
   for (const { day } of days.slice(0, newestDays)) {
@@ -73,7 +73,7 @@ export async function verify(
     objects += reads.length;
     for (const check of CHECKS) await note(await check(db, { arrivals, reads, hours }));
   }
-  // Tiers 4 and 5 are small, and an old row of theirs may be a block that still lasts, so all of them is checked.
+  // Tiers 4 and 5 are checked in full, since they are small and an old row may be a block that is still ongoing.
   for (const check of [checkBlocks, checkRollUp]) await note(await check(db));
 
   const isShown = ({ missing }: Loss): boolean => Object.keys(missing).length > 0;

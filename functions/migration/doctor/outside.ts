@@ -2,13 +2,13 @@ import { type Config, SECRET_PREFIX, SHORTEST_SIGNING_KEY } from '../../platform
 import { s3Client } from '../../platform/object-store/s3.js';
 import { reveal } from '../../platform/secrets.js';
 import { destinationsOf } from '../../queries/events-alerts.js';
-import { examine, failed, type Finding, ok, type Result, warning } from './finding.js';
+import { examine, failed, type CheckResult, ok, type Result, warning } from './check.js';
 
 const TIMEOUT_MS = 10_000;
 
 const inTime = (): AbortSignal => AbortSignal.timeout(TIMEOUT_MS);
 
-export function examineSecrets(config: Config): Promise<Finding[]> {
+export function examineSecrets(config: Config): Promise<CheckResult[]> {
   const keys = destinationsOf(config).map(({ secret }) => secret);
   const settings = [
     ...keys,
@@ -36,9 +36,9 @@ export function examineSecrets(config: Config): Promise<Finding[]> {
   );
 }
 
-export async function examineArchive({ archive, clickhouse }: Config): Promise<Finding> {
+export async function examineArchive({ archive, clickhouse }: Config): Promise<CheckResult> {
   const advice = 'Check archive.bucket, archive.region and archive.signed, and the route to S3';
-  const finding = await examine('archive', advice, async () => {
+  const result = await examine('archive', advice, async () => {
     const { ListObjectsV2Command } = await import('@aws-sdk/client-s3');
     const client = await s3Client(archive);
     try {
@@ -51,8 +51,8 @@ export async function examineArchive({ archive, clickhouse }: Config): Promise<F
       client.destroy();
     }
   });
-  // A laptop works from files without it.
-  return finding.status === 'failed' && !clickhouse.url ? { ...finding, status: 'warning' } : finding;
+  // A laptop can work from files without the archive.
+  return result.status === 'failed' && !clickhouse.url ? { ...result, status: 'warning' } : result;
 }
 
 /** Slack answers 400 to an empty post on a webhook that exists, and shows nothing in the channel. */
@@ -85,7 +85,7 @@ async function tryReceiver(address: string): Promise<Result> {
 }
 
 /** Sends no message. */
-export async function examineDestinations(config: Config): Promise<Finding[]> {
+export async function examineDestinations(config: Config): Promise<CheckResult[]> {
   if (config.alerts.log_only) return [{ check: 'destinations', ...ok('alerts.log_only is set, so nothing is sent') }];
   const destinations = destinationsOf(config);
   if (destinations.length === 0) {

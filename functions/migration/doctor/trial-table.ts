@@ -1,14 +1,14 @@
-// Checks that try what the pipeline does, on a table of their own: a list of grants would not show a proxy or a profile.
+// Checks that do what the pipeline does, on a scratch table. Listing the grants would miss a proxy or a settings profile.
 import { randomBytes } from 'node:crypto';
 import type { Config } from '../../platform/config-schema.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import { replicated } from '../../platform/database/migrate.js';
 import { openDatabase, readerOf } from '../../platform/database/open.js';
-import { examine, failed, type Finding, ok, reasonOf, type Result, warning } from './finding.js';
+import { examine, failed, type CheckResult, ok, reasonOf, type Result, warning } from './check.js';
 
 export const GRANTS_ADVICE = 'Give the user the grants in docs/deployment.md';
 
-/** A balancer that picks one of two replicas at random passes for one server once in half a million times. */
+/** A balancer that picks one of two replicas at random has a chance of one in half a million to look like a single server. */
 const ROUNDS = 20;
 /** The size at which tier 1 flushes its rows. */
 const INSERT_MEGABYTES = 48;
@@ -112,18 +112,18 @@ const SERVER_CHECKS = [
 ] as const;
 
 /** Makes a table, runs the checks on it, and drops it. */
-export async function tryOut(config: Config): Promise<Finding[]> {
+export async function tryOut(config: Config): Promise<CheckResult[]> {
   const db = await openDatabase(config.clickhouse);
   const trial = { db, config, table: `oonipipe_doctor_${randomBytes(4).toString('hex')}` };
-  const findings = [await examine('grants', GRANTS_ADVICE, () => tryGrants(trial))];
-  if (findings[0]?.status === 'ok') {
-    findings.push(await examine('own writes', 'Check that every replica is up', () => tryOwnWrites(trial)));
+  const results = [await examine('grants', GRANTS_ADVICE, () => tryGrants(trial))];
+  if (results[0]?.status === 'ok') {
+    results.push(await examine('own writes', 'Check that every replica is up', () => tryOwnWrites(trial)));
     for (const [check, advice, run] of config.clickhouse.url ? SERVER_CHECKS : [])
-      findings.push(await examine(check, advice, () => run(trial)));
+      results.push(await examine(check, advice, () => run(trial)));
   }
   const drop = await examine('grants', `${GRANTS_ADVICE}, and drop ${trial.table}`, () =>
     db.command(`DROP TABLE IF EXISTS ${trial.table} SYNC`).then(() => ok('')),
   );
   await db.close();
-  return drop.status === 'failed' && findings[0]?.status === 'ok' ? [drop, ...findings.slice(1)] : findings;
+  return drop.status === 'failed' && results[0]?.status === 'ok' ? [drop, ...results.slice(1)] : results;
 }

@@ -14,7 +14,7 @@ export interface Endpoint {
   readonly name: string | null;
 }
 
-/** Spelling an IPv6 address takes ten times as long as looking it up, and each is asked for by several layers. */
+/** Normalising an IPv6 address takes ten times as long as a cache lookup, and several layers ask for each address. */
 const spellings = new LRUCache<string, { readonly address: string | null }>({ max: 20_000 });
 
 function spell(written: string): string | null {
@@ -26,7 +26,7 @@ function spell(written: string): string | null {
   return isIPv6(bare) && ipaddr.IPv6.isValid(bare) ? ipaddr.IPv6.parse(bare).toRFC5952String() : null;
 }
 
-/** An address in its one canonical spelling, `scrubbed`, or null for anything else. */
+/** An address in canonical form, `scrubbed`, or null for anything else. */
 export function addressOf(value: unknown): string | null {
   if (typeof value !== 'string' || value.length > 64) return null;
   if (isIPv4(value)) return value;

@@ -41,7 +41,7 @@ export function headerColumns(headers: readonly Header[]): {
 
 function titleOf(body: Buffer): string | null {
   let match: RegExpExecArray | null = null;
-  // Most titles are near the top, so short looks come first.
+  // Most titles are near the top, so search a short prefix first.
   for (let bytes = HEAD_BYTES / 64; !match && bytes <= HEAD_BYTES; bytes *= 8) {
     match = TITLE.exec(body.toString('latin1', 0, bytes));
     if (bytes >= body.length) break;

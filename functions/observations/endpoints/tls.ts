@@ -12,7 +12,7 @@ export interface Handshake extends Operation {
   readonly connectedAt: number | null;
 }
 
-/** Checks a certificate against roots of a nettest's own. Null leaves it to the probe's word. */
+/** Checks a certificate against a nettest's own roots. Null means that the probe's result stands. */
 export type CertificateCheck = (handshake: Fields) => 0 | 1 | null;
 
 function probeValidity(handshake: Fields, failure: string | null): 0 | 1 | null {

@@ -45,7 +45,7 @@ const CALLS: readonly (readonly [call: RegExp, phrases: Phrases])[] = [
   [/^(?!.*\budp[46]? )/s, [['connection_reset', RESET]]],
 ];
 
-/** The usual name of a failure in Windows' words, if it is one and can be told. */
+/** The standard failure name for a Windows error message, if the message can be recognised. */
 export function windowsFailureOf(message: string): string | undefined {
   const [, phrases = []] = CALLS.find(([call]) => call.test(message)) ?? [];
   return phrases.find(([, phrase]) => phrase.test(message))?.[0];

@@ -27,7 +27,7 @@ type AddressColumns = Pick<
   | 'dns_answer_as_org_name'
 >;
 
-/** Sets the `ip_*` columns of rows from netinfo. Where it does not know an address, what the measurement said stands. */
+/** Sets the `ip_*` columns of rows from netinfo. For an address that netinfo lacks, the measurement's own values are kept. */
 export function locateAddresses(rows: readonly AddressColumns[], netinfo: Netinfo): void {
   const reported = new Map(rows.filter((row) => row.dns_answer_asn).map((row) => [row.ip, row]));
   for (const row of rows) {

@@ -7,7 +7,7 @@ export interface Peeked {
   readonly bytes: Bytes;
 }
 
-/** Looks at the start of a stream. An error met on the way is thrown in its place, after the bytes before it. */
+/** Reads the start of a stream without consuming it. An error is deferred until the bytes before it have been read. */
 export async function peek(source: Bytes, length: number): Promise<Peeked> {
   const iterator = source[Symbol.asyncIterator]();
   const chunks: Buffer[] = [];
@@ -46,7 +46,7 @@ function joined(chunks: readonly Buffer[]): Buffer {
   return chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
 }
 
-/** Gathers the pieces of one entry, and lets go of them once they pass a limit. */
+/** Collects the chunks of one entry, and discards them once they exceed a limit. */
 export class Gathering {
   readonly #limit: number;
   #pieces: Buffer[] = [];

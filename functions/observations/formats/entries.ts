@@ -65,8 +65,8 @@ async function postEntry(member: string, source: Bytes): Promise<Entry> {
 }
 
 /**
- * The entries of an object in any format, which is told by its first bytes: postcans were plain tar while named `.gz`.
- * Throws `Damage` after the last entry that can be read.
+ * Yields the entries of an object in any format. The format is detected from the first bytes, since postcans were plain
+ * tar while named `.gz`. Throws `Damage` after the last readable entry.
  */
 export async function* readEntries(object: Pick<OpenObject, 'read' | 'size'>): AsyncGenerator<Entry> {
   const stored = await peek(object.read(), 4);

@@ -7,7 +7,7 @@ import type { Peeked } from './bytes.js';
 const SLICE_BYTES = 128 * 1024;
 const OUTPUT_BYTES = 1024 * 1024;
 
-/** Most objects are small and sound, and a stream would cost more than their data. */
+/** Most objects are small and valid, and setting up a stream would cost more than inflating them. */
 function inOneCall(object: Buffer): Buffer | undefined {
   try {
     return gunzipSync(object, { maxOutputLength: 4 * OUTPUT_BYTES });
@@ -17,13 +17,13 @@ function inOneCall(object: Buffer): Buffer | undefined {
 }
 
 /**
- * Decompresses gzip of one or more members. All before a cut is given. At a corrupt byte, zlib withholds its last buffer
- * of output. A pipeline would not do, since on an error it drops all that it has buffered.
+ * Decompresses gzip of one or more members, and yields everything before a truncation. At a corrupt byte, zlib
+ * withholds its last buffer of output. `pipeline` is not used, since on an error it drops all that it has buffered.
  */
 export async function* gunzip({ head, bytes: source }: Peeked, size: number): AsyncGenerator<Buffer> {
   const whole = head.length === size && size <= SLICE_BYTES ? inOneCall(head) : undefined;
   if (whole) return yield whole;
-  // A small object gets small buffers, so that it does not lose all to a corrupt end.
+  // A small object gets small buffers, so that a corrupt end does not lose all its data.
   const stream = createGunzip({ chunkSize: Math.min(OUTPUT_BYTES, 1024 + 2 * size) });
   const output: Buffer[] = [];
   let offset = 0;

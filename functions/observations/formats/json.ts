@@ -36,7 +36,7 @@ function parseText(bytes: Buffer): unknown {
   }
 }
 
-/** What the collector wrote around a measurement. It is kept apart, since the content is a stranger's word. */
+/** The fields that the collector wrote around a measurement. They are kept apart from the content, which is untrusted. */
 export interface Envelope {
   readonly is_verified: string;
 }

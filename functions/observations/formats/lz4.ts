@@ -28,8 +28,8 @@ function readerOf(iterator: AsyncIterator<Buffer>): (length: number) => Promise<
 }
 
 /**
- * The length of the whole sequences at the start of a block that stay within its bounds, and of their output.
- * lz4js checks nothing, and has no streaming form, so frames are read here and it decodes only sound blocks.
+ * The length of the complete, in-bounds sequences at the start of a block, and of their output. lz4js validates nothing
+ * and cannot stream, so frames are parsed here and it decodes only valid blocks.
  */
 function soundPart(block: Buffer, history: number, capacity: number): { input: number; output: number } {
   const sound = { input: 0, output: 0 };

@@ -20,7 +20,7 @@ export async function* withNewlines(source: Bytes): AsyncGenerator<Buffer> {
     }
     const newline = chunk.indexOf(NEWLINE);
     const head = chunk.subarray(0, newline < 0 ? chunk.length : Math.max(0, newline - 1));
-    // The return that ended the last chunk has been given as this newline.
+    // The carriage return that ended the last chunk was already yielded as this newline.
     if (afterReturn && newline === 0) yield chunk.subarray(1);
     else if (!head.includes(RETURN)) yield chunk;
     else yield Buffer.concat([head.map((byte) => (byte === RETURN ? NEWLINE : byte)), chunk.subarray(head.length)]);
@@ -29,7 +29,7 @@ export async function* withNewlines(source: Bytes): AsyncGenerator<Buffer> {
   }
 }
 
-/** The lines of a stream, each with its newline. A line that damage cuts off is not given. */
+/** Yields the lines of a stream, each with its newline. A line that is cut off by damage is dropped. */
 export async function* splitLines(source: Bytes, { keepBlank = false } = {}): AsyncGenerator<Piece> {
   const gathering = new Gathering(LIMITS.entryBytes);
   let line = 1;
@@ -64,7 +64,7 @@ class Layout {
   #indent = 0;
   #indentAbove = 0;
   #isInMargin = true;
-  /** That of the document's own keys, once one has begun a line. */
+  /** The indentation of the document's top-level keys, once one has begun a line. */
   #keyIndent = 0;
 
   /** Takes the next byte, and says whether it begins the first key of another document, whose brace ended the line above. */
@@ -82,7 +82,7 @@ class Layout {
     this.#isInMargin = false;
     if (!isFirstKey) return false;
     const isMisplaced = depth > 1 && beforeBrace !== COLON && beforeBrace !== COMMA && beforeBrace !== OPEN_LIST;
-    // Someone may have typed the keys of a value level with its name.
+    // In a file edited by hand, the keys of a nested object may be level with its name.
     const isLevelValue = beforeBrace === COLON && this.#indent === this.#indentAbove;
     const isNext = isMisplaced || (this.#keyIndent > 0 && this.#indent <= this.#keyIndent && !isLevelValue);
     if (isNext || depth === 1) this.#keyIndent = this.#indent;
@@ -100,7 +100,7 @@ export async function* splitDocuments(source: Bytes): AsyncGenerator<Piece> {
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       const byte = chunk[at] ?? 0;
-      // No text of JSON spans lines, so one that seems to was cut off.
+      // A JSON string cannot span lines, so one that seems to was truncated.
       if (byte === NEWLINE) [line, inText, escaped] = [line + 1, false, false];
       if (layout.showsNextDocument(byte, depth)) {
         gathering.add(chunk.subarray(start, at));

@@ -15,7 +15,7 @@ export function isTar(head: Buffer): boolean {
   return head.toString('latin1', 257, 262) === 'ustar' && head.subarray(0, TAR_BLOCK).includes(0);
 }
 
-/** The files of a tar archive. If it is cut off or its source fails, the members before that are still given. */
+/** Yields the files of a tar archive. If it is truncated or its source fails, the members before that are still yielded. */
 export async function* readTar(source: Bytes): AsyncGenerator<Member> {
   const tar = extract();
   const closed = new Promise<void>((done) => tar.on('close', done).on('error', () => undefined));

@@ -53,7 +53,7 @@ function parse(bytes: Buffer | null): unknown {
     if (document.errors[0]) throw new Rejection('invalid_yaml', `It is not YAML (${document.errors[0].code})`);
     return asJson(document.toJS());
   } catch (error) {
-    // The library throws the first for an alias that is unknown or used too often, and the stack the second.
+    // The library throws a ReferenceError for an unknown or overused alias, and a stack overflow is a RangeError.
     if (!(error instanceof ReferenceError || error instanceof RangeError)) throw error;
     throw new Rejection('invalid_yaml', 'Its aliases or nesting cannot be read');
   }

@@ -19,7 +19,7 @@ import { coverageOf, isInScope, type Listing, type Source, testsOf } from './sel
 const ARCHIVE_START = fromIso('2012-12-05');
 const RAW_START = fromIso('2020-10-20');
 const CANS_END = fromIso('2020-10-22');
-/** An hour of all countries is about this many pages, so for more countries it is cheaper to list it whole. */
+/** Listing an hour of all countries takes about this many requests, so for more countries it is cheaper to list it whole. */
 const FEW_COUNTRIES = 3;
 const REQUESTS_AT_ONCE = 8;
 
@@ -79,7 +79,7 @@ async function* listConverted(bucket: Bucket, days: readonly Seconds[], scope: S
   }
 }
 
-/** Cans are the originals. Their conversion lacks some measurements, so it is read only for days that have no cans. */
+/** Cans are the originals. Their JSONL conversion lacks some measurements, so it is read only for days that have no cans. */
 async function* listLegacy(buckets: Buckets, days: readonly Seconds[], scope: Scope): AsyncGenerator<Source[]> {
   const { bucket, legacy_bucket } = buckets.config;
   const canned = new Set<Seconds>();

@@ -5,7 +5,7 @@ import type { Scope } from '../../platform/scope.js';
 import { mayHoldMeasurements } from '../formats/entries.js';
 import { coverageOf, hoursOf, isInScope, type Listed, type Listing, type Source } from './selection.js';
 
-/** The country and test to which a path is confined: those of the key's folders that the path itself already names. */
+/** The country and test that a path is limited to, which are those of the key's folders that the path already names. */
 function confinement(key: ArchiveKey, file: string, root: string): { country: string; test: string } {
   if (file === root) return key;
   if (!file.endsWith(key.key) || key.layout === 'canned') return { country: '', test: '' };

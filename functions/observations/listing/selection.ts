@@ -12,7 +12,7 @@ export type Source = Pick<LedgerBatchesRow<Seconds>, 'arrival_hour' | 'object_ke
 export type Listed = LedgerListingsRow<Seconds>;
 
 export interface Listing {
-  /** Twins included. */
+  /** Includes the JSONL twins of postcans. */
   readonly sources: Source[];
   /** What was listed in full. */
   readonly covered: Listed[];
@@ -20,7 +20,7 @@ export interface Listing {
   readonly skipped: number;
 }
 
-/** The part of a scope that an object's key does not settle, and that each measurement in it must meet. */
+/** The conditions of a scope that an object's key cannot decide, and that are checked on each measurement. */
 export interface Filter {
   /** As the ledger has it. Empty if the whole object is wanted. */
   readonly name: string;
@@ -104,7 +104,7 @@ export function hoursOf({ layout, arrivalHour }: ArchiveKey): Seconds[] {
 
 /** The ledger's rows for hours that were listed in full, as far as the scope and the place listed allow. */
 export function coverageOf(hours: readonly Seconds[], scope: Scope, { country = '', test = '' } = {}): Listed[] {
-  // Some sites or networks say nothing of how much a country measured, so their silence is no shutdown.
+  // A run on some sites or networks does not show how much a country measured, so it gives no evidence of a shutdown.
   if (scope.sites.length + scope.asns.length > 0) return [];
   const narrowest = (own: string, wanted: readonly string[]): readonly string[] =>
     own || wanted.length === 0 ? [own] : wanted;

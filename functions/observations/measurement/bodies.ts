@@ -6,7 +6,7 @@ export interface Body {
   readonly sha1: string;
 }
 
-/** A text this long is a page. Shorter ones are mostly certificates, and to look one up costs more than to hash it. */
+/** A string this long is a page. Shorter ones are mostly certificates, which cost less to hash than to look up. */
 const PAGE_CHARACTERS = 4096;
 
 /** More than any real measurement has. V8 hashes a long text by its length, so many of one length make a Map slow. */

@@ -55,7 +55,7 @@ export function copyOf(measurement: Measurement, { key, name, isPost, legacyUid 
   const isCollectors = named !== undefined && (envelope !== undefined || isPost);
   const given = isCollectors ? named : written || (named ?? legacyUid);
   const claimed = given === undefined ? undefined : receiptOf(given);
-  // The hour in a key is the collector's word, and outweighs the time in a uid that the uploader may have written.
+  // The hour in a key comes from the collector, so it overrides the time in a uid, which the uploader may have written.
   const isBelied = !isCollectors && key?.layout === 'raw' && startOfHour((claimed ?? 0) / 1e6) !== key.arrivalHour;
   const receipt = isBelied ? undefined : claimed;
   const micros = receipt ?? (key?.arrivalHour ?? Math.floor(measurement.start)) * 1e6;

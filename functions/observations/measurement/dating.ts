@@ -8,13 +8,15 @@ import type { Measurement } from './measurement.js';
 const EARLIEST = fromIso('2012-01-01T00:00:00Z');
 /** A wrong time zone, and a key that names only the day, are each off by less than a day. */
 const MOST_AHEAD = 2 * DAY;
-/** The quality check cannot flag a start that has no arrival, so this is all that it allows beside an hour of arrival. */
+/**
+ * Without an arrival time the quality check cannot flag a start, so allow only what it would allow within an hour of arrival.
+ */
 const MOST_AHEAD_OF_CLOCK = THRESHOLDS.future + HOUR;
 
 /**
- * Tables are partitioned by the month of the start, so a stranger must not be free to choose it. A start that cannot
- * be true beside its arrival gives way to the hour of arrival, and the quality check then flags the measurement. With
- * no arrival to go by, such a start is rejected.
+ * Tables are partitioned by the month of the start time, so an uploader must not be free to choose it. A start that is
+ * impossible given the arrival is replaced by the hour of arrival, and the quality check flags the measurement. If the
+ * arrival is unknown, the measurement is rejected.
  */
 export function dated(measurement: Measurement, { arrival, precision }: Copy, now: Seconds): Measurement {
   const { start } = measurement;

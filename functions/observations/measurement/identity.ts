@@ -1,4 +1,4 @@
-// Stored ids and ranks outlive parser versions, so no value that this file gives may ever change.
+// Stored ids and ranks outlive parser versions, so the values that this file computes must never change.
 import { hash } from 'node:crypto';
 import { LIMITS, Rejection } from '../limits.js';
 import type { Bodies } from './bodies.js';
@@ -6,12 +6,14 @@ import { number } from './values.js';
 
 const LONG_TEXT = 256;
 
-/** Sixteen hex digits that name a JSON value. */
+/** A hash of a JSON value, as sixteen hex digits. */
 export function idOf(value: unknown): string {
   return hash('sha256', JSON.stringify(value)).slice(0, 16);
 }
 
-/** Timings count to the millisecond. Going by way of microseconds makes copies rounded to those agree as well. */
+/**
+ * Timings are rounded to the millisecond, by way of microseconds, so that copies that were rounded to microseconds match too.
+ */
 function coarse(value: number): number {
   return Math.round(Math.round(value * 1e6) / 1e3);
 }

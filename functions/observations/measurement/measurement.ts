@@ -5,7 +5,7 @@ import { ContentDigest, idOf } from './identity.js';
 import { scrubberOf } from './scrub.js';
 import { asNumber, type Fields, fields, isFields, label, text, texts, time } from './values.js';
 
-/** The base fields of a measurement in one spelling, beside the rest as it came. */
+/** The base fields of a measurement in normal form, and the raw measurement. */
 export interface Measurement {
   readonly raw: Fields;
   readonly keys: Fields;
@@ -16,7 +16,7 @@ export interface Measurement {
   /** Tells apart copies that are written differently. */
   readonly spelling: number;
   readonly start: Seconds;
-  /** The start that it gave, if that was impossible and `start` stands in for it. */
+  /** The start time that it reported, if that was impossible and `start` replaces it. */
   readonly claimed_start?: Seconds;
   readonly input: string | null;
   readonly report_id: string;

@@ -10,7 +10,7 @@ const COLON = '(?::|-|%3a)';
 /** A shorter identifier would be found in other text by chance. */
 const TELLING_ID_LENGTH = 8;
 const LONGEST_ID = 256;
-/** These are ours or the collector's, or hold the identifier on purpose. */
+/** The columns that are not scrubbed: they come from us or the collector, or hold the identifier on purpose. */
 const OWN_COLUMNS = new Set([
   'probe_id',
   'measurement_id',
@@ -44,7 +44,7 @@ function ipv6Pattern(address: ipaddr.IPv6): string {
   return `${groups.join('')}(?![0-9a-f])|${digits}|${[...digits].reverse().join('[.-]')}`;
 }
 
-/** The address however a URL, header or reverse name may spell it, but not as a part of a longer address. */
+/** Matches the address in any form that a URL, header or reverse name may use, but not as part of a longer address. */
 function addressPattern(address: string): string {
   // An IPv4-mapped address is also sought as the IPv4 address that it holds.
   const forms = [ipaddr.parse(address), ipaddr.process(address)].map((form) =>
@@ -53,7 +53,7 @@ function addressPattern(address: string): string {
   return [...new Set(forms)].join('|');
 }
 
-/** The identifier as it is, or with any of its signs escaped for a URL or a page. */
+/** Matches the identifier, also with any of its characters escaped for a URL or HTML. */
 function idPattern(id: string): string {
   return id.replace(/[^a-z0-9]/giu, (sign) => {
     const code = sign.codePointAt(0) ?? 0;

@@ -1,5 +1,5 @@
-// Probes of twelve years, and the tools that copied their output, spell the same value in many ways. These readers
-// take any JSON and never throw. They stand in for zod here, which would copy every measurement and refuse odd ones.
+// Twelve years of probes, and the tools that copied their output, write the same value in many ways. These readers take
+// any JSON and never throw. zod is not used here, since it would copy every measurement and reject unusual ones.
 import { isUtf8 } from 'node:buffer';
 import type { Seconds } from '../../platform/time.js';
 
@@ -79,7 +79,7 @@ const MONTH_NAMED =
 
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}),?/;
 
-/** Turns a date round if its order is certain: dots put the day first, and no month is past twelve. */
+/** Puts the year of a date first if the order is unambiguous: with dots the day comes first, and no month is above twelve. */
 function withYearFirst(written: string): string {
   return written.replace(YEAR_LAST, (whole, first: string, separator: string, second: string, year: string) => {
     if (separator === '.' || Number(first) > 12 || Number(first) === Number(second))

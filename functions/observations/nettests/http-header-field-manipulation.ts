@@ -49,7 +49,7 @@ function rowOf(entry: Fields | undefined, bodies: Bodies): MiddleboxRow {
   const failure = failureOf(entry.failure);
   if (!isFields(entry.response)) return failed(failure ?? 'missing_response');
   const body = decode(bodies.of(entry.response.body).bytes);
-  // The helper always echoes, so a whole response with no body is another's.
+  // The helper always echoes the request, so a complete response with no body came from a middlebox.
   if (!body && failure === null && number(entry.response.code))
     return { ...failed('missing_response_body'), hfm_diff: REPLACED };
   if (!body) return failed(failure ?? 'missing_response_body');

@@ -29,7 +29,7 @@ function controlOf(row: WebRow): ControlRow {
 export const httpRequests: Nettest = ({ keys, input }, endpoints) => {
   const requests = records(keys.requests);
   const web = endpoints.read({ requests: requests.filter((entry) => !wentThroughTor(entry)) });
-  // A fetch that failed through Tor tells of Tor, not of the site.
+  // A fetch that failed through Tor says something about Tor, not about the site.
   const control = endpoints
     .read({ requests: requests.filter(wentThroughTor) })
     .filter((row) => row.http_response_status_code && row.hostname === hostOf(urlOf(input)))

@@ -30,7 +30,10 @@ VyudG2iteVHXPAq/2ZYRjIzZlqgXdIyKWmZta81gNJOFcF7Q8KQV0s/KARbIYl7N
 xQ+ox2NiITkd6aW8neKkVKcCAwEAAQ==
 -----END PUBLIC KEY-----`);
 
-/** Probes from before this root call its certificates unknown. All know the earlier root, so there their word stands. */
+/**
+ * Probes older than this root report its certificates as unknown. All probes know the earlier root, so their result
+ * stands for it.
+ */
 function checkAgainstRoot(handshake: Fields, start: Seconds): 0 | 1 | null {
   const leaf = parseCertificate(base64Of(list(handshake.peer_certificates)[0]));
   const name = hostnameOf(handshake.server_name);

@@ -18,7 +18,7 @@ export type PastRead = Counts &
 export interface History {
   /** The reads of this key and ETag, one for each filter. */
   readsOf(source: Source): readonly PastRead[];
-  /** The read that makes it needless to read this object for the scope, if there is one. */
+  /** The earlier read that already covers this object for the scope, if there is one. */
   settledBy(source: Source, scope: Scope): PastRead | undefined;
 }
 

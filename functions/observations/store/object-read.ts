@@ -26,14 +26,14 @@ export interface Stored {
   readonly snapshots: Reference['snapshots'];
 }
 
-/** The account of one read of one object, from which its ledger rows are made. */
+/** The counts and results of one read of one object, from which its ledger rows are made. */
 export class ObjectRead {
   readonly source: Source;
   readonly filter: Filter;
   readonly earlier: readonly PastRead[];
-  /** Names the key and ETag. */
+  /** Identifies the key and ETag. */
   readonly sourceId: string;
-  /** Names the filter too. */
+  /** Identifies the key, ETag and filter. */
   readonly id: string;
   readonly counts: Counts = {
     n_read: 0,
@@ -64,7 +64,8 @@ export class ObjectRead {
     this.earlier = earlier;
     this.sourceId = sourceIdOf(source);
     this.id = idOf([this.sourceId, filter.name]);
-    // After a loss the same rows come back. Their hours may have been scored without them, so the digests must differ.
+    // After a loss, the same rows are written again. Their hours may have been scored without them, so the digests must
+    // change.
     this.#firstDigest = (earlier.find(({ status }) => status === 'failed')?.row_version ?? 0) % DIGEST_RANGE;
     this.status = filter.name === '' ? 'done' : 'filtered';
     // This read may take rows away from the hours of an earlier one.
@@ -123,7 +124,9 @@ export class ObjectRead {
     });
   }
 
-  /** Rows for the hours touched since the last call, with digests that no finished read has. */
+  /**
+   * Ledger rows for the hours touched since the last call. Their digests match no finished read, which makes the hours stale.
+   */
   takeIntents(): HourRow[] {
     const rows = [...this.#unannounced].map((row) => ({ ...row, digest: row.digest + DIGEST_RANGE }));
     this.#unannounced.clear();

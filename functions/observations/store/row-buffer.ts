@@ -5,7 +5,7 @@ import { type Column, ColumnEncoder } from './tab-separated.js';
 import { TextBuffer } from './text-buffer.js';
 
 export const OBSERVATION_TABLES = ['obs_web', 'obs_web_ctrl', 'obs_http_middlebox'] as const;
-/** In the order of writing: a measurement that can be found has its observations. */
+/** In the order of writing, so that a measurement is visible only after its observations. */
 const TABLES = [...OBSERVATION_TABLES, 'measurements', 'measurement_uids', 'ledger_receipts'] as const;
 const ONE_ROW = [{}];
 /** Each would add about a sixth to the engine's work. Batches already run side by side, and FINAL removes duplicates. */

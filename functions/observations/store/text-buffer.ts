@@ -29,7 +29,7 @@ export class TextBuffer {
     this.#length += end - start;
   }
 
-  /** Gives up the bytes, which share their memory with nothing, and starts again. */
+  /** Returns the bytes, which the caller then owns, and empties the buffer. */
   take(): Buffer {
     const taken = this.#bytes.subarray(0, this.#length);
     this.#bytes = NOTHING;

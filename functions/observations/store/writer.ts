@@ -21,7 +21,7 @@ export interface WriterOptions {
   readonly pin?: string;
 }
 
-/** Writes the rows and the ledger of many objects together, in an order that is safe to stop anywhere. */
+/** Writes the rows and ledger entries of many objects together, in an order that is safe to interrupt at any point. */
 export class Writer {
   readonly #options: WriterOptions;
   #finished: ObjectRead[] = [];

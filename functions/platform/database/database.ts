@@ -6,7 +6,7 @@ export interface TextRows {
   readonly table: string;
   readonly format: 'JSONEachRow' | 'JSONCompactEachRow' | 'TabSeparated';
   readonly columns?: readonly string[];
-  /** Bytes are UTF-8, and are given away: an insert may move their memory to another thread. */
+  /** Bytes are UTF-8. The insert takes ownership of them, and may transfer their memory to another thread. */
   readonly body: string | Uint8Array;
   /** For this insert alone. Default: none. */
   readonly settings?: Readonly<Record<string, number>>;
@@ -21,7 +21,7 @@ export interface StatementName {
   readonly note?: string;
 }
 
-/** What became of a statement, in this attempt or in the earlier one that finished it. */
+/** The result of a statement, from this attempt or from the earlier one that finished it. */
 export interface Execution {
   readonly note: string;
   /** Rows, with those that materialized views added. The embedded engine does not tell. */
@@ -37,9 +37,9 @@ export interface Database {
   query<Row>(statement: string, params?: Params): Promise<Row[]>;
   /** With a `name`, a statement that an earlier attempt started is waited for, and one that it finished is skipped. */
   command(statement: string, params?: Params, name?: StatementName): Promise<void>;
-  /** A `command` that says what became of it. */
+  /** Like `command`, but returns the result. */
   execute(statement: string, params?: Params, name?: StatementName): Promise<Execution>;
-  /** Columns that a row leaves out get their defaults. No rows is no statement. */
+  /** Columns that a row leaves out get their defaults. With no rows, no statement is sent. */
   insert<Row extends object>(table: string, rows: readonly Row[]): Promise<void>;
   insertText(rows: TextRows): Promise<void>;
   /** Any statement, with its output as bytes in the named ClickHouse format. */

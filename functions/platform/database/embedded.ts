@@ -14,7 +14,7 @@ import type { Engine, EngineOptions } from './engine.js';
 /** A connection runs one statement at a time, so there are several. */
 const MAX_CONNECTIONS = 3;
 
-/** While it holds a folder, the engine keeps its process id in a file there. Its own error does not name the cause. */
+/** The engine keeps its process id in a file in the folder that it has locked. Its own error does not name the cause. */
 function otherHolder(path: string): string | undefined {
   const status = join(path, 'status');
   const pid = existsSync(status) ? /^PID: (\d+)/.exec(readFileSync(status, 'utf8'))?.[1] : undefined;

@@ -23,7 +23,7 @@ export async function readServerFacts(db: Database, database: string): Promise<S
   return { database, ...(await queryOne<Omit<ServerFacts, 'database'>>(db, sql('platform/server'), { database })) };
 }
 
-// Each of these gives what is wrong and how to mend it, or nothing.
+// Each of these returns a problem and how to fix it, or undefined.
 
 export function versionProblem({ version }: ServerFacts): string | undefined {
   if (version.localeCompare(OLDEST_CLICKHOUSE, 'en', { numeric: true }) >= 0) return undefined;
@@ -46,7 +46,7 @@ export function engineProblem(
   return `clickhouse.cluster is set, but the database ${database} ${found}. Unset it, or name a new database in clickhouse.database`;
 }
 
-/** Ours have a comment and OONI's have none, which tells them apart where a migration once stopped half-way. */
+/** Our tables have a comment and OONI's have none. That tells them apart even after an interrupted migration. */
 function isOonis({ name, comment }: ServerFacts['tables'][number]): boolean {
   return ['obs_web', 'analysis_web_measurement'].includes(name) && comment === '';
 }

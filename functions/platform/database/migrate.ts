@@ -91,8 +91,8 @@ export function schemaHeader(): string {
 }
 
 /**
- * Making the tables as they end up takes a third of the time of all migrations. That is safe only on the embedded engine,
- * whose version is pinned. A server gets each migration.
+ * Creating the final schema directly takes a third of the time of all migrations. That is safe only on the embedded
+ * engine, whose version is pinned. A server gets each migration.
  */
 async function createSchema(db: Database): Promise<string[]> {
   if ((await appliedVersions(db)).length > 0 || !sql('schema').startsWith(schemaHeader())) return [];

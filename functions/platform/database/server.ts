@@ -16,7 +16,7 @@ const HTTP_SETTINGS: Settings = {
   // Progress headers keep a load balancer from closing a quiet connection, and end a statement whose client is gone.
   send_progress_in_http_headers: 1,
   http_headers_progress_interval_ms: '50000',
-  // Otherwise an error in mid-reply ends it cleanly with one more row, and a part would pass for the whole.
+  // Otherwise an error in mid-reply would become one more row of a clean response, and a partial result would look complete.
   http_write_exception_in_output_format: 0,
 };
 
@@ -43,7 +43,8 @@ async function rowsOf<Row>(
 }
 
 async function finishedExecution(client: ClickHouseClient, id: string): Promise<Execution | undefined> {
-  // This is refused while the statement runs. Were the log read first, the statement could end in between, unseen.
+  // The server refuses this id while the statement runs. Check that before the log, or the statement could end unseen in
+  // between.
   await client.command({ query: 'SELECT 1', query_id: id, clickhouse_settings: { log_queries: 0 } });
   try {
     await client.command({ query: 'SYSTEM FLUSH LOGS' });
@@ -72,7 +73,7 @@ export function serverEngine(url: URL, { database, settings, waitForReplicas }: 
       clickhouse_settings,
     });
 
-  /** Asks the server what it is, and makes a client to suit. */
+  /** Reads the server's version and settings, and makes a matching client. */
   async function connect(): Promise<Connection> {
     const scout = clientWith({});
     try {

@@ -1,7 +1,7 @@
 import type { Settings } from './engine.js';
 import { MAX_STATEMENT_BYTES } from './parameters.js';
 
-/** Each is spelled out because its default differs between ClickHouse versions, or would lose or refuse rows. */
+/** Each is set explicitly because its default differs between ClickHouse versions, or would lose or refuse rows. */
 export const PIPELINE_SETTINGS: Settings = {
   async_insert: 0,
   // Each statement has constants of its own, so it is compiled anew, which costs more than it saves.

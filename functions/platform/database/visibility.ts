@@ -8,9 +8,9 @@ const MARK = 'Rows not visible';
 const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1500, 3000, 6000];
 
 /**
- * A condition for a WHERE clause that is true, or else stops the statement before it reads or writes a row, as in
- * `sees('count() = {written:UInt64}', 'staged WHERE attempt = {attempt:String}')`. Being part of the statement, it is
- * checked on the replica that runs it. The database then tries again for a while, and at last throws `RowsNotVisible`.
+ * A condition for a WHERE clause that either is true or aborts the statement before it reads or writes a row, as in
+ * `sees('count() = {written:UInt64}', 'staged WHERE attempt = {attempt:String}')`. As part of the statement, it is
+ * checked on the replica that runs it. The database retries for a while, and then throws `RowsNotVisible`.
  */
 export function sees(aggregate: string, from: string): string {
   return `(SELECT throwIf(NOT (${aggregate}), '${MARK}') FROM ${from}) = 0`;
@@ -34,7 +34,7 @@ function isAlterTooSoon(error: unknown): boolean {
   return (error as { type?: string }).type === 'CANNOT_ASSIGN_ALTER';
 }
 
-/** Runs a statement, and again for as long as its replica is behind: in rows that `sees` asks for, or in ALTERs. */
+/** Runs a statement, and retries while its replica lags: in the rows that `sees` requires, or in ALTERs. */
 export async function untilVisible<Result>(run: () => Promise<Result>): Promise<Result> {
   for (let tries = 0; ; tries++) {
     try {

@@ -6,7 +6,7 @@ export interface ListedObject {
   readonly size: number;
 }
 
-/** One content of an object: the one that it had when it was opened, which may be newer than the one listed. */
+/** The version of an object that was current when it was opened, which may be newer than the one listed. */
 export interface OpenObject {
   readonly etag: string;
   readonly size: number;

@@ -72,7 +72,7 @@ export async function listFolders(bucket: Bucket, prefix: string): Promise<strin
     .map(({ Prefix = '' }) => Prefix.slice(prefix.length).replace(/\/$/, ''));
 }
 
-/** Opens an object. A body that is cut off resumes where it stopped, and never continues with another content. */
+/** Opens an object. An interrupted download resumes where it stopped, unless the object has been replaced. */
 export async function openObject(bucket: Bucket, key: string): Promise<OpenObject> {
   const { GetObjectCommand } = await sdk();
   // Each request in flight listens to the signal, and Node would warn of a leak at the eleventh.

@@ -1,4 +1,4 @@
-// What did it: the address or provider, the resolver, the artefacts and the schedule.
+// Sentences on the cause of a block: the address or provider, the resolver, the artefacts and the schedule.
 import { kindOfEvent } from '../../../rules/event-kinds.js';
 import { groupBy } from '../../platform/collections.js';
 import type { FoldedBlocksRow } from '../../platform/rows/blocks.js';
@@ -10,7 +10,7 @@ const DAY_NAMES = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Satu
 /** By the local clock. */
 const WORKING_HOURS = { from: 6 * HOUR, to: 18 * HOUR };
 
-/** A stranger wrote these, so they stay on one line and within their quotation marks. */
+/** These texts are untrusted, so they are kept on one line and inside their quotation marks. */
 const quoted = (text: string): string => `“${text.replace(/\s+/g, ' ').replace(/[“”]/g, '"').trim()}”`;
 
 function hostingOf(event: Claimed): string {
@@ -19,7 +19,7 @@ function hostingOf(event: Claimed): string {
   const which =
     hit.length < sites.length ? shortList(hit.map(siteName)) : hit.length > 1 ? 'all these sites' : 'this site';
   const [they, are] = hit.length > 1 ? ['they', 'are'] : ['it', 'is'];
-  // Where most sites on a host work, the others were chosen by name.
+  // If most sites on a host work, the others were blocked by name.
   const mayBeCollateral = !kindOfEvent(kind).cause && spared.length < hit.length;
   return sentences(
     causes.length > 0 && mayBeCollateral
@@ -66,7 +66,7 @@ function artefactsOf(event: Claimed): string {
   );
 }
 
-/** Runs of neighbours on a clock or in a week, as their first and last. */
+/** Runs of consecutive hours or weekdays, each as its first and last value. */
 function runsOf(values: readonly number[], period: number): [first: number, last: number][] {
   const runs = [...groupBy(values.entries(), ([index, value]) => value - index).values()].map(
     (run): [number, number] => [run[0][1], (run.at(-1) ?? run[0])[1]],
@@ -125,7 +125,7 @@ function rhythmOf(event: Claimed): string {
   );
 }
 
-/** All that is known of what did it, in sentences. Empty if nothing is. */
+/** Everything known about the cause, in sentences. Empty if nothing is known. */
 export function describeCause(event: Claimed): string {
   const releases = event.kind === 'probe_defect' && event.software_versions.length > 0;
   return sentences(

@@ -10,7 +10,7 @@ const LAYER_WORDS: Partial<Record<string, string>> = {
   http: 'HTTP requests that fail or are answered by another',
 };
 
-/** One that takes a list is empty if that is. */
+/** A phrase that takes a list is empty if the list is empty. */
 export const CHANGES = {
   methods: (layers: readonly string[]): string =>
     listed('It now also works through', setOf(layers.map((layer) => LAYER_WORDS[layer] ?? layer))),

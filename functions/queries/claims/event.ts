@@ -80,7 +80,7 @@ function staged(sites: readonly string[], times: readonly string[], what: string
   return `${shortList(sites.map(siteName))} ${what} ${last ? `between ${moment(first)} and ${moment(last)}` : `at ${moment(first)}`}.`;
 }
 
-/** Where its sites part from the dates of the whole, and what is not known. */
+/** Which sites have other dates than the event as a whole, and what is not known. */
 export function describeCourse(event: Claimed): string {
   const { kind, ended_at, freed_sites, freed_at, late_sites, late_at, subjects, inferred_sites: inferred } = event;
   const isEarly = (_: string, index: number): boolean =>
@@ -160,7 +160,7 @@ export function describeEvidence(event: Claimed): string {
   );
 }
 
-/** For a silence: the same hours at two services that watch a network's traffic and routes from outside. */
+/** For a shutdown: links to the same hours at two services that monitor traffic and routing from outside. */
 export function outsideLinksOf(event: Claimed): { label: string; url: string }[] {
   const { kind, probe_cc, is_national, asns } = event;
   if (kind !== 'shutdown') return [];

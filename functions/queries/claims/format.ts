@@ -1,8 +1,8 @@
 import { countryName } from '../../platform/countries.js';
 import { DAY, fromIso, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 
-// The one way to write a share, a date, a list or a name. All claims are plain text, and hostnames and titles come from
-// strangers: escape them for wherever they are shown.
+// Formats shares, dates, lists and names for all claims. Claims are plain text, and their hostnames and titles are
+// untrusted: escape them wherever they are shown.
 
 const LIST = new Intl.ListFormat('en-GB');
 
@@ -69,7 +69,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${number(count)} ${count === 1 ? one : many}`;
 }
 
-/** It never rounds some to none, or most to all. */
+/** Never rounds a nonzero share to 0%, or an incomplete one to 100%. */
 export function share(part: number, whole: number): string {
   if (whole === 0) return '–';
   const percent = Math.round((100 * part) / whole);

@@ -22,7 +22,7 @@ export const isPlural = (event: Claimed): boolean => namesOf(event).length > 1;
 const categoryWords = (code: string): string =>
   categoryName(code).replace(/^.(?=[a-z])/, (first) => first.toLowerCase());
 
-/** A long list with no well-known name is better told by its size and its category. Undefined for any other. */
+/** Describes a long list with no well-known site by its size and category. Undefined for any other list. */
 function listOf({
   subjects,
   sites,

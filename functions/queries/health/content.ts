@@ -9,7 +9,9 @@ const MAX_REJECTED_PERCENT = 1;
 const MAX_UNKNOWN_PERCENT = 5;
 /** With fewer failures than this, a share means little. */
 const MIN_FAILURES = 100;
-/** A rule is missed if last week's rate would have had it fire this often today, and it fired on most of those days. */
+/**
+ * A rule is reported as silent if last week's rate predicts this many matches today, and it matched on most of those days.
+ */
 const EXPECTED_FIRINGS = 50;
 
 const rejects: Check = {

@@ -19,7 +19,9 @@ const MAX_REFERENCE_HOURS: Readonly<Record<ReferenceSet, number>> = {
   netinfo: 15 * 24,
 };
 
-/** A source that has stopped still answers. OONI builds both each month, from AS names that may change only each quarter. */
+/**
+ * A source that is no longer updated still answers. OONI builds both monthly, from AS names that may change only quarterly.
+ */
 const MAX_UNCHANGED_DAYS: Readonly<Partial<Record<ReferenceSet, number>>> = { netinfo: 100, asnmeta: 200 };
 
 function unlessFailed(reading: Reading, failed: readonly Seconds[]): Reading {

@@ -13,7 +13,7 @@ export const LOSS_CHECK: Check = {
   unit: 'count',
   async read({ db, now }) {
     const parts = await unexaminedParts(db);
-    // A loss that has healed is still told of for a day, since its cause may not have gone.
+    // A repaired loss is still reported for a day, since its cause may remain.
     const repairs = (await readRepairs(db)).filter(({ time, losses }) => losses !== '' && time > now() - DAY);
     const problems = [
       describeLosses(await verify({ db }, { newestDays: DAYS_CHECKED })),

@@ -16,7 +16,7 @@ FROM (
         toString((minute, /*{burst_columns}*/)) AS subject,
         arraySort(groupArray(measurement_id)) AS ids, 1 AS excluded
     FROM started
-    -- What is set aside anyway must not make a burst of the honest measurements beside it.
+    -- Measurements that are already set aside must not count towards a burst, which would flag the honest ones beside them.
     WHERE NOT /*{has_wrong_clock}*/ AND measurement_id NOT IN (
 /*{excluded}*/
     )
