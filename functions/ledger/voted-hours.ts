@@ -2,13 +2,14 @@ import { DETECTION } from '../../rules/detection.js';
 import { PROBE_DEFECTS } from '../../rules/probe-defects.js';
 import { APP_SERVICES } from '../../rules/services.js';
 import { SERVICES } from '../../rules/targets.js';
+import { VOTE_DETAILS } from '../../rules/vote-details.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 
-/** All that decides how votes are built. */
-export const VOTING = digestOf([DETECTION.votes, PROBE_DEFECTS, SERVICES, APP_SERVICES]);
+/** A digest of everything that decides how votes are built. */
+export const VOTING = digestOf([DETECTION.votes, VOTE_DETAILS, PROBE_DEFECTS, SERVICES, APP_SERVICES]);
 
 /** For the tables of tier 3 and their ledger, with `hourParams`. */
 export const IN_VOTED_HOURS =
@@ -19,7 +20,7 @@ export type UnitState = 'done' | 'stale' | 'failed';
 
 export interface VotedHour {
   readonly hour: Seconds;
-  /** Of the present inputs. */
+  /** A digest of the current inputs. */
   readonly digest: string;
   readonly state: UnitState;
 }

@@ -1,8 +1,7 @@
 -- The one definition of a vote: blocked if at least as many of the observer's measurements were blocked as worked.
 INSERT INTO votes (
     probe_cc, service_id, probe_asn, hour, subject_id, observer, target, input, is_page, has_pages, vote, target_id, page_id,
-    second, layer, mechanism, resolver_asn, address, address_asn, fingerprinted_at, observer_kind, software_version, device, rules_id,
-    fingerprints_id, witness, n_measurements, n_blocked, n_slow, n_refused, content, row_version
+    /*{detail_names}*/, n_measurements, n_blocked, n_slow, n_refused, content, row_version
 )
 SELECT
     probe_cc, cityHash64(/*{service}*/) AS service, probe_asn, hour, cityHash64(target, page), observer, target, only_input, page != '',
@@ -13,16 +12,16 @@ FROM (
     SELECT
         probe_cc, probe_asn, hour, observer, target, page,
         min(input) != max(input) AS is_summary, if(is_summary, '', min(input)) AS only_input,
-        countIf(finding IN (3, 4)) AS good,
+        countIf(outcome IN (3, 4)) AS good,
         toInt8(multiIf(
-            countIf(finding = 6) >= greatest(good, 1), 6,
-            countIf(finding = 5) >= greatest(good, 1), 5,
-            countIf(finding = 4) * 2 >= greatest(good, 1), 4,
+            countIf(outcome = 6) >= greatest(good, 1), 6,
+            countIf(outcome = 5) >= greatest(good, 1), 5,
+            countIf(outcome = 4) * 2 >= greatest(good, 1), 4,
             good > 0, 3,
-            max(finding)
+            max(outcome)
         )) AS choice,
-        -- `argMin` of a tuple would take as long as all the rest.
-        arrayFirst(each -> choice >= 5 OR -each.1 < 5, arraySort(groupArray((-finding, time, measurement_uid, details)))).4 AS first,
+        -- `argMin` of a tuple is much slower than this.
+        arrayFirst(each -> choice >= 5 OR -each.1 < 5, arraySort(groupArray((-outcome, time, measurement_uid, details)))).4 AS first,
         (count(), countIf(vote = 'blocked'), countIf(is_slow), countIf(is_refusal)) AS counts
     FROM (
         SELECT
@@ -32,16 +31,8 @@ FROM (
                 OR fetch >= greatest({slow_fetch:UInt32}, {slow_factor:UInt32} * usual_fetch)
             ) AS is_slow,
             mechanism = 'http.server_refusal' AS is_refusal,
-            multiIf(vote = 'blocked', 6, is_refusal, 5, is_slow, 4, vote = 'ok', 3, vote = 'down', 2, 1) AS finding,
-            (
-                toUInt16(time % 3600), layer, multiIf(is_slow, 'throttle', is_dead_end, 'dns.injection.dead_end', toString(mechanism)), resolver_asn, address, address_asn,
-                -- A row that names no fingerprint may have been matched by a new one.
-                if(endsWith(mechanism, 'blockpage'), if(is_named, added, time), 0),
-                observer_kind, toString(software_version),
-                toUInt32(cityHash64(probe_asn, software_name, software_version, network_type) % 4294967296),
-                toUInt32(cityHash64(rule_set, analysis_rules_version) % 4294967296),
-                toUInt32(cityHash64(fingerprints_snapshot) % 4294967296), measurement_uid
-            ) AS details
+            multiIf(vote = 'blocked', 6, is_refusal, 5, is_slow, 4, vote = 'ok', 3, vote = 'down', 2, 1) AS outcome,
+            (/*{detail_values}*/) AS details
         FROM (
             SELECT
                 *,
@@ -50,9 +41,7 @@ FROM (
                 min(cityHash64(input)) OVER visits != max(cityHash64(input)) OVER visits AS has_pages
             FROM (
                 SELECT
-                    probe_cc, probe_asn, target, input, observer, observer_kind, resolver_asn, vote, layer, mechanism, address,
-                    measurement_uid, software_name, software_version, network_type, rule_set, analysis_rules_version, fingerprints_snapshot,
-                    toUInt32(measurement_start_time) AS time, time - time % 3600 AS hour,
+                    *, toUInt32(measurement_start_time) AS time, time - time % 3600 AS hour,
                     ifNull(handshake_ms, 0) AS handshake, ifNull(fetch_ms, 0) AS fetch,
                     cityHash64(hour, address) AS host_key, cityHash64(measurement_id) AS measurement_key,
                     measurement_id IN (
@@ -67,7 +56,7 @@ FROM (
                     SELECT cityHash64(toUInt32(toStartOfHour(measurement_start_time)), assumeNotNull(ip)) AS host_key, assumeNotNull(ip_asn) AS asn
                     FROM obs_web WHERE /*{in_hours}*/ AND /*{may_vote}*/ AND ip_asn > 0
                     UNION ALL
-                    -- Where retention has dropped the observations, the hour's earlier votes still know.
+                    -- Where retention has dropped the observations, take the AS from the hour's earlier votes.
                     SELECT cityHash64(toUInt32(hour), toString(address)), address_asn FROM votes
                     WHERE hour >= {from:DateTime} AND hour < {to:DateTime} AND address_asn > 0 AND hour IN (
                         SELECT start_hour FROM ledger_hours FINAL WHERE start_hour IN {hours:Array(UInt32)} AND is_dropped

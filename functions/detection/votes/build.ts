@@ -1,6 +1,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { probeDefectSql } from '../../../rules/probe-defects.js';
 import { serviceSql } from '../../../rules/services.js';
+import { DETAIL_FRAGMENTS } from '../../../rules/vote-details.js';
 import { checksumHours } from '../../ledger/hours.js';
 import { isCountedSql, setAsideSql } from '../../ledger/set-aside.js';
 import { hourParams } from '../../ledger/steps.js';
@@ -26,13 +27,14 @@ const PARAMETERS = {
   prompt: HOUR,
 };
 
-/** A network or release that is excluded for a while is still a sign of life, or the exclusion would look like a shutdown. */
+/** A network or release that is only temporarily excluded still counts as active, or the exclusion would look like a shutdown. */
 const NO_SOURCE = `(subject IN ('probe', 'object') OR (since = ${ALL_TIME.from} AND until = ${ALL_TIME.to}))`;
 
 function statements(): Record<'votes' | 'source_hours', string> {
   const in_hours = sql('detection/in_hours');
   return {
     votes: sql('detection/build_votes', {
+      ...DETAIL_FRAGMENTS,
       in_hours,
       service: serviceSql(),
       may_vote: `${isCountedSql()} AND NOT (${probeDefectSql()})`,

@@ -1,5 +1,6 @@
 import { serviceOf } from '../../../rules/services.js';
 import { type Symptom, symptomOf } from '../../../rules/symptoms.js';
+import { DETAIL_FRAGMENTS, READ_DETAILS, type ReadDetail } from '../../../rules/vote-details.js';
 import { type CoveredHour, isLoaded } from '../../ledger/coverage.js';
 import { sql } from '../../platform/assets.js';
 import { entryOf, groupBy, setOf } from '../../platform/collections.js';
@@ -10,10 +11,9 @@ import type { Presence, SourceHour } from '../model/shutdowns.js';
 import type { Outcome, Vote, VoteRow } from '../model/vote.js';
 
 // A day has millions of votes, so they come as tuples, in the order of `read_votes.sql`.
-type Who = [observer: number, kind: number, device: number, release: string, probe_asn: number, resolver_asn: number];
-type What = [target: string, input: string, address: string, address_asn: number];
-type Found = [vote: number, layer: string, mechanism: string, rules: number, fingerprints: number, since: Seconds];
-type Stored = [second: number, ...Who, ...What, ...Found];
+type Who = [observer: number, kind: number, device: number, probe_asn: number];
+type Found = [target: string, input: string, vote: number, mechanism: string, since: Seconds];
+type Stored = [second: number, ...Who, ...Found, ...details: unknown[]];
 
 type CountryVotes = Map<string, Map<Seconds, VoteRow[]>>;
 
@@ -28,35 +28,32 @@ function outcomeOf(vote: number, mechanism: string): Outcome {
 }
 
 function voteOf(hour: Seconds, row: Stored): VoteRow {
-  const [second, observer, kind, device, software_version, probe_asn, resolver_asn, target, input, ...rest] = row;
-  const [address, address_asn, vote, layer, mechanism, rules_id, fingerprints_id, visible_since] = rest;
+  const [second, observer, kind, device, probe_asn, target, input, vote, mechanism, visible_since] = row;
   const observer_kind = KINDS[kind] ?? 'measurement';
-  return {
+  const found: Omit<VoteRow, ReadDetail> & Partial<Record<ReadDetail, unknown>> = {
     time: hour + second,
-    outcome: outcomeOf(vote, mechanism || layer),
+    outcome: outcomeOf(vote, mechanism),
     observer,
     observer_kind,
     source: observer_kind === 'probe' ? observer : device,
-    software_version,
-    layer,
     visible_since,
     target,
     input,
     probe_asn,
-    resolver_asn,
-    address,
-    address_asn,
     is_dead_end: mechanism === 'dns.injection.dead_end',
-    rules_id,
-    fingerprints_id,
   };
+  let at = row.length - READ_DETAILS.length;
+  for (const name of READ_DETAILS) found[name] = row[at++];
+  // The loop has added the fields that the type of `found` leaves out.
+  return found as VoteRow;
 }
 
 /** The votes of some countries, by country and day, each in order of time. */
 export async function readVotes(db: Database, countries: readonly string[], range: TimeRange): Promise<CountryVotes> {
   type Row = { code: string; start: Seconds; votes: Stored[] };
   const found: CountryVotes = new Map();
-  for (const { code, start, votes } of await db.query<Row>(sql('detection/read_votes'), { countries, ...range })) {
+  const statement = sql('detection/read_votes', DETAIL_FRAGMENTS);
+  for (const { code, start, votes } of await db.query<Row>(statement, { countries, ...range })) {
     const days = entryOf(found, code, () => new Map<Seconds, VoteRow[]>());
     const own = entryOf(days, startOfDay(start), () => []);
     for (const row of votes.splice(0)) own.push(voteOf(start, row));
