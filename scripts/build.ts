@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { ruleSetOf } from '../functions/analysis/rule-set.js';
 import { RULE_SET_ID } from '../rules/rule-set-id.js';
@@ -40,16 +40,17 @@ async function bundleCommand(): Promise<void> {
   chmodSync('dist/cli/main.js', 0o755);
 }
 
+/** Each file in `web/pages` is a page. The script's entry point imports them all, and the server reads their names. */
 async function bundleDashboard(): Promise<void> {
-  await build({
-    entryPoints: ['web/app.tsx', 'web/oidc.ts', 'web/app.css'],
-    outdir: 'dist/web',
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    logLevel: 'error',
-  });
+  const pages = readdirSync('web/pages').flatMap((file) => /^(.+)\.tsx$/.exec(file)?.[1] ?? []);
+  const contents = `import { start } from './app.tsx';
+    ${pages.map((name, index) => `import * as page${index} from './pages/${name}.tsx';`).join('\n')}
+    start(new Map([${pages.map((name, index) => `['${name}', page${index}]`).join()}]));`;
+  const options: BuildOptions = { bundle: true, minify: true, format: 'esm', logLevel: 'error' };
+  await build({ ...options, stdin: { contents, resolveDir: 'web' }, outfile: 'dist/web/app.js' });
+  await build({ ...options, entryPoints: ['web/oidc.ts', 'web/app.css'], outdir: 'dist/web' });
   for (const file of ['index.html', 'icon.svg']) cpSync(`web/${file}`, `dist/web/${file}`);
+  writeFileSync('dist/web/pages.json', JSON.stringify(pages));
 }
 
 const JOB_ASSETS: Readonly<Record<string, readonly string[]>> = {

@@ -1,50 +1,14 @@
-import type { ReplyOf } from '../functions/api/route.js';
-import type { blocks } from '../functions/api/routes/blocks.js';
-import type { candidates } from '../functions/api/routes/candidates.js';
-import type { cells } from '../functions/api/routes/cells.js';
-import type { event, events } from '../functions/api/routes/events.js';
-import type { evidence } from '../functions/api/routes/evidence.js';
-import type { exclusions } from '../functions/api/routes/exclusions.js';
-import type { incidents } from '../functions/api/routes/explorer/incidents.js';
-import type { owner } from '../functions/api/routes/explorer/names.js';
-import type { countryCounts, networks } from '../functions/api/routes/explorer/totals.js';
-import type { findings } from '../functions/api/routes/findings.js';
-import type { analysis } from '../functions/api/routes/lists.js';
-import type { middleboxes } from '../functions/api/routes/middleboxes.js';
-import type { health, hours, status } from '../functions/api/routes/operations.js';
-import type { countries, extent, sites } from '../functions/api/routes/places.js';
-import type { rejects } from '../functions/api/routes/rejects.js';
-import type { series } from '../functions/api/routes/series.js';
+import type { Replies } from '../functions/api/routes/all.js';
 import { href, type Query } from '../functions/queries/links.js';
 import { splitList } from '../functions/queries/typed-names.js';
 import { siteOf } from '../rules/targets.js';
 import { recall } from './storage.js';
 
-// Only types come from the server's code, so the dashboard cannot drift from the API unnoticed.
-export type Cells = ReplyOf<typeof cells>;
-export type Cell = Cells['results'][number];
-export type SeriesReply = ReplyOf<typeof series>;
-export type Point = SeriesReply['results'][number];
-export type Blocks = ReplyOf<typeof blocks>;
-export type Health = ReplyOf<typeof health>;
-export type Event = ReplyOf<typeof event>;
-export type Events = ReplyOf<typeof events>;
-export type Evidence = ReplyOf<typeof evidence>;
-export type Judgments = ReplyOf<typeof analysis>;
-export type Hours = ReplyOf<typeof hours>;
-export type Status = ReplyOf<typeof status>;
-export type Findings = ReplyOf<typeof findings>;
-export type Candidates = ReplyOf<typeof candidates>;
-export type Exclusions = ReplyOf<typeof exclusions>;
-export type Countries = ReplyOf<typeof countries>;
-export type Extent = ReplyOf<typeof extent>;
-export type Middleboxes = ReplyOf<typeof middleboxes>;
-export type Networks = ReplyOf<typeof networks>;
-export type Incidents = ReplyOf<typeof incidents>;
-export type Owner = ReplyOf<typeof owner>;
-export type CountryCounts = ReplyOf<typeof countryCounts>;
-export type Rejects = ReplyOf<typeof rejects>;
-export type Sites = ReplyOf<typeof sites>;
+// Only types come from the routes, so the compiler checks the dashboard against the API and no server code is bundled.
+export type Reply<Path extends keyof Replies> = Replies[Path];
+export type Event = Reply<'events/{event_id}'>;
+export type Evidence = Reply<'events/{event_id}/evidence'>;
+export type Point = Reply<'series'>['results'][number];
 
 export { href, type Query };
 
@@ -57,8 +21,11 @@ export const siteLink = (target: string, query: Query): string => linkTo('sites'
 export const networkLink = (asn: number | undefined, query: Query = {}): string =>
   linkTo('networks', `AS${asn}`, query);
 
-export function apiHref(path: string, query?: Query): string {
-  return href(`/api/v1/${path}`, query);
+/** The URL of a route. A relative path is under `/api/v1/`. Values fill its `{placeholders}`, and the rest form the query. */
+export function apiHref(path: string, values: Query = {}): string {
+  const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(values[name])));
+  const query = Object.fromEntries(Object.entries(values).filter(([name]) => !path.includes(`{${name}}`)));
+  return href(path.startsWith('/') ? filled : `/api/v1/${filled}`, query);
 }
 
 /** A parameter of this page's address, which holds all of a view's state. */
@@ -108,12 +75,12 @@ async function fetchPatiently(url: string): Promise<Response> {
   return fetch(url, options).catch(() => Promise.reject(new ApiError(0, 'The server cannot be reached')));
 }
 
-export async function fetchJson<Reply>(url: string): Promise<Reply> {
+export async function fetchJson<Body>(url: string): Promise<Body> {
   return replyOf(await fetchPatiently(url));
 }
 
-export async function replyOf<Reply>(response: Response): Promise<Reply> {
-  if (response.ok) return (await response.json()) as Reply;
+export async function replyOf<Body>(response: Response): Promise<Body> {
+  if (response.ok) return (await response.json()) as Body;
   const { detail = response.statusText || `The server answered ${response.status}` } = (await response
     .json()
     .catch(() => ({}))) as {
@@ -125,6 +92,7 @@ export async function replyOf<Reply>(response: Response): Promise<Reply> {
   );
 }
 
-export function get<Reply>(path: string, query?: Query): Promise<Reply> {
-  return fetchJson(apiHref(path, query));
+/** Calls a route, with the path and values that `apiHref` takes. */
+export function get<Path extends keyof Replies>(path: Path, values?: Query): Promise<Reply<Path>> {
+  return fetchJson(apiHref(path, values));
 }

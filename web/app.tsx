@@ -1,35 +1,25 @@
 import { type JSX, render } from 'preact';
+import { HOME_PAGE, pageNameOf } from '../functions/api/page-names.js';
 import { countryCodeOf } from '../functions/platform/countries.js';
+import { SIGN_IN_PAGE } from '../functions/platform/sign-in.js';
 import { splitList } from '../functions/queries/typed-names.js';
 import { linkTo, parameter, withParameters } from './api.js';
-import { ApiDocs } from './pages/api-docs.js';
-import { CandidatesPage } from './pages/candidates.js';
-import { CountryList, CountryPage } from './pages/country.js';
-import { EventPage } from './pages/event.js';
-import { EventsPage } from './pages/events.js';
-import { MeasurementPage } from './pages/measurement.js';
-import { MeasurementList } from './pages/measurements.js';
-import { NetworkList, NetworkPage } from './pages/network.js';
-import { OperationsPage } from './pages/operations.js';
-import { ReviewPage } from './pages/review.js';
-import { SignedIn, SignInPage } from './pages/sign-in.js';
-import { SitePage, SiteSearch } from './pages/site.js';
+import type { MenuEntry, Page } from './page.js';
 import { Glossary } from './parts/glossary.js';
 import { Empty, Heading } from './parts/layout.js';
+import { SignedIn } from './parts/sign-in.js';
 import { keepPlace } from './place.js';
 import { SIGN_IN, takeLinkToken } from './session.js';
 
-const NAVIGATION = {
-  '': 'Events',
-  countries: 'Countries',
-  networks: 'Networks',
-  sites: 'Sites',
-  measurements: 'Measurements',
-  candidates: 'Blockpages',
-  operations: 'Operations',
-  docs: 'API',
-  ...(SIGN_IN.method !== 'none' && { review: 'Review' }),
-};
+/** The files in `pages`, by their name without its extension. */
+type Pages = ReadonlyMap<string, Page>;
+
+function menuOf(pages: Pages): (MenuEntry & { section: string })[] {
+  return [...pages]
+    .flatMap(([name, { menu }]) => (menu ? { ...menu, section: name === HOME_PAGE ? '' : name } : []))
+    .filter(({ needsSignIn }) => !needsSignIn || SIGN_IN.method !== 'none')
+    .sort((a, b) => a.position - b.position);
+}
 
 function decoded(segment: string): string {
   try {
@@ -39,17 +29,7 @@ function decoded(segment: string): string {
   }
 }
 
-function pageOf(section: string, name: string): JSX.Element {
-  if (section === '') return <EventsPage />;
-  if (section === 'events') return name ? <EventPage id={name} /> : <EventsPage />;
-  if (section === 'countries') return name ? <CountryPage probe_cc={name} /> : <CountryList />;
-  if (section === 'networks') return name ? <NetworkPage name={name} /> : <NetworkList />;
-  if (section === 'sites') return name ? <SitePage name={name} /> : <SiteSearch />;
-  if (section === 'measurements') return name ? <MeasurementPage uid={name} /> : <MeasurementList />;
-  if (section === 'candidates') return <CandidatesPage />;
-  if (section === 'operations') return <OperationsPage />;
-  if (section === 'review') return <ReviewPage />;
-  if (section === 'docs') return <ApiDocs />;
+function NotFound(): JSX.Element {
   return (
     <>
       <Heading title="Not found" />
@@ -58,12 +38,6 @@ function pageOf(section: string, name: string): JSX.Element {
       </Empty>
     </>
   );
-}
-
-function guardedPageOf(section: string, name: string): JSX.Element {
-  if (section === 'sign-in') return <SignInPage />;
-  if (!SIGN_IN.is_private) return pageOf(section, name);
-  return <SignedIn reason="This site is private.">{() => pageOf(section, name)}</SignedIn>;
 }
 
 /** Puts a country's code in the address, in place of a name or an alias. */
@@ -81,8 +55,11 @@ function nameCountryByCode(): void {
     );
 }
 
-function App(): JSX.Element {
+function App({ pages }: { readonly pages: Pages }): JSX.Element {
   const [, section = '', name = ''] = location.pathname.split('/').map(decoded);
+  const Shown = pages.get(pageNameOf(section, name))?.default ?? NotFound;
+  const page = <Shown name={name} />;
+  const isGuarded = SIGN_IN.is_private && `/${section}` !== SIGN_IN_PAGE;
   return (
     <>
       <header class="masthead">
@@ -93,9 +70,9 @@ function App(): JSX.Element {
           oonipipe
         </a>
         <nav aria-label="Sections">
-          {Object.entries(NAVIGATION).map(([path, text]) => (
+          {menuOf(pages).map(({ section: path, title }) => (
             <a href={`/${path}`} aria-current={path === section && !name ? 'page' : undefined}>
-              {text}
+              {title}
             </a>
           ))}
         </nav>
@@ -103,7 +80,7 @@ function App(): JSX.Element {
           <input type="search" name="q" aria-label="Search for a site or app" placeholder="Search a site or app" />
         </form>
       </header>
-      <main id="main">{guardedPageOf(section, name)}</main>
+      <main id="main">{isGuarded ? <SignedIn reason="This site is private.">{() => page}</SignedIn> : page}</main>
       <footer>
         Measurements by <a href="https://ooni.org/">OONI</a> and its volunteers. Categories from Citizen Lab’s test
         lists. Judgments are made by rules, and can be wrong: read the measurements before you publish. Times are UTC.
@@ -113,7 +90,10 @@ function App(): JSX.Element {
   );
 }
 
-takeLinkToken();
-nameCountryByCode();
-keepPlace();
-render(<App />, document.getElementById('app') ?? document.body);
+/** The entry point that `scripts/build.ts` generates calls this. */
+export function start(pages: Pages): void {
+  takeLinkToken();
+  nameCountryByCode();
+  keepPlace();
+  render(<App pages={pages} />, document.getElementById('app') ?? document.body);
+}

@@ -1,7 +1,7 @@
-import { type Blocks, get, type Query } from './api.js';
+import { get, type Query, type Reply } from './api.js';
 import { FAILED } from './parts/counts.js';
 
-export type Block = Blocks['results'][number];
+export type Block = Reply<'blocks'>['results'][number];
 
 /** So that a reply stays well under what Lambda can send. */
 const PAGE = 2000;
@@ -9,7 +9,7 @@ const PAGE = 2000;
 export async function loadBlocks(filter: Query): Promise<Block[]> {
   const blocks: Block[] = [];
   for (let hasMore = true; hasMore;) {
-    const { results, metadata } = await get<Blocks>('blocks', { ...filter, limit: PAGE, offset: blocks.length });
+    const { results, metadata } = await get('blocks', { ...filter, limit: PAGE, offset: blocks.length });
     blocks.push(...results);
     hasMore = metadata.next_url !== null;
   }

@@ -1,4 +1,4 @@
-import { type Events, get, type Incidents, type Judgments, type Query } from './api.js';
+import { get, type Query } from './api.js';
 import { bounds, DAY, latestSpan, wholeDays } from './period.js';
 
 /** A value for each parameter that an example may need, by its name. */
@@ -11,6 +11,7 @@ const MADE_UP = {
   incident_id: 'EVENT_ID',
   hostname: 'twitter.com',
   domain: 'twitter.com',
+  site: 'twitter.com',
   asn: 8048,
   limit: 5,
 };
@@ -18,18 +19,19 @@ const MADE_UP = {
 /** From the latest event and a measurement of its time, so that every example has something to show. */
 export async function loadSamples(): Promise<Samples> {
   try {
-    const [event] = (await get<Events>('events', { limit: 1 })).results;
+    const [event] = (await get('events', { limit: 1 })).results;
     const time = event ? Date.parse(event.detected_at) : (await latestSpan())?.to;
     if (time === undefined) return MADE_UP;
     const range = bounds(wholeDays({ from: time - DAY, to: time }));
-    const [row] = (await get<Judgments>('analysis', { probe_cc: event?.probe_cc, ...range, limit: 1 })).results;
+    const [row] = (await get('analysis', { probe_cc: event?.probe_cc, ...range, limit: 1 })).results;
     const measured = row && {
       probe_cc: row.probe_cc,
       measurement_uid: row.measurement_uid,
       hostname: row.domain || row.target,
+      site: row.target,
       asn: row.probe_asn,
     };
-    const [incident] = (await get<Incidents>('incidents/search')).incidents;
+    const [incident] = (await get('incidents/search')).incidents;
     return { ...MADE_UP, ...range, ...measured, incident_id: incident?.id, ...(event && { event_id: event.event_id }) };
   } catch {
     // The description of the API is worth having while the database is away.

@@ -1,4 +1,4 @@
-import { type Extent, get, parameter, type Query } from './api.js';
+import { get, parameter, type Query } from './api.js';
 
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;
@@ -97,6 +97,6 @@ export function chosenSpan(fallback: Span): Span {
 
 /** The newest days with data for a country, a site or anything; undefined if there is none. */
 export async function latestSpan(filter: Query = {}): Promise<Span | undefined> {
-  const { since, until } = await get<Extent>('extent', filter);
+  const { since, until } = await get('extent', filter);
   return since && until ? spanOf({ since, until }) : undefined;
 }

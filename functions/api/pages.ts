@@ -2,28 +2,12 @@ import { readFile } from 'node:fs/promises';
 import type { Context, Hono } from 'hono';
 import { etag } from 'hono/etag';
 import { html } from 'hono/html';
+import { z } from 'zod';
 import { assetPath } from '../platform/assets.js';
-import { SIGN_IN_PAGE, type SignIn } from '../platform/sign-in.js';
+import type { SignIn } from '../platform/sign-in.js';
 import { FEED_PATH, feedOfPage } from '../queries/links.js';
+import { pageNameOf } from './page-names.js';
 
-const PAGES = [
-  '/',
-  '/events',
-  '/events/:id',
-  '/countries',
-  '/countries/:cc',
-  '/networks',
-  '/networks/:asn',
-  '/sites',
-  '/sites/:site',
-  '/measurements',
-  '/measurements/:uid',
-  '/candidates',
-  '/operations',
-  '/docs',
-  '/review',
-  SIGN_IN_PAGE,
-];
 const ASSETS = {
   'app.js': 'text/javascript',
   'oidc.js': 'text/javascript',
@@ -50,8 +34,6 @@ function withOwnFeed(shell: string, c: Context): string {
 
 /** Every page is the same shell, whose script reads the address. Browsers revalidate, so an upgrade shows at once. */
 export function mountPages(app: Hono, signIn: SignIn): void {
-  for (const path of PAGES)
-    app.get(path, async (c) => c.html(withOwnFeed(await readShell(signIn), c), 200, { 'cache-control': 'no-cache' }));
   for (const [name, type] of Object.entries(ASSETS)) {
     app.get(`/assets/${name}`, etag(), async (c) =>
       c.body(await readPageFile(name), 200, {
@@ -60,4 +42,10 @@ export function mountPages(app: Hono, signIn: SignIn): void {
       }),
     );
   }
+  app.on('GET', ['/', '/:section', '/:section/:name'], async (c, next) => {
+    // The build lists the files of `web/pages`.
+    const pages = z.array(z.string()).parse(JSON.parse(await readPageFile('pages.json')));
+    if (!pages.includes(pageNameOf(c.req.param('section'), c.req.param('name')))) return next();
+    return c.html(withOwnFeed(await readShell(signIn), c), 200, { 'cache-control': 'no-cache' });
+  });
 }

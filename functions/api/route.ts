@@ -18,9 +18,13 @@ export function siteUrl({ config, url }: Pick<Call, 'config' | 'url'>): string {
   return config.alerts.dashboard_url?.replace(/\/+$/, '') ?? url.origin;
 }
 
-export interface Route<Input extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
+export interface Route<
+  Input extends z.ZodObject = z.ZodObject,
+  Reply extends z.ZodType = z.ZodType,
+  Path extends string = string,
+> {
   /** With `{name}` for a parameter. */
-  readonly path: string;
+  readonly path: Path;
   readonly summary: string;
   /** The parameters of the path and of the query. */
   readonly input: Input;
@@ -36,13 +40,11 @@ type DeepReadonly<Value> = unknown extends Value
   : { readonly [Key in keyof Value]: DeepReadonly<Value[Key]> };
 
 /** Ties a route's code to its schemas, which also make its part of the OpenAPI description. */
-export function defineRoute<Input extends z.ZodObject, Reply extends z.ZodType>(
-  route: Route<Input, Reply>,
-): Route<Input, Reply> {
+export function defineRoute<Input extends z.ZodObject, Reply extends z.ZodType, Path extends string>(
+  route: Route<Input, Reply, Path>,
+): Route<Input, Reply, Path> {
   return route;
 }
-
-export type ReplyOf<Defined> = Defined extends Route<z.ZodObject, infer Reply> ? z.output<Reply> : never;
 
 /** A parameter is well formed but cannot be served. */
 export class BadParameter extends Error {

@@ -122,7 +122,7 @@ it('has an example of each route that works, and a form that sends a list', asyn
   // No event is confirmed, so there is no incident to show.
   expect(examples).toHaveLength(ROUTES.length - 1);
   for (const example of examples) expect((await app.request(example)).status, example).toBe(200);
-  const route = page.locator('.route').first();
+  const route = page.locator('.route', { has: page.getByText('GET /api/v1/events', { exact: true }) });
   await route.locator('summary').click();
   await route.getByLabel('probe_cc').fill('XA, XB');
   await Promise.all([page.waitForEvent('load'), route.getByRole('button', { name: 'Send' }).click()]);

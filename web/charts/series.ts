@@ -1,4 +1,4 @@
-import { get, linkTo, networkLink, type Point, type Query, type SeriesReply, siteLink } from '../api.js';
+import { get, linkTo, networkLink, type Point, type Query, type Reply, siteLink } from '../api.js';
 import { bounds, DAY, type Period, type Span, spanOf, spanText } from '../period.js';
 import { causeName, counted, countryName, networkName, number } from '../words.js';
 import { STATES } from '../../functions/api/charts/palette.js';
@@ -23,7 +23,7 @@ export interface Series {
   readonly points: readonly Point[];
 }
 
-export interface SeriesSet extends Pick<SeriesReply, 'n_rows' | 'citation'> {
+export interface SeriesSet extends Pick<Reply<'series'>, 'n_rows' | 'citation'> {
   readonly series: readonly Series[];
   readonly query: Query;
 }
@@ -35,7 +35,7 @@ function labelOf(by: Key, { target = '', probe_cc = '', probe_asn, probe_as_org_
 
 export async function loadSeries({ by, filter, period, top }: SeriesQuery): Promise<SeriesSet> {
   const query = { ...filter, ...bounds(period), by, top, time_grain: period.grain };
-  const { totals, results, n_rows, citation } = await get<SeriesReply>('series', { ...query, witness: false });
+  const { totals, results, n_rows, citation } = await get('series', { ...query, witness: false });
   const series = totals.map((total) => ({
     label: labelOf(by, total),
     total,

@@ -1,12 +1,15 @@
 import type { JSX } from 'preact';
 import { LEAST_SITES } from '../../rules/candidates.js';
-import { type Candidates, get, linkTo, parameter, withParameters } from '../api.js';
+import { get, linkTo, parameter, type Reply, withParameters } from '../api.js';
+import type { MenuEntry } from '../page.js';
 import { CountrySelect, Select } from '../parts/forms.js';
 import { Empty, Facts, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Ranged } from '../parts/ranged.js';
 import { bounds, DAY, latestSpan, type Span } from '../period.js';
 import { clipped, counted, countryName, readableTitle, shortList } from '../words.js';
+
+export const menu: MenuEntry = { title: 'Blockpages', position: 60 };
 
 const PAGE = 25;
 const DAYS = 7;
@@ -32,7 +35,7 @@ const FIELDS = (
   </>
 );
 
-function Entry(candidate: Candidates['results'][number]): JSX.Element {
+function Entry(candidate: Reply<'candidates'>['results'][number]): JSX.Element {
   const { probe_cc, kind, value, detail, n_sites, n_networks, n_measurements, sites, witnesses, label, row } =
     candidate;
   const [name, detailName] = KINDS[kind];
@@ -59,7 +62,7 @@ function Entry(candidate: Candidates['results'][number]): JSX.Element {
   );
 }
 
-export function CandidatesPage(): JSX.Element {
+export default function CandidatesPage(): JSX.Element {
   const probe_cc = parameter('probe_cc');
   const fallback = (): Promise<Span | undefined> =>
     latestSpan({ probe_cc }).then((span) => span && { ...span, from: Math.max(span.from, span.to - DAYS * DAY) });
@@ -84,7 +87,7 @@ export function CandidatesPage(): JSX.Element {
       </Heading>
       <Ranged fallback={fallback} fields={FIELDS} none={<Empty>No measurement from there has been judged.</Empty>}>
         {(span) => (
-          <Loaded load={() => get<Candidates>('candidates', { ...query, ...bounds(span) })}>
+          <Loaded load={() => get('candidates', { ...query, ...bounds(span) })}>
             {({ results, metadata: { offset, next_url } }) => (
               <>
                 {results.length === 0 && <Empty>There is no candidate on these days.</Empty>}

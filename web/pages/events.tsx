@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
 import { MARK_CHOICES, markWords, storedMark } from '../../rules/marks.js';
-import { type Events, get, parameter, withParameters } from '../api.js';
+import { get, parameter, type Reply, withParameters } from '../api.js';
+import type { MenuEntry } from '../page.js';
 import { EventList, NoEvents } from '../parts/events.js';
 import { CategorySelect, CountrySelect, Filters, NetworkField, Pager, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
@@ -11,9 +12,11 @@ import { UnlessEmpty } from '../parts/ranged.js';
 import { chosenEnds, writtenEnds } from '../period.js';
 import { KIND_WORDS } from '../words.js';
 
+export const menu: MenuEntry = { title: 'Events', position: 10 };
+
 const PAGE = 30;
 
-async function loadEvents(): Promise<Events> {
+async function loadEvents(): Promise<Reply<'events'>> {
   // It has plainer words than the API for a wrong date.
   chosenEnds();
   return get('events', {
@@ -45,7 +48,7 @@ function Nothing(): JSX.Element {
   );
 }
 
-export function EventsPage(): JSX.Element {
+export default function EventsPage(): JSX.Element {
   return (
     <>
       <Heading title="Censorship events">

@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
 import { SUPPORTED_TESTS } from '../../functions/platform/nettest-names.js';
 import { DETECTION } from '../../rules/detection.js';
-import { get, type Judgments, linkTo, parameter, parameters, type Query, siteLink, withParameters } from '../api.js';
+import { get, linkTo, parameter, parameters, type Query, type Reply, siteLink, withParameters } from '../api.js';
+import type { MenuEntry } from '../page.js';
 import { FAILED } from '../parts/counts.js';
 import { CsvLinks, fileName } from '../parts/downloads.js';
 import { VerdictTag } from '../parts/events.js';
@@ -14,6 +15,8 @@ import { NothingHere, OtherDays, Ranged } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
 import { bounds, chosenEnds, latestSpan, type Span, spanText, writtenEnds } from '../period.js';
 import { counted, countryName, mechanismName, readableTime, VERDICT_WORDS } from '../words.js';
+
+export const menu: MenuEntry = { title: 'Measurements', position: 50 };
 
 const PAGE = 50;
 
@@ -99,7 +102,7 @@ interface ListProps {
 }
 
 function List({ span, when }: ListProps): JSX.Element {
-  const load = async (): Promise<Judgments> =>
+  const load = async (): Promise<Reply<'analysis'>> =>
     get('analysis', { ...filterOf(span()), count: true, limit: PAGE, offset: parameter('offset') });
   return (
     <Loaded load={load}>
@@ -181,7 +184,7 @@ function Judged(): JSX.Element {
 }
 
 /** The measurements behind any count, bar or square. With no dates, the latest 30 days that have any. */
-export function MeasurementList(): JSX.Element {
+export default function MeasurementList(): JSX.Element {
   const { probe_cc, probe_asn, ...others } = filterOf();
   return (
     <>

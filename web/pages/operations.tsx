@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
-import { get, type Health, type Hours, type Status } from '../api.js';
+import { get, type Reply } from '../api.js';
 import { Figure } from '../charts/figure.js';
 import { drawGrid } from '../charts/grid.js';
 import { STATES } from '../../functions/api/charts/palette.js';
+import type { MenuEntry } from '../page.js';
 import { fileName } from '../parts/downloads.js';
 import { AlertTable } from '../parts/events.js';
 import { ExclusionSection } from '../parts/exclusions.js';
@@ -13,6 +14,8 @@ import { RejectSection } from '../parts/rejects.js';
 import { Table } from '../parts/table.js';
 import { bounds, DAY, HOUR, type Span, spanText } from '../period.js';
 import { counted, number, readableTime } from '../words.js';
+
+export const menu: MenuEntry = { title: 'Operations', position: 70 };
 
 const ROWS_SHOWN = 10;
 const STAGES = [
@@ -27,7 +30,7 @@ const SWATCHES = {
 };
 
 /** A week of data, or on a live pipeline the days up to now, since the hours that are missing matter most. */
-function defaultSpan({ now, newest_hour }: Health): Span {
+function defaultSpan({ now, newest_hour }: Reply<'status/health'>): Span {
   const [today, to] = [now, newest_hour ?? now].map((time) => (Math.floor(Date.parse(time) / DAY) + 1) * DAY) as [
     number,
     number,
@@ -42,7 +45,7 @@ function ageOf(hours: number): string {
   return hours < 90 * 24 ? counted(Math.floor(hours / 24), 'day') : counted(Math.floor(hours / 24 / 30.44), 'month');
 }
 
-function HealthSummary({ now, newest_hour, checks }: Health): JSX.Element {
+function HealthSummary({ now, newest_hour, checks }: Reply<'status/health'>): JSX.Element {
   const failing = checks.filter(({ ok }) => !ok);
   return (
     <div class={failing.length > 0 ? 'error health' : 'empty health'}>
@@ -74,7 +77,13 @@ function HealthSummary({ now, newest_hour, checks }: Health): JSX.Element {
   );
 }
 
-function HourGrid({ span, hours: { results, citation } }: { readonly span: Span; readonly hours: Hours }): JSX.Element {
+function HourGrid({
+  span,
+  hours: { results, citation },
+}: {
+  readonly span: Span;
+  readonly hours: Reply<'status/hours'>;
+}): JSX.Element {
   const squares = STAGES.flatMap(([stage, label], row) =>
     results.map(({ hour, [stage]: state }) => ({
       row,
@@ -106,7 +115,7 @@ function HourGrid({ span, hours: { results, citation } }: { readonly span: Span;
   );
 }
 
-function StatusSections(status: Status): JSX.Element {
+function StatusSections(status: Reply<'status'>): JSX.Element {
   const { bad_objects, unsupported_tests, reference, revisions, delivery, alerts } = status;
   const referenceRows = reference.map(({ set, snapshot_id, confirmed_at, last_outcome }) => [
     set,
@@ -160,11 +169,11 @@ function StatusSections(status: Status): JSX.Element {
   );
 }
 
-export function OperationsPage(): JSX.Element {
+export default function OperationsPage(): JSX.Element {
   return (
     <>
       <Heading title="Operations" />
-      <Loaded load={() => get<Health>('status/health')}>
+      <Loaded load={() => get('status/health')}>
         {(health) => (
           <>
             <HealthSummary {...health} />
@@ -176,13 +185,11 @@ export function OperationsPage(): JSX.Element {
                     title="Hours by stage"
                     note="Reading goes by the hour in which measurements arrived, and the rest by the hour in which they started."
                   >
-                    <Loaded load={() => get<Hours>('status/hours', bounds(span))}>
+                    <Loaded load={() => get('status/hours', bounds(span))}>
                       {(hours) => <HourGrid span={span} hours={hours} />}
                     </Loaded>
                   </Section>
-                  <Loaded load={() => get<Status>('status', bounds(span))}>
-                    {(status) => <StatusSections {...status} />}
-                  </Loaded>
+                  <Loaded load={() => get('status', bounds(span))}>{(status) => <StatusSections {...status} />}</Loaded>
                 </>
               )}
             </Ranged>

@@ -3,15 +3,18 @@ import { useState } from 'preact/hooks';
 import type { Review, ReviewQueue } from '../../functions/api/review/routes.js';
 import { ACCUSING_KINDS } from '../../rules/event-kinds.js';
 import { href, linkTo, parameter, parameters, withParameters } from '../api.js';
+import type { MenuEntry } from '../page.js';
 import { EventTags } from '../parts/events.js';
 import { CountrySelect, Filters, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { MarkForm } from '../parts/review.js';
 import { ReviewEvidence } from '../parts/review-evidence.js';
+import { SignedIn, SignOut } from '../parts/sign-in.js';
 import { askAsReviewer, type Caller } from '../session.js';
 import { counted, KIND_WORDS, readableTime } from '../words.js';
-import { SignedIn, SignOut } from './sign-in.js';
+
+export const menu: MenuEntry = { title: 'Review', position: 90, needsSignIn: true };
 
 interface ItemProps {
   readonly caller: Caller;
@@ -141,6 +144,6 @@ function Reviewing({ caller }: { readonly caller: Caller }): JSX.Element {
   );
 }
 
-export function ReviewPage(): JSX.Element {
+export default function ReviewPage(): JSX.Element {
   return <SignedIn reason="Only reviewers can mark events.">{(caller) => <Reviewing caller={caller} />}</SignedIn>;
 }

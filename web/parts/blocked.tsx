@@ -4,12 +4,12 @@ import { NO_CATEGORY } from '../../rules/categories.js';
 import { sitesOfService } from '../../rules/services.js';
 import {
   apiHref,
-  type Findings,
   get,
   href,
   networkLink,
   parameter,
   type Query,
+  type Reply,
   siteLink,
   withParameters,
 } from '../api.js';
@@ -21,9 +21,10 @@ import { Section } from './layout.js';
 import { Loaded } from './loaded.js';
 import { Table } from './table.js';
 
-type Finding = Findings['results'][number];
+type Finding = Reply<'countries/{probe_cc}/findings'>['results'][number];
 type Grouping = 'category' | 'network' | 'mechanism' | 'site' | 'target';
 
+const FINDINGS = 'countries/{probe_cc}/findings';
 const PAGE = 20;
 const SHOWN = 5;
 const HEADINGS = {
@@ -70,7 +71,11 @@ interface GroupProps {
   readonly query: Query;
 }
 
-function FindingTable({ by, query, results }: GroupProps & Pick<Findings, 'results'>): JSX.Element {
+function FindingTable({
+  by,
+  query,
+  results,
+}: GroupProps & Pick<Reply<'countries/{probe_cc}/findings'>, 'results'>): JSX.Element {
   const isPaged = by === 'site' || by === 'target';
   const rows = results.map((row) => {
     const own = filterOf(by, row.key);
@@ -107,11 +112,10 @@ function FindingTable({ by, query, results }: GroupProps & Pick<Findings, 'resul
 
 function Group({ by, query }: GroupProps): JSX.Element {
   const { probe_cc, ...filters } = query;
-  const path = `countries/${encodeURIComponent(String(probe_cc))}/findings`;
-  const whole = { ...filters, group_by: by, limit: MOST_ROWS };
+  const whole = { ...query, group_by: by, limit: MOST_ROWS };
   const page = by === 'site' || by === 'target' ? { limit: PAGE, offset: parameter('offset') } : {};
   return (
-    <Loaded load={() => get<Findings>(path, { ...whole, ...page })}>
+    <Loaded load={() => get(FINDINGS, { ...whole, ...page })}>
       {({ results, metadata: { offset, limit, next_url } }) => (
         <>
           <h3>By {HEADINGS[by].toLowerCase()}</h3>
@@ -121,7 +125,7 @@ function Group({ by, query }: GroupProps): JSX.Element {
             {next_url && <a href={withParameters({ offset: offset + limit })}>Next {limit} →</a>}
             {results.length > 0 && (
               <CsvLink
-                path={path}
+                path={FINDINGS}
                 query={whole}
                 name={fileName(probe_cc, by, Object.values(filters))}
                 label={`All rows by ${by}`}
@@ -156,29 +160,26 @@ interface PlaceProps {
 /** The blocks and verdicts of a country, or of one of its networks, in a span, and the way to the country's report. */
 export function WhatWasBlocked({ probe_cc, probe_asn, span }: PlaceProps): JSX.Element {
   const category = parameter('category');
-  const filters = { ...bounds(span), category, probe_asn };
-  const query = { probe_cc, ...filters };
-  const country = `countries/${encodeURIComponent(probe_cc)}`;
+  const country = { probe_cc, ...bounds(span) };
+  const query = { ...country, category, probe_asn };
   const isWhole = !category && !probe_asn;
   const blocksFile = isWhole
-    ? apiHref(`${country}/report/blocks.csv`, { ...bounds(span), download: true })
+    ? apiHref('countries/{probe_cc}/report/blocks.csv', { ...country, download: true })
     : apiHref('blocks', { ...query, kind: 'censorship', limit: MOST_ROWS, format: 'CSV', download: true });
   return (
     <Section
       title={`What was blocked${narrowing({ category, probe_asn })}`}
       note={
         <>
-          <a href={apiHref(`${country}/report`, bounds(span))}>
+          <a href={apiHref('countries/{probe_cc}/report', country)}>
             Report on {isWhole ? 'these dates' : 'the whole country in these dates'}, to print or publish
           </a>{' '}
           · <a href={blocksFile}>These blocks as CSV</a> ·{' '}
-          <a href={href('/candidates', { probe_cc, ...bounds(span) })}>
-            Unknown blockpages{isWhole ? '' : ' in the whole country'}
-          </a>
+          <a href={href('/candidates', country)}>Unknown blockpages{isWhole ? '' : ' in the whole country'}</a>
         </>
       }
     >
-      <Loaded load={() => get<Findings>(`${country}/findings`, { ...filters, group_by: 'country' })}>
+      <Loaded load={() => get(FINDINGS, { ...query, group_by: 'country' })}>
         {({ results: [total] }) => (
           <>
             <p>{summaryOf(total)}</p>

@@ -3,7 +3,7 @@ import { feedOfPage, filterOfPage } from '../../functions/queries/links.js';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../rules/event-kinds.js';
 import { markWords } from '../../rules/marks.js';
 import type { Verdict } from '../../rules/verdicts.js';
-import { type Event, type Events, type Evidence, get, href, linkTo, parameter, type Query } from '../api.js';
+import { type Event, type Evidence, get, href, linkTo, parameter, type Query } from '../api.js';
 import { categoryName, KIND_WORDS, readableTime, VERDICT_WORDS } from '../words.js';
 import { Empty, type Parent, Section } from './layout.js';
 import { Loaded } from './loaded.js';
@@ -53,7 +53,7 @@ export function RecentEvents(): JSX.Element {
   const hasDates = Boolean(parameter('since') ?? parameter('until'));
   return (
     <Section title={hasDates ? 'Events in these days' : 'Latest events'}>
-      <Loaded load={() => get<Events>('events', { ...filter, narrow: true, limit: 8 })}>
+      <Loaded load={() => get('events', { ...filter, narrow: true, limit: 8 })}>
         {({ results, metadata }) => (
           <>
             {results.length > 0 ? (
@@ -78,7 +78,7 @@ export function RecentEvents(): JSX.Element {
 export function NoEvents({ filter, children }: Parent & { readonly filter: Query }): JSX.Element {
   const anyTime = { ...filter, since: undefined, until: undefined };
   return (
-    <Loaded load={() => get<Events>('events', { ...anyTime, limit: 1 })}>
+    <Loaded load={() => get('events', { ...anyTime, limit: 1 })}>
       {({ results }) => (
         <Empty>
           {results.length > 0 ? (

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { excludedName } from '../../functions/queries/words.js';
-import { type Exclusions, get } from '../api.js';
+import { get, type Reply } from '../api.js';
 import { readableTime } from '../words.js';
 import { Section } from './layout.js';
 import { Loaded } from './loaded.js';
@@ -8,7 +8,7 @@ import { Table } from './table.js';
 
 const SHOWN = 10;
 
-function periodText({ since, until }: Exclusions['results'][number]): string {
+function periodText({ since, until }: Reply<'exclusions'>['results'][number]): string {
   const ends = [since && `from ${readableTime(since)}`, until && `to ${readableTime(until)}`];
   return ends.filter(Boolean).join(' ') || 'all time';
 }
@@ -16,7 +16,7 @@ function periodText({ since, until }: Exclusions['results'][number]): string {
 export function ExclusionSection(): JSX.Element {
   return (
     <Section title="Data set aside" note="These measurements keep their verdicts, but no block or event rests on them.">
-      <Loaded load={() => get<Exclusions>('exclusions')}>
+      <Loaded load={() => get('exclusions')}>
         {({ results }) => (
           <Table
             label="Exclusions"

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { countryCodes } from '../../functions/platform/countries.js';
 import { NO_CATEGORY } from '../../rules/categories.js';
-import { type CountryCounts, type Events, fetchJson, type Query, withParameters } from '../api.js';
+import { get, type Query, type Reply, withParameters } from '../api.js';
 import { bounds, DAY, dayOf, type Span, spanText } from '../period.js';
 import { showInPlace } from '../place.js';
 import { CATEGORY_WORDS, categoryName, countryName } from '../words.js';
@@ -56,7 +56,7 @@ export function TextField({ label, name, hint }: FieldProps & { readonly hint?: 
 
 /** Every country by name, and the codes without one that have data, as in the demo. */
 export function CountrySelect(): JSX.Element {
-  const state = useLoad(() => fetchJson<CountryCounts>('/api/_/countries'));
+  const state = useLoad(() => get('/api/_/countries'));
   const measured = state && 'data' in state ? state.data.countries.map(({ alpha_2 }) => alpha_2) : [];
   const options = [...new Set([...countryCodes(), ...measured])].map((code): Option => [code, countryName(code)]);
   return <Select label="Country" name="probe_cc" options={[['', 'All'], ...options.sort(byText)]} />;
@@ -133,7 +133,7 @@ export function Filters({ span, children }: FiltersProps): JSX.Element {
   );
 }
 
-export function Pager({ offset, limit, next_url }: Events['metadata']): JSX.Element | null {
+export function Pager({ offset, limit, next_url }: Reply<'events'>['metadata']): JSX.Element | null {
   if (offset === 0 && !next_url) return null;
   return (
     <nav class="pager" aria-label="Pages">

@@ -3,11 +3,11 @@ import { useEffect, useState } from 'preact/hooks';
 import { ApiError } from '../api.js';
 import { Heading } from './layout.js';
 
-type Loading<Data> = { readonly data: Data } | { readonly error: Error } | undefined;
+type LoadState<Data> = { readonly data: Data } | { readonly error: Error } | undefined;
 
 /** Loads once. Every link is a full navigation, so nothing on a page changes what it shows. */
-export function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
-  const [state, setState] = useState<Loading<Data>>();
+export function useLoad<Data>(load: () => Promise<Data>): LoadState<Data> {
+  const [state, setState] = useState<LoadState<Data>>();
   useEffect(() => {
     Promise.resolve()
       .then(load)
@@ -18,6 +18,12 @@ export function useLoad<Data>(load: () => Promise<Data>): Loading<Data> {
   }, []);
   return state;
 }
+
+export const Loading = (): JSX.Element => (
+  <p class="loading" role="status">
+    Loading…
+  </p>
+);
 
 function WayOut({ status }: { readonly status: number }): JSX.Element {
   if (status === 404 || (status === 422 && location.search === '')) return <a href="/">See all events</a>;
@@ -37,12 +43,7 @@ interface LoadedProps<Data> {
 /** Shows what was loaded, or that it is loading, or why it could not be. One part's failure leaves the others. */
 export function Loaded<Data>({ load, isPage, aboveError, children }: LoadedProps<Data>): JSX.Element {
   const state = useLoad(load);
-  if (!state)
-    return (
-      <p class="loading" role="status">
-        Loading…
-      </p>
-    );
+  if (!state) return <Loading />;
   if ('data' in state) return <>{children(state.data)}</>;
   // The page's own errors are about its address, as the API's 422 is.
   const status = state.error instanceof ApiError ? state.error.status : 422;

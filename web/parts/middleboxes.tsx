@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { MIDDLEBOX_TESTS } from '../../functions/platform/nettest-names.js';
-import { get, href, linkTo, type Middleboxes, parameter, type Query } from '../api.js';
+import { get, href, linkTo, parameter, type Query, type Reply } from '../api.js';
 import { bounds, chosenEnds } from '../period.js';
 import { counted, countryName, readableTime } from '../words.js';
 import { CsvLinks, fileName } from './downloads.js';
@@ -18,7 +18,7 @@ export const ANY_MIDDLEBOX = 'middlebox';
 /** The way to the middlebox tests of a place, if it has any. They have no verdict, so no chart or table holds them. */
 export function MiddleboxLink({ of }: { readonly of: Query }): JSX.Element | null {
   const query = (): Query => ({ ...of, ...bounds(chosenEnds()) });
-  const state = useLoad(() => get<Middleboxes>('middleboxes', { ...query(), limit: 1 }));
+  const state = useLoad(() => get('middleboxes', { ...query(), limit: 1 }));
   // A wrong filter is reported by the page's form.
   if (!state || !('data' in state) || state.data.metadata.count === 0) return null;
   return (
@@ -44,7 +44,7 @@ function queryOf(): Query {
 }
 
 export function MiddleboxList(): JSX.Element {
-  const load = (): Promise<Middleboxes> =>
+  const load = (): Promise<Reply<'middleboxes'>> =>
     get('middleboxes', { ...queryOf(), limit: PAGE, offset: parameter('offset') });
   return (
     <Loaded load={load}>

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { isExactName, nameIn } from '../../functions/queries/typed-names.js';
-import { get, networkLink, parameters, type Query, type Sites, withParameters } from '../api.js';
+import { get, networkLink, parameters, type Query, withParameters } from '../api.js';
 import { networkName, shortList } from '../words.js';
 import { Loaded } from './loaded.js';
 
@@ -25,7 +25,7 @@ function Reading({ field, typed }: { readonly field: string; readonly typed: str
       offset: undefined,
     });
   return (
-    <Loaded load={() => get<Sites>('sites', { q: name })}>
+    <Loaded load={() => get('sites', { q: name })}>
       {({ results }) => {
         const meant = results.filter(({ is_meant }) => is_meant).map(({ site }) => site);
         if (meant.length > 0)

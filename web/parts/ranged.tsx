@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { type Extent, get, type Query, withParameters } from '../api.js';
+import { get, type Query, withParameters } from '../api.js';
 import { bounds, chosenSpan, latestSpan, type Span, spanOf, spanText, writtenEnds } from '../period.js';
 import { Filters } from './forms.js';
 import { Empty, type Parent } from './layout.js';
@@ -42,7 +42,7 @@ interface NothingHereProps extends Parent {
 /** Says that a range holds nothing, and which days do. */
 export function NothingHere({ of, span, children }: NothingHereProps): JSX.Element {
   return (
-    <Loaded load={() => get<Extent>('extent', of)}>
+    <Loaded load={() => get('extent', of)}>
       {({ since, until, oldest }) => {
         const latest = since && until ? spanOf({ since, until }) : undefined;
         if (!latest || !oldest || (Date.parse(oldest) >= span.from && latest.to <= span.to))
@@ -67,7 +67,7 @@ export function NothingHere({ of, span, children }: NothingHereProps): JSX.Eleme
 /** Says that the range leaves out days with data, if it does. */
 export function OtherDays({ of, span }: NothingHereProps): JSX.Element {
   return (
-    <Loaded load={() => get<Extent>('extent', of)}>
+    <Loaded load={() => get('extent', of)}>
       {({ until, oldest }) => {
         const all = until && oldest ? spanOf({ since: oldest, until }) : span;
         if (all.from >= span.from && all.to <= span.to) return null;

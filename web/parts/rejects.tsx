@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import type { JSX } from 'preact';
-import { get, parameter, type Query, type Rejects, withParameters } from '../api.js';
+import { get, parameter, type Query, withParameters } from '../api.js';
 import { bounds, chosenEnds } from '../period.js';
 import { number } from '../words.js';
 import { CsvLinks } from './downloads.js';
@@ -18,7 +18,7 @@ export function RejectSection(): JSX.Element {
   const note = (parameter('since') ?? parameter('until')) ? 'Of what arrived in these days.' : 'Of any time.';
   return (
     <Section title="Rejected input" note={note}>
-      <Loaded load={() => get<Rejects>('status/rejects', { ...query(), limit: PAGE, offset: parameter('offset') })}>
+      <Loaded load={() => get('status/rejects', { ...query(), limit: PAGE, offset: parameter('offset') })}>
         {({ results, metadata, causes }) => (
           <>
             <p class="links">

@@ -65,7 +65,7 @@ export function ReviewEvidence({ event }: { readonly event: Event }): JSX.Elemen
         title={`${shortList(sites) || 'All measurements'} by country`}
       />
       <h2>Example measurements</h2>
-      <Loaded load={() => get<Evidence>(`events/${encodeURIComponent(event_id)}/evidence`)}>
+      <Loaded load={() => get('events/{event_id}/evidence', { event_id })}>
         {(evidence) => <Witnesses {...evidence} />}
       </Loaded>
     </>

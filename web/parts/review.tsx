@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import type { Review } from '../../functions/api/review/routes.js';
 import { LONGEST } from '../../rules/marks.js';
 import { ApiError } from '../api.js';
-import { signInLink } from '../pages/sign-in.js';
 import { askAsReviewer, type Caller, SIGN_IN, whoIsHere } from '../session.js';
 import { recall, remember } from '../storage.js';
 import { readableTime } from '../words.js';
 import { Section } from './layout.js';
 import { Loaded, useLoad } from './loaded.js';
+import { signInLink } from './sign-in.js';
 import { Table } from './table.js';
 
 const BUTTONS = { confirmed: 'Confirm', false: 'Mark false', unsure: 'Unsure', none: 'Take the mark back' };

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { whyTables } from '../../functions/queries/claims/why.js';
-import type { Why } from '../../functions/queries/why-reply.js';
 import { get, linkTo } from '../api.js';
 import { Section } from './layout.js';
 import { Loaded } from './loaded.js';
@@ -20,7 +19,7 @@ interface WhyProps {
 export function WhyPanel({ probe_cc, site, until, title, event_id }: WhyProps): JSX.Element {
   return (
     <Section title={title}>
-      <Loaded load={() => get<Why>('why', { probe_cc, site, at: new Date(until - 1000).toISOString() })}>
+      <Loaded load={() => get('why', { probe_cc, site, at: new Date(until - 1000).toISOString() })}>
         {(why) => (
           <>
             {whyTables(why).map(({ label, note, head, rows }) => (

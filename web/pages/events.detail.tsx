@@ -5,6 +5,7 @@ import { type Block, loadBlocks } from '../blocks.js';
 import { Heatmap } from '../charts/heatmap.js';
 import type { Change } from '../../functions/api/charts/time-axis.js';
 import { Timeline } from '../charts/timeline.js';
+import type { DetailProps } from '../page.js';
 import { FAILED, Share } from '../parts/counts.js';
 import { EventBlocks } from '../parts/event-blocks.js';
 import { AlertTable, EventTags, VerdictTag } from '../parts/events.js';
@@ -224,13 +225,12 @@ function EventContent(view: EventView): JSX.Element {
   );
 }
 
-export function EventPage({ id }: { readonly id: string }): JSX.Element {
+export default function EventPage({ name: event_id }: DetailProps): JSX.Element {
   async function load(): Promise<EventView> {
-    const path = `events/${encodeURIComponent(id)}`;
     const [event, evidence, blocks] = await Promise.all([
-      get<Event>(path),
-      get<Evidence>(`${path}/evidence`),
-      loadBlocks({ event_id: id }),
+      get('events/{event_id}', { event_id }),
+      get('events/{event_id}/evidence', { event_id }),
+      loadBlocks({ event_id }),
     ]);
     // An event no longer counts a block that was marked false, unless all of it is.
     return { event, evidence, blocks: blocks.filter(({ mark }) => mark !== 'false' || event.mark === 'false') };

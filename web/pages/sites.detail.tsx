@@ -1,60 +1,19 @@
 import type { JSX } from 'preact';
 import { isExactName, nameIn } from '../../functions/queries/typed-names.js';
 import { siteOf } from '../../rules/targets.js';
-import { get, linkTo, parameter, parameters, siteLink, type Sites } from '../api.js';
+import { linkTo, parameter } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
+import type { DetailProps } from '../page.js';
 import { RecentEvents } from '../parts/events.js';
-import { CountrySelect, Filters, NetworkField, TextField } from '../parts/forms.js';
-import { Empty, Heading, Section } from '../parts/layout.js';
-import { Loaded } from '../parts/loaded.js';
-import { OtherDays, Ranged, UnlessEmpty } from '../parts/ranged.js';
-import { Table } from '../parts/table.js';
+import { CountrySelect, NetworkField } from '../parts/forms.js';
+import { Heading, Section } from '../parts/layout.js';
+import { OtherDays, Ranged } from '../parts/ranged.js';
+import { SiteMatches } from '../parts/site-matches.js';
 import { WhyPanel } from '../parts/why.js';
 import { latestSpan, type Span } from '../period.js';
 import { countryName, narrowing } from '../words.js';
 
-function Matches({ q }: { readonly q: string | undefined }): JSX.Element {
-  return (
-    <Loaded load={() => get<Sites>('sites', { q: q && nameIn(q) })}>
-      {({ results }) =>
-        results.length === 0 ? (
-          <UnlessEmpty>
-            <Empty>
-              Nothing with “{nameIn(q ?? '')}” in its name has been measured. <a href="/sites">Search</a> for a shorter
-              part of the name.
-            </Empty>
-          </UnlessEmpty>
-        ) : (
-          <Table
-            label="Sites"
-            head={['Site or app', 'Measured as']}
-            rows={results.map(({ site, targets }) => [
-              <a href={siteLink(site, parameters('probe_cc', 'since', 'until'))}>{site}</a>,
-              targets.join(', '),
-            ])}
-          />
-        )
-      }
-    </Loaded>
-  );
-}
-
-export function SiteSearch(): JSX.Element {
-  const q = parameter('q');
-  return (
-    <>
-      <Heading title="Sites and apps">
-        <p class="lede">A site is all the hostnames of one service. {!q && 'These are the most measured.'}</p>
-      </Heading>
-      <Filters>
-        <TextField label="Name or URL" name="q" />
-      </Filters>
-      <Matches q={q} />
-    </>
-  );
-}
-
-export function SitePage({ name }: { readonly name: string }): JSX.Element {
+export default function SitePage({ name }: DetailProps): JSX.Element {
   const site = siteOf(nameIn(name));
   const probe_cc = parameter('probe_cc');
   const where = `${probe_cc ? ` in ${countryName(probe_cc)}` : ''}${narrowing({ probe_asn: parameter('probe_asn') })}`;
@@ -64,7 +23,7 @@ export function SitePage({ name }: { readonly name: string }): JSX.Element {
     isExactName(site) ? ((await latestSpan(filter)) ?? latestSpan({ site })) : undefined;
   const none = (
     <Section title="Nothing has been measured under just this name" note="It may be one of these:">
-      <Matches q={site} />
+      <SiteMatches q={site} />
     </Section>
   );
   return (

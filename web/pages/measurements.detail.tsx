@@ -2,7 +2,8 @@ import type { ComponentChildren, JSX } from 'preact';
 import { groupBy, setOf } from '../../functions/platform/collections.js';
 import type { Explanation, RuleMatch, Judgment } from '../../functions/queries/explanation.js';
 import { explorerUrl } from '../../functions/queries/links.js';
-import { apiHref, get, linkTo, siteLink } from '../api.js';
+import { apiHref, fetchJson, linkTo, siteLink } from '../api.js';
+import type { DetailProps } from '../page.js';
 import { Count, FAILED } from '../parts/counts.js';
 import { Endpoints, HourControl, Places } from '../parts/endpoints.js';
 import { VerdictTag } from '../parts/events.js';
@@ -161,9 +162,11 @@ function MeasurementView(explanation: Explanation): JSX.Element {
   );
 }
 
-export function MeasurementPage({ uid }: { readonly uid: string }): JSX.Element {
+export default function MeasurementPage({ name: measurement_uid }: DetailProps): JSX.Element {
+  // The route's schema leaves the rows untyped, so the type comes from the query behind it.
+  const url = apiHref('measurements/{measurement_uid}/explanation', { measurement_uid });
   return (
-    <Loaded isPage load={() => get<Explanation>(`measurements/${encodeURIComponent(uid)}/explanation`)}>
+    <Loaded isPage load={() => fetchJson<Explanation>(url)}>
       {(explanation) => <MeasurementView {...explanation} />}
     </Loaded>
   );

@@ -1,77 +1,27 @@
 import type { JSX } from 'preact';
-import {
-  type Cells,
-  fetchJson,
-  get,
-  href,
-  type Judgments,
-  linkTo,
-  type Networks,
-  type Owner,
-  parameter,
-} from '../api.js';
+import { get, linkTo, parameter } from '../api.js';
 import { Heatmap } from '../charts/heatmap.js';
+import type { DetailProps } from '../page.js';
 import { WhatWasBlocked } from '../parts/blocked.js';
 import { RecentEvents } from '../parts/events.js';
-import { CategorySelect, CountrySelect, Filters, TextField } from '../parts/forms.js';
+import { CategorySelect, CountrySelect } from '../parts/forms.js';
 import { Empty, Heading, Section } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { MiddleboxLink } from '../parts/middleboxes.js';
-import { Network } from '../parts/names.js';
-import { OtherDays, Ranged, UnlessEmpty } from '../parts/ranged.js';
-import { Table } from '../parts/table.js';
+import { OtherDays, Ranged } from '../parts/ranged.js';
 import { bounds, latestSpan, type Span } from '../period.js';
-import { countryName, narrowing, networkName, number } from '../words.js';
-
-const SHOWN = 50;
-const MOST_LISTED = 1000;
-
-export function NetworkList(): JSX.Element {
-  const q = (parameter('q') ?? '').toLowerCase();
-  function tableOf({ results }: Networks): JSX.Element {
-    const found = results
-      .filter(({ probe_asn, org_name }) => networkName(probe_asn, org_name).toLowerCase().includes(q))
-      .sort((a, b) => b.cnt - a.cnt);
-    const rows = found
-      .slice(0, MOST_LISTED)
-      .map(({ probe_asn, org_name, cnt }) => [<Network asn={probe_asn} name={org_name} />, number(cnt)]);
-    return (
-      <UnlessEmpty>
-        <Table
-          label="Networks"
-          head={['Network', 'Measurements of any test and time']}
-          rows={rows}
-          most={SHOWN}
-          empty="No measured network has that in its name or number."
-        />
-        {found.length > rows.length && <p class="note">Search for the others of these {number(found.length)}.</p>}
-      </UnlessEmpty>
-    );
-  }
-  return (
-    <>
-      <Heading title="Networks">
-        <p class="lede">The providers on which volunteers measured, the most measured first.</p>
-      </Heading>
-      <Filters>
-        <TextField label="Name or number" name="q" />
-      </Filters>
-      <Loaded load={() => fetchJson<Networks>('/api/_/networks')}>{tableOf}</Loaded>
-    </>
-  );
-}
+import { countryName, narrowing, networkName } from '../words.js';
 
 /** Its name by the registries or, if those are not loaded, by its latest measurement. */
 async function loadTitle(probe_asn: string): Promise<string> {
   const [{ org_name }, span] = await Promise.all([
-    fetchJson<Owner>(href('/api/_/asnmeta', { asn: probe_asn })),
+    get('/api/_/asnmeta', { asn: probe_asn }),
     latestSpan({ probe_asn }),
   ]);
   const name =
     org_name !== 'Unknown'
       ? org_name
-      : span &&
-        (await get<Judgments>('analysis', { probe_asn, ...bounds(span), limit: 1 })).results[0]?.probe_as_org_name;
+      : span && (await get('analysis', { probe_asn, ...bounds(span), limit: 1 })).results[0]?.probe_as_org_name;
   return networkName(Number(probe_asn.replace(/^AS/i, '')), name);
 }
 
@@ -80,7 +30,7 @@ function InCountries({ probe_asn, span }: { readonly probe_asn: string; readonly
   const filter = { probe_asn, probe_cc: parameter('probe_cc'), category: parameter('category') };
   const query = { ...filter, ...bounds(span), group_by: 'probe_cc', time_grain: 'all', witness: false, limit: 2 };
   return (
-    <Loaded load={() => get<Cells>('cells', query)}>
+    <Loaded load={() => get('cells', query)}>
       {({ results: [first, second] }) => (
         <>
           {first?.probe_cc && !second && (
@@ -106,7 +56,7 @@ function InCountries({ probe_asn, span }: { readonly probe_asn: string; readonly
   );
 }
 
-export function NetworkPage({ name: probe_asn }: { readonly name: string }): JSX.Element {
+export default function NetworkPage({ name: probe_asn }: DetailProps): JSX.Element {
   const place = { probe_asn, probe_cc: parameter('probe_cc') };
   const filter = { ...place, category: parameter('category') };
   const fallback = async (): Promise<Span | undefined> => (await latestSpan(filter)) ?? latestSpan({ probe_asn });

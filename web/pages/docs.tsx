@@ -1,10 +1,13 @@
 import type { JSX } from 'preact';
-import { fetchJson, href, type Query } from '../api.js';
+import { apiHref, fetchJson } from '../api.js';
 import { exampleOf, loadSamples, type Samples } from '../examples.js';
+import type { MenuEntry } from '../page.js';
 import { Fold } from '../parts/fold.js';
 import { Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Table } from '../parts/table.js';
+
+export const menu: MenuEntry = { title: 'API', position: 80 };
 
 interface Schema {
   readonly type?: string | readonly string[];
@@ -45,11 +48,6 @@ function fieldRows({ properties = {}, items }: Schema, prefix = ''): string[][] 
   ]);
 }
 
-function addressOf(path: string, values: Query): string {
-  const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(values[name])));
-  return href(filled, Object.fromEntries(Object.entries(values).filter(([name]) => !path.includes(`{${name}}`))));
-}
-
 interface RouteProps {
   readonly path: string;
   readonly operation: Operation;
@@ -64,10 +62,10 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
       const text = String(form.get(name));
       return [name, schema.type === 'array' ? text.split(',').map((value) => value.trim()) : text];
     });
-    location.assign(addressOf(path, Object.fromEntries(values)));
+    location.assign(apiHref(path, Object.fromEntries(values)));
   }
   const values = exampleOf(parameters, samples);
-  const example = values && addressOf(path, values);
+  const example = values && apiHref(path, values);
   const rows = parameters.map(({ name, required, schema }) => [
     <code>{name}</code>,
     <input name={name} aria-label={name} required={required} placeholder={String(schema.default ?? '')} />,
@@ -114,7 +112,7 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
   );
 }
 
-export function ApiDocs(): JSX.Element {
+export default function ApiDocs(): JSX.Element {
   return (
     <>
       <Heading title="API">
