@@ -124,12 +124,12 @@ export function define(command: Command): void {
 
   command
     .command('forget')
-    .description('owe nothing more to a destination that was removed from the settings on purpose')
+    .description('stop queuing alerts for a destination that was removed from the settings on purpose')
     .argument('<name>', 'as `oonipipe alerts` lists it')
     .action((name: string) =>
       withServices(command, async (services) => {
         await forgetSubscriber(services, name.trim());
-        print(`Nothing more is owed to ${name.trim()}.`);
+        print(`No more alerts are queued for ${name.trim()}.`);
       }),
     );
 

@@ -43,7 +43,7 @@ function report({ objects, hours, losses, doubts, detached, awaited }: Report, r
 
 export function define(command: Command): void {
   command
-    .option('--repair', 'make stale what is short, so that the next run does it again')
+    .option('--repair', 'mark whatever lacks rows as stale, so that the next run does it again')
     .addOption(formatOption())
     .action(async ({ repair = false, format }: { repair?: boolean; format: Format }) => {
       const result = await withServices(command, async (services) => ({

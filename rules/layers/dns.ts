@@ -39,7 +39,7 @@ export const DNS_RULES: readonly Rule[] = [
   {
     id: 'tls_consistent_answer',
     description:
-      'The address served a valid certificate for the name to this probe, to the control or, for want of one, on two networks; or another address in the answer did, and nothing speaks against this one.',
+      'The address served a valid certificate for the name to this probe, to the control or, if there is none, on two networks; or another address in the answer did, and nothing speaks against this one.',
     when: 'is_answer AND (is_trusted OR (host_has_trusted AND NOT is_bogon AND NOT has_wrong_certificate))',
     weights: [0, 0, 1],
   },

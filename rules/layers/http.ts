@@ -43,7 +43,7 @@ export const HTTP_RULES: readonly Rule[] = [
   {
     id: 'captive_portal',
     description:
-      "A gateway's sign-in page answered; or the test helper was out of reach, and a stranger's page answered or a gateway redirected this session.",
+      "A gateway's sign-in page answered; or the test helper was out of reach, and another party's page answered or a gateway redirected this session.",
     when: 'saw_captive_portal',
     weights: [0.5, 0.5, 0],
     mechanism: 'http.captive_portal',
@@ -59,7 +59,7 @@ export const HTTP_RULES: readonly Rule[] = [
   common.poolDepleted('http'),
   {
     id: 'lower_layer_failed',
-    description: 'The request failed for want of an address, a connection or a handshake.',
+    description: 'The request failed because it lacked an address, a connection or a handshake.',
     when: 'http_failed AND status = 0 AND lower_layer_failed',
   },
   {
