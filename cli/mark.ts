@@ -6,7 +6,7 @@ import { parseOrExplain } from '../functions/platform/config.js';
 import type { Database } from '../functions/platform/database/database.js';
 import type { Services } from '../functions/platform/services.js';
 import { destinationsOf, isPaused } from '../functions/queries/events-alerts.js';
-import { type NewMark, wordSchema } from '../functions/queries/marks.js';
+import { type NewMark, newMarkSchema } from '../functions/queries/marks.js';
 import { MARK_CHOICES } from '../rules/marks.js';
 import { withServices } from './open.js';
 import { counted, note, print } from './terminal.js';
@@ -46,9 +46,9 @@ export function addMarkCommand(command: Command, { noun, id, record }: Markable)
     .option('--author <name>', 'who says so; only reviewers see it', userName())
     .action((given: string, mark: string, flags: { note: string; privateNote: string; author: string }) => {
       const { note, privateNote: private_note, author } = flags;
-      const word = parseOrExplain(wordSchema, { mark, note, private_note, author }, 'The mark');
+      const newMark = parseOrExplain(newMarkSchema, { mark, note, private_note, author }, 'The mark');
       return withServices(command, async (services) => {
-        const name = await record(services.db, given, word);
+        const name = await record(services.db, given, newMark);
         print(`${name} is ${mark === 'none' ? 'no longer marked' : `marked ${mark}`}`);
         await sendAlertsOfMarks(services);
       });

@@ -20,7 +20,7 @@ export type OoniOutcome = (typeof OONI_OUTCOMES)[Verdict];
  * From least to most severe. An unjudged test has no verdict. An app with one part working and another down counts as
  * working.
  */
-export const BY_GRAVITY: readonly (Verdict | '')[] = [
+export const BY_SEVERITY: readonly (Verdict | '')[] = [
   '',
   'insufficient',
   'down',

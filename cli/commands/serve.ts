@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { UsageError } from '../../functions/platform/errors.js';
-import { wordSchema } from '../../functions/queries/marks.js';
+import { newMarkSchema } from '../../functions/queries/marks.js';
 import { withServices } from '../open.js';
 import { listOption, wholeNumber } from '../options.js';
 import { DEFAULT_ADDRESS, serve } from '../serve.js';
@@ -24,7 +24,9 @@ export function define(command: Command): void {
     .option('--port <n>', 'the port; 0 takes any that is free', wholeNumber(0, 65_535), DEFAULT_ADDRESS.port)
     .option('--host <address>', 'the address to listen on', DEFAULT_ADDRESS.host)
     .option('--review', 'print a link with which events can be marked; each reviewer then gives a name')
-    .addOption(listOption('--reviewer <names>', 'print a link of their own for each of these', wordSchema.shape.author))
+    .addOption(
+      listOption('--reviewer <names>', 'print a link of their own for each of these', newMarkSchema.shape.author),
+    )
     .option('--watch', 'also process new files or archive hours as they come')
     .option(
       '--interval <seconds>',

@@ -5,7 +5,7 @@ import { sql } from '../../functions/platform/assets.js';
 import { groupBy, setOf } from '../../functions/platform/collections.js';
 import type { Database } from '../../functions/platform/database/database.js';
 import { fromIso, HOUR, type Seconds, startOfHour, toIso } from '../../functions/platform/time.js';
-import { BY_GRAVITY, INTERFERENCE, type Verdict } from '../../rules/verdicts.js';
+import { BY_SEVERITY, INTERFERENCE, type Verdict } from '../../rules/verdicts.js';
 import type { MeasurementLabel } from './labels.js';
 import { isAdjudicated } from './weights.js';
 
@@ -40,7 +40,7 @@ export async function scoreMeasurements(
   const parts = groupBy(rows, ({ uid }) => uid);
   return labels.map((label) => {
     const own = parts.get(label.measurement_uid) ?? [];
-    const verdict = BY_GRAVITY.findLast((each) => own.some((row) => row.verdict === each)) || undefined;
+    const verdict = BY_SEVERITY.findLast((each) => own.some((row) => row.verdict === each)) || undefined;
     return { label, verdict, result: resultOf(label, verdict) };
   });
 }

@@ -9,7 +9,7 @@ import {
   destinationsOf,
   isPaused,
   readDestinationStates,
-  readOwed,
+  readUndelivered,
 } from '../queries/events-alerts.js';
 import { readableTime } from '../queries/claims/format.js';
 import { announce } from './announce.js';
@@ -83,7 +83,7 @@ async function deliverAlone(services: Services): Promise<Delivered> {
   const states = await readDestinationStates(db);
   // A destination that fails gets nothing more in this run, which keeps its alerts in order.
   const closed = new Set(destinations.filter(({ name }) => (states.get(name)?.retry_at ?? 0) > now()));
-  for (const alert of await readOwed(db, config)) {
+  for (const alert of await readUndelivered(db, config)) {
     const destination = destinations.find(({ name }) => name === alert.destination);
     if (!destination || closed.has(destination)) result.failed++;
     else if (!courier.hasTime()) result.remaining++;

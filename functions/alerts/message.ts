@@ -1,6 +1,6 @@
 import { describeReview } from '../../rules/marks.js';
 import type { Config } from '../platform/config-schema.js';
-import type { OwedAlert } from '../queries/events-alerts.js';
+import type { UndeliveredAlert } from '../queries/events-alerts.js';
 import type { EventFacts } from '../queries/events-identity.js';
 import type { Marks } from '../queries/events-parts.js';
 import { type Claimed, describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../queries/claims/event.js';
@@ -41,7 +41,10 @@ function linksOf(event: EventFacts, event_id: string, dashboard_url?: string): M
   ];
 }
 
-export function messageFor({ alert_id, entry, event_id, event: json, detail }: OwedAlert, config: Config): Message {
+export function messageFor(
+  { alert_id, entry, event_id, event: json, detail }: UndeliveredAlert,
+  config: Config,
+): Message {
   // Late data can give an event another id, but a subscriber knows it by the one that was announced.
   const event: Claimed & Partial<Marks> = { ...(JSON.parse(json) as Claimed), event_id };
   const isFalse = event.mark === 'false';

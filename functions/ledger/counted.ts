@@ -1,7 +1,7 @@
 // A month of OONI's volume takes seconds to count under FINAL, so the counts of busy days and months are precomputed. A
 // query uses those that are still valid, and counts the rest of its range itself.
 import { arrayOf } from '../../rules/sql-text.js';
-import { BY_GRAVITY } from '../../rules/verdicts.js';
+import { BY_SEVERITY } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
 import type { Database, Params } from '../platform/database/database.js';
 import { DAY, monthOf, type Seconds, type TimeRange } from '../platform/time.js';
@@ -21,7 +21,7 @@ export interface CountedPeriod extends TimeRange {
 
 /** A row for each measurement of any test, with its most severe verdict. `where` is a condition on the stored rows. */
 export function measurementsSql(where: string): string {
-  return sql('ledger/measurements', { where, by_gravity: arrayOf(BY_GRAVITY) });
+  return sql('ledger/measurements', { where, by_severity: arrayOf(BY_SEVERITY) });
 }
 
 export const digestsSql = (unit: Unit): string => sql('ledger/set_aside_digests', { start_of: UNITS[unit].start_of });

@@ -20,7 +20,7 @@ function countFor(cost: number): number {
 }
 
 /** Splits as many of the first objects as one round can take into batches of about equal size. */
-export function dealBatches<Item extends { readonly size: number }>(objects: readonly Item[]): Item[][] {
+export function splitIntoBatches<Item extends { readonly size: number }>(objects: readonly Item[]): Item[][] {
   const taken: Item[] = [];
   let cost = 0;
   for (const object of objects) {

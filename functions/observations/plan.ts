@@ -4,7 +4,7 @@ import { takeVersion } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import type { Scope } from '../platform/scope.js';
 import type { Services } from '../platform/services.js';
-import { dealBatches } from './batches.js';
+import { splitIntoBatches } from './batches.js';
 import { listArchive } from './listing/archive.js';
 import { Buckets } from './listing/buckets.js';
 import { listPaths } from './listing/paths.js';
@@ -53,7 +53,7 @@ export async function planIngest({ scope, run_id, round }: PlanInput, services: 
     round > 0 ? await db.query<{ location: string }>(sql('observations/planned_before'), { run_id, round }) : [];
   const tried = new Set(earlier.map(({ location }) => location));
   const pending = sources.filter((source) => !tried.has(source.location) && !history.settledBy(source, scope));
-  const batches = dealBatches(pending);
+  const batches = splitIntoBatches(pending);
   // A retry that finds other objects makes another plan, and does not mix with the first.
   const plan_id = digestOf([run_id, round, batches.map(digestOf)]);
 

@@ -101,14 +101,16 @@ export async function readSubscribers(db: Database, config: Config): Promise<Sub
 }
 
 /** An alert that one destination has not accepted yet. */
-export interface OwedAlert extends Pick<AlertEntry, 'alert_id' | 'entry' | 'event_id' | 'event' | 'detail'> {
+export interface UndeliveredAlert extends Pick<AlertEntry, 'alert_id' | 'entry' | 'event_id' | 'event' | 'detail'> {
   readonly time: Seconds;
   readonly destination: string;
 }
 
 /** Oldest first. */
-export async function readOwed(db: Database, config: Config): Promise<OwedAlert[]> {
-  return db.query(sql('alerts/owed'), { destinations: (await readSubscribers(db, config)).map(({ name }) => name) });
+export async function readUndelivered(db: Database, config: Config): Promise<UndeliveredAlert[]> {
+  return db.query(sql('alerts/undelivered'), {
+    destinations: (await readSubscribers(db, config)).map(({ name }) => name),
+  });
 }
 
 /** Times are zero for never. */
@@ -161,7 +163,7 @@ export interface DeliveryState {
 
 export async function deliveryState(db: Database, config: Config): Promise<DeliveryState> {
   const destinations = await readSubscribers(db, config);
-  const owed = await readOwed(db, config);
+  const undelivered = await readUndelivered(db, config);
   const states = await readDestinationStates(db);
   const heard = destinations.flatMap(({ name }) => {
     const state = states.get(name);
@@ -170,8 +172,8 @@ export async function deliveryState(db: Database, config: Config): Promise<Deliv
   return {
     paused: await isPaused(db),
     destinations: destinations.length,
-    undelivered: owed.length,
-    oldest_undelivered: owed[0]?.time ?? null,
+    undelivered: undelivered.length,
+    oldest_undelivered: undelivered[0]?.time ?? null,
     last_heartbeat: heard.length > 0 ? Math.min(...heard) : null,
   };
 }

@@ -15,7 +15,7 @@ export interface NewMark {
 
 const upTo = (most: number): z.ZodString => z.string().trim().max(most, `may have ${most} characters at most`);
 
-export const wordSchema = z.object({
+export const newMarkSchema = z.object({
   mark: z.enum(MARK_CHOICES).transform(storedMark),
   note: upTo(LONGEST.note).default(''),
   private_note: upTo(LONGEST.private_note).default(''),

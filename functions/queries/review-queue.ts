@@ -4,7 +4,7 @@ import { type Event, type EventFilter, listEvents } from './events.js';
 import { paramsOf } from './events-filter.js';
 
 /** A standing block is not new, so it comes after possible new ones. Other kinds are not censorship, and come last. */
-const GRAVEST_FIRST = ['shutdown', 'blocking', 'suspected', 'standing'];
+const MOST_SEVERE_FIRST = ['shutdown', 'blocking', 'suspected', 'standing'];
 
 /** The events that await a reviewer, the most severe first, and their total number. */
 export async function readQueue(
@@ -16,7 +16,7 @@ export async function readQueue(
     event_ids: string[];
   }>(sql('queries/review_queue', { events: sql('queries/events') }), {
     ...paramsOf({ ...filter, statuses: ['ongoing', 'ended'] }),
-    ...{ mildest_first: GRAVEST_FIRST.toReversed(), skipped: offset, wanted: limit },
+    ...{ mildest_first: MOST_SEVERE_FIRST.toReversed(), skipped: offset, wanted: limit },
   });
   const events = event_ids.length > 0 ? await listEvents(db, { event_ids }) : [];
   return { n_waiting, events: events.sort((a, b) => event_ids.indexOf(a.event_id) - event_ids.indexOf(b.event_id)) };

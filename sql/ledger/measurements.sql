@@ -12,7 +12,7 @@ FROM (
     SELECT
         measurement_start_time, measurement_id, test_name, probe_cc, probe_asn,
         min(measurement_uid) AS uid, min(report_id) AS report, min(input) AS address,
-        max((indexOf(/*{by_gravity}*/, toString(verdict)), toString(verdict), toString(mechanism))) AS gravest
+        max((indexOf(/*{by_severity}*/, toString(verdict)), toString(verdict), toString(mechanism))) AS gravest
     FROM other_measurements FINAL
     WHERE /*{where}*/
     GROUP BY measurement_start_time, measurement_id, test_name, probe_cc, probe_asn

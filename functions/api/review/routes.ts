@@ -10,7 +10,7 @@ import { READING_COOKIE } from '../../platform/sign-in.js';
 import { type Event, markEvent } from '../../queries/events.js';
 import { withContext } from '../../queries/events-context.js';
 import { exportLabels } from '../../queries/labels.js';
-import { type HistoryEntry, readHistory, wordSchema } from '../../queries/marks.js';
+import { type HistoryEntry, readHistory, newMarkSchema } from '../../queries/marks.js';
 import { readQueue } from '../../queries/review-queue.js';
 import { requireEvent } from '../event-filter.js';
 import { eventFilters, filterOf } from '../list-filter.js';
@@ -45,7 +45,7 @@ const queueInput = eventFilters.omit({ mark: true, status: true }).extend({
 });
 
 /** `seen` is the `marked_at` of the last entry of the history that the reviewer saw, or null for none. */
-const markInput = wordSchema.extend({ seen: z.string().nullable().optional() });
+const markInput = newMarkSchema.extend({ seen: z.string().nullable().optional() });
 
 /** Another site cannot add a bearer token to a request, which is the defence. This is a second one. */
 function refuseOtherSites(c: Context, services: ApiServices): void {

@@ -47,7 +47,7 @@ function joined(chunks: readonly Buffer[]): Buffer {
 }
 
 /** Collects the chunks of one entry, and discards them once they exceed a limit. */
-export class Gathering {
+export class EntryBuffer {
   readonly #limit: number;
   #pieces: Buffer[] = [];
   #size = 0;

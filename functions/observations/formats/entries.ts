@@ -1,6 +1,6 @@
 import type { OpenObject } from '../../platform/object-store/object.js';
 import { Damage, LIMITS } from '../limits.js';
-import { type Bytes, Gathering, peek, skip } from './bytes.js';
+import { type Bytes, EntryBuffer, peek, skip } from './bytes.js';
 import { gunzip } from './gzip.js';
 import { parseEntry } from './json.js';
 import { LZ4_MAGIC, unlz4 } from './lz4.js';
@@ -58,9 +58,9 @@ async function* textEntries(source: Bytes, member: string, inCan: boolean): Asyn
 }
 
 async function postEntry(member: string, source: Bytes): Promise<Entry> {
-  const gathering = new Gathering(LIMITS.entryBytes);
-  for await (const chunk of source) gathering.add(chunk);
-  const bytes = gathering.take();
+  const buffer = new EntryBuffer(LIMITS.entryBytes);
+  for await (const chunk of source) buffer.add(chunk);
+  const bytes = buffer.take();
   return { member, line: 1, bytes, isLegacy: false, parse: () => parseEntry(bytes) };
 }
 

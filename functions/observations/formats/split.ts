@@ -1,5 +1,5 @@
 import { LIMITS } from '../limits.js';
-import { type Bytes, Gathering } from './bytes.js';
+import { type Bytes, EntryBuffer } from './bytes.js';
 
 /** The bytes of one entry, or null if it is past the limit, and the line on which it starts. */
 export interface Piece {
@@ -31,7 +31,7 @@ export async function* withNewlines(source: Bytes): AsyncGenerator<Buffer> {
 
 /** Yields the lines of a stream, each with its newline. A line that is cut off by damage is dropped. */
 export async function* splitLines(source: Bytes, { keepBlank = false } = {}): AsyncGenerator<Piece> {
-  const gathering = new Gathering(LIMITS.entryBytes);
+  const buffer = new EntryBuffer(LIMITS.entryBytes);
   let line = 1;
   let blank = !keepBlank;
   for await (const chunk of source) {
@@ -43,17 +43,17 @@ export async function* splitLines(source: Bytes, { keepBlank = false } = {}): As
         if (byte !== NEWLINE) continue;
         line++;
         start = at + 1;
-        if (gathering.size > 0) gathering.take();
+        if (buffer.size > 0) buffer.take();
       }
       const end = chunk.indexOf(NEWLINE, at) + 1;
-      gathering.add(chunk.subarray(start, end || chunk.length));
+      buffer.add(chunk.subarray(start, end || chunk.length));
       if (end === 0) break;
-      yield { line: line++, bytes: gathering.take() };
+      yield { line: line++, bytes: buffer.take() };
       start = end;
       blank = !keepBlank;
     }
   }
-  if (!blank && gathering.size > 0) yield { line, bytes: gathering.take() };
+  if (!blank && buffer.size > 0) yield { line, bytes: buffer.take() };
 }
 
 /** Follows the layout of a document, to tell where it was cut off and the next one begins. */
@@ -92,7 +92,7 @@ class Layout {
 
 /** The objects of JSON that spans lines: one, several in a row, or a list of them. Other text is given as it is. */
 export async function* splitDocuments(source: Bytes): AsyncGenerator<Piece> {
-  const gathering = new Gathering(LIMITS.entryBytes);
+  const buffer = new EntryBuffer(LIMITS.entryBytes);
   const layout = new Layout();
   let [line, firstLine, depth] = [1, 0, 0];
   let [inText, escaped] = [false, false];
@@ -103,9 +103,9 @@ export async function* splitDocuments(source: Bytes): AsyncGenerator<Piece> {
       // A JSON string cannot span lines, so one that seems to was truncated.
       if (byte === NEWLINE) [line, inText, escaped] = [line + 1, false, false];
       if (layout.showsNextDocument(byte, depth)) {
-        gathering.add(chunk.subarray(start, at));
-        yield { line: firstLine, bytes: gathering.take() };
-        gathering.add(Buffer.of(OPEN_OBJECT));
+        buffer.add(chunk.subarray(start, at));
+        yield { line: firstLine, bytes: buffer.take() };
+        buffer.add(Buffer.of(OPEN_OBJECT));
         [firstLine, start, depth] = [line - 1, at, 1];
       }
       if (firstLine === 0) {
@@ -119,14 +119,14 @@ export async function* splitDocuments(source: Bytes): AsyncGenerator<Piece> {
       } else if (byte === QUOTE) inText = true;
       else if (byte === OPEN_OBJECT) depth++;
       else if ((byte === CLOSE_OBJECT && --depth <= 0) || (byte === NEWLINE && depth === 0)) {
-        gathering.add(chunk.subarray(start, at + 1));
-        yield { line: firstLine, bytes: gathering.take() };
+        buffer.add(chunk.subarray(start, at + 1));
+        yield { line: firstLine, bytes: buffer.take() };
         [firstLine, depth] = [0, 0];
       }
     }
-    if (firstLine > 0) gathering.add(chunk.subarray(start));
+    if (firstLine > 0) buffer.add(chunk.subarray(start));
   }
-  if (firstLine > 0) yield { line: firstLine, bytes: gathering.take() };
+  if (firstLine > 0) yield { line: firstLine, bytes: buffer.take() };
 }
 
 /** An upper bound on the values in a JSON text, found without building them. */

@@ -1,18 +1,18 @@
 import { parseDocument } from 'yaml';
 import { LIMITS, Rejection } from '../limits.js';
 import { type Fields, isFields } from '../measurement/values.js';
-import { type Bytes, Gathering } from './bytes.js';
+import { type Bytes, EntryBuffer } from './bytes.js';
 import { tooLarge } from './json.js';
 import { measurementOf } from './yaml-entry.js';
 import { type Piece, splitLines } from './split.js';
 
 /** The documents of a report, each from its `---` line to its `...` line or to the next document. */
 async function* splitYaml(source: Bytes): AsyncGenerator<Piece> {
-  const gathering = new Gathering(LIMITS.yamlBytes);
+  const buffer = new EntryBuffer(LIMITS.yamlBytes);
   let first = 0;
   let overlong = false;
   const close = (): Piece => {
-    const bytes = gathering.take();
+    const bytes = buffer.take();
     const piece = { line: first, bytes: overlong ? null : bytes };
     [first, overlong] = [0, false];
     return piece;
@@ -22,7 +22,7 @@ async function* splitYaml(source: Bytes): AsyncGenerator<Piece> {
     if (marker === '---' && first > 0) yield close();
     if (marker === '---') first = line;
     if (first === 0) continue;
-    if (bytes) gathering.add(bytes);
+    if (bytes) buffer.add(bytes);
     else overlong = true;
     if (marker === '...') yield close();
   }

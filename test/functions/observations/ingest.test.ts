@@ -7,7 +7,7 @@ import { runWindow } from '../../../cli/local/pipeline.js';
 import { ingestedHours } from '../../../functions/ledger/hours.js';
 import { outdatedObjects } from '../../../functions/ledger/objects.js';
 import { readTimeline } from '../../../functions/ledger/snapshots.js';
-import { dealBatches } from '../../../functions/observations/batches.js';
+import { splitIntoBatches } from '../../../functions/observations/batches.js';
 import { ingest, plan } from '../../../functions/observations/handler.js';
 import { NETTESTS } from '../../../functions/observations/nettests/registry.js';
 import { fromIso } from '../../../functions/platform/time.js';
@@ -229,7 +229,7 @@ describe('the ledger', () => {
   });
 
   it('deals a large backlog into bounded rounds of even batches', () => {
-    const batches = dealBatches(Array.from({ length: 3000 }, (_, index) => ({ size: (index % 20) * 2 ** 20 })));
+    const batches = splitIntoBatches(Array.from({ length: 3000 }, (_, index) => ({ size: (index % 20) * 2 ** 20 })));
     const sizes = batches.map((batch) => batch.reduce((sum, { size }) => sum + size, 0));
     expect(batches).toHaveLength(200);
     expect(batches.flat().length).toBeLessThan(3000);
