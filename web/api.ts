@@ -33,7 +33,9 @@ export function parameter(name: string): string | undefined {
   return new URLSearchParams(location.search).get(name) || undefined;
 }
 
-/** Those of these parameters that the address has, each as a list: it may repeat, or hold values between commas. */
+/**
+ * The values of these URL parameters, as lists. A parameter may repeat or hold commas, and absent ones are left out.
+ */
 export function parameters(...names: readonly string[]): Readonly<Record<string, readonly string[]>> {
   const valuesOf = (name: string): string[] => new URLSearchParams(location.search).getAll(name).flatMap(splitList);
   return Object.fromEntries(
@@ -63,9 +65,12 @@ export class ApiError extends Error {
 const BUSY_STATUSES = [429, 500, 502, 503];
 const RETRY_WAITS_MS = [300, 1000, 3000];
 
-/** Asks again while the server is busy or out of reach. The waits vary, so that a page's requests do not return together. */
-async function fetchPatiently(url: string): Promise<Response> {
-  // A reviewer's own mark may have outdated what the browser kept.
+/**
+ * Retries while the server is busy or unreachable. The delays have jitter, so that a page's requests do not retry
+ * together.
+ */
+async function fetchWithRetries(url: string): Promise<Response> {
+  // Bypass the browser's cache for reviewers, who must see their own marks at once.
   const options: RequestInit = recall('token') ? { cache: 'no-cache' } : {};
   for (const wait of RETRY_WAITS_MS) {
     const response = await fetch(url, options).catch(() => undefined);
@@ -76,7 +81,7 @@ async function fetchPatiently(url: string): Promise<Response> {
 }
 
 export async function fetchJson<Body>(url: string): Promise<Body> {
-  return replyOf(await fetchPatiently(url));
+  return replyOf(await fetchWithRetries(url));
 }
 
 export async function replyOf<Body>(response: Response): Promise<Body> {

@@ -8,7 +8,7 @@ import type { MenuEntry, Page } from './page.js';
 import { Glossary } from './parts/glossary.js';
 import { Empty, Heading } from './parts/layout.js';
 import { SignedIn } from './parts/sign-in.js';
-import { keepPlace } from './place.js';
+import { restoreViewState } from './view-state.js';
 import { SIGN_IN, takeLinkToken } from './session.js';
 
 /** The files in `pages`, by their name without its extension. */
@@ -41,7 +41,7 @@ function NotFound(): JSX.Element {
 }
 
 /** Puts a country's code in the address, in place of a name or an alias. */
-function nameCountryByCode(): void {
+function normalizeCountryInUrl(): void {
   const [, section, name] = location.pathname.split('/').map(decoded);
   if (section === 'countries' && name)
     history.replaceState(null, '', linkTo(section, countryCodeOf(name)) + location.search);
@@ -93,7 +93,7 @@ function App({ pages }: { readonly pages: Pages }): JSX.Element {
 /** The entry point that `scripts/build.ts` generates calls this. */
 export function start(pages: Pages): void {
   takeLinkToken();
-  nameCountryByCode();
-  keepPlace();
+  normalizeCountryInUrl();
+  restoreViewState();
   render(<App pages={pages} />, document.getElementById('app') ?? document.body);
 }

@@ -3,7 +3,7 @@ import { FAILED } from './parts/counts.js';
 
 export type Block = Reply<'blocks'>['results'][number];
 
-/** So that a reply stays well under what Lambda can send. */
+/** The page size keeps each reply well under Lambda's limit. */
 const PAGE = 2000;
 
 export async function loadBlocks(filter: Query): Promise<Block[]> {
@@ -22,6 +22,7 @@ export function failureOf(blocks: readonly Block[]): { verb: string; filter: Que
     return { verb: 'Refused', filter: { mechanism: 'http.server_refusal' } };
   const slow = blocks.filter(({ mechanism }) => mechanism === 'throttle').length;
   if (slow === 0) return { verb: 'Failed', filter: FAILED };
-  // A measurement is slow beside the others of its run. Alone it has the verdict ok, so no filter finds it.
+  // A measurement is slow only relative to the others of its session. Its own verdict is `ok`, so no filter can list
+  // the slow ones.
   return { verb: slow === blocks.length ? 'Slow' : 'Failed or slow', filter: undefined };
 }

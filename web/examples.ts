@@ -16,7 +16,7 @@ const MADE_UP = {
   limit: 5,
 };
 
-/** From the latest event and a measurement of its time, so that every example has something to show. */
+/** Takes values from the latest event and from a measurement of that time, so that every example returns data. */
 export async function loadSamples(): Promise<Samples> {
   try {
     const [event] = (await get('events', { limit: 1 })).results;
@@ -34,14 +34,14 @@ export async function loadSamples(): Promise<Samples> {
     const [incident] = (await get('incidents/search')).incidents;
     return { ...MADE_UP, ...range, ...measured, incident_id: incident?.id, ...(event && { event_id: event.event_id }) };
   } catch {
-    // The description of the API is worth having while the database is away.
+    // The API's documentation should still load while the database is down.
     return MADE_UP;
   }
 }
 
 /**
- * The required parameters, and a country, a range and a limit if it takes them. With no range, it is of one measurement.
- * There is none if this server has nothing to put in a required parameter.
+ * The values for a route's example: its required parameters, and a country, range and limit if it takes them. A route
+ * without a range gets a measurement's uid. Returns undefined if a required parameter has no sample.
  */
 export function exampleOf(
   parameters: readonly { name: string; required: boolean }[],

@@ -1,6 +1,6 @@
 import type { ControlRow, Endpoint } from '../functions/queries/explanation-rows.js';
 
-/** An address or a name, with what each side saw of it. */
+/** An address or hostname, with what the probe and the control each saw of it. */
 export interface Pair {
   readonly hostname: string;
   /** An address, or the name that a CNAME gave. Empty for a lookup that gave nothing. */
@@ -33,23 +33,25 @@ export function requestsOf(endpoints: readonly Endpoint[]): Endpoint[] {
     .sort((a, b) => (a.redirect_depth ?? 0) - (b.redirect_depth ?? 0));
 }
 
-/** The control follows redirects and tells only of the last page, under the URL with which it began. */
+/** The control follows redirects and reports only the final page, under the URL with which it started. */
 export function finalPageOf(control: readonly ControlRow[]): ControlRow | undefined {
   return control.find(({ http_request_url }) => http_request_url !== null);
 }
 
-/** Lookups, connections and handshakes: each of the probe's beside the control's, then those of the control alone. */
+/**
+ * Pairs each of the probe's endpoints with the control's rows for it. Endpoints that only the control tried come last.
+ */
 export function pairsOf(endpoints: readonly Endpoint[], control: readonly ControlRow[]): Pair[] {
   const others = control.filter(({ http_request_url }) => http_request_url === null);
   const own = endpoints.filter(hasConnection).map((row): Pair => {
     const [hostname, address] = [bare(row.hostname), bare(row.ip ?? row.dns_answer)];
-    const twins = others.filter((other) =>
+    const matches = others.filter((other) =>
       address === ''
-        ? // A lookup that gave nothing is set against all that the control's gave.
+        ? // A lookup without an answer is compared with all of the control's answers.
           bare(other.hostname) === hostname && (other.dns_success === 1 || other.dns_failure !== null)
         : bare(other.ip) === address && (!row.port || !other.port || other.port === row.port),
     );
-    return { hostname, address, port: row.port, probe: [row], control: twins };
+    return { hostname, address, port: row.port, probe: [row], control: matches };
   });
   const paired = new Set(own.flatMap((pair) => pair.control));
   const rest = others

@@ -1,3 +1,4 @@
+import type { Span } from '../functions/api/charts/time-axis.js';
 import { get, parameter, type Query } from './api.js';
 
 export const HOUR = 3_600_000;
@@ -7,11 +8,7 @@ const STEPS = { hour: HOUR, six_hours: 6 * HOUR, day: DAY, week: 7 * DAY };
 /** The API's weeks begin on Sunday, and 1970 began on a Thursday. */
 const SUNDAY = 3 * DAY;
 
-/** A half-open range in milliseconds. */
-export interface Span {
-  readonly from: number;
-  readonly to: number;
-}
+export type { Span };
 
 /** A span, and the grain of the API in which it is drawn. */
 export interface Period extends Span {
@@ -28,7 +25,7 @@ export function periodOf({ from, to }: Span, columns: number): Period {
   return { from, to, grain, step };
 }
 
-/** The first and the last are cut to the span, so that no chart counts what lies outside it. */
+/** Cuts a period into columns. The first and last are clipped to it, so that no chart counts data outside the range. */
 export function columnsOf({ from, to, step }: Period): Span[] {
   const first = Math.floor((from - SUNDAY) / step) * step + SUNDAY;
   return Array.from({ length: Math.ceil((to - first) / step) }, (_, index) => ({
@@ -63,7 +60,7 @@ export function spanText({ from, to }: Span): string {
 
 const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d)(:\d\d(?::\d\d)?)?(?:\.\d+)?(Z|[+ -]\d\d:\d\d)?)?$/;
 
-/** NaN if it is no time. */
+/** Parses an ISO 8601 date or time into milliseconds, or NaN if it is invalid. */
 function readTime(text: string): number {
   const [, day = '', hour = '00', rest = ':00', zone = 'Z'] = TIME.exec(text) ?? [];
   const midnight = Date.parse(day);
@@ -71,15 +68,15 @@ function readTime(text: string): number {
   return midnight >= 0 && dayOf(midnight) === day ? Date.parse(`${day}T${hour}${rest}${zone.replace(' ', '+')}`) : NaN;
 }
 
-/** The ends that the page's address gives, each NaN if it is no time. The same day at both means that day. */
-export function writtenEnds(): Partial<Span> {
+/** The URL's `since` and `until`, each NaN if it is invalid. The same day in both means that whole day. */
+export function rangeInUrl(): Partial<Span> {
   const [from, to] = [parameter('since'), parameter('until')].map((text) => (text ? readTime(text) : undefined));
   return { from, to: to !== undefined && to === from && to % DAY === 0 ? to + DAY : to };
 }
 
-/** As `writtenEnds`, but a fault in them is an error. */
-export function chosenEnds(): Partial<Span> {
-  const { from, to } = writtenEnds();
+/** Like `rangeInUrl`, but throws if a date is invalid or the range is empty. */
+export function validRangeInUrl(): Partial<Span> {
+  const { from, to } = rangeInUrl();
   for (const [name, time] of Object.entries({ since: from, until: to }))
     if (Number.isNaN(time)) throw new Error(`“${parameter(name)}” is not a date. Write it like 2026-01-18`);
   if (from !== undefined && to !== undefined && from >= to)
@@ -87,9 +84,9 @@ export function chosenEnds(): Partial<Span> {
   return { from, to };
 }
 
-/** The span in the page's address. An end that it leaves out comes from the fallback. */
+/** The range in the page's URL. A missing end comes from the fallback. */
 export function chosenSpan(fallback: Span): Span {
-  const { from: since, to: until } = chosenEnds();
+  const { from: since, to: until } = validRangeInUrl();
   const length = fallback.to - fallback.from;
   const from = since ?? (until !== undefined && until <= fallback.from ? Math.max(0, until - length) : fallback.from);
   return { from, to: until ?? (from >= fallback.to ? from + length : fallback.to) };

@@ -8,8 +8,8 @@ export type { Caller };
 const settings = document.querySelector<HTMLMetaElement>('meta[name="sign-in"]')?.content;
 export const SIGN_IN: SignIn = settings ? JSON.parse(settings) : { method: 'none', is_private: false };
 
-/** A reviewer's request. The token goes in a header, which no other site can make a browser add. */
-export async function askAsReviewer<Reply>(path: string, query?: Query, body?: object): Promise<Reply> {
+/** Calls a reviewers' route. The token goes in a header, which another site cannot make the browser send. */
+export async function fetchAsReviewer<Reply>(path: string, query?: Query, body?: object): Promise<Reply> {
   const response = await fetch(href(`${REVIEW_PATH}/${path}`, query), {
     headers: { authorization: `Bearer ${recall('token')}`, ...(body && { 'content-type': 'application/json' }) },
     ...(body && { method: 'POST', body: JSON.stringify(body) }),
@@ -17,7 +17,7 @@ export async function askAsReviewer<Reply>(path: string, query?: Query, body?: o
   return replyOf(response);
 }
 
-/** Takes the token out of a link that `serve` printed, so that it is not left in the address. Call it before drawing. */
+/** Moves the token of a link printed by `serve` from the URL to storage. Call it before rendering. */
 export function takeLinkToken(): void {
   const tokenOf = (): string | null => new URLSearchParams(location.hash.slice(1)).get('token');
   if (SIGN_IN.method !== 'link') return;
@@ -30,10 +30,10 @@ export function takeLinkToken(): void {
 
 let session: Promise<Caller | undefined> | undefined;
 
-/** Who is signed in, if anybody. On a private site, this also has the cookie set with which pages read. */
-export function whoIsHere(): Promise<Caller | undefined> {
+/** Returns the signed-in user, if any. On a private site, the request also sets the cookie that authorises reads. */
+export function loadCaller(): Promise<Caller | undefined> {
   if (SIGN_IN.method === 'none' || !recall('token')) return Promise.resolve(undefined);
-  return (session ??= askAsReviewer<Caller>('session').catch((error: unknown) => {
+  return (session ??= fetchAsReviewer<Caller>('session').catch((error: unknown) => {
     if (!(error instanceof ApiError && error.status === 401)) throw error;
     remember('token', '');
     return undefined;
@@ -41,7 +41,7 @@ export function whoIsHere(): Promise<Caller | undefined> {
 }
 
 export async function signOut(): Promise<void> {
-  await askAsReviewer('sign-out', {}, {}).catch(() => undefined);
+  await fetchAsReviewer('sign-out', {}, {}).catch(() => undefined);
   remember('token', '');
   location.reload();
 }

@@ -1,6 +1,6 @@
 type Name = 'token' | 'reviewer';
 
-/** What this page was told, for a browser that is set to keep nothing. */
+/** The fallback for a browser with storage disabled. It lasts until the next navigation. */
 const unstored = new Map<Name, string>();
 
 export function remember(name: Name, value: string): void {

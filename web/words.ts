@@ -34,7 +34,7 @@ export function networkName(asn: number | undefined, name = ''): string {
 }
 
 /** What a chart's title must add when its page is filtered, like `: News media, AS8048`. */
-export function narrowing({
+export function filterSuffix({
   category,
   probe_asn,
 }: {
@@ -45,7 +45,10 @@ export function narrowing({
   return parts.length > 0 ? `: ${parts.join(', ')}` : '';
 }
 
-/** A title is stored as the page wrote it. A parsed document runs and loads nothing, and no tag is left to parse. */
+/**
+ * Decodes the HTML entities in a page's title. This is safe: `<` is escaped first, and DOMParser runs and loads
+ * nothing.
+ */
 export function readableTitle(title: string): string {
   return new DOMParser().parseFromString(title.replaceAll('<', '&lt;'), 'text/html').body.textContent;
 }

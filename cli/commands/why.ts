@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { sitesMeant } from '../../functions/api/site-filter.js';
+import { resolveSites } from '../../functions/api/site-filter.js';
 import { parseOrExplain } from '../../functions/platform/config.js';
 import { countrySchema } from '../../functions/platform/config-schema.js';
 import type { Seconds } from '../../functions/platform/time.js';
@@ -22,7 +22,7 @@ export function define(command: Command): void {
     .action(async (code: string, site: string, { at, format }: { at?: Seconds; format: Format }) => {
       const probe_cc = parseOrExplain(countrySchema, code, 'The country');
       const why = await withServices(command, async ({ db, now }) =>
-        readWhy(db, { probe_cc, sites: await sitesMeant(db, site), at: at ?? now() }),
+        readWhy(db, { probe_cc, sites: await resolveSites(db, site), at: at ?? now() }),
       );
       if (why.is_stale) note('The data of that day has changed since it was examined. Run `oonipipe detect`.');
       if (format === 'json') return printJson([why]);

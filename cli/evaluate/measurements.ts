@@ -31,7 +31,7 @@ export async function scoreMeasurements(
 ): Promise<MeasurementScore[]> {
   if (labels.length === 0) return [];
   const uids = labels.map(({ measurement_uid }) => measurement_uid);
-  const where = new Conditions().judged(uids);
+  const where = new Conditions().withUids(uids);
   const owners = sql('queries/uid_owners', { uids: where.bind(uids, 'Array(String)') });
   const rows = await db.query<{ uid: string; verdict: Verdict }>(
     sql('queries/labelled_verdicts', { owners, where: String(where) }),

@@ -11,14 +11,14 @@ import { REVIEW_PATH, SIGN_IN_PAGE, type SignIn } from '../platform/sign-in.js';
 import { type CheckResult, runChecks } from '../queries/health/checks.js';
 import { PROMETHEUS_CONTENT_TYPE, prometheusText } from '../queries/health/prometheus.js';
 import { mountFeed } from './feed.js';
-import { CACHE, IGNORED_HEADER, mountRoute, NO_STORE } from './mount.js';
+import { CACHE, IGNORED_HEADER, mountRoute, NO_STORE, type Serve } from './mount.js';
 import { openApiOf } from './openapi.js';
 import { mountPages, readShell } from './pages.js';
 import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
 import { mountReport } from './report/mount.js';
 import { type Access, linkAccess } from './review/access.js';
 import { reviewRoutes, type ReviewServices } from './review/routes.js';
-import { type ApiServices, BadParameter, NotFound, Refusal, type RouteServices } from './route.js';
+import { type ApiServices, BadParameter, NotFound, HttpError, type RouteServices } from './route.js';
 import { ROUTES } from './routes/all.js';
 
 /** The settings of the API's own connection. At level 2, `readonly` refuses every write and still takes settings. */
@@ -27,7 +27,9 @@ export function readOnlySettings({ api }: Config): Settings {
 }
 
 const SELF = ["'self'"];
-/** Nothing is loaded from elsewhere and no inline script runs. The charts set styles of their own. */
+/**
+ * The pages load nothing from other origins and run no inline script. Inline styles are allowed because Plot sets them.
+ */
 const CONTENT_POLICY = {
   defaultSrc: SELF,
   styleSrc: [...SELF, "'unsafe-inline'"],
@@ -52,7 +54,7 @@ function replyToError(error: Error & { type?: string }, c: Context, { logger }: 
     );
   if (error instanceof BadParameter) return refuse([problemOf(error.parameter, error.message)]);
   if (error instanceof NotFound) return c.json({ detail: error.message }, 404, NO_STORE);
-  if (error instanceof Refusal) {
+  if (error instanceof HttpError) {
     const headers = { ...NO_STORE, ...(error.status === 401 && { 'www-authenticate': 'Bearer' }) };
     return c.json({ detail: error.message }, error.status, headers);
   }
@@ -71,7 +73,7 @@ function replyToError(error: Error & { type?: string }, c: Context, { logger }: 
   );
 }
 
-/** The checks scan a week of data, so however often they are asked for, they run once a minute. */
+/** The health checks scan a week of data, so their results are cached until the next minute. */
 function recentChecks(services: ApiServices): RouteServices['checks'] {
   let last: { minute: number; results: Promise<CheckResult[]> } | undefined;
   return () => {
@@ -104,7 +106,7 @@ function mountMonitoring(app: Hono, services: RouteServices): void {
   );
 }
 
-/** Only the sign-in page may call elsewhere. An issuer's token endpoint can be on any host. */
+/** Only the sign-in page may connect to other origins, because an OIDC issuer's token endpoint can be on any host. */
 function safeHeaders(signIn: SignIn): MiddlewareHandler {
   const allowing = (connectSrc: string[]): MiddlewareHandler =>
     secureHeaders({
@@ -129,7 +131,7 @@ function baseApp(services: ApiServices, { signIn }: Access): Hono {
   return app;
 }
 
-/** The reviewers' routes alone. Its database must be one that can be written. */
+/** An app with only the reviewers' routes. It needs a database connection that can write. */
 export function createReviewApp(services: ReviewServices, access: Access): Hono {
   const app = baseApp(services, access);
   app.route(REVIEW_PATH, reviewRoutes(services, access));
@@ -139,7 +141,7 @@ export function createReviewApp(services: ReviewServices, access: Access): Hono 
 export interface AppOptions {
   /** Default: nobody can sign in. */
   readonly access?: Access;
-  /** Serves the reviewers' routes too, with these. Default: they are another function's, or nobody's. */
+  /** The services with which to serve the reviewers' routes too. Default: this app refuses those routes. */
   readonly reviews?: ReviewServices;
 }
 
@@ -155,7 +157,7 @@ export function createApp(
     reviews ? c.notFound() : c.json({ detail: 'Nothing can be reviewed here' }, 403, NO_STORE),
   );
   if (!access.signIn.is_private) app.use(cors({ allowMethods: ['GET', 'HEAD'], exposeHeaders: [IGNORED_HEADER] }));
-  // These hold no finding, so they are open on a private site too. All that is mounted after them is not.
+  // These routes reveal no measurement data, so they stay open on a private site. Those mounted later need sign-in.
   app.get('/openapi.json', (c) => c.json(openApiOf(ROUTES, packageVersion()), 200, CACHE));
   mountMonitoring(app, services);
   mountPages(app, access.signIn);
@@ -166,8 +168,9 @@ export function createApp(
       c.header('cache-control', 'private, no-store');
     });
   const queue = requestQueue(services.db, services.config);
-  for (const route of ROUTES) mountRoute(app, route, services, queue);
-  mountFeed(app, services, queue);
-  mountReport(app, services, queue);
+  const serve: Serve = (c, work) => queue(c.req.raw.signal, (db) => work({ ...services, db, url: new URL(c.req.url) }));
+  for (const route of ROUTES) mountRoute(app, route, serve);
+  mountFeed(app, serve);
+  mountReport(app, serve);
   return app;
 }

@@ -3,7 +3,7 @@ import { fields, strings } from './fields.js';
 
 const integers = z.array(z.int());
 
-/** What a block and an event both say of what did it. */
+/** The fields that describe how the blocking works, shared by the replies for blocks and for events. */
 export const causeFields = {
   n_own: z
     .int()

@@ -37,7 +37,7 @@ export const cellSchema = z.object({
 
 export type Cell = z.output<typeof cellSchema>;
 
-/** What a citation names. */
+/** The versions of the rules and fingerprints behind some counts, for their citation. */
 export interface Provenance {
   readonly rule_sets: readonly string[];
   readonly snapshots: readonly string[];
@@ -51,7 +51,7 @@ export interface CellQuery extends Window {
   readonly witness: boolean;
   /** Whether `where` names targets, in any country. Default: false. */
   readonly isByTarget?: boolean;
-  /** To group by category: the SQL that `ofCategories` gave. */
+  /** To group by category: the SQL that `filterByCategories` gave. */
   readonly categories?: string;
 }
 
@@ -68,7 +68,10 @@ export interface ReadCell extends Cell, Provenance {
   readonly weekdays?: readonly number[];
 }
 
-/** A mechanism starts with its layer, but for an unreachable address, which is TCP's, and throttling, which is HTTP's. */
+/**
+ * The first part of a mechanism names its layer. The exceptions are `ip`, counted under TCP, and `throttle`, counted
+ * under HTTP.
+ */
 function layerOf({ mechanism }: Tally): string {
   const [first = ''] = mechanism.split('.');
   return ['dns', 'tcp', 'tls'].includes(first) ? first : first === 'ip' ? 'tcp' : 'http';
@@ -84,7 +87,7 @@ function commonestFailure(tallies: readonly Tally[]): Pick<Cell, 'commonest_fail
 }
 
 function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, weekdays, ...keys }: Group): ReadCell {
-  // The database keeps rule sets apart, for the citation.
+  // The query also groups by rule set, for the citation, so merge the tallies that differ only in that.
   const merged = new Map<string, Tally>();
   for (const [verdict, mechanism, count, witness] of parts) {
     const key = `${verdict} ${mechanism}`;
@@ -113,7 +116,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, 
   };
 }
 
-/** Tier 2 counted by any keys and period, each cell with one verdict. */
+/** Counts tier 2's judgments by the given keys and time grain, and gives each cell one verdict. */
 export async function readCells(
   db: Database,
   { where, keys, grain, orderBy, witness, isByTarget, categories = "['']", ...window }: CellQuery,
@@ -127,7 +130,8 @@ export async function readCells(
     n_measurements: ['sum(n) DESC'],
     n_blocked: ['sumIf(n, verdict IN {interference:Array(String)}) DESC', 'sum(n) DESC'],
   };
-  // Tier 2 is sorted by day and country, so one target lies all over it. Its narrow copy has it in one place.
+  // Tier 2 is sorted by day and country, so a filter by target scans most of it. `analysis_by_target` is sorted by
+  // target, but has fewer columns.
   const fitsCopy = isByTarget && !witness && keys.every((key) => key === 'target' || key === 'probe_cc');
   const statement = sql('api/cells', {
     table: fitsCopy ? 'analysis_by_target' : 'analysis_web_measurement',

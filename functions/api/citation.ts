@@ -20,13 +20,13 @@ function overrideText({ from, to, thresholds }: Override): string {
   return `${values.join(', ')}${days.filter(Boolean).join(' and')}`;
 }
 
-/** The line that says where a chart's numbers come from, and with which they can be made again. */
+/** The citation under a chart. It names the range and the versions that are needed to reproduce the numbers. */
 export async function citationOf(
   db: Database,
   { from, to }: TimeRange,
   sources: readonly Provenance[],
 ): Promise<string> {
-  // A day's blocks rest on the days before it.
+  // Detection carries state from day to day, so overrides of earlier days also affect this range.
   const overrides = (await readOverrides(db, { from: ALL_TIME.from, to })).map(overrideText);
   const detector = [DETECTOR.slice(0, 8), ...overrides].join('; ');
   const rules = named(

@@ -10,10 +10,10 @@ export class Conditions {
   private readonly clauses: string[] = ['1'];
   private range = ALL_TIME;
 
-  /** Give the `params` of another clause of the same statement. */
+  /** To use two clauses in one statement, pass the `params` of the first. */
   constructor(readonly params: Record<string, unknown> = {}) {}
 
-  /** The placeholder of a new parameter. */
+  /** Adds a query parameter and returns its placeholder. */
   bind(value: unknown, type: string): string {
     const name = `p${Object.keys(this.params).length}`;
     this.params[name] = value;
@@ -25,7 +25,7 @@ export class Conditions {
     return this;
   }
 
-  /** Each column must have the value, or one of the values. Nothing, or an empty list, lets all through. */
+  /** Each column must equal its value, or one of its values. Undefined or an empty list adds no condition. */
   equal(filters: Readonly<Record<string, Value | readonly Value[] | undefined>>): this {
     for (const [column, wanted] of Object.entries(filters)) {
       const values = [wanted ?? []].flat();
@@ -43,8 +43,9 @@ export class Conditions {
   }
 
   /**
-   * A condition that leaves out what is excluded or flagged, as every figure must. `column` holds `id`, if a table
-   * knows a measurement by a hash. Set the range first: it bounds the search, as does `among`.
+   * SQL that leaves out excluded and flagged measurements, as every count must. Call `during` first, since the range
+   * and `among` bound the subquery. For a table that stores a hash of the id, give its `column` and the hash expression
+   * as `id`.
    */
   isCounted({
     range = this.range,
@@ -62,32 +63,29 @@ export class Conditions {
     return this.add(this.isCounted({ range }));
   }
 
-  /** The range that was asked for, or a default one unless the rows are named by an id. */
+  /**
+   * Filters by the requested range. Its default is the last `days`, or all time if the request selects rows by an id.
+   */
   within(
     bounds: Bounds,
-    { now, days, isNamed }: { readonly now: Seconds; readonly days: number; readonly isNamed: boolean },
+    { now, days, hasId }: { readonly now: Seconds; readonly days: number; readonly hasId: boolean },
   ): this {
     return this.during(
-      isNamed
+      hasId
         ? { from: bounds.since ?? ALL_TIME.from, to: bounds.until ?? ALL_TIME.to }
         : rangeFrom(bounds, { now, days }),
     );
   }
 
   /**
-   * Rows of any tier, of the measurements that have, or once had, these uids. Only tier 2 knows those that were
-   * imported. The subquery turns a uid into the tables' sort keys.
+   * Keeps the rows, in any tier, of the measurements with these current or former uids. The subquery turns each uid
+   * into the tables' sort key, so that the primary index is used.
    */
-  judged(uids: readonly string[]): this {
+  withUids(uids: readonly string[]): this {
     if (uids.length === 0) return this;
     const list = this.bind(uids, 'Array(String)');
     const key = 'toDate(measurement_start_time), measurement_start_time, measurement_id';
     return this.add(`(${key}) IN (SELECT ${key} FROM (\n${sql('queries/uid_owners', { uids: list })}\n))`);
-  }
-
-  /** The same, for tier 1. */
-  observed(uids: readonly string[]): this {
-    return this.judged(uids);
   }
 
   toString(): string {

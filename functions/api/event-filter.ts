@@ -8,10 +8,10 @@ import { type Event, findEvent } from '../queries/events.js';
 import type { Conditions } from './conditions.js';
 import { NotFound } from './route.js';
 
-/** Of an event's targets, as many as fit in a query parameter. */
-export const MOST_TARGETS = 2000;
+/** At most this many of an event's targets are used in a filter, so that they fit in a query parameter. */
+export const MAX_TARGETS = 2000;
 
-/** The two periods of which a block has counts. */
+/** The two periods for which a block has counts. */
 export const PHASES = ['before', 'during'] as const;
 export type Phase = (typeof PHASES)[number];
 
@@ -21,13 +21,16 @@ export async function requireEvent(db: Database, event_id: string): Promise<Even
   return event;
 }
 
-/** Keeps the event's targets, or its single pages, anywhere and at any time. A shutdown has none, and keeps all. */
-export function ofEvent(where: Conditions, { targets, inputs }: Event): Conditions {
-  return where.equal({ target: targets.slice(0, MOST_TARGETS), input: inputs.slice(0, MOST_TARGETS) });
+/**
+ * Keeps the rows of the event's targets or URLs, in any country and at any time. A shutdown has no targets, so all rows
+ * are kept.
+ */
+export function filterByEvent(where: Conditions, { targets, inputs }: Event): Conditions {
+  return where.equal({ target: targets.slice(0, MAX_TARGETS), input: inputs.slice(0, MAX_TARGETS) });
 }
 
 /** Keeps the rows of tier 2 that the event's blocks count: each block's own target, network and dates. */
-export async function ofBlocks(db: Database, where: Conditions, event: Event, phase: Phase): Promise<Conditions> {
+export async function filterByBlocks(db: Database, where: Conditions, event: Event, phase: Phase): Promise<Conditions> {
   const { event_id, probe_cc } = event;
   const onset = fromIso(event.started_at);
   // An event may have ended while one of its blocks has not.

@@ -5,7 +5,7 @@ import { readCategoryIndex } from '../queries/categories.js';
 import type { Conditions } from './conditions.js';
 import { many, text } from './parameters.js';
 
-/** Two filters that are no plain column. */
+/** Two filters that need more than an equality test on a column. */
 export const facets = {
   category: many(text.trim().toUpperCase()).describe(
     'A code of the test lists, like NEWS, or NONE for what is in none. Apps have one too',
@@ -13,13 +13,13 @@ export const facets = {
   mechanism: many(text.trim().toLowerCase()).describe('Like tls.reset.sni, or a whole family like dns or tls.reset'),
 };
 
-export function ofMechanisms(where: Conditions, mechanisms: readonly string[]): Conditions {
+export function filterByMechanisms(where: Conditions, mechanisms: readonly string[]): Conditions {
   const families = mechanisms.map((name) => `startsWith(concat(mechanism, '.'), ${where.bind(`${name}.`, 'String')})`);
   return families.length > 0 ? where.add(families.join(' OR ')) : where;
 }
 
 interface Wanted {
-  /** Those to which the statement is limited. Empty for all. */
+  /** The countries to which the statement is limited. Empty for all. */
   readonly countries: readonly string[];
   /** Empty for all. */
   readonly categories: readonly string[];
@@ -29,14 +29,15 @@ interface Wanted {
 
 /**
  * Keeps the rows in the wanted categories, and returns SQL for the array of a row's wanted categories. A target in no
- * list has one, with an empty name. The lists go into the statement as a look-up table, which costs less than a join.
+ * test list gets one category, the empty string. The lists are passed as a lookup table, which costs less than a join.
  */
-export async function ofCategories(
+export async function filterByCategories(
   db: Database,
   where: Conditions,
   { countries, categories, column = 'target' }: Wanted,
 ): Promise<string> {
-  // The first set is that of the rows to leave out, and the second that of the unlisted ones if they are wanted.
+  // Each target maps to an index in `sets`. Index 0 means that the row is left out, and 1 that it is unlisted and
+  // wanted.
   const sets = ['', ''];
   const unlisted = Number(categories.includes(NO_CATEGORY));
   const numberOf = (codes: readonly string[]): number => {

@@ -17,13 +17,12 @@ import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../que
 import { shortList } from '../queries/claims/format.js';
 import { FEED_PATH, href } from '../queries/links.js';
 import { eventFilters, filterOf, type Filters } from './list-filter.js';
-import { CACHE, noteIgnored, parametersOf } from './mount.js';
-import type { Queue } from './queue.js';
-import { type Call, type RouteServices, siteUrl } from './route.js';
+import { CACHE, reportIgnored, parametersOf, type Serve } from './mount.js';
+import { type Call, siteUrl } from './route.js';
 
 const ENTRIES = 50;
-/** Of the events with the latest onsets, this many compete for the entries by when they last changed. */
-const CONTENDERS = 1000;
+/** The entries are the most recently changed of this many events, taken by latest onset. */
+const CANDIDATE_EVENTS = 1000;
 const UNMEASURED_AFTER = 7 * DAY;
 
 interface Entry {
@@ -35,7 +34,7 @@ interface Entry {
 async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
   const filter = await filterOf(db, filters);
   const [events, marks, announcements] = await Promise.all([
-    chooseEvents(db, { ...filter, limit: CONTENDERS }),
+    chooseEvents(db, { ...filter, limit: CANDIDATE_EVENTS }),
     db.query<EventOutline & { marked_at: string }>('SELECT * EXCEPT (author, private_note) FROM event_marks'),
     readAnnouncements(db, filters.probe_cc.length === 1 ? filters.probe_cc[0] : ''),
   ]);
@@ -58,7 +57,8 @@ async function readEntries(db: Database, filters: Filters): Promise<Entry[]> {
   });
   const written = new Map(rows.map(({ event_id, written_at }) => [event_id, written_at]));
   const taken = new Set(latest.map(({ event }) => event.event_id));
-  // Late data changes an event's id, and a reader would show it as new. It keeps the one under which it was announced.
+  // Late data can change an event's id, which a feed reader would show as a new entry. So use the id that was
+  // announced.
   const idOf = (event: Event): string => {
     if (announcements.some(({ event_id }) => event_id === event.event_id)) return event.event_id;
     const first = announcements.find(({ event_id, told }) => !taken.has(event_id) && isSameEvent(told, event));
@@ -78,7 +78,10 @@ function prefixOf({ mark, status, is_unmeasured, corrections = [] }: Event): str
   return [state, corrections.length > 0 ? 'corrected' : ''].map((word) => word && `[${word}] `).join('');
 }
 
-/** The same filters give the same name, in any order. That of all events, or of one country, is as it always was. */
+/**
+ * The feed's id, which does not depend on the order of the filters. Feed readers store it, so its format must not
+ * change.
+ */
 function nameOf(filters: Filters): string {
   const sorted = Object.entries(filters).map(([name, values]) => [name, setOf([values ?? []].flat())]);
   const query = href('', Object.fromEntries(sorted)).slice(1);
@@ -97,7 +100,9 @@ function headingOf({ probe_cc, target, category, probe_asn }: Filters): string {
 
 const instant = (time: Seconds): string => new Date(time * 1000).toISOString();
 
-/** Some readers show a summary as HTML whatever its type says, so it is HTML, in which a stranger's text is escaped. */
+/**
+ * Some feed readers render a summary as HTML whatever its type says, so it is declared as HTML and its text is escaped.
+ */
 const asHtml = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 /** The events that changed last, as Atom. The template escapes every value. */
@@ -132,15 +137,14 @@ async function atomFeed(call: Call, filters: Filters, ignored: readonly string[]
   <updated>${instant(maxBy(entries, ({ updated }) => updated)?.updated ?? 0)}</updated>${items}
 </feed>
 `;
-  // XML has no way at all to write these.
+  // XML cannot represent these characters, even escaped.
   return feed.toString().replace(/(?!\n)[\p{Cc}\ufffe\uffff]/gu, '\ufffd');
 }
 
-export function mountFeed(app: Hono, services: RouteServices, queue: Queue): void {
+export function mountFeed(app: Hono, serve: Serve): void {
   app.get(FEED_PATH, async (c) => {
-    const [filters, ignored] = [parametersOf(eventFilters, c), noteIgnored(c, eventFilters)];
-    const url = new URL(c.req.url);
-    const feed = await queue(c.req.raw.signal, (db) => atomFeed({ ...services, db, url }, filters, ignored));
+    const [filters, ignored] = [parametersOf(eventFilters, c), reportIgnored(c, eventFilters)];
+    const feed = await serve(c, (call) => atomFeed(call, filters, ignored));
     return c.body(feed, 200, { ...CACHE, 'content-type': 'application/atom+xml; charset=utf-8' });
   });
 }

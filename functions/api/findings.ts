@@ -12,12 +12,14 @@ import type { Block } from '../queries/blocks.js';
 import { siteName } from '../queries/claims/format.js';
 import { readNetworkNames } from '../queries/events-context.js';
 import { Conditions } from './conditions.js';
-import { ofCategories, ofMechanisms } from './facets.js';
+import { filterByCategories, filterByMechanisms } from './facets.js';
 import { strings, time } from './fields.js';
 import type { Window } from './paging.js';
-import { ofServices, sitesMeant } from './site-filter.js';
+import { filterByServices, resolveSites } from './site-filter.js';
 
-/** What was shown in place of a site, each with its column in a block and in `artefactsSql`. */
+/**
+ * The groupings by what a censor returned in place of the site, each with its column in `blocks` and in `artefactsSql`.
+ */
 export const ARTEFACT_COLUMNS: Partial<Record<Grouping, string>> = {
   address: 'forged_addresses',
   blockpage: 'blockpage_titles',
@@ -83,7 +85,7 @@ export interface FindingsQuery extends Place, Partial<Window> {
   readonly mechanisms?: readonly string[];
   readonly asns?: readonly number[];
   readonly site?: string;
-  /** Whether to list a mechanism, site or target against which there is nothing. Default: false. */
+  /** Whether to list mechanisms, sites and targets that have no block and no sign of interference. Default: false. */
   readonly all?: boolean;
 }
 
@@ -92,7 +94,7 @@ export const placeParams = ({ probe_cc, range }: Place): object => ({ probe_cc, 
 /** A condition on the view `blocks`, with `placeParams`. */
 export const inPeriodSql = (): string => sql('api/blocks_in_period', { ends: sql('api/interval_ends') });
 
-/** The blocks of some kinds that were going on in a period, false ones too, the earliest first. */
+/** The blocks of these kinds that were active in the period, including those marked false, the earliest first. */
 export function blocksInPeriod(db: Database, place: Place, kinds: readonly string[]): Promise<Block[]> {
   const statement = `SELECT *,\n${sql('queries/is_inferred')} AS is_inferred FROM blocks WHERE ${inPeriodSql()}
     ORDER BY started_at, target, probe_asn, block_id`;
@@ -106,13 +108,16 @@ function nameOf(by: Grouping, key: string, network: string): string {
   return by === 'category' ? categoryName(key) : key;
 }
 
-/** What was measured, accused and blocked in a country and a period, the most blocked first. */
+/**
+ * Counts the measurements, signs of interference and blocks of a country in a period. The most blocked group comes
+ * first.
+ */
 export async function readFindings(db: Database, query: FindingsQuery): Promise<Finding[]> {
   const { probe_cc, by, categories = [], mechanisms = [], asns, site, limit = 2 ** 32 - 1, offset = 0 } = query;
-  const where = ofMechanisms(new Conditions().equal({ probe_asn: asns }), mechanisms);
-  ofServices(where, await sitesMeant(db, site || []));
+  const where = filterByMechanisms(new Conditions().equal({ probe_asn: asns }), mechanisms);
+  filterByServices(where, await resolveSites(db, site || []));
   const needsLists = by === 'category' || categories.length > 0;
-  const category = needsLists ? await ofCategories(db, where, { countries: [probe_cc], categories }) : '';
+  const category = needsLists ? await filterByCategories(db, where, { countries: [probe_cc], categories }) : '';
   const keys: Partial<Record<Grouping, string>> = {
     category,
     site: '[site]',
@@ -136,7 +141,7 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
     in_period: inPeriodSql(),
     keys: keys[by] ?? '[toString(part)]',
   });
-  // Few rows are clear to read in full, and those with nothing against them show what was measured.
+  // These groupings have few rows, so all are listed. The rows without failures show what was measured.
   const all = query.all || ['category', 'network', 'country'].includes(by);
   const params = { ...where.params, ...placeParams(query), ...ARTEFACT_PARAMS, all, limit, offset };
   const rows = await db.query<Omit<Finding, 'probe_cc' | 'ended_at'> & { last_end: string | null }>(statement, params);
@@ -152,7 +157,7 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
   }));
 }
 
-/** The rows of several countries, one country after another. The window is over all of them. */
+/** The rows of several countries, one country after another. `limit` and `offset` apply to the combined list. */
 export async function readFindingsOf(
   db: Database,
   countries: readonly string[],

@@ -3,13 +3,13 @@ import { siteSql } from '../../rules/targets.js';
 import { VERDICTS } from '../../rules/verdicts.js';
 import type { Database } from '../platform/database/database.js';
 import type { Conditions } from './conditions.js';
-import { ofBlocks, ofEvent, PHASES, requireEvent } from './event-filter.js';
-import { facets, ofCategories } from './facets.js';
+import { filterByBlocks, filterByEvent, PHASES, requireEvent } from './event-filter.js';
+import { facets, filterByCategories } from './facets.js';
 import { asn, country, hostname, many, siteName, text } from './parameters.js';
 import { BadParameter } from './route.js';
-import { ofServices, sitesMeant } from './site-filter.js';
+import { filterByServices, resolveSites } from './site-filter.js';
 
-/** What selects rows of tier 2, but for their time. The list and the days on which it has rows share these. */
+/** The filters on tier 2 other than the time range. The routes `analysis` and `extent` share them. */
 export const judgmentFilters = z.object({
   probe_cc: country.optional(),
   probe_asn: asn.optional(),
@@ -32,7 +32,7 @@ export const judgmentFilters = z.object({
   rule_id: text.optional().describe('The top rule of any layer'),
 });
 
-export async function ofJudgments(
+export async function filterJudgments(
   db: Database,
   where: Conditions,
   asked: z.output<typeof judgmentFilters>,
@@ -52,11 +52,12 @@ export async function ofJudgments(
     software_version,
     resolver_asn,
   });
-  ofServices(where, await sitesMeant(db, site));
-  if (exact_site) ofServices(where, [exact_site]).equal({ [siteSql()]: exact_site });
-  if (category.length > 0) await ofCategories(db, where, { countries: [probe_cc ?? []].flat(), categories: category });
+  filterByServices(where, await resolveSites(db, site));
+  if (exact_site) filterByServices(where, [exact_site]).equal({ [siteSql()]: exact_site });
+  if (category.length > 0)
+    await filterByCategories(db, where, { countries: [probe_cc ?? []].flat(), categories: category });
   const event = event_id && (await requireEvent(db, event_id));
-  if (event) await (phase ? ofBlocks(db, where, event, phase) : ofEvent(where, event));
+  if (event) await (phase ? filterByBlocks(db, where, event, phase) : filterByEvent(where, event));
   if (rule_id)
     where.add(
       `has([top_dns_rule_id, top_tcp_rule_id, top_tls_rule_id, top_http_rule_id], ${where.bind(rule_id, 'String')})`,

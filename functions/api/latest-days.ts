@@ -6,7 +6,9 @@ import type { Call } from './route.js';
 
 type Reader = Pick<Call, 'db' | 'now'>;
 
-/** The days that end with the newest data, so that a database of history shows as much as a live one. */
+/**
+ * The last `days` days up to the newest data. Counting back from today would show nothing for a historical database.
+ */
 export async function latestDays(
   { db, now }: Reader,
   days: number,
@@ -19,7 +21,10 @@ export async function latestDays(
   return newest && { from: Math.max(0, newest.day - (days - 1) * DAY), to: newest.day + DAY };
 }
 
-/** The range that was asked for, or else those with data among the days that end with these countries' newest. */
+/**
+ * The requested range. The default is the last `days` days up to these countries' newest data, less any empty days at
+ * its start.
+ */
 export async function periodOf(
   reader: Reader,
   { probe_cc, ...bounds }: Bounds & { readonly probe_cc: string | readonly string[] },

@@ -10,7 +10,7 @@ import { EVENT_STATES } from '../queries/events-chosen.js';
 import type { FILTER_NAMES } from '../queries/links.js';
 import { asn, country, many, range, siteName, text } from './parameters.js';
 import { BadParameter } from './route.js';
-import { sitesMeant } from './site-filter.js';
+import { resolveSites } from './site-filter.js';
 
 export const KIND_CHOICES = [...EVENT_KINDS, 'censorship', 'all'];
 
@@ -43,7 +43,7 @@ function kindsOf(asked: readonly string[]): readonly string[] {
   return asked.includes('all') ? [] : asked.flatMap((name) => (name === 'censorship' ? CENSORSHIP_KINDS : name));
 }
 
-/** What was asked for, with its defaults filled in and its words turned into sites. */
+/** Turns parsed parameters into a query filter: fills in the defaults, and resolves search words to sites. */
 export async function filterOf(db: Database, asked: Filters): Promise<EventFilter> {
   const { probe_cc, kind, status, mark, category, target, probe_asn, since, until } = asked;
   if (since !== undefined && until !== undefined && since > until)
@@ -55,7 +55,7 @@ export async function filterOf(db: Database, asked: Filters): Promise<EventFilte
     statuses: status,
     marks: mark.map(storedMark),
     categories: category,
-    targets: await sitesMeant(db, target),
+    targets: await resolveSites(db, target),
     asns: probe_asn,
     from: since,
     to: isOneDay ? until + DAY : until,

@@ -3,12 +3,14 @@ import { z } from 'zod';
 import { toCsv } from './csv.js';
 import { hasRows } from './openapi.js';
 import { output } from './parameters.js';
-import type { Queue } from './queue.js';
-import type { Route, RouteServices } from './route.js';
+import type { Call, Route } from './route.js';
 
 /** Data changes hourly, so a few minutes in any cache cost little and spare the database. */
 export const CACHE = { 'cache-control': 'public, max-age=300' };
 export const NO_STORE = { 'cache-control': 'no-store' };
+
+/** Runs a request's work in the queue, with the services and the URL that it needs. */
+export type Serve = <Reply>(c: Context, work: (call: Call) => Promise<Reply>) => Promise<Reply>;
 
 function isList(schema: z.core.$ZodType): boolean {
   if (schema instanceof z.ZodDefault) return isList(schema.unwrap());
@@ -17,22 +19,25 @@ function isList(schema: z.core.$ZodType): boolean {
 }
 
 export const IGNORED_HEADER = 'x-ignored-parameters';
-/** These keep the header within what proxies allow. */
-const [MOST_IGNORED, LONGEST_NAME] = [20, 40];
+/** These limits keep the header within the size that proxies allow. */
+const [MAX_IGNORED, LONGEST_NAME] = [20, 40];
 
-/** The parameters that no schema knows. They are accepted, since old clients send them, and named in a header. */
-export function noteIgnored(c: Context, ...schemas: z.ZodObject[]): string[] {
+/**
+ * Returns the query parameters that no schema declares, and names them in a header. OONI's clients send some, so they
+ * are no error.
+ */
+export function reportIgnored(c: Context, ...schemas: z.ZodObject[]): string[] {
   const isKnown = (name: string): boolean =>
     schemas.some(({ shape }) => Object.hasOwn(shape, name)) && c.req.param(name) === undefined;
   const names = [...new Set(new URL(c.req.url).searchParams.keys())]
     .filter((name) => name !== '' && !isKnown(name))
-    .slice(0, MOST_IGNORED)
+    .slice(0, MAX_IGNORED)
     .map((name) => [...name].slice(0, LONGEST_NAME).join(''));
   if (names.length > 0) c.header(IGNORED_HEADER, names.map(encodeURIComponent).join(', '));
   return names;
 }
 
-/** An empty parameter is left out, since that is how a form sends a field that was left alone. */
+/** Parses the path and query parameters. Empty values are dropped, because a form sends its blank fields that way. */
 export function parametersOf<Schema extends z.ZodObject>(schema: Schema, c: Context): z.output<Schema> {
   const entries = Object.entries(schema.shape).map(([name, field]) => {
     const inPath = c.req.param(name);
@@ -42,19 +47,19 @@ export function parametersOf<Schema extends z.ZodObject>(schema: Schema, c: Cont
   return schema.parse(Object.fromEntries(entries));
 }
 
-export function mountRoute(app: Hono, route: Route, services: RouteServices, queue: Queue): void {
+export function mountRoute(app: Hono, route: Route, serve: Serve): void {
   app.get(route.path.replace(/\{(\w+)\}/g, ':$1'), async (c) => {
     const { format, download, cite } = hasRows(route) ? parametersOf(output, c) : output.parse({});
     const input = parametersOf(route.input, c);
-    const ignored_parameters = noteIgnored(c, route.input, ...(hasRows(route) ? [output] : []));
-    const reply = await queue(c.req.raw.signal, (db) => route.run(input, { ...services, db, url: new URL(c.req.url) }));
+    const ignored_parameters = reportIgnored(c, route.input, ...(hasRows(route) ? [output] : []));
+    const reply = await serve(c, (call) => route.run(input, call));
     const name = route.path.replace(/^\/api\/\w+\//, '').replace(/\W+/g, '-');
     const headers = {
       ...(route.isLive ? NO_STORE : CACHE),
       ...(download && { 'content-disposition': `attachment; filename="${name}.${format.toLowerCase()}"` }),
     };
     if (format === 'JSON') {
-      // A reply of no shape of ours is a document, such as a raw measurement, and stays as it is.
+      // Do not add a field to a free-form document, such as a raw measurement.
       const isNoted = ignored_parameters.length > 0 && route.reply instanceof z.ZodObject;
       const body = JSON.stringify(isNoted ? { ignored_parameters, ...(reply as object) } : reply);
       return c.body(body, 200, { ...headers, 'content-type': 'application/json' });

@@ -11,19 +11,22 @@ import { GRAINS } from './parameters.js';
 export const STATES = ['blocked', 'likely', 'partly', 'explained', 'refused', 'down', 'ok', 'unclear'] as const;
 export type State = (typeof STATES)[number];
 
-/** Less than this is within the failures that any network has. */
+/** A smaller share of failures is normal on any network. */
 const NOTABLE_SHARE = 1 / 5;
 
-/** What the observers of one row found in one period. The shares are of their voices. */
+/**
+ * What the observers of one chart row found in one period. In the shares each observer has equal weight, however much
+ * it measured.
+ */
 export interface Observers {
   readonly key: string;
   readonly ts: Seconds;
   readonly n_observers: number;
-  /** Those that found it blocked at least half the time. */
+  /** Observers that found it blocked at least half the time. */
   readonly n_observers_blocked: number;
-  /** Those that ever did. */
+  /** Observers that found it blocked at least once. */
   readonly n_affected: number;
-  /** Those that did within a block that detection upholds. */
+  /** Observers that found it blocked within a block that detection has declared. */
   readonly n_declared: number;
   /** Measurements that worked, far slower than the others of their session. */
   readonly n_slow: number;
@@ -35,12 +38,15 @@ export interface Observers {
   readonly explained_by: readonly string[];
 }
 
-export const NOBODY: Observers = {
+export const NO_OBSERVERS: Observers = {
   ...{ key: '', ts: 0, n_observers: 0, n_observers_blocked: 0, n_affected: 0, n_declared: 0, explained_by: [] },
   ...{ blocked_share: 0, slowed_share: 0, explained_share: 0, down_share: 0, refused_share: 0, n_slow: 0 },
 };
 
-/** A release that fails on a target in one place does so in all, also where too few use it for a block to show. */
+/**
+ * A probe release that is defective for a target. It explains that release's failures in every country, including those
+ * where too few people use it for detection to notice.
+ */
 export interface Defect {
   readonly target: string;
   readonly release: string;
@@ -48,11 +54,14 @@ export interface Defect {
   readonly end: Seconds;
 }
 
-/** As many as fit in query parameters. The blocks of the others are still explained, each on its own network. */
-const MOST_DEFECTS = 500;
+/**
+ * The most defects that fit in query parameters. Any further ones explain failures only on the networks where they were
+ * detected.
+ */
+const MAX_DEFECTS = 500;
 
 export function readDefects(db: Database, range: TimeRange): Promise<Defect[]> {
-  return db.query(sql('api/defects'), { ...range, limit: MOST_DEFECTS });
+  return db.query(sql('api/defects'), { ...range, limit: MAX_DEFECTS });
 }
 
 export interface ObserverQuery {
@@ -69,9 +78,9 @@ export function readObservers(
   { where, range, key, grain, defects }: ObserverQuery,
 ): Promise<Observers[]> {
   where.during({ from: startOfHour(range.from), to: range.to }, 'hour');
-  const ofBlocks = { scope: blockScopeSql(), covers: coversSql(), reaches: reachesSql() };
+  const fragments = { scope: blockScopeSql(), covers: coversSql(), reaches: reachesSql() };
   const period = grain === 'all' ? '0' : GRAINS[grain];
-  return db.query(sql('api/observers', { key, period, where: String(where), ...ofBlocks }), {
+  return db.query(sql('api/observers', { key, period, where: String(where), ...fragments }), {
     ...where.params,
     ...range,
     censorship: CENSORSHIP_KINDS,
@@ -83,35 +92,38 @@ export function readObservers(
   });
 }
 
-/** One or two observers prove nothing, unless detection upholds what they saw, or it was a known blockpage. */
+/** One or two observers are too few for a verdict, unless detection declared a block or they met a known blockpage. */
 function stateByShares(seen: Observers, verdict: Cell['verdict']): State {
   const { n_observers, n_affected, blocked_share, explained_share, down_share, refused_share } = seen;
-  const isUpheld = seen.n_declared > 0 || verdict === 'blocked';
+  const isEstablished = seen.n_declared > 0 || verdict === 'blocked';
   const areEnough = n_observers >= CELL_FLOOR;
-  if (blocked_share > 1 / 2 && (isUpheld || areEnough)) return isUpheld ? 'blocked' : 'likely';
+  if (blocked_share > 1 / 2 && (isEstablished || areEnough)) return isEstablished ? 'blocked' : 'likely';
   if (explained_share >= NOTABLE_SHARE && explained_share >= blocked_share) return 'explained';
-  if (blocked_share >= NOTABLE_SHARE && (isUpheld || (areEnough && n_affected > 1))) return 'partly';
+  if (blocked_share >= NOTABLE_SHARE && (isEstablished || (areEnough && n_affected > 1))) return 'partly';
   if (seen.slowed_share >= NOTABLE_SHARE) return 'partly';
   if (!areEnough) return 'unclear';
   if (down_share + refused_share <= 1 / 2) return 'ok';
   return refused_share > down_share ? 'refused' : 'down';
 }
 
-/** All that is known of one row in one period. */
+/** The counts, observers and blocks of one chart row in one period. */
 export interface Counted {
   readonly cell: Pick<Cell, 'verdict' | 'n_blocked' | 'n_down'>;
   readonly seen: Observers;
   readonly n_blocks: number;
 }
 
-/** A block always shows, however few of the row's networks or days it touched, and whatever explains other failures. */
+/**
+ * A row with an active block is at least `partly`, however small the block's share and whatever explains the other
+ * failures.
+ */
 export function stateOf({ cell, seen, n_blocks }: Counted): State {
   const state = stateByShares(seen, cell.verdict);
   return n_blocks > 0 && state !== 'blocked' && state !== 'likely' ? 'partly' : state;
 }
 
-/** What ranks a row, the weightiest first. Any failure comes before any row that only worked. */
-const GRAVITY: readonly ((row: Counted) => number)[] = [
+/** The sort keys of a chart's rows, the most significant first. A row with any failure comes before a row with none. */
+const SEVERITY_KEYS: readonly ((row: Counted) => number)[] = [
   ({ n_blocks }) => Math.sign(n_blocks),
   ({ seen }) => seen.n_declared,
   ({ seen }) => seen.n_observers_blocked,
@@ -120,6 +132,6 @@ const GRAVITY: readonly ((row: Counted) => number)[] = [
   ({ seen }) => seen.n_observers,
 ];
 
-export function byGravity(a: Counted, b: Counted): number {
-  return GRAVITY.reduce((order, weight) => order || weight(b) - weight(a), 0);
+export function bySeverity(a: Counted, b: Counted): number {
+  return SEVERITY_KEYS.reduce((order, weight) => order || weight(b) - weight(a), 0);
 }

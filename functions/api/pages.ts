@@ -26,13 +26,16 @@ export async function readShell(signIn: SignIn): Promise<string> {
   return shell.replace('</head>', (end) => `${meta}${end}`);
 }
 
-/** Feed readers run no script, so the shell itself must name the feed of the page's filters. */
+/** Feed readers run no script, so the server puts the feed link for the page's filters into the HTML. */
 function withOwnFeed(shell: string, c: Context): string {
   const feed = feedOfPage(new URL(c.req.url)).replaceAll('&', '&amp;');
   return shell.replace(`href="${FEED_PATH}"`, () => `href="${feed}"`);
 }
 
-/** Every page is the same shell, whose script reads the address. Browsers revalidate, so an upgrade shows at once. */
+/**
+ * Serves the same HTML for every page, and its script picks the page from the URL. Browsers revalidate each file, so an
+ * upgrade shows at once.
+ */
 export function mountPages(app: Hono, signIn: SignIn): void {
   for (const [name, type] of Object.entries(ASSETS)) {
     app.get(`/assets/${name}`, etag(), async (c) =>

@@ -8,13 +8,13 @@ const MAX_PAGE = 10_000;
 export const MAX_GROUPS = 50_000;
 const MAX_OFFSET = 1_000_000;
 const MAX_VALUES = 100;
-/** More than the archive spans. The limits on rows and time do the finer work. */
+/** Longer than OONI's whole archive. The limits on rows and query time are what bound the cost. */
 const MAX_DAYS = 20 * 366;
 
 export const text = z.string().max(2000);
 export const country = countrySchema.describe('Two letters, in either case');
 export const hostname = z.string().trim().toLowerCase().max(300);
-/** As long as the addresses that browsers and proxies pass on. */
+/** About the longest URL that browsers and proxies accept. */
 const LONGEST_URL = 8000;
 export const siteName = z
   .string()
@@ -63,7 +63,7 @@ export const paging = {
   offset: z.coerce.number().int().min(0).max(MAX_OFFSET).default(0),
 };
 
-/** Read by the app for every route that has `results`. */
+/** The output options, which every route with `results` accepts without declaring them. */
 export const output = z.object({
   format: z
     .string()
@@ -97,7 +97,7 @@ export interface Bounds {
   readonly until?: Seconds | undefined;
 }
 
-/** The half-open range that was asked for. Without `since` it covers `days` before the day of `until`. */
+/** The requested half-open range. Without `since`, it starts `days` before the day of `until`. */
 export function rangeFrom(
   { since, until }: Bounds,
   { now, days }: { readonly now: Seconds; readonly days: number },
@@ -109,7 +109,7 @@ export function rangeFrom(
   return { from, to };
 }
 
-/** Rows that were asked for with a limit of one more than `MAX_GROUPS`. */
+/** Refuses an aggregate with too many rows. Query with a limit of `MAX_GROUPS + 1`, so that the excess shows. */
 export function withinLimit<Row>(rows: Row[]): Row[] {
   if (rows.length <= MAX_GROUPS) return rows;
   throw new BadParameter(

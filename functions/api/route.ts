@@ -13,7 +13,9 @@ export interface Call extends RouteServices {
   readonly url: URL;
 }
 
-/** Where the pages are. Behind a proxy or a domain of its own, a request does not show that. */
+/**
+ * The dashboard's base URL. Behind a proxy or a custom domain the request's own origin is wrong, so the setting wins.
+ */
 export function siteUrl({ config, url }: Pick<Call, 'config' | 'url'>): string {
   return config.alerts.dashboard_url?.replace(/\/+$/, '') ?? url.origin;
 }
@@ -28,9 +30,9 @@ export interface Route<
   readonly summary: string;
   /** The parameters of the path and of the query. */
   readonly input: Input;
-  /** One that has `results`, or a `result`, can also be had as CSV. */
+  /** A reply with a `results` or `result` field is also offered as CSV. */
   readonly reply: Reply;
-  /** No cache may keep its reply. Default: false. */
+  /** Whether the reply is sent with `cache-control: no-store`. Default: false. */
   readonly isLive?: boolean;
   run(input: z.output<Input>, call: Call): Promise<DeepReadonly<z.output<Reply>>>;
 }
@@ -39,7 +41,9 @@ type DeepReadonly<Value> = unknown extends Value
   ? unknown
   : { readonly [Key in keyof Value]: DeepReadonly<Value[Key]> };
 
-/** Ties a route's code to its schemas, which also make its part of the OpenAPI description. */
+/**
+ * Checks a route's code against its schemas. The schemas also give its OpenAPI description and the dashboard's types.
+ */
 export function defineRoute<Input extends z.ZodObject, Reply extends z.ZodType, Path extends string>(
   route: Route<Input, Reply, Path>,
 ): Route<Input, Reply, Path> {
@@ -56,8 +60,8 @@ export class BadParameter extends Error {
   }
 }
 
-/** A request is not served, with the status that OONI's clients expect or that says why. The message is public. */
-export class Refusal extends Error {
+/** An error with an HTTP status. Its message is sent to the client. */
+export class HttpError extends Error {
   constructor(
     readonly status: 400 | 401 | 403 | 409 | 410 | 413 | 502 | 504,
     message: string,

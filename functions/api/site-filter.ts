@@ -6,10 +6,13 @@ import type { Database } from '../platform/database/database.js';
 import { isExactName, squashed } from '../queries/typed-names.js';
 import { Conditions } from './conditions.js';
 
-const MOST_SITES = 50;
+const MAX_SITES = 50;
 
-/** Keeps the targets of these sites' whole services. Some are known only by their prefix, like `openvpn/riseup`. */
-export function ofServices(where: Conditions, names: readonly string[]): Conditions {
+/**
+ * Keeps every target of the services that these sites belong to. Some targets match only by prefix, like
+ * `openvpn/riseup`.
+ */
+export function filterByServices(where: Conditions, names: readonly string[]): Conditions {
   if (names.length === 0) return where;
   const sites = names.flatMap(sitesOfService);
   const prefixed = sites
@@ -33,24 +36,27 @@ function domainsAbove(name: string): string[] {
 
 /** The measured sites and apps that a name may mean, the best match first. `name` is as `nameIn` gives it. */
 export async function searchSites(db: Database, name: string): Promise<FoundSite[]> {
-  const own = ofServices(new Conditions(), [name]);
+  const own = filterByServices(new Conditions(), [name]);
   const domains = domainsAbove(name);
-  const above = domains.length > 0 ? ofServices(new Conditions(own.params), domains) : 'false';
+  const above = domains.length > 0 ? filterByServices(new Conditions(own.params), domains) : 'false';
   const found = await db.query<{ target: string; match: string }>(
     sql('api/targets', { site: siteSql(), own: String(own), above: String(above) }),
     { ...own.params, name: squashed(name.replace(/^www\./, '')) },
   );
-  // A hostname never stands for another: x.com is no part of netflix.com.
+  // A hostname must match exactly, so that x.com does not select netflix.com.
   const meant = isExactName(name) ? 'own' : found[0]?.match;
-  return [...groupBy(found, ({ target }) => serviceOf(target))].slice(0, MOST_SITES).map(([site, rows]) => ({
+  return [...groupBy(found, ({ target }) => serviceOf(target))].slice(0, MAX_SITES).map(([site, rows]) => ({
     site,
     targets: rows.map(({ target }) => target),
     is_meant: rows[0].match === meant,
   }));
 }
 
-/** The names for a filter. A hostname or an app stays as it is, and a word stands for the best matches of a search. */
-export async function sitesMeant(db: Database, names: string | readonly string[] = []): Promise<string[]> {
+/**
+ * Resolves typed names to sites. A hostname or an app is kept as it is, and a word becomes the best matches of a
+ * search.
+ */
+export async function resolveSites(db: Database, names: string | readonly string[] = []): Promise<string[]> {
   const meant = async (name: string): Promise<string[]> => {
     const found = isExactName(name) ? [] : (await searchSites(db, name)).filter(({ is_meant }) => is_meant);
     return found.length > 0 ? found.map(({ site }) => site) : [name];

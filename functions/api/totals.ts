@@ -1,4 +1,5 @@
-// Totals of all history. They come from what was counted ahead, so their cost does not grow with the measurements.
+// Totals over all history. They come from precomputed counts, so their cost does not grow with the number of
+// measurements.
 import { readCounts } from '../ledger/counted.js';
 import { sql } from '../platform/assets.js';
 import { DAY, type Seconds, startOfDay } from '../platform/time.js';
@@ -12,7 +13,7 @@ interface Totals {
   readonly fragments?: Readonly<Record<string, string>>;
 }
 
-/** The rows of a statement in `sql/api/explorer`. A measurement that claims a day still to come is left out. */
+/** Runs a statement of `sql/api/explorer`. Measurements dated after today are left out. */
 export async function readTotals<Row>(
   { db, now }: Reader,
   name: string,
@@ -27,9 +28,9 @@ export interface CountryTotals {
   readonly probe_cc: string;
   readonly measurement_count: number;
   readonly network_count: number;
-  /** The start of a day, as is the next. */
+  /** The start of the first day with a measurement. */
   readonly first_measured: Seconds;
-  /** Zero if none of its measurements has a verdict. */
+  /** The start of the last day with a verdict, or zero if there is none. */
   readonly last_judged: Seconds;
 }
 

@@ -4,11 +4,11 @@ import { useEffect, useRef } from 'preact/hooks';
 import { type Framing, standaloneSvg } from '../../functions/api/charts/frame.js';
 import type { Query } from '../api.js';
 import { CsvLink } from '../parts/downloads.js';
-import { Fold } from '../parts/fold.js';
+import { Disclosure } from '../parts/disclosure.js';
 import { Table, type TableProps } from '../parts/table.js';
 import { saveSvg } from './export.js';
 
-/** A downloaded chart is drawn afresh at this width, so that one from a phone is as good as any. */
+/** A chart is redrawn at this width for download, so that the file is the same on every screen. */
 const EXPORT_WIDTH = 1040;
 
 export type Drawing = (SVGSVGElement | HTMLElement) & Plot;
@@ -16,10 +16,10 @@ export type Drawing = (SVGSVGElement | HTMLElement) & Plot;
 interface FigureProps extends Framing {
   /** The API call that gave the numbers. */
   readonly source: { readonly path: string; readonly query: Query };
-  /** Of its downloads, without the ending. */
+  /** The file name of its downloads, without the extension. */
   readonly name: string;
   readonly tableTitle?: string;
-  /** The same in words and links, for the keyboard and for screen readers. */
+  /** The chart's data as a table, for keyboard users and screen readers. */
   readonly table: Omit<TableProps, 'label'>;
   draw(width: number): Drawing;
 }
@@ -29,7 +29,7 @@ function mount(holder: HTMLElement, chart: Drawing, title: string): void {
   for (const group of chart.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
   chart.setAttribute('role', 'img');
   chart.setAttribute('aria-label', `${title}. The table below has the numbers.`);
-  // Plot keeps what is under the pointer, or the finger, as the chart's value. A chart with panels has it a frame later.
+  // Plot exposes the datum under the pointer as `chart.value`. A faceted chart sets it one frame later.
   chart.addEventListener('click', () =>
     requestAnimationFrame(() => {
       const { href } = (chart.value ?? {}) as { href?: string };
@@ -39,8 +39,10 @@ function mount(holder: HTMLElement, chart: Drawing, title: string): void {
   holder.replaceChildren(chart);
 }
 
-/** On a press, Plot pins its tip, and spends the next on letting it go. After Back, that one would be lost. */
-function keepTipLoose(press: PointerEvent): void {
+/**
+ * Plot pins its tooltip on a mouse press, and uses the next press to unpin it. After Back, that would swallow a click.
+ */
+function preventPinnedTip(press: PointerEvent): void {
   if (press.pointerType === 'mouse') press.stopPropagation();
 }
 
@@ -67,10 +69,10 @@ export function Figure({ source, name, table, tableTitle = 'As a table', draw, .
           </li>
         ))}
       </ul>
-      <div class="chart" ref={holder} onPointerDownCapture={keepTipLoose} />
-      <Fold name={title} summary={tableTitle}>
+      <div class="chart" ref={holder} onPointerDownCapture={preventPinnedTip} />
+      <Disclosure name={title} summary={tableTitle}>
         <Table label={title} {...table} />
-      </Fold>
+      </Disclosure>
       <figcaption>
         <span>{citation}</span>
         <span class="downloads">

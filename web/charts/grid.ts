@@ -8,7 +8,7 @@ import { changeMarks, type Change, timeScale, visible } from '../../functions/ap
 const SQUARE_HEIGHT = 26;
 const LABEL_HEIGHT = 18;
 const WIDEST_LABEL = 230;
-/** Below this, a label stands above its row, which then has the whole width. */
+/** Below this width, each label is drawn above its row, so that the row can use the full width. */
 const PHONE_WIDTH = 600;
 
 export interface Square extends Span {
@@ -25,7 +25,7 @@ export interface Grid {
   readonly changes?: readonly Change[];
 }
 
-/** Rows over time. Where nothing was measured there is no colour, only a dot. */
+/** Draws rows of coloured squares over time. A period without measurements gets a dot. */
 export function drawGrid({ labels, span, squares, changes = [] }: Grid, width: number): Drawing {
   const isPhone = width < PHONE_WIDTH;
   const room = isPhone ? width - 38 : Math.min(WIDEST_LABEL, Math.max(...labels.map((label) => widthOf(label))));

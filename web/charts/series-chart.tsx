@@ -30,7 +30,7 @@ export interface ChartProps extends Omit<SeriesQuery, 'period'> {
 interface SeriesChartProps extends ChartProps {
   readonly period: Period;
   readonly legend: readonly Swatch[];
-  /** How to read it. */
+  /** A sentence on how to read the chart. */
   readonly guide: string;
   draw(series: readonly Series[], width: number): Drawing;
 }
@@ -56,7 +56,7 @@ function seriesTable(series: readonly Series[], { by }: ChartProps): Omit<TableP
   };
 }
 
-/** Loads the series of a chart and frames its drawing. */
+/** Loads a chart's series, and shows its drawing with a legend, a table and downloads. */
 export function SeriesChart(props: SeriesChartProps): JSX.Element {
   const { title, legend, guide, draw, filter, span, by } = props;
   const name = fileName(

@@ -44,7 +44,7 @@ export async function loadSeries({ by, filter, period, top }: SeriesQuery): Prom
   return { series, n_rows, citation, query };
 }
 
-/** The filters under which the list of measurements has those of a point. */
+/** The filters with which the measurements page lists exactly this point's measurements. */
 export function filterOf({ url }: Point): Query {
   const { searchParams } = new URL(url);
   return Object.fromEntries([...searchParams.keys()].map((name) => [name, searchParams.getAll(name)]));
@@ -83,7 +83,7 @@ export function measuredSpans(point: Point): Span[] {
     .map((first, run) => ({ from: Math.max(from, first), to: Math.min(to, (ends[run] ?? first) + DAY) }));
 }
 
-/** Every outcome is named, so that a site that was down does not read like one that worked. */
+/** A point's tooltip. It names every outcome, so that a site that was down is not mistaken for one that worked. */
 export function tipOf(label: string, point: Point): string {
   const { n_measurements, n_conclusive, n_blocked, n_down, n_ok, n_slow, commonest_failure } = point;
   const outcomes = {

@@ -19,7 +19,7 @@ interface Timelines {
   readonly changes: readonly Change[];
 }
 
-/** Failures that are explained otherwise have a colour of their own, in place of their layers'. */
+/** A bar's segments. Failures with a cause other than blocking get one colour, instead of a colour for each layer. */
 function partsOf(point: Point): Record<keyof typeof OUTCOMES, number> {
   const parts = {
     ...point,

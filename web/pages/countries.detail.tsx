@@ -9,7 +9,7 @@ import { Empty, Heading, Section } from '../parts/layout.js';
 import { MiddleboxLink } from '../parts/middleboxes.js';
 import { OtherDays, Ranged } from '../parts/ranged.js';
 import { latestSpan, type Span } from '../period.js';
-import { countryName, narrowing } from '../words.js';
+import { countryName, filterSuffix } from '../words.js';
 
 export default function CountryPage({ name: probe_cc }: DetailProps): JSX.Element {
   const name = countryName(probe_cc);
@@ -38,7 +38,7 @@ export default function CountryPage({ name: probe_cc }: DetailProps): JSX.Elemen
             <WhatWasBlocked probe_cc={probe_cc} probe_asn={probe_asn} span={span} />
             <Section title="Sites and apps over time">
               <Heatmap
-                title={`Sites and apps in ${name}${narrowing(filter)}`}
+                title={`Sites and apps in ${name}${filterSuffix(filter)}`}
                 by="target"
                 filter={filter}
                 span={span}

@@ -7,13 +7,13 @@ import { Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { UnlessEmpty } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
-import { bounds, chosenEnds, spanOf, spanText, writtenEnds } from '../period.js';
+import { bounds, validRangeInUrl, spanOf, spanText, rangeInUrl } from '../period.js';
 import { countryName, number } from '../words.js';
 
 export const menu: MenuEntry = { title: 'Countries', position: 20 };
 
 function CountryTable({ results }: Reply<'countries'>): JSX.Element {
-  const dates = bounds(chosenEnds());
+  const dates = bounds(validRangeInUrl());
   const hasDates = Boolean(dates.since ?? dates.until);
   const shown = results.filter(({ n_measurements }) => !hasDates || n_measurements > 0);
   const rows = shown
@@ -65,8 +65,8 @@ export default function CountryList(): JSX.Element {
       <Heading title="Countries">
         <p class="lede">Everywhere that volunteers have measured. Without dates, each has its own latest 30 days.</p>
       </Heading>
-      <Filters span={writtenEnds()} />
-      <Loaded load={() => get('countries', bounds(chosenEnds()))}>{(reply) => <CountryTable {...reply} />}</Loaded>
+      <Filters span={rangeInUrl()} />
+      <Loaded load={() => get('countries', bounds(validRangeInUrl()))}>{(reply) => <CountryTable {...reply} />}</Loaded>
     </>
   );
 }

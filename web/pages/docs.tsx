@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { apiHref, fetchJson } from '../api.js';
 import { exampleOf, loadSamples, type Samples } from '../examples.js';
 import type { MenuEntry } from '../page.js';
-import { Fold } from '../parts/fold.js';
+import { Disclosure } from '../parts/disclosure.js';
 import { Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { Table } from '../parts/table.js';
@@ -77,7 +77,7 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
     </>,
   ]);
   return (
-    <Fold
+    <Disclosure
       class="route"
       name={path}
       summary={
@@ -108,7 +108,7 @@ function RouteDocs({ path, operation: { summary, parameters, responses }, sample
         head={['Field of the reply', 'Type', 'Meaning']}
         rows={fieldRows(responses[200].content['application/json']?.schema ?? {})}
       />
-    </Fold>
+    </Disclosure>
   );
 }
 

@@ -20,9 +20,9 @@ import { DAY, latestSpan, type Span, wholeDays } from '../period.js';
 import { categoryName, countryName, mechanismName, readableTime, shortList, siteName } from '../words.js';
 
 const PHASES = { before: 'Before', during: 'During', after: 'After' };
-/** Beside the event's own networks, a few that it spared. */
+/** How many unaffected networks to chart for comparison. */
 const OTHER_NETWORKS = 3;
-const MOST_NETWORKS = 100;
+const MAX_NETWORKS = 100;
 
 interface EventView {
   readonly event: Event;
@@ -30,7 +30,10 @@ interface EventView {
   readonly evidence: Evidence;
 }
 
-/** The event with some days on each side. Of a long one that goes on, the first weeks, where the onset can be seen. */
+/**
+ * The charts' default range: the event with a margin on each side. An ongoing event is cut to four weeks, so that its
+ * onset is visible.
+ */
 async function spanOf({ started_at, ended_at, probe_cc }: Event): Promise<Span> {
   const start = Date.parse(started_at);
   const newest = (await latestSpan({ probe_cc }))?.to ?? start + DAY;
@@ -44,7 +47,7 @@ function changesOf({ kind, started_at, ended_at }: Event): Change[] {
   return ended_at ? [onset, { label: 'End', time: Date.parse(ended_at) }] : [onset];
 }
 
-/** The release of the probe, or the resolver, that is at fault, beside the others. */
+/** For a probe defect or a resolver fault, compares the faulty release or resolver with the others. */
 function Suspects({ event: { event_id, probe_cc, kind }, evidence: { suspects } }: EventView): JSX.Element | null {
   const [first] = suspects;
   if (!first) return null;
@@ -68,7 +71,10 @@ function Suspects({ event: { event_id, probe_cc, kind }, evidence: { suspects } 
   );
 }
 
-/** Only a block is told from an outage by the other countries, so no other kind may borrow that caption. */
+/**
+ * The caption of the chart of other countries. That comparison is evidence only for blocks and shutdowns, so other
+ * kinds state their cause.
+ */
 function captionOf({ kind }: Event): string {
   if (kind === 'shutdown') return 'A fault at OONI would silence all countries at once.';
   const { cause } = kindOfEvent(kind);
@@ -91,7 +97,7 @@ function Related({ event: { related } }: EventView): JSX.Element | null {
   ]);
   return (
     <Section title="Related events">
-      <Table label="Related events" head={['Event', 'Relation', 'From', 'How']} rows={rows} most={10} />
+      <Table label="Related events" head={['Event', 'Relation', 'From', 'How']} rows={rows} initialRows={10} />
     </Section>
   );
 }
@@ -116,7 +122,7 @@ function Charts({ event }: EventView): JSX.Element {
             <Timeline
               {...{ span, changes: changesOf(event), by: 'probe_asn', filter: { ...subject, probe_cc } }}
               title={`${title}: ${target ?? 'measurements'} by network`}
-              top={Math.min(MOST_NETWORKS, asns.length + OTHER_NETWORKS)}
+              top={Math.min(MAX_NETWORKS, asns.length + OTHER_NETWORKS)}
             />
             <Section
               title={targets.length > 0 ? 'The same sites in other countries' : 'Other countries at the time'}
@@ -135,7 +141,7 @@ function Charts({ event }: EventView): JSX.Element {
   );
 }
 
-/** For an event that has no blocks: one that was retracted, or that is not yet detected again. */
+/** Example measurements for a retracted event, which has no blocks. */
 function Witnesses({ witnesses }: Evidence): JSX.Element {
   const rows = witnesses.map(
     ({ phase, measurement_uid, measurement_start_time, target, probe_asn, verdict, mechanism }) => [
@@ -155,7 +161,7 @@ function Witnesses({ witnesses }: Evidence): JSX.Element {
   );
 }
 
-/** The hour in which the event was declared, for one of the sites that it was declared with. */
+/** Explains the detector's decision in the hour in which the event was declared, for one of its first sites. */
 function Decision({ event: { event_id, probe_cc, detected_at }, blocks }: EventView): JSX.Element | null {
   const first = blocks.find((block) => block.detected_at === detected_at && block.site !== '');
   if (!first) return null;
@@ -232,7 +238,7 @@ export default function EventPage({ name: event_id }: DetailProps): JSX.Element 
       get('events/{event_id}/evidence', { event_id }),
       loadBlocks({ event_id }),
     ]);
-    // An event no longer counts a block that was marked false, unless all of it is.
+    // An event's totals leave out the blocks that were marked false, unless the whole event was.
     return { event, evidence, blocks: blocks.filter(({ mark }) => mark !== 'false' || event.mark === 'false') };
   }
   return (

@@ -7,9 +7,9 @@ import { EventList, NoEvents } from '../parts/events.js';
 import { CategorySelect, CountrySelect, Filters, NetworkField, Pager, Select, TextField } from '../parts/forms.js';
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
-import { SiteReadings } from '../parts/names.js';
+import { ResolvedSiteNames } from '../parts/names.js';
 import { UnlessEmpty } from '../parts/ranged.js';
-import { chosenEnds, writtenEnds } from '../period.js';
+import { validRangeInUrl, rangeInUrl } from '../period.js';
 import { KIND_WORDS } from '../words.js';
 
 export const menu: MenuEntry = { title: 'Events', position: 10 };
@@ -17,8 +17,8 @@ export const menu: MenuEntry = { title: 'Events', position: 10 };
 const PAGE = 30;
 
 async function loadEvents(): Promise<Reply<'events'>> {
-  // It has plainer words than the API for a wrong date.
-  chosenEnds();
+  // This throws on an invalid date, with a clearer message than the API's.
+  validRangeInUrl();
   return get('events', {
     ...filterOfPage(new URL(location.href)),
     narrow: true,
@@ -60,7 +60,7 @@ export default function EventsPage(): JSX.Element {
           </p>
         )}
       </Heading>
-      <Filters span={writtenEnds()}>
+      <Filters span={rangeInUrl()}>
         <CountrySelect />
         <TextField label="Site or app" name="target" hint="All" />
         <NetworkField />
@@ -93,7 +93,7 @@ export default function EventsPage(): JSX.Element {
           options={[['', 'All'], ...MARK_CHOICES.map((mark) => [mark, markWords(storedMark(mark))] as const)]}
         />
       </Filters>
-      <SiteReadings field="target" />
+      <ResolvedSiteNames field="target" />
       <Loaded load={loadEvents}>
         {({ results, metadata }) => (
           <>

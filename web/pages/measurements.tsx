@@ -10,17 +10,17 @@ import { CountrySelect, Filters, NetworkField, Pager, Select, TextField } from '
 import { Empty, Heading } from '../parts/layout.js';
 import { Loaded } from '../parts/loaded.js';
 import { ANY_MIDDLEBOX, isMiddlebox, MiddleboxLink, MiddleboxList } from '../parts/middleboxes.js';
-import { Network, SiteReadings } from '../parts/names.js';
+import { Network, ResolvedSiteNames } from '../parts/names.js';
 import { NothingHere, OtherDays, Ranged } from '../parts/ranged.js';
 import { Table } from '../parts/table.js';
-import { bounds, chosenEnds, latestSpan, type Span, spanText, writtenEnds } from '../period.js';
+import { bounds, validRangeInUrl, latestSpan, type Span, spanText, rangeInUrl } from '../period.js';
 import { counted, countryName, mechanismName, readableTime, VERDICT_WORDS } from '../words.js';
 
 export const menu: MenuEntry = { title: 'Measurements', position: 50 };
 
 const PAGE = 50;
 
-/** The filters that come with a link and have no field. */
+/** The labels of filters that only links can set, since the form has no field for them. */
 const LINKED = {
   event_id: 'Event',
   target: 'Target',
@@ -95,7 +95,7 @@ function LinkedFilters(): JSX.Element {
 }
 
 interface ListProps {
-  /** It throws if the address is wrong. */
+  /** Throws if the URL's dates are invalid. */
   span(): Partial<Span>;
   /** The time that it covers, in words. */
   readonly when: string;
@@ -160,13 +160,13 @@ function Judged(): JSX.Element {
   if (phase)
     return (
       <>
-        <Filters span={writtenEnds()}>
+        <Filters span={rangeInUrl()}>
           <Fields />
         </Filters>
-        <List span={chosenEnds} when={PHASES[phase] ?? ''} />
+        <List span={validRangeInUrl} when={PHASES[phase] ?? ''} />
       </>
     );
-  // With both dates given, the days of a rare filter are not worth a search of all history.
+  // If the URL has both dates, skip the search for this filter's newest data, which may scan all history.
   const isDated = Boolean(parameter('since') && parameter('until'));
   const fallback = async (): Promise<Span | undefined> =>
     (isDated ? undefined : await latestSpan(filterOf())) ?? latestSpan();
@@ -174,7 +174,7 @@ function Judged(): JSX.Element {
     <Ranged fallback={fallback} fields={<Fields />}>
       {(span) => (
         <>
-          <SiteReadings field="site" />
+          <ResolvedSiteNames field="site" />
           {!parameter('since') && <OtherDays of={filterOf()} span={span} />}
           <List span={() => span} when={spanText(span)} />
         </>
@@ -191,7 +191,7 @@ export default function MeasurementList(): JSX.Element {
       <Heading title="Measurements" />
       {isMiddlebox(parameter('test_name')) ? (
         <>
-          <Filters span={writtenEnds()}>
+          <Filters span={rangeInUrl()}>
             <Fields />
           </Filters>
           <MiddleboxList />

@@ -10,9 +10,9 @@ import { Loaded } from '../parts/loaded.js';
 import { MiddleboxLink } from '../parts/middleboxes.js';
 import { OtherDays, Ranged } from '../parts/ranged.js';
 import { bounds, latestSpan, type Span } from '../period.js';
-import { countryName, narrowing, networkName } from '../words.js';
+import { countryName, filterSuffix, networkName } from '../words.js';
 
-/** Its name by the registries or, if those are not loaded, by its latest measurement. */
+/** The network's name from the reference data or, if that is not loaded, from its latest measurement. */
 async function loadTitle(probe_asn: string): Promise<string> {
   const [{ org_name }, span] = await Promise.all([
     get('/api/_/asnmeta', { asn: probe_asn }),
@@ -25,7 +25,7 @@ async function loadTitle(probe_asn: string): Promise<string> {
   return networkName(Number(probe_asn.replace(/^AS/i, '')), name);
 }
 
-/** Blocks are decided country by country, so a network that is in several has its tables once one is chosen. */
+/** Blocks are detected per country, so a network that spans several shows its tables only once a country is chosen. */
 function InCountries({ probe_asn, span }: { readonly probe_asn: string; readonly span: Span }): JSX.Element {
   const filter = { probe_asn, probe_cc: parameter('probe_cc'), category: parameter('category') };
   const query = { ...filter, ...bounds(span), group_by: 'probe_cc', time_grain: 'all', witness: false, limit: 2 };
@@ -44,11 +44,11 @@ function InCountries({ probe_asn, span }: { readonly probe_asn: string; readonly
           )}
           {second && (
             <Section title="Across countries" note="Choose a country above to see what was blocked there.">
-              <Heatmap title={`Countries${narrowing(filter)}`} by="probe_cc" filter={filter} span={span} top={30} />
+              <Heatmap title={`Countries${filterSuffix(filter)}`} by="probe_cc" filter={filter} span={span} top={30} />
             </Section>
           )}
           <Section title="Sites and apps over time">
-            <Heatmap title={`Sites and apps${narrowing(filter)}`} by="target" filter={filter} span={span} top={30} />
+            <Heatmap title={`Sites and apps${filterSuffix(filter)}`} by="target" filter={filter} span={span} top={30} />
           </Section>
         </>
       )}

@@ -12,7 +12,7 @@ import { networkName, number } from '../words.js';
 export const menu: MenuEntry = { title: 'Networks', position: 30 };
 
 const SHOWN = 50;
-const MOST_LISTED = 1000;
+const MAX_LISTED = 1000;
 
 export default function NetworkList(): JSX.Element {
   const q = (parameter('q') ?? '').toLowerCase();
@@ -21,7 +21,7 @@ export default function NetworkList(): JSX.Element {
       .filter(({ probe_asn, org_name }) => networkName(probe_asn, org_name).toLowerCase().includes(q))
       .sort((a, b) => b.cnt - a.cnt);
     const rows = found
-      .slice(0, MOST_LISTED)
+      .slice(0, MAX_LISTED)
       .map(({ probe_asn, org_name, cnt }) => [<Network asn={probe_asn} name={org_name} />, number(cnt)]);
     return (
       <UnlessEmpty>
@@ -29,7 +29,7 @@ export default function NetworkList(): JSX.Element {
           label="Networks"
           head={['Network', 'Measurements of any test and time']}
           rows={rows}
-          most={SHOWN}
+          initialRows={SHOWN}
           empty="No measured network has that in its name or number."
         />
         {found.length > rows.length && <p class="note">Search for the others of these {number(found.length)}.</p>}

@@ -29,7 +29,7 @@ const SWATCHES = {
   failed: { ...STATES.blocked, label: 'Failed or damaged' },
 };
 
-/** A week of data, or on a live pipeline the days up to now, since the hours that are missing matter most. */
+/** The last week of data. If that is recent, the range extends to today, so that missing hours show. */
 function defaultSpan({ now, newest_hour }: Reply<'status/health'>): Span {
   const [today, to] = [now, newest_hour ?? now].map((time) => (Math.floor(Date.parse(time) / DAY) + 1) * DAY) as [
     number,
@@ -143,7 +143,7 @@ function StatusSections(status: Reply<'status'>): JSX.Element {
             cause,
           ])}
           empty="No file is damaged or unread."
-          most={ROWS_SHOWN}
+          initialRows={ROWS_SHOWN}
         />
       </Section>
       <Section title="Unsupported tests" note="Of any time. Their measurements are counted, and not judged.">
@@ -152,7 +152,7 @@ function StatusSections(status: Reply<'status'>): JSX.Element {
           head={['Test', 'Entries']}
           rows={Object.entries(unsupported_tests).map(([name, n]) => [name, number(n)])}
           empty="Every test that was read is supported."
-          most={ROWS_SHOWN}
+          initialRows={ROWS_SHOWN}
         />
       </Section>
       <RejectSection />

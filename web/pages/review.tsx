@@ -11,7 +11,7 @@ import { Loaded } from '../parts/loaded.js';
 import { MarkForm } from '../parts/review.js';
 import { ReviewEvidence } from '../parts/review-evidence.js';
 import { SignedIn, SignOut } from '../parts/sign-in.js';
-import { askAsReviewer, type Caller } from '../session.js';
+import { fetchAsReviewer, type Caller } from '../session.js';
 import { counted, KIND_WORDS, readableTime } from '../words.js';
 
 export const menu: MenuEntry = { title: 'Review', position: 90, needsSignIn: true };
@@ -52,7 +52,10 @@ function Item({ caller, review, isOpen, open, onChange }: ItemProps): JSX.Elemen
   );
 }
 
-/** One event is open at a time, and a mark opens the next. A marked one stays on the page, so that a slip can be mended. */
+/**
+ * One event is expanded at a time, and marking it expands the next. Marked events stay on the page, so that a mistake
+ * can be corrected.
+ */
 function Queue({ caller, n_waiting, results }: ReviewQueue & { readonly caller: Caller }): JSX.Element {
   const [changed, setChanged] = useState<Readonly<Record<number, Review>>>({});
   const [opened, setOpened] = useState(0);
@@ -97,7 +100,7 @@ function Queue({ caller, n_waiting, results }: ReviewQueue & { readonly caller: 
 }
 
 async function downloadLabels(): Promise<void> {
-  const text = JSON.stringify(await askAsReviewer('labels'), null, 2);
+  const text = JSON.stringify(await fetchAsReviewer('labels'), null, 2);
   const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
   Object.assign(document.createElement('a'), { href, download: 'event-labels.json' }).click();
   URL.revokeObjectURL(href);
@@ -125,7 +128,7 @@ function Reviewing({ caller }: { readonly caller: Caller }): JSX.Element {
               options={[['', 'All that accuse'], ...kinds, ['all', 'Outages and faults too']]}
             />
           </Filters>
-          <Loaded load={() => askAsReviewer<ReviewQueue>('queue', asked)}>
+          <Loaded load={() => fetchAsReviewer<ReviewQueue>('queue', asked)}>
             {(queue) => <Queue caller={caller} {...queue} />}
           </Loaded>
           <p class="downloads">

@@ -8,7 +8,7 @@ import { remember } from '../storage.js';
 
 const OIDC_SCRIPT = '/assets/oidc.js';
 
-/** Only an address of this site, whatever the link said. */
+/** Prevents an open redirect: a `next` on another origin is replaced by the review page. */
 function ownPage(next: string): string {
   const url = URL.canParse(next, location.origin) ? new URL(next, location.origin) : undefined;
   return url?.origin === location.origin && url.pathname !== SIGN_IN_PAGE ? url.href : '/review';
@@ -23,7 +23,7 @@ async function visitIssuer(): Promise<void> {
   location.replace(ownPage(next));
 }
 
-/** Leads to the issuer, which leads back here. */
+/** Redirects to the OIDC issuer, and completes the sign-in when the issuer redirects back. */
 export default function SignInPage(): JSX.Element {
   const state = useLoad(visitIssuer);
   if (!state || 'data' in state) return <Loading />;

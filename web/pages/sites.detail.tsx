@@ -11,12 +11,12 @@ import { OtherDays, Ranged } from '../parts/ranged.js';
 import { SiteMatches } from '../parts/site-matches.js';
 import { WhyPanel } from '../parts/why.js';
 import { latestSpan, type Span } from '../period.js';
-import { countryName, narrowing } from '../words.js';
+import { countryName, filterSuffix } from '../words.js';
 
 export default function SitePage({ name }: DetailProps): JSX.Element {
   const site = siteOf(nameIn(name));
   const probe_cc = parameter('probe_cc');
-  const where = `${probe_cc ? ` in ${countryName(probe_cc)}` : ''}${narrowing({ probe_asn: parameter('probe_asn') })}`;
+  const where = `${probe_cc ? ` in ${countryName(probe_cc)}` : ''}${filterSuffix({ probe_asn: parameter('probe_asn') })}`;
   const probe_asn = parameter('probe_asn');
   const filter = { site, probe_cc, probe_asn };
   const fallback = async (): Promise<Span | undefined> =>

@@ -14,9 +14,9 @@ import {
   withParameters,
 } from '../api.js';
 import { bounds, type Span } from '../period.js';
-import { counted, mechanismName, narrowing, number } from '../words.js';
+import { counted, mechanismName, filterSuffix, number } from '../words.js';
 import { Count, FAILED, Share } from './counts.js';
-import { CsvLink, fileName, MOST_ROWS } from './downloads.js';
+import { CsvLink, fileName, MAX_ROWS } from './downloads.js';
 import { Section } from './layout.js';
 import { Loaded } from './loaded.js';
 import { Table } from './table.js';
@@ -35,11 +35,11 @@ const HEADINGS = {
   target: 'Target',
 };
 
-/** The filters of the list of measurements that select just a row's. */
+/** The filters with which the measurements page lists exactly this row's measurements. */
 function filterOf(by: Grouping, key: string): Query | undefined {
   if (by === 'category') return { category: key || NO_CATEGORY };
   if (key === '') return undefined;
-  // An app and its website are one service, which is what the list's field for a site takes.
+  // The `site` filter selects a whole service, such as an app and its website, so one member needs `exact_site`.
   if (by === 'site' && sitesOfService(key).length > 1) return { exact_site: key };
   return { [by === 'network' ? 'probe_asn' : by]: key };
 }
@@ -104,7 +104,7 @@ function FindingTable({
       label={`Blocks and failures by ${by}`}
       head={[HEADINGS[by], 'Blocks', ...counts]}
       rows={rows}
-      most={isPaged ? undefined : SHOWN}
+      initialRows={isPaged ? undefined : SHOWN}
       empty="No measurement failed in a way that suggests interference."
     />
   );
@@ -112,7 +112,7 @@ function FindingTable({
 
 function Group({ by, query }: GroupProps): JSX.Element {
   const { probe_cc, ...filters } = query;
-  const whole = { ...query, group_by: by, limit: MOST_ROWS };
+  const whole = { ...query, group_by: by, limit: MAX_ROWS };
   const page = by === 'site' || by === 'target' ? { limit: PAGE, offset: parameter('offset') } : {};
   return (
     <Loaded load={() => get(FINDINGS, { ...whole, ...page })}>
@@ -157,7 +157,7 @@ interface PlaceProps {
   readonly span: Span;
 }
 
-/** The blocks and verdicts of a country, or of one of its networks, in a span, and the way to the country's report. */
+/** The blocks and verdicts of a country or one of its networks in a range, with links to the country's report. */
 export function WhatWasBlocked({ probe_cc, probe_asn, span }: PlaceProps): JSX.Element {
   const category = parameter('category');
   const country = { probe_cc, ...bounds(span) };
@@ -165,10 +165,10 @@ export function WhatWasBlocked({ probe_cc, probe_asn, span }: PlaceProps): JSX.E
   const isWhole = !category && !probe_asn;
   const blocksFile = isWhole
     ? apiHref('countries/{probe_cc}/report/blocks.csv', { ...country, download: true })
-    : apiHref('blocks', { ...query, kind: 'censorship', limit: MOST_ROWS, format: 'CSV', download: true });
+    : apiHref('blocks', { ...query, kind: 'censorship', limit: MAX_ROWS, format: 'CSV', download: true });
   return (
     <Section
-      title={`What was blocked${narrowing({ category, probe_asn })}`}
+      title={`What was blocked${filterSuffix({ category, probe_asn })}`}
       note={
         <>
           <a href={apiHref('countries/{probe_cc}/report', country)}>

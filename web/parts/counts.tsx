@@ -3,16 +3,18 @@ import { INTERFERENCE } from '../../rules/verdicts.js';
 import { href, type Query } from '../api.js';
 import { number, share } from '../words.js';
 
-/** The filter of the list of measurements for those that the pages call failed. */
+/** The filter of the measurements page for the verdicts that the dashboard calls "failed". */
 export const FAILED = { verdict: INTERFERENCE.join(',') };
 
 interface CountProps {
   readonly n: number;
-  /** The filters under which the list of measurements has just these. */
+  /**
+   * The filters with which the measurements page lists exactly these measurements. Without them the count is no link.
+   */
   readonly of: Query | undefined;
 }
 
-/** A count of measurements, which leads to them. */
+/** A count that links to the measurements behind it. */
 export function Count({ n, of }: CountProps): JSX.Element {
   if (n === 0 || !of) return <>{number(n)}</>;
   return (

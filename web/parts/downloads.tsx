@@ -2,12 +2,12 @@ import type { JSX } from 'preact';
 import { apiHref, type Query } from '../api.js';
 import type { Parent } from './layout.js';
 
-/** The most that the API gives at once. */
-export const MOST_ROWS = 10_000;
-const MOST_FILES = 10;
+/** The API's largest page size. */
+export const MAX_ROWS = 10_000;
+const MAX_FILES = 10;
 const LONGEST_PART = 60;
 
-/** A file's name, without its ending, from whatever tells it from other downloads. */
+/** Joins the values that identify a download into a safe file name, without an extension. */
 export function fileName(...parts: readonly unknown[]): string {
   return parts
     .flat()
@@ -24,7 +24,7 @@ interface CsvLinkProps extends Parent {
   readonly path: string;
   readonly query: Query;
   readonly name: string;
-  /** What it holds, for those who cannot see where it stands. */
+  /** A description of the file, for screen readers. */
   readonly label: string;
 }
 
@@ -36,16 +36,16 @@ export function CsvLink({ path, query, name, label, children = 'Download CSV' }:
   );
 }
 
-/** A file for each `MOST_ROWS` of a list. */
+/** Download links for a list, split into files of `MAX_ROWS` rows. */
 export function CsvLinks({ total, query, name, ...link }: CsvLinkProps & { readonly total: number }): JSX.Element {
-  const files = Math.ceil(total / MOST_ROWS);
-  const shown = Math.min(files, MOST_FILES);
+  const files = Math.ceil(total / MAX_ROWS);
+  const shown = Math.min(files, MAX_FILES);
   return (
     <p class="downloads">
       {Array.from({ length: shown }, (_, index) => (
         <CsvLink
           {...link}
-          query={{ ...query, limit: MOST_ROWS, offset: index * MOST_ROWS }}
+          query={{ ...query, limit: MAX_ROWS, offset: index * MAX_ROWS }}
           name={files > 1 ? `${name}_${index + 1}` : name}
         >
           {files > 1 ? `CSV ${index + 1} of ${files}` : undefined}

@@ -4,12 +4,12 @@ import type { Explanation } from '../../functions/queries/explanation.js';
 import type { ControlRow, Endpoint } from '../../functions/queries/explanation-rows.js';
 import { hasFailed, type Pair, pairsOf } from '../pairing.js';
 import { number, placeOf, shortList } from '../words.js';
-import { Fold } from './fold.js';
+import { Disclosure } from './disclosure.js';
 import { Section } from './layout.js';
 import { type Step, step, Steps } from './steps.js';
 import { Table } from './table.js';
 
-/** With more than this many, endpoints that fared alike share a row. */
+/** With more endpoints than this, those with identical results share a row. */
 const FEW = 8;
 const ROWS_SHOWN = 20;
 
@@ -61,7 +61,10 @@ export interface Place {
   readonly port: number | null;
 }
 
-/** One endpoint by its name, or several behind a fold. `of` tells that fold from others of the same endpoints. */
+/**
+ * One endpoint by name, or several in a disclosure. `of` keeps its stored name distinct from other disclosures of the
+ * same endpoints.
+ */
 export function Places({ places, of }: { readonly places: readonly Place[]; readonly of: string }): JSX.Element {
   const distinct = [
     ...new Map(places.map((place) => [`${place.hostname} ${placeOf(place.address, place.port)}`, place])).values(),
@@ -76,7 +79,7 @@ export function Places({ places, of }: { readonly places: readonly Place[]; read
   const names = [...new Set(distinct.map(({ hostname, address }) => hostname || address))];
   const addresses = [...new Set(distinct.map(({ address, port }) => placeOf(address, port)))].filter(Boolean);
   return (
-    <Fold
+    <Disclosure
       name={`${of} ${names[0]} ${addresses[0]}`}
       summary={
         <>
@@ -86,11 +89,11 @@ export function Places({ places, of }: { readonly places: readonly Place[]; read
       }
     >
       {lines}
-    </Fold>
+    </Disclosure>
   );
 }
 
-/** Each lookup and connection, with the control's view of the same one. Of many, the failures come first. */
+/** Each lookup and connection, beside the control's result for it. In a long list, the failures come first. */
 export function Endpoints({ endpoints, control }: Explanation): JSX.Element | null {
   const pairs = pairsOf(endpoints, control);
   if (pairs.length === 0) return null;
@@ -117,7 +120,7 @@ export function Endpoints({ endpoints, control }: Explanation): JSX.Element | nu
         label="Endpoints"
         head={['Endpoint', 'The probe saw', 'The control saw'].slice(0, columns)}
         rows={rows.map((row) => row.slice(0, columns))}
-        most={ROWS_SHOWN}
+        initialRows={ROWS_SHOWN}
       />
     </Section>
   );
@@ -140,7 +143,7 @@ export function HourControl({ hour_control }: Explanation): JSX.Element | null {
       title="All controls in this hour"
       note="What OONI’s servers saw of the same names for every volunteer. The rules use this too."
     >
-      <Table label="All controls in this hour" head={head} rows={rows} most={FEW} />
+      <Table label="All controls in this hour" head={head} rows={rows} initialRows={FEW} />
     </Section>
   );
 }

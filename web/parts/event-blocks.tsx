@@ -9,7 +9,7 @@ import { bounds, DAY, spanOf, spanText, wholeDays } from '../period.js';
 import { counted, mechanismName, networkName, number, readableTime, siteName } from '../words.js';
 import { Share } from './counts.js';
 import { CsvLinks, fileName } from './downloads.js';
-import { Fold } from './fold.js';
+import { Disclosure } from './disclosure.js';
 import { type Parent, Section } from './layout.js';
 import { Network } from './names.js';
 import { Table } from './table.js';
@@ -31,7 +31,10 @@ function Onset({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
   );
 }
 
-/** Blocks have an end together only if each has. One that nobody has measured for a week is not said to go on. */
+/**
+ * The end of a group of blocks, which has a time only if all have ended. A block that was not measured for a week is
+ * not shown as ongoing.
+ */
 function End({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
   const [ongoing = [], unmeasured = [], ended = []] = ['ongoing', 'unmeasured', 'ended'].map((wanted) =>
     blocks.filter(({ status }) => status === wanted),
@@ -64,12 +67,12 @@ function End({ blocks }: { readonly blocks: readonly Block[] }): JSX.Element {
 function Intervals({ block_id, interval_starts, interval_ends }: Block): JSX.Element | null {
   if (interval_starts.length < 2) return null;
   return (
-    <Fold name={block_id} summary="When">
+    <Disclosure name={block_id} summary="When">
       {interval_starts.map((since, index) => {
         const until = interval_ends[index];
         return <div class="note">{until ? spanText(spanOf({ since, until })) : `from ${readableTime(since)}`}</div>;
       })}
-    </Fold>
+    </Disclosure>
   );
 }
 
@@ -82,7 +85,7 @@ function Witnesses(block: Block): JSX.Element {
   );
 }
 
-/** The failures before and during some blocks, each count with the way to its measurements. */
+/** The failure shares before and during some blocks. Each count links to its measurements. */
 function shares(blocks: readonly Block[], of: Query): ComponentChildren[] {
   const { filter } = failureOf(blocks);
   const columns = {
@@ -114,7 +117,7 @@ interface EventBlocksProps extends Parent {
   readonly networks: Evidence['networks'];
 }
 
-/** The days of some blocks with the two before, so that the page of their site or network shows them. */
+/** The date range for a link to these blocks' site or network, starting two days before their onset. */
 function daysOf(blocks: readonly Block[]): Query {
   const from = blocks.reduce((first, { started_at }) => Math.min(first, Date.parse(started_at)), Infinity) - 2 * DAY;
   const to = Date.parse(latest(blocks.map(({ ended_at, last_measured_at }) => ended_at ?? last_measured_at))) + 1;
@@ -144,7 +147,7 @@ function Download({ event: { event_id, sites, correction }, blocks }: EventBlock
   );
 }
 
-function Silences(props: EventBlocksProps): JSX.Element {
+function ShutdownBlocks(props: EventBlocksProps): JSX.Element {
   const rows = props.blocks.map((block) => [
     networkOf(props, [block]),
     <Onset blocks={[block]} />,
@@ -163,20 +166,23 @@ function Silences(props: EventBlocksProps): JSX.Element {
         label="Blocks"
         head={['Network', 'From', 'To', 'Missing, of the sessions due']}
         rows={rows}
-        most={GROUPS_SHOWN}
+        initialRows={GROUPS_SHOWN}
       />
       <Download {...props} />
     </Section>
   );
 }
 
-/** An event's blocks by site and by network and, after its children, one by one. Each table adds up to its sentence. */
+/**
+ * An event's blocks by site and by network, then the children, then each block. Every table adds up to the event's
+ * totals.
+ */
 export function EventBlocks(props: EventBlocksProps): JSX.Element {
   const { event_id, probe_cc, kind } = props.event;
   if (kind === 'shutdown')
     return (
       <>
-        <Silences {...props} />
+        <ShutdownBlocks {...props} />
         {props.children}
       </>
     );
@@ -229,15 +235,20 @@ export function EventBlocks(props: EventBlocksProps): JSX.Element {
           block’s own onset to its own end{props.event.n_intervals > 1 && ', with the pauses between its recurrences'}.
           {blocks.some(({ target }) => target.includes('/')) && ' Each part of an app counts as one measurement.'}
         </p>
-        <Table label="By site" head={['Site or app', ...head]} rows={bySite} most={GROUPS_SHOWN} />
-        <Table label="By network" head={['Network', ...head, 'How']} rows={byNetwork} most={GROUPS_SHOWN} />
+        <Table label="By site" head={['Site or app', ...head]} rows={bySite} initialRows={GROUPS_SHOWN} />
+        <Table label="By network" head={['Network', ...head, 'How']} rows={byNetwork} initialRows={GROUPS_SHOWN} />
       </Section>
       {props.children}
       <Section
         title={`Each site on each network: ${counted(blocks.length, 'block')}`}
         note="The examples are the last measurement that worked, the first that failed, and the first that worked again."
       >
-        <Table label="Blocks" head={['Target and network', ...head, 'Examples']} rows={each} most={BLOCKS_SHOWN} />
+        <Table
+          label="Blocks"
+          head={['Target and network', ...head, 'Examples']}
+          rows={each}
+          initialRows={BLOCKS_SHOWN}
+        />
         <Download {...props} />
       </Section>
     </>

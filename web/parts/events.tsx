@@ -74,7 +74,7 @@ export function RecentEvents(): JSX.Element {
   );
 }
 
-/** Says that a filter selects no event, and leads to those that it selects on other days. */
+/** Says that no event matches the filter, and links to the matches on other days if there are any. */
 export function NoEvents({ filter, children }: Parent & { readonly filter: Query }): JSX.Element {
   const anyTime = { ...filter, since: undefined, until: undefined };
   return (

@@ -30,7 +30,7 @@ export function ExclusionSection(): JSX.Element {
                 : `In force since ${readableTime(each.excluded_at)}`,
               <code>{each.exclusion_id}</code>,
             ])}
-            most={SHOWN}
+            initialRows={SHOWN}
             empty="An operator has set nothing aside."
           />
         )}

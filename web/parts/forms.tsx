@@ -3,7 +3,7 @@ import { countryCodes } from '../../functions/platform/countries.js';
 import { NO_CATEGORY } from '../../rules/categories.js';
 import { get, type Query, type Reply, withParameters } from '../api.js';
 import { bounds, DAY, dayOf, type Span, spanText } from '../period.js';
-import { showInPlace } from '../place.js';
+import { navigateKeepingView } from '../view-state.js';
 import { CATEGORY_WORDS, categoryName, countryName } from '../words.js';
 import type { Parent } from './layout.js';
 import { useLoad } from './loaded.js';
@@ -12,7 +12,7 @@ export type Option = readonly [value: string, text: string];
 
 interface FieldProps {
   readonly label: string;
-  /** Its parameter in the page's address, from which it has its value. */
+  /** The URL parameter that holds the field's value. */
   readonly name: string;
 }
 
@@ -20,16 +20,16 @@ interface SelectProps extends FieldProps {
   readonly options: readonly Option[];
 }
 
-const writtenValue = (name: string): string => new URLSearchParams(location.search).getAll(name).join(',');
+const valueInUrl = (name: string): string => new URLSearchParams(location.search).getAll(name).join(',');
 
 const byText = ([, a]: Option, [, b]: Option): number => a.localeCompare(b);
 
 /**
- * A value in the address that is no option becomes one, so that the form never says other than the page. The choice is
- * an attribute, since that is what a reset of the form returns to.
+ * A value in the URL that matches no option is added as one, so that the form always shows the active filter. The
+ * choice is set as the `selected` attribute, because `form.reset()` returns to that.
  */
 export function Select({ label, name, options }: SelectProps): JSX.Element {
-  const value = writtenValue(name);
+  const value = valueInUrl(name);
   const all = options.some(([key]) => key === value) ? options : [...options, [value, value] as const];
   return (
     <label>
@@ -49,12 +49,12 @@ export function TextField({ label, name, hint }: FieldProps & { readonly hint?: 
   return (
     <label>
       {label}
-      <input name={name} defaultValue={writtenValue(name)} placeholder={hint} autocapitalize="none" />
+      <input name={name} defaultValue={valueInUrl(name)} placeholder={hint} autocapitalize="none" />
     </label>
   );
 }
 
-/** Every country by name, and the codes without one that have data, as in the demo. */
+/** Offers every country by name, and any unnamed codes that have data, as in the demo. */
 export function CountrySelect(): JSX.Element {
   const state = useLoad(() => get('/api/_/countries'));
   const measured = state && 'data' in state ? state.data.countries.map(({ alpha_2 }) => alpha_2) : [];
@@ -78,7 +78,10 @@ function daysOf({ from = NaN, to = NaN }: Partial<Span>): [string, string] {
   return [Number.isNaN(from) ? '' : dayOf(from), Number.isNaN(to) ? '' : dayOf(to - 1)];
 }
 
-/** A date that was left alone keeps its time of day, so that Show with no change changes nothing. */
+/**
+ * Reads the form's dates. An unchanged date keeps its time of day, so that submitting an unchanged form keeps the
+ * range.
+ */
 function endsOf(form: FormData, span: Partial<Span>): Partial<Span> {
   const [first, last] = [form.get('since'), form.get('until')].map(String);
   const [shownFirst, shownLast] = daysOf(span);
@@ -89,11 +92,11 @@ function endsOf(form: FormData, span: Partial<Span>): Partial<Span> {
 }
 
 interface FiltersProps extends Parent {
-  /** What its two dates show. Without it there are none. */
+  /** The range in the two date fields. Without it, the form has no date fields. */
   readonly span?: Partial<Span>;
 }
 
-/** Its fields go into the page's address, so a filtered view can be shared. Parameters that it has no field for stay. */
+/** A form that writes its fields to the URL, so that a filtered view can be shared. Other URL parameters are kept. */
 export function Filters({ span, children }: FiltersProps): JSX.Element {
   function show(submit: SubmitEvent): void {
     submit.preventDefault();
@@ -108,7 +111,7 @@ export function Filters({ span, children }: FiltersProps): JSX.Element {
       form.addEventListener('input', () => last.setCustomValidity(''), { once: true });
       return;
     }
-    showInPlace(withParameters({ ...values, ...(span && bounds({ from, to })), offset: undefined }), form);
+    navigateKeepingView(withParameters({ ...values, ...(span && bounds({ from, to })), offset: undefined }), form);
   }
   const [first, last] = daysOf(span ?? {});
   const { from = NaN, to = NaN } = span ?? {};

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Fold } from './fold.js';
+import { Disclosure } from './disclosure.js';
 
 const WORDS = {
   Measurement:
@@ -21,7 +21,7 @@ const WORDS = {
 
 export function Glossary(): JSX.Element {
   return (
-    <Fold class="glossary" name="Glossary" summary="What the words mean">
+    <Disclosure class="glossary" name="Glossary" summary="What the words mean">
       <dl>
         {Object.entries(WORDS).map(([word, meaning]) => (
           <div>
@@ -30,6 +30,6 @@ export function Glossary(): JSX.Element {
           </div>
         ))}
       </dl>
-    </Fold>
+    </Disclosure>
   );
 }

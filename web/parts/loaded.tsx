@@ -5,7 +5,7 @@ import { Heading } from './layout.js';
 
 type LoadState<Data> = { readonly data: Data } | { readonly error: Error } | undefined;
 
-/** Loads once. Every link is a full navigation, so nothing on a page changes what it shows. */
+/** Loads once, on mount. Every link is a full navigation, so the inputs of `load` never change. */
 export function useLoad<Data>(load: () => Promise<Data>): LoadState<Data> {
   const [state, setState] = useState<LoadState<Data>>();
   useEffect(() => {
@@ -25,7 +25,7 @@ export const Loading = (): JSX.Element => (
   </p>
 );
 
-function WayOut({ status }: { readonly status: number }): JSX.Element {
+function RecoveryLink({ status }: { readonly status: number }): JSX.Element {
   if (status === 404 || (status === 422 && location.search === '')) return <a href="/">See all events</a>;
   if (status === 422) return <a href={location.pathname}>Clear the filters</a>;
   return <a href={location.href}>Try again</a>;
@@ -33,26 +33,29 @@ function WayOut({ status }: { readonly status: number }): JSX.Element {
 
 interface LoadedProps<Data> {
   load(): Promise<Data>;
-  /** Whether it stands for the whole page, whose heading an error must then supply. */
+  /** Whether this is the whole page, in which case an error is shown with a heading. */
   readonly isPage?: boolean;
   /** What to keep on the page if it fails, such as a form. */
   readonly aboveError?: ComponentChildren;
   children(data: Data): ComponentChildren;
 }
 
-/** Shows what was loaded, or that it is loading, or why it could not be. One part's failure leaves the others. */
+/**
+ * Shows the loaded data, a loading notice or the error. A failure in one `Loaded` does not affect the others on the
+ * page.
+ */
 export function Loaded<Data>({ load, isPage, aboveError, children }: LoadedProps<Data>): JSX.Element {
   const state = useLoad(load);
   if (!state) return <Loading />;
   if ('data' in state) return <>{children(state.data)}</>;
-  // The page's own errors are about its address, as the API's 422 is.
+  // An error thrown by the page itself means a bad URL parameter, so treat it like the API's 422.
   const status = state.error instanceof ApiError ? state.error.status : 422;
   return (
     <>
       {isPage && <Heading title={status === 404 ? 'Not found' : 'This page could not be shown'} />}
       {aboveError}
       <p class="error" role="alert">
-        {state.error.message}. <WayOut status={status} />
+        {state.error.message}. <RecoveryLink status={status} />
       </p>
     </>
   );

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { MIDDLEBOX_TESTS } from '../../functions/platform/nettest-names.js';
 import { get, href, linkTo, parameter, type Query, type Reply } from '../api.js';
-import { bounds, chosenEnds } from '../period.js';
+import { bounds, validRangeInUrl } from '../period.js';
 import { counted, countryName, readableTime } from '../words.js';
 import { CsvLinks, fileName } from './downloads.js';
 import { Pager } from './forms.js';
@@ -12,12 +12,15 @@ import { Table } from './table.js';
 
 const PAGE = 50;
 
-/** The test that the list of measurements takes for both middlebox tests. */
+/** The `test_name` with which the measurements page lists both middlebox tests. */
 export const ANY_MIDDLEBOX = 'middlebox';
 
-/** The way to the middlebox tests of a place, if it has any. They have no verdict, so no chart or table holds them. */
+/**
+ * Links to the middlebox tests of a country or network, if it has any. They get no verdict, so the charts and tables
+ * omit them.
+ */
 export function MiddleboxLink({ of }: { readonly of: Query }): JSX.Element | null {
-  const query = (): Query => ({ ...of, ...bounds(chosenEnds()) });
+  const query = (): Query => ({ ...of, ...bounds(validRangeInUrl()) });
   const state = useLoad(() => get('middleboxes', { ...query(), limit: 1 }));
   // A wrong filter is reported by the page's form.
   if (!state || !('data' in state) || state.data.metadata.count === 0) return null;
@@ -39,7 +42,7 @@ function queryOf(): Query {
     probe_cc: parameter('probe_cc'),
     probe_asn: parameter('probe_asn'),
     test_name: test === ANY_MIDDLEBOX ? undefined : test,
-    ...bounds(chosenEnds()),
+    ...bounds(validRangeInUrl()),
   };
 }
 

@@ -4,7 +4,7 @@ import { get, networkLink, parameters, type Query, withParameters } from '../api
 import { networkName, shortList } from '../words.js';
 import { Loaded } from './loaded.js';
 
-const MOST_OFFERS = 5;
+const MAX_OFFERS = 5;
 
 interface NetworkProps {
   readonly asn: number;
@@ -17,7 +17,7 @@ export function Network({ asn, name, query }: NetworkProps): JSX.Element {
   return <a href={networkLink(asn, query)}>{networkName(asn, name)}</a>;
 }
 
-function Reading({ field, typed }: { readonly field: string; readonly typed: string }): JSX.Element {
+function ResolvedName({ field, typed }: { readonly field: string; readonly typed: string }): JSX.Element {
   const name = nameIn(typed);
   const instead = (site: string): string =>
     withParameters({
@@ -38,7 +38,7 @@ function Reading({ field, typed }: { readonly field: string; readonly typed: str
           <p class="note">
             Nothing has been measured under the name “{name}”. {results.length > 0 && 'Did you mean: '}
             <span class="links">
-              {results.slice(0, MOST_OFFERS).map(({ site }) => (
+              {results.slice(0, MAX_OFFERS).map(({ site }) => (
                 <a href={instead(site)}>{site}</a>
               ))}
             </span>
@@ -49,12 +49,12 @@ function Reading({ field, typed }: { readonly field: string; readonly typed: str
   );
 }
 
-/** Says what each word in a field for sites was taken for, and offers other sites for a name that nobody measured. */
-export function SiteReadings({ field }: { readonly field: string }): JSX.Element {
+/** Says which sites each search word in a filter resolved to, and suggests sites for a name that was never measured. */
+export function ResolvedSiteNames({ field }: { readonly field: string }): JSX.Element {
   return (
     <>
       {parameters(field)[field]?.map((typed) => (
-        <Reading field={field} typed={typed} />
+        <ResolvedName field={field} typed={typed} />
       ))}
     </>
   );

@@ -1,11 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { get, type Query, withParameters } from '../api.js';
-import { bounds, chosenSpan, latestSpan, type Span, spanOf, spanText, writtenEnds } from '../period.js';
+import { bounds, chosenSpan, latestSpan, type Span, spanOf, spanText, rangeInUrl } from '../period.js';
 import { Filters } from './forms.js';
 import { Empty, type Parent } from './layout.js';
 import { Loaded } from './loaded.js';
 
-/** Shows its children, unless the database is empty: then that is the news. */
+/** Shows its children or, if the database is empty, instructions for loading data. */
 export function UnlessEmpty({ children }: Parent): JSX.Element {
   return (
     <Loaded load={latestSpan}>
@@ -34,12 +34,12 @@ export function UnlessEmpty({ children }: Parent): JSX.Element {
 }
 
 interface NothingHereProps extends Parent {
-  /** All of the view's filters but its dates, so that the days which are offered have something to show. */
+  /** All of the view's filters except its dates, used to find the days that have matching data. */
   readonly of: Query;
   readonly span: Span;
 }
 
-/** Says that a range holds nothing, and which days do. */
+/** Says that the range has no data, and links to the days that do. */
 export function NothingHere({ of, span, children }: NothingHereProps): JSX.Element {
   return (
     <Loaded load={() => get('extent', of)}>
@@ -92,12 +92,15 @@ interface RangedProps {
   children(span: Span): ComponentChildren;
 }
 
-/** A form with two dates, and what depends on them. A fault in the address is shown below the form that can mend it. */
+/**
+ * A filter form with a date range, and the content for that range. An invalid URL shows its error below the form, where
+ * it can be corrected.
+ */
 export function Ranged({ fallback, fields, none, children }: RangedProps): JSX.Element {
   return (
     <Loaded
       load={() => fallback().then((span) => span && chosenSpan(span))}
-      aboveError={<Filters span={writtenEnds()}>{fields}</Filters>}
+      aboveError={<Filters span={rangeInUrl()}>{fields}</Filters>}
     >
       {(span) =>
         span ? (

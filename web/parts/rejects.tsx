@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { get, parameter, type Query, withParameters } from '../api.js';
-import { bounds, chosenEnds } from '../period.js';
+import { bounds, validRangeInUrl } from '../period.js';
 import { number } from '../words.js';
 import { CsvLinks } from './downloads.js';
 import { Pager } from './forms.js';
@@ -14,7 +14,7 @@ const ROWS_SHOWN = 20;
 
 export function RejectSection(): JSX.Element {
   const cause = parameter('cause');
-  const query = (): Query => ({ cause, ...bounds(chosenEnds()) });
+  const query = (): Query => ({ cause, ...bounds(validRangeInUrl()) });
   const note = (parameter('since') ?? parameter('until')) ? 'Of what arrived in these days.' : 'Of any time.';
   return (
     <Section title="Rejected input" note={note}>
@@ -44,7 +44,7 @@ export function RejectSection(): JSX.Element {
                 </>,
               ])}
               empty="Nothing was rejected."
-              most={ROWS_SHOWN}
+              initialRows={ROWS_SHOWN}
             />
             <Pager {...metadata} />
             <CsvLinks

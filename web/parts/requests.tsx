@@ -23,7 +23,10 @@ function pageSteps(row: Endpoint | ControlRow): Step[] {
   return step('HTTP', row.http_failure, page);
 }
 
-/** Only a fingerprint of a blockpage, in a measurement that was judged to show one, is a failure. */
+/**
+ * A match is shown as a failure only if the fingerprint is a blockpage's and the measurement was judged blocked at
+ * HTTP.
+ */
 function fingerprintSteps({ http_fingerprints }: Endpoint, { fingerprints, judgments }: Explanation): Step[] {
   const isBlockpage = judgments.some(({ layers }) =>
     layers.some(({ layer, class: outcome }) => layer === 'http' && outcome === 'blocked'),
@@ -34,7 +37,9 @@ function fingerprintSteps({ http_fingerprints }: Endpoint, { fingerprints, judgm
   });
 }
 
-/** The probe's requests. The control's one page stands beside the probe's last, which is the one to compare. */
+/**
+ * The probe's HTTP requests. The control reports only its final page, which is shown beside the probe's last request.
+ */
 export function Requests(explanation: Explanation): JSX.Element | null {
   const requests = requestsOf(explanation.endpoints);
   const final = finalPageOf(explanation.control);
@@ -68,7 +73,7 @@ export function Requests(explanation: Explanation): JSX.Element | null {
         label="Pages fetched"
         head={['Request', 'The probe saw', 'The control saw'].slice(0, columns)}
         rows={rows.map((row) => row.slice(0, columns))}
-        most={REQUESTS_SHOWN}
+        initialRows={REQUESTS_SHOWN}
       />
     </Section>
   );

@@ -8,8 +8,8 @@ import { VerdictTag } from './events.js';
 import { Loaded } from './loaded.js';
 import { Table } from './table.js';
 
-const MOST_ROWS = 8;
-/** Beside the event's own networks, a few that it spared. */
+const MAX_ROWS = 8;
+/** How many unaffected networks to chart for comparison. */
 const OTHER_NETWORKS = 2;
 const WITNESSES_SHOWN = 4;
 
@@ -36,7 +36,7 @@ function Witnesses({ witnesses, networks }: Evidence): JSX.Element {
       label="Example measurements"
       head={head}
       rows={rows}
-      most={WITNESSES_SHOWN}
+      initialRows={WITNESSES_SHOWN}
       empty="It has no example measurements."
     />
   );
@@ -45,14 +45,14 @@ function Witnesses({ witnesses, networks }: Evidence): JSX.Element {
 /** What a reviewer looks at first: the networks over time, the same sites abroad, and measurements to open. */
 export function ReviewEvidence({ event }: { readonly event: Event }): JSX.Element {
   const { event_id, probe_cc, sites, title, started_at } = event;
-  const chart = { span: spanOf(event), changes: [{ label: 'Onset', time: Date.parse(started_at) }], top: MOST_ROWS };
+  const chart = { span: spanOf(event), changes: [{ label: 'Onset', time: Date.parse(started_at) }], top: MAX_ROWS };
   const Abroad = sites.length > 0 ? Heatmap : Timeline;
   return (
     <>
       <h2>By network</h2>
       <Timeline
         {...chart}
-        top={Math.min(MOST_ROWS, event.asns.length + OTHER_NETWORKS)}
+        top={Math.min(MAX_ROWS, event.asns.length + OTHER_NETWORKS)}
         by="probe_asn"
         filter={{ event_id, probe_cc }}
         title={`${title}: by network`}

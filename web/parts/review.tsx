@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Review } from '../../functions/api/review/routes.js';
 import { LONGEST } from '../../rules/marks.js';
 import { ApiError } from '../api.js';
-import { askAsReviewer, type Caller, SIGN_IN, whoIsHere } from '../session.js';
+import { fetchAsReviewer, type Caller, SIGN_IN, loadCaller } from '../session.js';
 import { recall, remember } from '../storage.js';
 import { readableTime } from '../words.js';
 import { Section } from './layout.js';
@@ -38,7 +38,7 @@ function consequenceOf({ event: { kind, detected_kind } }: Review): string {
 interface MarkFormProps {
   readonly caller: Caller;
   readonly review: Review;
-  /** With the event as it now is, after this reviewer's mark or another's. */
+  /** Called with the updated event, after this reviewer's mark or a conflicting one by somebody else. */
   onChange(review: Review, isOwn: boolean): void;
 }
 
@@ -56,13 +56,13 @@ export function MarkForm({ caller, review, onChange }: MarkFormProps): JSX.Eleme
     if (fields.author) remember('reviewer', String(fields.author));
     setBusy(true);
     try {
-      const saved = await askAsReviewer<Review>(`${path}/marks`, {}, { ...fields, seen });
+      const saved = await fetchAsReviewer<Review>(`${path}/marks`, {}, { ...fields, seen });
       for (const note of form.querySelectorAll('textarea')) note.value = '';
       setError(undefined);
       onChange(saved, true);
     } catch (failure) {
       if (failure instanceof ApiError && failure.status === 409)
-        onChange(await askAsReviewer<Review>(path).catch(() => review), false);
+        onChange(await fetchAsReviewer<Review>(path).catch(() => review), false);
       setError(failure as Error);
     } finally {
       setBusy(false);
@@ -136,12 +136,12 @@ function OwnForm({ caller, review: first }: Omit<MarkFormProps, 'onChange'>): JS
 
 /** The part of an event's page that only a reviewer sees. */
 export function ReviewPanel({ event_id }: { readonly event_id: string }): JSX.Element | null {
-  const state = useLoad(whoIsHere);
+  const state = useLoad(loadCaller);
   const caller = state && 'data' in state ? state.data : undefined;
   if (!caller?.is_reviewer) return null;
   return (
     <Section title="Review">
-      <Loaded load={() => askAsReviewer<Review>(pathOf(event_id))}>
+      <Loaded load={() => fetchAsReviewer<Review>(pathOf(event_id))}>
         {(review) => <OwnForm caller={caller} review={review} />}
       </Loaded>
     </Section>

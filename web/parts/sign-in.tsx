@@ -3,7 +3,7 @@ import { SIGN_IN_PAGE } from '../../functions/platform/sign-in.js';
 import { href } from '../api.js';
 import { Empty, Heading } from './layout.js';
 import { Loading, useLoad } from './loaded.js';
-import { type Caller, SIGN_IN, signOut, whoIsHere } from '../session.js';
+import { type Caller, SIGN_IN, signOut, loadCaller } from '../session.js';
 
 export const signInLink = (): string => href(SIGN_IN_PAGE, { next: location.pathname + location.search });
 
@@ -37,9 +37,9 @@ interface SignedInProps {
   children(caller: Caller): ComponentChildren;
 }
 
-/** A page for those who are signed in. Anybody else is told how to. */
+/** Shows its children to a signed-in visitor, and tells anybody else how to sign in. */
 export function SignedIn({ reason, children }: SignedInProps): JSX.Element {
-  const state = useLoad(whoIsHere);
+  const state = useLoad(loadCaller);
   if (!state) return <Loading />;
   if ('data' in state && state.data) return <>{children(state.data)}</>;
   return (

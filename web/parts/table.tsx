@@ -1,27 +1,33 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { openFolds } from '../place.js';
+import { openDisclosures } from '../view-state.js';
 import { number } from '../words.js';
-import { Fold } from './fold.js';
+import { Disclosure } from './disclosure.js';
 import { Empty } from './layout.js';
 
 export interface TableProps {
-  /** What it holds, for those who cannot see its heading. */
+  /** The table's name for screen readers. */
   readonly label: string;
   readonly head: readonly string[];
   readonly rows: readonly (readonly ComponentChildren[])[];
   /** Shown in its place if it has no rows. */
   readonly empty?: string;
   /** How many rows to show until the reader asks for all. Default: all. */
-  readonly most?: number;
+  readonly initialRows?: number;
 }
 
 /** With more columns than this, each row is a card on a phone, so that nothing lies off the screen. */
 const PHONE_COLUMNS = 2;
 
-export function Table({ label, head, rows, empty = 'Nothing to show.', most = Infinity }: TableProps): JSX.Element {
-  const fold = `All of ${label}`;
-  const [isWhole, setWhole] = useState(openFolds.has(fold));
+export function Table({
+  label,
+  head,
+  rows,
+  empty = 'Nothing to show.',
+  initialRows = Infinity,
+}: TableProps): JSX.Element {
+  const disclosureName = `All of ${label}`;
+  const [isWhole, setWhole] = useState(openDisclosures.has(disclosureName));
   if (rows.length === 0) return <Empty>{empty}</Empty>;
   return (
     <>
@@ -35,7 +41,7 @@ export function Table({ label, head, rows, empty = 'Nothing to show.', most = In
             </tr>
           </thead>
           <tbody>
-            {(isWhole ? rows : rows.slice(0, most)).map((row) => (
+            {(isWhole ? rows : rows.slice(0, initialRows)).map((row) => (
               <tr>
                 {row.map((cell, column) => (
                   <td data-label={head[column]}>{cell}</td>
@@ -45,12 +51,12 @@ export function Table({ label, head, rows, empty = 'Nothing to show.', most = In
           </tbody>
         </table>
       </div>
-      {rows.length > most && (
-        <Fold
+      {rows.length > initialRows && (
+        <Disclosure
           class="more"
-          name={fold}
+          name={disclosureName}
           onToggle={setWhole}
-          summary={isWhole ? `Show the first ${most}` : `Show all ${number(rows.length)}`}
+          summary={isWhole ? `Show the first ${initialRows}` : `Show all ${number(rows.length)}`}
         />
       )}
     </>

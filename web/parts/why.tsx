@@ -15,7 +15,7 @@ interface WhyProps {
   readonly event_id?: string;
 }
 
-/** The votes, the baseline and the scopes that detection weighed, and one sentence on what came of them. */
+/** Shows the votes, baseline and scopes that the detector evaluated, and its conclusion in one sentence. */
 export function WhyPanel({ probe_cc, site, until, title, event_id }: WhyProps): JSX.Element {
   return (
     <Section title={title}>
@@ -25,7 +25,7 @@ export function WhyPanel({ probe_cc, site, until, title, event_id }: WhyProps): 
             {whyTables(why).map(({ label, note, head, rows }) => (
               <>
                 <p class="evidence">{note}</p>
-                <Table label={label} head={head} rows={rows} most={6} />
+                <Table label={label} head={head} rows={rows} initialRows={6} />
               </>
             ))}
             <p class="why">

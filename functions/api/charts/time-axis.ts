@@ -4,7 +4,7 @@ import { INK } from './palette.js';
 const PIXELS_PER_TICK = 90;
 const LEAST_PIXELS = 3;
 
-/** In milliseconds. */
+/** A half-open range in milliseconds. */
 export interface Span {
   readonly from: number;
   readonly to: number;
@@ -25,7 +25,7 @@ export function timeScale({ from, to }: Span, pixels: number): ScaleOptions {
   };
 }
 
-/** A span, widened as far as it takes to be seen in a chart of a long range. */
+/** Widens a span to a few pixels, so that it stays visible in a chart of a long range. */
 export function visible({ from, to }: Span, chart: Span, pixels: number): Span {
   return { from, to: Math.max(to, from + (LEAST_PIXELS * (chart.to - chart.from)) / pixels) };
 }

@@ -13,10 +13,12 @@ import { FONT, INK, OUTCOMES, type Swatch } from '../charts/palette.js';
 import { type Span, timeScale, visible } from '../charts/time-axis.js';
 import { type Content, networkOf } from './content.js';
 
-/** A phone's is what a screen of 390 px leaves. A page's chart shrunk to that would have letters of 6 px. */
+/**
+ * Chart widths in pixels. Phones get their own, since the page's chart scaled to a 390 px screen would have 6 px text.
+ */
 export const WIDTHS = { page: 680, phone: 310 };
 const ROW = 20;
-const MOST_ROWS = 30;
+const MAX_ROWS = 30;
 /** With no more sites than this, each of their networks gets a row. */
 const FEW_SITES = 3;
 
@@ -43,8 +45,8 @@ function rowsOf(content: Content): [string, Block[]][] {
   return sites.length === 1 || sites.length > FEW_SITES ? ranked : ranked.sort(([a], [b]) => a.localeCompare(b));
 }
 
-/** A block that has not ended is drawn up to its last sighting. */
-function spellsOf({ interval_starts, interval_ends, last_blocked_at }: Block, range: TimeRange): Span[] {
+/** The intervals in which a block was active. One that has not ended is drawn up to its last failure. */
+function intervalsOf({ interval_starts, interval_ends, last_blocked_at }: Block, range: TimeRange): Span[] {
   return interval_starts
     .map((start, index) => ({
       from: Math.max(range.from, fromIso(start)),
@@ -57,17 +59,17 @@ function spellsOf({ interval_starts, interval_ends, last_blocked_at }: Block, ra
 export function timeline(content: Content, width = WIDTHS.page): string {
   const { blocks, range, probe_cc } = content;
   const all = rowsOf(content);
-  const rows = all.slice(0, MOST_ROWS);
+  const rows = all.slice(0, MAX_ROWS);
   const labels = rows.map(([label]) => clipped(label, 40));
-  // What has an onset is drawn last, and so on top.
+  // Kinds that raise alerts are drawn last, so that they lie on top.
   const kinds = EVENT_KINDS.filter((kind) => blocks.some((block) => block.kind === kind)).sort(
     (a, b) => Number(ALERTING_KINDS.includes(a)) - Number(ALERTING_KINDS.includes(b)),
   );
   const bars = kinds.flatMap((kind) =>
     rows.flatMap(([, own], row) =>
       own
-        .flatMap((block) => (block.kind === kind ? spellsOf(block, range) : []))
-        .map((spell) => ({ ...visible(spell, spanOf(range), width), row, color: kindOfEvent(kind).color })),
+        .flatMap((block) => (block.kind === kind ? intervalsOf(block, range) : []))
+        .map((interval) => ({ ...visible(interval, spanOf(range), width), row, color: kindOfEvent(kind).color })),
     ),
   );
   // On a phone a label stands above its row.

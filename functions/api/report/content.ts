@@ -16,12 +16,15 @@ import { Conditions } from '../conditions.js';
 import { blocksInPeriod, type Finding, type Grouping, type Place, readFindings } from '../findings.js';
 import { readStories, type Story } from './stories.js';
 
-/** So many events get a paragraph and witnesses. The others are in the tables and the CSV. */
-export const TOLD_EVENTS = 8;
-/** Up to this long, a period is charted by the hour. */
+/** This many stories get paragraphs and example measurements. The others appear only in the tables and the CSV. */
+export const DETAILED_STORIES = 8;
+/** A period up to this long is charted by the hour. */
 const HOURLY = 3 * DAY;
 
-/** It also has its input, resolver, the rules that fired and what they came from. */
+/**
+ * An example measurement. The row has further columns: its input, its resolver, and the rules that fired with their
+ * versions.
+ */
 export interface Witness {
   readonly measurement_uid: string;
   readonly measurement_start_time: string;
@@ -36,11 +39,14 @@ export interface Evidence {
   readonly witnesses: readonly (Witness & { readonly phase: string })[];
 }
 
-/** All that a report says. Nothing in it is counted anywhere but in tier 2 and its blocks. */
+/** All the data of a report. Every count comes from tier 2 or from the blocks. */
 export interface Content extends Place {
   /** Undefined if nothing was measured. */
   readonly total: Finding | undefined;
-  /** A measurement of an app has a judgment for each of its parts. */
+  /**
+   * Distinct measurements. This is fewer than the judgments, since an app's measurement has one for each part of the
+   * app.
+   */
   readonly n_distinct: number;
   readonly n_set_aside: number;
   readonly by: Readonly<
@@ -50,7 +56,7 @@ export interface Content extends Place {
   readonly cells: readonly (Cell & Provenance)[];
   readonly blocks: readonly Block[];
   readonly n_false: number;
-  /** The gravest first. */
+  /** The most severe first. */
   readonly stories: readonly Story[];
   readonly evidence: readonly Evidence[];
   /** The blocks of events that only look like blocking. */
@@ -67,7 +73,7 @@ export const networkOf = ({ by }: Content, asn: number | string): string =>
 
 const ownerOf = (network: Finding | undefined): string => network?.name.replace(/^AS\d+ ?/, '') ?? '';
 
-/** Of each story, the three measurements of its best-seen block. */
+/** For each story, the measurements before, during and after the block that has the most failures. */
 async function evidenceOf(db: Database, probe_cc: string, stories: readonly Story[]): Promise<Evidence[]> {
   const chosen = stories.map((story) => {
     const block = story.blocks.reduce((best, each) => (each.n_own > best.n_own ? each : best));
@@ -81,7 +87,7 @@ async function evidenceOf(db: Database, probe_cc: string, stories: readonly Stor
   if (uids.length === 0) return [];
   const where = new Conditions()
     .equal({ probe_cc, target: setOf(chosen.map(({ block }) => block.target)) })
-    .judged(uids);
+    .withUids(uids);
   const rows = await db.query<Witness>(sql('api/report_witnesses', { where: String(where) }), where.params);
   return chosen.map(({ story, block, uids: own }) => ({
     story,
@@ -125,8 +131,9 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
     ...{ ...place, ...counts, total, grain, cells, blocks, stories, exclusions },
     by: { category, network, mechanism, site, target, product },
     n_false: all.length - blocks.length,
-    evidence: await evidenceOf(db, probe_cc, stories.slice(0, TOLD_EVENTS)),
-    // One that nothing ended, as when a defective release went out of use, is over when it was last seen.
+    evidence: await evidenceOf(db, probe_cc, stories.slice(0, DETAILED_STORIES)),
+    // Such a block may never get an end, as when a defective release goes out of use. Treat it as over at its last
+    // failure.
     explained: listed.filter(
       ({ kind, last_blocked_at }) => !CENSORSHIP_KINDS.includes(kind) && fromIso(last_blocked_at) >= range.from,
     ),

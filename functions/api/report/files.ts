@@ -4,7 +4,10 @@ import type { Content } from './content.js';
 import { type Links, reportPage } from './page.js';
 import type { Markup } from './style.js';
 
-/** Escaping leaves these, which XML cannot hold or which would reorder the text around them. */
+/**
+ * Renders markup, replacing the characters that escaping misses: those that XML cannot hold, and bidirectional
+ * controls.
+ */
 export const textOf = async (markup: Markup | string): Promise<string> =>
   String(await markup).replace(/(?!\n)[\p{Cc}\p{Bidi_Control}\ufffe\uffff]/gu, '\ufffd');
 
@@ -13,7 +16,7 @@ interface ReportFile {
   write(content: Content, links: Links): string | Promise<string>;
 }
 
-/** What a report consists of, in a folder and in the API alike. */
+/** The files of a report, which `oonipipe report` writes to a folder and the API serves. */
 export const REPORT_FILES = {
   'index.html': { type: 'text/html', write: (content, links) => textOf(reportPage(content, links)) },
   'blocks.csv': {

@@ -3,10 +3,9 @@ import { z } from 'zod';
 import { toIso } from '../../platform/time.js';
 import { explorerUrl, href } from '../../queries/links.js';
 import { periodOf } from '../latest-days.js';
-import { CACHE, noteIgnored, parametersOf } from '../mount.js';
+import { CACHE, reportIgnored, parametersOf, type Serve } from '../mount.js';
 import { country, keyOf, range, toggle } from '../parameters.js';
-import type { Queue } from '../queue.js';
-import { BadParameter, type RouteServices, siteUrl } from '../route.js';
+import { BadParameter, siteUrl } from '../route.js';
 import { readContent } from './content.js';
 import { REPORT_FILES } from './files.js';
 import type { Links } from './page.js';
@@ -18,18 +17,17 @@ const inputSchema = z.object({
   ...range,
 });
 
-export function mountReport(app: Hono, services: RouteServices, queue: Queue): void {
+export function mountReport(app: Hono, serve: Serve): void {
   app.get('/api/v1/countries/:probe_cc/report/:file?', async (c) => {
     const input = parametersOf(inputSchema, c);
-    noteIgnored(c, inputSchema);
+    reportIgnored(c, inputSchema);
     const { probe_cc, file, download } = input;
-    const content = await queue(c.req.raw.signal, async (db) => {
-      const period = await periodOf({ ...services, db }, input);
+    const { content, site } = await serve(c, async (call) => {
+      const period = await periodOf(call, input);
       if (period.from === period.to) throw new BadParameter('since', 'must be before until');
-      return readContent(db, { probe_cc, range: period });
+      return { content: await readContent(call.db, { probe_cc, range: period }), site: siteUrl(call) };
     });
-    // A saved copy must still find its links, so they are whole.
-    const site = siteUrl({ ...services, url: new URL(c.req.url) });
+    // Links are absolute, so that they still work in a saved copy.
     const [since, until] = [toIso(content.range.from), toIso(content.range.to)];
     const links: Links = {
       file: (name) => href(`${site}/api/v1/countries/${probe_cc}/report/${name}`, { since, until, download: true }),

@@ -2,7 +2,7 @@ import { html, raw } from 'hono/html';
 import { packageVersion } from '../../platform/assets.js';
 import { outsideLinksOf } from '../../queries/claims/event.js';
 import { counted, number, periodName, placeName } from '../../queries/claims/format.js';
-import { type Content, TOLD_EVENTS } from './content.js';
+import { type Content, DETAILED_STORIES } from './content.js';
 import { coverageOf, headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
 import { type Markup, STYLE } from './style.js';
 import {
@@ -16,7 +16,7 @@ import {
   witnessTable,
 } from './tables.js';
 
-/** Where the things beside the page are. */
+/** Builds the URLs of the report's other files and of example measurements. */
 export interface Links {
   file(name: string): string;
   witness(uid: string): string;
@@ -28,7 +28,7 @@ const section = (title: string, body: unknown, note = ''): Markup =>
     ${note && html`<p class="note">${note}</p>`}${body}
   </section>`;
 
-/** Drawn twice, since the page has no script. The style shows the one that fits. */
+/** The report has no script, so each chart is drawn at two widths and CSS shows the one that fits. */
 async function chart(name: 'timeline' | 'checksChart', content: Content): Promise<Awaited<Markup>> {
   const { [name]: draw, WIDTHS } = await import('./charts.js');
   // The DOM that drew it has escaped its text.
@@ -65,7 +65,7 @@ function figures({ total, by, n_distinct }: Content): Markup | '' {
 
 function findings(content: Content): Markup {
   const { stories } = content;
-  const told = stories.slice(0, TOLD_EVENTS).map(
+  const detailed = stories.slice(0, DETAILED_STORIES).map(
     (story) =>
       html`<div class="together">
         <h3>${headlineOf(story)}</h3>
@@ -73,8 +73,8 @@ function findings(content: Content): Markup {
         ${outsideLinksOf(story.event).map(({ label, url }) => html`<p class="note"><a href="${url}">${label}</a></p>`)}
       </div>`,
   );
-  const more = stories.length - told.length;
-  return html`${told}${more > 0 ? html`<p>The tables below and blocks.csv also cover ${counted(more, 'further case')}.</p>` : ''}
+  const more = stories.length - detailed.length;
+  return html`${detailed}${more > 0 ? html`<p>The tables below and blocks.csv also cover ${counted(more, 'further case')}.</p>` : ''}
   ${chart('timeline', content)}`;
 }
 

@@ -14,15 +14,15 @@ import {
 import { counted, dateSpan, number, placeName, sentences, shortList, siteName } from '../../queries/claims/format.js';
 import { excludedName } from '../../queries/words.js';
 import type { Content } from './content.js';
-import type { Story, Told } from './stories.js';
+import type { Story, ReportedEvent } from './stories.js';
 
-// All of this is plain text. What is said of an event is written in `queries/claims`.
+// These functions return plain text. The sentences about a single event come from `queries/claims`.
 
 const sitesOrApps = (count: number): string => counted(count, 'site or app', 'sites and apps');
 
-const summaryOf = (event: Told): string => sentences(describeWhat(event), describeCause(event));
+const summaryOf = (event: ReportedEvent): string => sentences(describeWhat(event), describeCause(event));
 
-/** What was tested, and what that shows if no block is established. */
+/** Says what was tested and, if no block is established, what can be concluded. */
 export function coverageOf({ total, by, probe_cc }: Content): string {
   const place = placeName(probe_cc);
   if (!total || total.n_measurements === 0)
@@ -39,7 +39,7 @@ export function coverageOf({ total, by, probe_cc }: Content): string {
   );
 }
 
-/** The gravest decision and its cause, in a paragraph. */
+/** The opening paragraph: the most severe story and its cause. */
 export function leadOf(content: Content): string {
   const [first, ...others] = content.stories;
   if (!first) return coverageOf(content);
@@ -56,10 +56,13 @@ export function headlineOf({ event }: Story): string {
   return `${titleOf(event)}, ${when}`;
 }
 
-/** What happened, unless the lead has said so, and how sure that is; then the same of each further stage. */
+/**
+ * A paragraph for each event of a story, with what happened and the evidence. It omits what the opening paragraph has
+ * said.
+ */
 export function paragraphsOf({ stories }: Content, story: Story): string[] {
   const events = [story.event, ...story.stages];
-  const isToldHere = ({ event_id }: { readonly event_id: string }): boolean =>
+  const isInStory = ({ event_id }: { readonly event_id: string }): boolean =>
     events.some((each) => each.event_id === event_id);
   return events.map((event) =>
     sentences(
@@ -67,7 +70,7 @@ export function paragraphsOf({ stories }: Content, story: Story): string[] {
       event !== stories[0]?.event && summaryOf(event),
       describeCourse(event),
       describeEvidence(event),
-      describeRelated({ ...event, related: event.related.filter((each) => !isToldHere(each)) }),
+      describeRelated({ ...event, related: event.related.filter((each) => !isInStory(each)) }),
       describeReview(event),
     ),
   );

@@ -8,62 +8,67 @@ import { type EventContext, withContext } from '../../queries/events-context.js'
 import { describeParts } from '../../queries/events-parts.js';
 import { isWellKnown } from '../../queries/events-subjects.js';
 
-/** An event as its blocks in the period describe it. */
-export type Told = Event & EventContext;
+/** An event, described only by those of its blocks that fall in the report's period. */
+export type ReportedEvent = Event & EventContext;
 
-/** One decision. */
+/** Events that affect the same sites, which the report presents as one finding. */
 export interface Story {
-  /** The gravest of its events. */
-  readonly event: Told;
-  /** The others of the same sites, such as an older method or a return after weeks, the earliest first. */
-  readonly stages: Told[];
+  /** The most severe of the events. */
+  readonly event: ReportedEvent;
+  /** The other events, such as an older blocking method or a return after weeks, the earliest first. */
+  readonly stages: ReportedEvent[];
   readonly blocks: [Block, ...Block[]];
 }
 
-/** A block of an app or a well-known site counts for so many others. */
-const FAME = 5;
+/** In the ranking, a block of an app or a well-known site counts as this many ordinary blocks. */
+const WELL_KNOWN_WEIGHT = 5;
 
-/** A country that falls silent; then what is new in the data; then what was always so. */
+/** National shutdowns come first, and blocks that were already in place when first measured come last. */
 function rankOf({ kind, is_national, is_new }: Event): number {
   if (kind === 'shutdown' && is_national) return 0;
   return kind === 'standing' && !is_new ? 2 : 1;
 }
 
-/** How many sites it took from how many networks. A silent network has lost all the well-known ones. */
+/**
+ * The weighted number of blocked pairs of site and network. A shutdown has no site, and counts as several well-known
+ * ones.
+ */
 function reachOf(blocks: readonly Block[]): number {
   const places = groupBy(
     blocks.filter(({ is_inferred }) => !is_inferred),
     ({ site, probe_asn }) => `${site} ${probe_asn}`,
   );
-  return sumBy([...places.values()], ([{ site }]) => (site === '' ? FAME * FAME : isWellKnown(site) ? FAME : 1));
+  return sumBy([...places.values()], ([{ site }]) =>
+    site === '' ? WELL_KNOWN_WEIGHT * WELL_KNOWN_WEIGHT : isWellKnown(site) ? WELL_KNOWN_WEIGHT : 1,
+  );
 }
 
 /** Whether most of an event's services are those of another. */
-function isStageOf(graver: Event, { sites }: Event): boolean {
-  const services = new Set(graver.sites.map(serviceOf));
+function isStageOf(main: Event, { sites }: Event): boolean {
+  const services = new Set(main.sites.map(serviceOf));
   return 2 * sites.filter((site) => services.has(serviceOf(site))).length > sites.length;
 }
 
-/** The decisions behind some blocks of a country, the gravest first. `owners` names its networks. */
+/** Groups a country's blocks into stories, the most severe first. `owners` has the name of each network. */
 export async function readStories(
   db: Database,
   blocks: readonly Block[],
   owners: ReadonlyMap<number, string>,
 ): Promise<Story[]> {
   if (blocks.length === 0) return [];
-  const ofEvent = groupBy(blocks, ({ event_id }) => event_id);
+  const blocksByEvent = groupBy(blocks, ({ event_id }) => event_id);
   const known = new Map(
-    (await listEvents(db, { event_ids: [...ofEvent.keys()] })).map((each) => [each.event_id, each]),
+    (await listEvents(db, { event_ids: [...blocksByEvent.keys()] })).map((each) => [each.event_id, each]),
   );
-  const parts = [...ofEvent].map(([id, own]) => ({
+  const parts = [...blocksByEvent].map(([id, own]) => ({
     event: known.get(id) ?? { kind: own[0].kind, is_national: false, mark: '', mark_note: '' },
     blocks: own,
     stored: known.get(id),
   }));
   const ranked = (await withContext(db, await describeParts(db, parts)))
     .flatMap((event) => {
-      const own = ofEvent.get(event.event_id);
-      const named = event.asns.flatMap((asn): Told['network_names'] =>
+      const own = blocksByEvent.get(event.event_id);
+      const named = event.asns.flatMap((asn): ReportedEvent['network_names'] =>
         owners.get(asn) ? [[asn, String(owners.get(asn))]] : [],
       );
       return own

@@ -20,7 +20,7 @@ import type { Markup } from './style.js';
 import { headlineOf } from './prose.js';
 
 /** A longer table says how many rows it left out, and how to get them. */
-const MOST_ROWS = { sites: 100, networks: 10 };
+const MAX_ROWS = { sites: 100, networks: 10 };
 const MAIN_METHOD_SHARE = 0.05;
 
 type Counts = Pick<Finding, 'n_measurements' | 'n_accused'>;
@@ -65,10 +65,13 @@ export function categoryTable({ by }: Content): Markup {
   return table(['Category', 'Sites tested', 'Sites blocked', ...CHECKS], rows);
 }
 
-/** Every network with a block, and the most accused of the others. The rest are summed up, so that the columns add up. */
+/**
+ * Lists every network with a block, then those with the most signs of interference. One row sums the rest, so that the
+ * columns add up.
+ */
 export function networkTable(content: Content): Markup {
   const { network } = content.by;
-  const wanted = Math.max(MOST_ROWS.networks, network.filter(({ n_blocks }) => n_blocks > 0).length);
+  const wanted = Math.max(MAX_ROWS.networks, network.filter(({ n_blocks }) => n_blocks > 0).length);
   const shown = network.length > wanted + 1 ? network.slice(0, wanted) : network;
   const others = network.slice(shown.length);
   const rows = shown.map((row) => [networkOf(content, row.key), ...sitesOf(row), ...checksOf(row)]);
@@ -82,7 +85,7 @@ export function networkTable(content: Content): Markup {
   return table(['Network', 'Sites tested', 'Sites blocked', ...CHECKS], others.length > 0 ? [...rows, rest] : rows);
 }
 
-/** Where there are blocks, the scattered failures beside them would only distract. */
+/** If there are blocks, the rare methods that belong to none are summed in one row. */
 export function methodTable({ by, total }: Content): Markup {
   const isMain = ({ n_blocks, n_accused }: Finding): boolean =>
     n_blocks > 0 || !total?.n_blocks || n_accused >= MAIN_METHOD_SHARE * total.n_accused;
@@ -112,7 +115,7 @@ export function productTable(content: Content): Markup {
 export function blockedTable(content: Content): Markup {
   const blocked = content.by.site.filter(({ n_blocks }) => n_blocks > 0);
   const rows = blocked
-    .slice(0, MOST_ROWS.sites)
+    .slice(0, MAX_ROWS.sites)
     .map((row) => [
       shortList(row.inputs) || row.name,
       describeSite(row),
@@ -125,7 +128,7 @@ export function blockedTable(content: Content): Markup {
 
 export function accusedTable(content: Content): Markup {
   const { target } = content.by;
-  const rows = target.slice(0, MOST_ROWS.sites).map((row) => [row.key, ...checksOf(row), number(row.n_confirmed)]);
+  const rows = target.slice(0, MAX_ROWS.sites).map((row) => [row.key, ...checksOf(row), number(row.n_confirmed)]);
   return html`${table(['Target', ...CHECKS, 'Certain, as by a known blockpage'], rows)}${cutNote(content, target.length, rows.length, 'target')}`;
 }
 

@@ -1,4 +1,5 @@
-// Who is asking. On AWS the gateway has checked a token of the OIDC issuer; on a laptop a link holds one of our own.
+// Authentication. On AWS, API Gateway has verified an OIDC token. With `oonipipe serve`, a printed link carries a
+// random token.
 import { randomBytes } from 'node:crypto';
 import type { Context } from 'hono';
 import { getCookie } from 'hono/cookie';
@@ -6,10 +7,10 @@ import { timingSafeEqual } from 'hono/utils/buffer';
 import { z } from 'zod';
 import { type Config, isPrivate } from '../../platform/config-schema.js';
 import { READING_COOKIE, type SignIn } from '../../platform/sign-in.js';
-import { Refusal } from '../route.js';
+import { HttpError } from '../route.js';
 
 export interface Caller {
-  /** Null on a link that is shared, where each reviewer gives a name with the mark. */
+  /** Null for a shared link, where each reviewer types a name with the mark. */
   readonly name: string | null;
   /** Whether they may mark events, and read authors and private notes. */
   readonly is_reviewer: boolean;
@@ -17,11 +18,11 @@ export interface Caller {
 
 export interface Access {
   readonly signIn: SignIn;
-  /** The holder of the request's bearer token. It refuses anybody else. */
+  /** Identifies the holder of the bearer token. Throws 401 or 403 if the token is not accepted. */
   identify(c: Context): Promise<Caller>;
   /** Refuses a request that may not read a private site. */
   admit(c: Context): Promise<unknown>;
-  /** The value of the reading cookie, for a request that was identified. */
+  /** The value of the read-only cookie, for a request that `identify` has accepted. */
   cookieFor(c: Context): string;
 }
 
@@ -39,7 +40,7 @@ export function linkAccess(config: Config, links: readonly Link[]): Access {
   const readingKey = newToken();
   async function identify(c: Context): Promise<Caller> {
     for (const { token, ...caller } of links) if (await timingSafeEqual(token, bearerOf(c))) return caller;
-    throw new Refusal(401, 'Sign in with the link that `oonipipe serve` printed when it last started');
+    throw new HttpError(401, 'Sign in with the link that `oonipipe serve` printed when it last started');
   }
   return {
     signIn: { method: links.length > 0 ? 'link' : 'none', is_private: isPrivate(config) },
@@ -49,7 +50,7 @@ export function linkAccess(config: Config, links: readonly Link[]): Access {
   };
 }
 
-/** The gateway hands every claim over as text. */
+/** API Gateway passes every claim as a string. */
 const claimsSchema = z.object({
   sub: z.string().min(1),
   email: z.string().optional(),
@@ -59,13 +60,16 @@ const eventSchema = z.object({
   requestContext: z.object({ authorizer: z.object({ jwt: z.object({ claims: claimsSchema }) }) }),
 });
 
-/** An issuer may admit the whole world, and let anybody type an address, so only a verified one counts. */
+/**
+ * An issuer may let anybody register with any email address, so only a verified address is matched against the
+ * reviewers.
+ */
 export function reviewerOf(claims: z.output<typeof claimsSchema>, reviewers: readonly string[]): string {
   const email = claims.email_verified === 'true' ? claims.email?.toLowerCase() : undefined;
   const byEmail = email ? [email, email.slice(email.lastIndexOf('@'))] : [];
   if (reviewers.some((each) => each === '*' || each === claims.sub || byEmail.includes(each.toLowerCase())))
     return email ?? claims.sub;
-  throw new Refusal(403, `You are signed in as ${email ?? claims.sub}, who is not in review.reviewers`);
+  throw new HttpError(403, `You are signed in as ${email ?? claims.sub}, who is not in review.reviewers`);
 }
 
 /** For Lambda. Only the gateway's JWT authorizer can put claims in an event. */
@@ -75,7 +79,7 @@ export function gatewayAccess(config: Config): Access {
   async function identify(c: Context): Promise<Caller> {
     const claims = eventSchema.safeParse(c.env).data?.requestContext.authorizer.jwt.claims;
     if (claims) return { name: reviewerOf(claims, reviewers), is_reviewer: true };
-    throw new Refusal(401, issuer ? 'Sign in first' : 'Nobody can sign in until review.issuer is set');
+    throw new HttpError(401, issuer ? 'Sign in first' : 'Nobody can sign in until review.issuer is set');
   }
   return {
     signIn: issuer && client_id ? { method: 'oidc', issuer, client_id, is_private } : { method: 'none', is_private },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseOrExplain } from '../../platform/config.js';
 
-/** The stack's delivery function subscribes to this topic. It is the one writer of alerts, and Lambda queues its calls. */
+/** Triggers the delivery function through SNS. Only that function writes alerts, and Lambda queues its invocations. */
 export async function wakeDelivery(): Promise<void> {
   const TopicArn = parseOrExplain(z.string(), process.env.MARKS_TOPIC, 'MARKS_TOPIC');
   const { PublishCommand, SNSClient } = await import('@aws-sdk/client-sns');

@@ -1,4 +1,4 @@
-// The routes of reviewers. They alone write, and they alone tell who made a mark and what was noted in private.
+// The reviewers' routes. They are the only ones that write, or that reveal a mark's author and private note.
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { deleteCookie, setCookie } from 'hono/cookie';
@@ -16,12 +16,12 @@ import { requireEvent } from '../event-filter.js';
 import { eventFilters, filterOf } from '../list-filter.js';
 import { NO_STORE, parametersOf } from '../mount.js';
 import { paging } from '../parameters.js';
-import { type ApiServices, Refusal, siteUrl } from '../route.js';
+import { type ApiServices, HttpError, siteUrl } from '../route.js';
 import { described } from '../routes/events.js';
 import type { Access, Caller } from './access.js';
 
 export interface ReviewServices extends ApiServices {
-  /** Has the alert that follows from a mark sent now, and not with the next run. */
+  /** Sends the alert that a mark causes now, instead of with the next pipeline run. */
   afterMark(): Promise<void>;
 }
 
@@ -36,30 +36,33 @@ export interface ReviewQueue {
   readonly results: readonly Review[];
 }
 
-const MOST_BODY_BYTES = 100_000;
-const MOST_AT_ONCE = 200;
+const MAX_BODY_BYTES = 100_000;
+const MAX_QUEUE_PAGE = 200;
 
 const queueInput = eventFilters.omit({ mark: true, status: true }).extend({
-  limit: z.coerce.number().int().min(1).max(MOST_AT_ONCE).default(20),
+  limit: z.coerce.number().int().min(1).max(MAX_QUEUE_PAGE).default(20),
   offset: paging.offset,
 });
 
-/** `seen` is the `marked_at` of the last entry of the history that the reviewer saw, or null for none. */
+/**
+ * For optimistic locking, `seen` is the `marked_at` of the latest mark that the reviewer saw, or null if there was
+ * none.
+ */
 const markInput = newMarkSchema.extend({ seen: z.string().nullable().optional() });
 
-/** Another site cannot add a bearer token to a request, which is the defence. This is a second one. */
+/** A second defence against CSRF. The first is that another site cannot add the bearer token to a request. */
 function refuseOtherSites(c: Context, services: ApiServices): void {
   const [site, origin] = [c.req.header('sec-fetch-site'), c.req.header('origin')];
   const url = new URL(c.req.url);
   const own = [url.origin, new URL(siteUrl({ ...services, url })).origin];
   if (site ? site !== 'same-origin' && site !== 'none' : origin !== undefined && !own.includes(origin))
-    throw new Refusal(403, 'This request came from another site');
+    throw new HttpError(403, 'This request came from another site');
 }
 
 async function bodyOf(c: Context): Promise<object> {
   const isJson = /^application\/json\b/i.test(c.req.header('content-type') ?? '');
   const body: unknown = isJson && (await c.req.json().catch(() => undefined));
-  if (typeof body !== 'object' || body === null) throw new Refusal(400, 'Send a JSON object, as application/json');
+  if (typeof body !== 'object' || body === null) throw new HttpError(400, 'Send a JSON object, as application/json');
   return body;
 }
 
@@ -96,7 +99,7 @@ export function reviewRoutes(services: ReviewServices, access: Access): Hono<{ V
   });
 
   app.use(async (c, next) => {
-    if (!c.var.caller.is_reviewer) throw new Refusal(403, 'This link only reads. To review, use `serve --review`');
+    if (!c.var.caller.is_reviewer) throw new HttpError(403, 'This link only reads. To review, use `serve --review`');
     await next();
   });
 
@@ -113,17 +116,17 @@ export function reviewRoutes(services: ReviewServices, access: Access): Hono<{ V
   const tooLong = (c: Context): never => {
     // The rest of the body is not read, so the connection cannot serve another request.
     c.header('connection', 'close');
-    throw new Refusal(413, `A mark may have ${MOST_BODY_BYTES / 1000} kB at most`);
+    throw new HttpError(413, `A mark may have ${MAX_BODY_BYTES / 1000} kB at most`);
   };
-  app.post('/events/:id/marks', bodyLimit({ maxSize: MOST_BODY_BYTES, onError: tooLong }), async (c) => {
+  app.post('/events/:id/marks', bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLong }), async (c) => {
     const { name } = c.var.caller;
-    const { seen, ...word } = markInput.parse({ ...(await bodyOf(c)), ...(name !== null && { author: name }) });
+    const { seen, ...mark } = markInput.parse({ ...(await bodyOf(c)), ...(name !== null && { author: name }) });
     const event = await requireEvent(db, c.req.param('id'));
     const last = (await readHistory(db, event)).at(-1);
     if (seen !== undefined && seen !== (last?.marked_at ?? null))
-      throw new Refusal(409, `${last?.author || 'Somebody'} has marked this event meanwhile, so yours was not saved`);
-    await markEvent(db, event, word);
-    // The mark is stored, and the next run sends what it calls for.
+      throw new HttpError(409, `${last?.author || 'Somebody'} has marked this event meanwhile, so yours was not saved`);
+    await markEvent(db, event, mark);
+    // A failure is only logged: the mark is stored, and the next pipeline run sends its alert.
     await services.afterMark().catch((error: unknown) => logger.error('Delivery was not started', { error }));
     return c.json((await reviewOf(event.event_id))[0], 201);
   });

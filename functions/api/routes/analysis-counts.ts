@@ -3,7 +3,7 @@ import { type Layer, LAYERS } from '../../../rules/rule.js';
 import { INTERFERENCE } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
-import { facets, ofCategories, ofMechanisms } from '../facets.js';
+import { facets, filterByCategories, filterByMechanisms } from '../facets.js';
 import { fields, time } from '../fields.js';
 import { asn, country, grain, GRAINS, hostname, MAX_GROUPS, range, text, withinLimit } from '../parameters.js';
 import { defineRoute } from '../route.js';
@@ -97,15 +97,15 @@ export const analysisCounts = defineRoute({
     const started = performance.now();
     const { measurement_uid, category, mechanism, ...columns } = filters;
     const where = new Conditions()
-      .within({ since, until }, { now: now(), days: 30, isNamed: measurement_uid !== undefined })
-      .judged(measurement_uid ? [measurement_uid] : [])
+      .within({ since, until }, { now: now(), days: 30, hasId: measurement_uid !== undefined })
+      .withUids(measurement_uid ? [measurement_uid] : [])
       .equal({ ...columns, ooni_run_link_id });
     if (!measurement_uid) where.counted();
     const filtered = Object.entries(filters).flatMap(([name, value]) => ([value ?? []].flat().length > 0 ? name : []));
     const keys = [...new Set([axis_x, axis_y ?? axis_x, ...filtered])];
-    ofMechanisms(where, mechanism);
+    filterByMechanisms(where, mechanism);
     const categories = keys.includes('category')
-      ? `arrayJoin(${await ofCategories(db, where, { countries: [columns.probe_cc ?? []].flat(), categories: category })})`
+      ? `arrayJoin(${await filterByCategories(db, where, { countries: [columns.probe_cc ?? []].flat(), categories: category })})`
       : "''";
     const layers = `map(${LAYERS.map((layer) => `'${layer}', ${layerSql(layer)}`).join(', ')})`;
     const statement = sql('api/analysis_counts', {

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { CELL_KEYS, cellSchema, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
-import { MOST_TARGETS, requireEvent } from '../event-filter.js';
-import { facets, ofCategories, ofMechanisms } from '../facets.js';
+import { MAX_TARGETS, requireEvent } from '../event-filter.js';
+import { facets, filterByCategories, filterByMechanisms } from '../facets.js';
 import { resultsOf } from '../fields.js';
 import { metadataSchema, readPage } from '../paging.js';
 import {
@@ -21,7 +21,7 @@ import {
   toggle,
 } from '../parameters.js';
 import { defineRoute } from '../route.js';
-import { ofServices, sitesMeant } from '../site-filter.js';
+import { filterByServices, resolveSites } from '../site-filter.js';
 
 export const cells = defineRoute({
   path: '/api/v1/cells',
@@ -34,7 +34,7 @@ export const cells = defineRoute({
     probe_asn: many(asn),
     target: many(hostname),
     site: siteName.optional(),
-    event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
+    event_id: text.optional().describe(`Any target of this event, up to ${MAX_TARGETS}`),
     ...facets,
     order_by: z.enum(['key', 'n_blocked', 'n_measurements']).default('key').describe('Counts sort largest first'),
     witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
@@ -45,13 +45,16 @@ export const cells = defineRoute({
   async run(input, { db, now, url }) {
     const { group_by, probe_cc, probe_asn, target, site, event_id } = input;
     const period = rangeFrom(input, { now: now(), days: 7 });
-    const ofEvent = event_id ? (await requireEvent(db, event_id)).targets.slice(0, MOST_TARGETS) : [];
-    const isByTarget = target.length + ofEvent.length > 0 || site !== undefined;
-    const where = new Conditions().during(period).equal({ probe_cc, probe_asn, target }).equal({ target: ofEvent });
-    ofMechanisms(ofServices(where, await sitesMeant(db, site)), input.mechanism);
+    const eventTargets = event_id ? (await requireEvent(db, event_id)).targets.slice(0, MAX_TARGETS) : [];
+    const isByTarget = target.length + eventTargets.length > 0 || site !== undefined;
+    const where = new Conditions()
+      .during(period)
+      .equal({ probe_cc, probe_asn, target })
+      .equal({ target: eventTargets });
+    filterByMechanisms(filterByServices(where, await resolveSites(db, site)), input.mechanism);
     const categories =
       input.category.length > 0 || group_by.includes('category')
-        ? await ofCategories(db, where, { countries: probe_cc, categories: input.category })
+        ? await filterByCategories(db, where, { countries: probe_cc, categories: input.category })
         : undefined;
     const keys = group_by.length > 0 ? [...new Set(group_by)] : CELL_KEYS.slice(0, 3);
     const query = {

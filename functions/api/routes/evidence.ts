@@ -6,7 +6,7 @@ import { DAY, fromIso } from '../../platform/time.js';
 import { alertsOfEvent, changepointsOfEvent, type Event } from '../../queries/events.js';
 import type { AlertEntry } from '../../queries/events-alerts.js';
 import { Conditions } from '../conditions.js';
-import { MOST_TARGETS, ofBlocks, ofEvent, requireEvent } from '../event-filter.js';
+import { MAX_TARGETS, filterByBlocks, filterByEvent, requireEvent } from '../event-filter.js';
 import { strings, time } from '../fields.js';
 import { text } from '../parameters.js';
 import { defineRoute } from '../route.js';
@@ -56,8 +56,8 @@ async function witnessesOf(db: Database, found: Event): Promise<z.output<typeof 
   );
   if (phases.size === 0) return [];
   const where = new Conditions()
-    .equal({ probe_cc: found.probe_cc, target: found.targets.slice(0, MOST_TARGETS) })
-    .judged([...phases.keys()]);
+    .equal({ probe_cc: found.probe_cc, target: found.targets.slice(0, MAX_TARGETS) })
+    .withUids([...phases.keys()]);
   const rows = await db.query<Omit<z.output<typeof witnessSchema>, 'phase'>>(
     sql('api/witnesses', { where: String(where) }),
     where.params,
@@ -65,7 +65,7 @@ async function witnessesOf(db: Database, found: Event): Promise<z.output<typeof 
   return rows.map((row) => ({ phase: phases.get(row.measurement_uid) ?? 'during', ...row }));
 }
 
-/** The column that tells the cause of an event of this kind from what worked. */
+/** For each kind of fault, the column that separates the failing measurements from the working ones. */
 const SUSPECTS: Readonly<Record<string, string>> = { probe_defect: 'software_version', resolver_fault: 'resolver_asn' };
 
 const suspectSchema = z.object({ name: string, n_measurements: z.int(), n_blocked: z.int() });
@@ -73,19 +73,22 @@ const suspectSchema = z.object({ name: string, n_measurements: z.int(), n_blocke
 async function suspectsOf(db: Database, found: Event): Promise<z.output<typeof suspectSchema>[]> {
   const column = SUSPECTS[found.kind];
   if (!column) return [];
-  const where = (await ofBlocks(db, new Conditions(), found, 'during')).counted();
+  const where = (await filterByBlocks(db, new Conditions(), found, 'during')).counted();
   return db.query(sql('api/suspects', { column, where: String(where) }), {
     ...where.params,
     interference: INTERFERENCE,
   });
 }
 
-/** A network that was shut down has its name only in what it sent before. */
+/** A network that is shut down sends nothing, so its name is looked up this far before the onset. */
 const NAMED_BEFORE = 7 * DAY;
 
 function networksOf(db: Database, found: Event): Promise<{ probe_asn: number; name: string }[]> {
   const onset = fromIso(found.started_at);
-  const where = ofEvent(new Conditions().equal({ probe_cc: found.probe_cc, probe_asn: found.asns }), found).during({
+  const where = filterByEvent(
+    new Conditions().equal({ probe_cc: found.probe_cc, probe_asn: found.asns }),
+    found,
+  ).during({
     from: Math.max(0, onset - NAMED_BEFORE),
     to: fromIso(found.last_detected_at),
   });

@@ -13,8 +13,8 @@ import { metadataSchema, readPage } from '../paging.js';
 import { asn, commaSeparated, country, many, paging, range, siteName, toggle } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
 
-const MOST_BLOCKED_TARGETS = 1000;
-const MOST_BLOCKED_CELLS = 10_000;
+const MAX_BLOCKED_TARGETS = 1000;
+const MAX_BLOCKED_CELLS = 10_000;
 
 export const findings = defineRoute({
   path: '/api/v1/countries/{probe_cc}/findings',
@@ -55,7 +55,7 @@ const blockedTarget = z.object({
 
 type BlockedTarget = Omit<z.output<typeof blockedTarget>, 'networks'>;
 
-/** How each network fared on each target, in the part of a period between the target's onset and its end. */
+/** Adds each target's counts by network, over the part of the period between the target's onset and its end. */
 async function withNetworks(
   { db }: Call,
   where: Conditions,
@@ -76,7 +76,7 @@ async function withNetworks(
     `target IN ${names} AND toUInt32(measurement_start_time) >= ${start} AND toUInt32(measurement_start_time) < ${end}`,
   );
   const query = { keys: ['target', 'probe_asn'], grain: 'all', orderBy: 'n_measurements', witness: false } as const;
-  const cells = await readCells(db, { ...query, where, limit: MOST_BLOCKED_CELLS, offset: 0 });
+  const cells = await readCells(db, { ...query, where, limit: MAX_BLOCKED_CELLS, offset: 0 });
   const ofTarget = groupBy(cells, ({ target }) => target);
   return targets.map((row) => ({
     ...row,
@@ -92,7 +92,7 @@ export const blockedNow = defineRoute({
     probe_cc: country,
     ...range,
     ...paging,
-    limit: paging.limit.unwrap().default(MOST_BLOCKED_TARGETS),
+    limit: paging.limit.unwrap().default(MAX_BLOCKED_TARGETS),
   }),
   reply: resultsOf(blockedTarget).extend({ metadata: metadataSchema }),
   async run(input, call) {

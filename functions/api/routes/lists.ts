@@ -3,12 +3,12 @@ import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
 import { Conditions } from '../conditions.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
-import { judgmentFilters, ofJudgments } from '../judgment-filter.js';
+import { judgmentFilters, filterJudgments } from '../judgment-filter.js';
 import { metadataSchema, type Page, readPage } from '../paging.js';
 import { asn, country, hostname, paging, range, text, toggle } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
 
-// A reply has the fields of its schema and no others, so a probe's id or session cannot reach one.
+// These routes select only the columns in their schemas, so a probe's id or session cannot leak into a reply.
 
 const [string, int, float] = [z.string(), z.int(), z.number()];
 
@@ -96,7 +96,10 @@ interface Listing<Row extends z.ZodObject> {
   readonly table: string;
   readonly row: Row;
   readonly where: Conditions;
-  /** With the start time and the measurement, it tells any two rows apart, so pages neither overlap nor skip. */
+  /**
+   * The last sort key. With the start time and the measurement's id it makes the order total, so pages neither overlap
+   * nor skip.
+   */
   readonly tieBreak: string;
 }
 
@@ -144,8 +147,8 @@ export const observations = defineRoute({
     const { probe_cc, probe_asn, test_name } = input;
     const where = new Conditions()
       .equal({ probe_cc, probe_asn, test_name, input: input.input })
-      .within(input, { now: call.now(), days: 7, isNamed: Boolean(measurement_uid ?? report_id) })
-      .observed(measurement_uid ? [measurement_uid] : [])
+      .within(input, { now: call.now(), days: 7, hasId: Boolean(measurement_uid ?? report_id) })
+      .withUids(measurement_uid ? [measurement_uid] : [])
       .equal({ report_id, software_name, software_version, test_version, engine_version, hostname });
     if (!measurement_uid && !report_id) where.counted();
     return list({ table: 'obs_web', row: observation, where, tieBreak: 'observation_idx' }, input, call);
@@ -160,9 +163,9 @@ export const analysis = defineRoute({
   async run(input, call) {
     const { measurement_uid, phase } = input;
     const where = new Conditions()
-      .within(input, { now: call.now(), days: 30, isNamed: Boolean(measurement_uid ?? phase) })
-      .judged(measurement_uid ? [measurement_uid] : []);
-    await ofJudgments(call.db, where, input);
+      .within(input, { now: call.now(), days: 30, hasId: Boolean(measurement_uid ?? phase) })
+      .withUids(measurement_uid ? [measurement_uid] : []);
+    await filterJudgments(call.db, where, input);
     if (!measurement_uid) where.counted();
     return list({ table: 'analysis_web_measurement', row: judgment, where, tieBreak: 'target' }, input, call);
   },

@@ -33,7 +33,7 @@ export const middleboxes = defineRoute({
   async run(input, { db, url, now }) {
     const { probe_cc, probe_asn, test_name } = input;
     const where = new Conditions()
-      .within(input, { now: now(), days: 0, isNamed: true })
+      .within(input, { now: now(), days: 0, hasId: true })
       .equal({ probe_cc, probe_asn, test_name });
     where.add(where.isCounted({ among: 'obs_http_middlebox' }));
     const source = { table: 'obs_http_middlebox', where: String(where) };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { sql } from '../../platform/assets.js';
 import { HOUR } from '../../platform/time.js';
 import { Conditions } from '../conditions.js';
-import { facets, ofCategories, ofMechanisms } from '../facets.js';
+import { facets, filterByCategories, filterByMechanisms } from '../facets.js';
 import { fields, resultsOf, time } from '../fields.js';
 import {
   asn,
@@ -19,7 +19,7 @@ import {
 } from '../parameters.js';
 import { defineRoute } from '../route.js';
 
-/** Networks that host the sites of many, so that an address in one says little about whose it is. */
+/** The ASes of large CDNs and clouds. They host many sites, so an address in one says little about its owner. */
 const CLOUD_PROVIDERS = [13335, 209242, 20940, 9002, 16625, 63949, 16509, 14618, 15169, 396982, 54113, 8075, 8068];
 
 function withoutNulls<Row extends object>(row: Row): Row {
@@ -69,18 +69,18 @@ export const observationCounts = defineRoute({
   async run({ group_by, time_grain, ooni_run_link_id, since, until, ...filters }, { db, now }) {
     const { measurement_uid, category, mechanism, ...columns } = filters;
     const where = new Conditions()
-      .within({ since, until }, { now: now(), days: 30, isNamed: measurement_uid.length > 0 })
-      .observed(measurement_uid)
+      .within({ since, until }, { now: now(), days: 30, hasId: measurement_uid.length > 0 })
+      .withUids(measurement_uid)
       .equal({ probe_cc: columns.probe_cc });
     const judged = sql('api/mechanisms_of_measurements', { where: String(where) });
-    ofMechanisms(where.equal({ ...columns, ooni_run_link_id }), mechanism);
+    filterByMechanisms(where.equal({ ...columns, ooni_run_link_id }), mechanism);
     if (measurement_uid.length === 0) where.counted();
     const filtered = Object.entries(filters).flatMap(([name, values]) => (values.length > 0 ? name : []));
     const keys = [...new Set([...(group_by.length > 0 ? group_by : ['failure']), ...filtered])];
     if (keys.includes('failure')) where.add('ip IS NOT NULL OR dns_failure IS NOT NULL');
     const wanted = { countries: columns.probe_cc, categories: category, column: "ifNull(hostname, '')" };
     const statement = sql('api/observation_counts', {
-      category: keys.includes('category') ? `arrayJoin(${await ofCategories(db, where, wanted)})` : "''",
+      category: keys.includes('category') ? `arrayJoin(${await filterByCategories(db, where, wanted)})` : "''",
       judged: keys.includes('mechanism') ? judged : '',
       timestamp: GRAINS[time_grain],
       keys: keys.join(', '),

@@ -27,7 +27,7 @@ import { alertSchema, publicAlert } from './evidence.js';
 
 const MAX_DAYS = 92;
 const LATEST = 30;
-const MOST_BAD_OBJECTS = 100;
+const MAX_BAD_OBJECTS = 100;
 
 const state = z.enum(['done', 'stale', 'failed']).nullable().describe('Null where there is nothing to do');
 
@@ -107,7 +107,7 @@ export const hours = defineRoute({
         ingest: ingest.get(hour) ?? null,
         // A probe with a wrong clock can fill an hour that has not come.
         score: (hour <= now() && score.get(hour)) || null,
-        // Detection works by days, and its day is done as far as there is data.
+        // Detection records its state by day, so show that state only up to the newest hour with data.
         detect: (hour <= (newest ?? -1) && detect.get(startOfDay(hour))) || null,
       })),
     };
@@ -123,7 +123,7 @@ const revisionSchema = z.object({
   n_rows: z.int(),
 });
 
-/** Folders, buckets and servers are the operator's own business. */
+/** Removes paths and server addresses from an error message, since this route is public. */
 const withoutPaths = (text: string): string =>
   text.replace(/[^\s'"]*\//g, '').replace(/\b[\w.-]+:\d{2,5}\b/g, 'the server');
 
@@ -136,7 +136,7 @@ export const status = defineRoute({
     rejects: z.array(rejectSchema).describe('By cause, each with one example'),
     bad_objects: z
       .array(z.object({ name: z.string(), status: z.string(), cause: z.string() }))
-      .describe(`Up to ${MOST_BAD_OBJECTS} that are damaged or could not be read, of any time`),
+      .describe(`Up to ${MAX_BAD_OBJECTS} that are damaged or could not be read, of any time`),
     unsupported_tests: z.record(z.string(), z.int()).describe('Entries that were counted and not judged, of any time'),
     reference: z.array(
       z.object({
@@ -154,7 +154,7 @@ export const status = defineRoute({
   async run(bounds, { db, now, config }) {
     const [bad, unsupported_tests, rejects, reference, revisions, { paused, destinations, undelivered }, alerts] =
       await Promise.all([
-        badObjects(db, { limit: MOST_BAD_OBJECTS }),
+        badObjects(db, { limit: MAX_BAD_OBJECTS }),
         readTallies(db, 'unsupported_tests', { since: 0 }),
         db.query<z.output<typeof rejectSchema>>(sql('api/rejects'), { ...periodOf(bounds, now()) }),
         referenceStatus(db),

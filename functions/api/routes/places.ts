@@ -9,7 +9,7 @@ import { ALL_TIME, DAY, type Seconds, type TimeRange, toIso } from '../../platfo
 import { listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
 import { resultsOf, strings, time } from '../fields.js';
-import { judgmentFilters, ofJudgments } from '../judgment-filter.js';
+import { judgmentFilters, filterJudgments } from '../judgment-filter.js';
 import { latestDays } from '../latest-days.js';
 import { range, rangeFrom, siteName } from '../parameters.js';
 import { defineRoute } from '../route.js';
@@ -28,7 +28,7 @@ export const extent = defineRoute({
   }),
   isLive: true,
   async run(asked, call) {
-    const filtered = (): Promise<Conditions> => ofJudgments(call.db, new Conditions(), asked);
+    const filtered = (): Promise<Conditions> => filterJudgments(call.db, new Conditions(), asked);
     const days = await latestDays(call, 30, await filtered());
     if (!days) return { since: null, until: null, oldest: null };
     const firstDay = async (where: Conditions): Promise<string> => {
@@ -56,7 +56,7 @@ const countryRow = z.object({
   n_ongoing_events: z.int().describe('Blocks and shutdowns, without those marked false, or not measured for a week'),
 });
 
-/** Each country's judgments in its own range. */
+/** Counts each country's judgments, in a separate range for each country. */
 async function countJudgments(db: Database, ranges: ReadonlyMap<string, TimeRange>): Promise<Map<string, number>> {
   if (ranges.size === 0) return new Map();
   const where = new Conditions();

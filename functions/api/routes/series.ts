@@ -5,18 +5,18 @@ import type { Database } from '../../platform/database/database.js';
 import { DAY, fromIso, HOUR, type TimeRange, toIso } from '../../platform/time.js';
 import type { Event } from '../../queries/events.js';
 import { href } from '../../queries/links.js';
-import { readBlockCounter } from '../block-spells.js';
+import { readBlockCounter } from '../block-intervals.js';
 import { type Cell, cellSchema, type ReadCell, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
-import { MOST_TARGETS, ofEvent, requireEvent } from '../event-filter.js';
-import { facets, ofCategories } from '../facets.js';
+import { MAX_TARGETS, filterByEvent, requireEvent } from '../event-filter.js';
+import { facets, filterByCategories } from '../facets.js';
 import { resultsOf, strings, time } from '../fields.js';
 import {
-  byGravity,
+  bySeverity,
   type Counted,
   type Defect,
-  NOBODY,
+  NO_OBSERVERS,
   readDefects,
   readObservers,
   stateOf,
@@ -36,21 +36,21 @@ import {
   withinLimit,
 } from '../parameters.js';
 import { defineRoute, siteUrl } from '../route.js';
-import { ofServices, sitesMeant } from '../site-filter.js';
+import { filterByServices, resolveSites } from '../site-filter.js';
 
 const STEPS = { hour: HOUR, six_hours: 6 * HOUR, day: DAY, week: 7 * DAY };
-const MOST_ROWS = 100;
+const MAX_ROWS = 100;
 
 const input = z.object({
   by: z.enum(['target', 'probe_cc', 'probe_asn']).default('target').describe('What each row of the chart is'),
   time_grain: keyOf(STEPS).default('day').describe('Weeks begin on Sunday. The first and last are cut to the range'),
-  top: z.coerce.number().int().min(1).max(MOST_ROWS).default(30).describe('How many rows: the most affected'),
+  top: z.coerce.number().int().min(1).max(MAX_ROWS).default(30).describe('How many rows: the most affected'),
   probe_cc: country.optional(),
   probe_asn: asn.optional(),
   target: hostname.optional(),
   site: siteName.optional(),
   category: facets.category,
-  event_id: text.optional().describe(`Any target of this event, up to ${MOST_TARGETS}`),
+  event_id: text.optional().describe(`Any target of this event, up to ${MAX_TARGETS}`),
   witness: toggle.default(true).describe('Without witnesses a wide range is answered several times faster'),
   ...range,
 });
@@ -83,7 +83,7 @@ interface Scope {
   readonly input: Input;
   readonly period: TimeRange;
   readonly event: Event | undefined;
-  /** Those that `site` stands for. */
+  /** The sites to which the parameter `site` resolved. */
   readonly sites: readonly string[];
   readonly defects: readonly Defect[];
 }
@@ -94,7 +94,10 @@ interface Row extends Counted {
   readonly span: TimeRange;
 }
 
-/** Tier 2's counts beside tier 3's observers and the blocks: of every row in all, or of these rows in each period. */
+/**
+ * Joins tier 2's counts, tier 3's observers and the blocks. Without `rows` it returns a total for every chart row. With
+ * `rows` it returns those rows for each period.
+ */
 async function count(
   db: Database,
   { input, period, event, sites, defects }: Scope,
@@ -104,13 +107,13 @@ async function count(
   const keys = rows?.flatMap((row) => row[by] ?? []);
   const filtered = async (): Promise<Conditions> => {
     const where = new Conditions().equal({ probe_cc, probe_asn, target });
-    ofServices(where.equal({ [by]: keys }).add(`toString(${by}) != ''`), sites);
+    filterByServices(where.equal({ [by]: keys }).add(`toString(${by}) != ''`), sites);
     if (category.length > 0)
-      await ofCategories(db, where, { countries: [probe_cc ?? []].flat(), categories: category });
-    return event ? ofEvent(where, event) : where;
+      await filterByCategories(db, where, { countries: [probe_cc ?? []].flat(), categories: category });
+    return event ? filterByEvent(where, event) : where;
   };
   const named = [by === 'target' ? rows?.flatMap((row) => row.target ?? []) : [], target ? [target] : sites];
-  const targets = [...named, event?.targets.slice(0, MOST_TARGETS)].find((names) => names?.length) ?? [];
+  const targets = [...named, event?.targets.slice(0, MAX_TARGETS)].find((names) => names?.length) ?? [];
   const votes = (await filtered()).during(period);
   if (!event?.inputs.length) votes.add('NOT is_page');
   if (targets.length > 0)
@@ -138,7 +141,7 @@ async function count(
     const [key, start] = [String(cell[by]), cell.ts ? fromIso(cell.ts) : 0];
     const end = cell.ts ? start + STEPS[input.time_grain] : Infinity;
     const span = { from: Math.max(period.from, start), to: Math.min(period.to, end) };
-    const own = seen.get(`${start} ${key}`) ?? NOBODY;
+    const own = seen.get(`${start} ${key}`) ?? NO_OBSERVERS;
     return { cell, span, seen: own, n_blocks: blocksIn(key, span, cell.n_blocked + own.n_slow > 0) };
   });
 }
@@ -185,12 +188,12 @@ export const series = defineRoute({
       input,
       event,
       period,
-      sites: await sitesMeant(db, input.site),
+      sites: await resolveSites(db, input.site),
       defects: await readDefects(db, period),
     };
     const all = await count(db, scope);
     const isOwn = ({ cell }: Row): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
-    const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || byGravity(a, b)).slice(0, input.top);
+    const totals = all.sort((a, b) => isOwn(b) - isOwn(a) || bySeverity(a, b)).slice(0, input.top);
     const rows = totals.map(({ cell }) => cell);
     const rank = ({ cell }: Row): number => rows.findIndex((row) => row[input.by] === cell[input.by]);
     const points = rows.length > 0 ? await count(db, scope, rows) : [];

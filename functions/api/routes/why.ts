@@ -3,7 +3,7 @@ import { readWhy } from '../../queries/why.js';
 import { whySchema } from '../../queries/why-reply.js';
 import { country, range, siteName } from '../parameters.js';
 import { defineRoute } from '../route.js';
-import { sitesMeant } from '../site-filter.js';
+import { resolveSites } from '../site-filter.js';
 
 export const why = defineRoute({
   path: '/api/v1/why',
@@ -15,5 +15,5 @@ export const why = defineRoute({
   }),
   reply: whySchema,
   run: async ({ probe_cc, site, at }, { db, now }) =>
-    readWhy(db, { probe_cc, sites: await sitesMeant(db, site), at: at ?? now() }),
+    readWhy(db, { probe_cc, sites: await resolveSites(db, site), at: at ?? now() }),
 });

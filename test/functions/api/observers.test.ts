@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { byGravity, type Counted, NOBODY, stateOf } from '../../../functions/api/observers.js';
+import { bySeverity, type Counted, NO_OBSERVERS, stateOf } from '../../../functions/api/observers.js';
 
 const row = (seen: object, n_blocked = 0, n_blocks = 0): Counted => ({
   cell: { verdict: 'ok', n_blocked, n_down: 0 },
-  seen: { ...NOBODY, ...seen },
+  seen: { ...NO_OBSERVERS, ...seen },
   n_blocks,
 });
 
@@ -25,5 +25,5 @@ it('ranks a block first, and a lone failure above any number of observers who sa
     row({}, 1),
     row({ n_observers: 900 }),
   ];
-  expect(rows.toReversed().sort(byGravity)).toEqual(rows);
+  expect(rows.toReversed().sort(bySeverity)).toEqual(rows);
 });

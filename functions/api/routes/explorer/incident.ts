@@ -12,11 +12,13 @@ import { fields, strings, time } from '../../fields.js';
 /** Explorer's themes, each with the categories of the test lists that belong to it. */
 const THEMES = { social_media: ['GRP', 'COMT', 'MMED'], news_media: ['NEWS'], circumvention: ['ANON'] };
 
-const MOST_CHARTS = 3;
+const MAX_CHARTS = 3;
 const CHART_MARGIN = 7 * DAY;
 const LONGEST_SLUG = 60;
-/** Between a slug's words and the event's id, by which it is found even after the title has changed. */
-export const SLUG_MARK = '--';
+/**
+ * Separates a slug's words from the event's id. Lookups use only the id, so a slug still works after the title changes.
+ */
+export const SLUG_SEPARATOR = '--';
 
 export const incidentSchema = z.object({
   ...fields(z.string(), 'id slug title short_description reported_by event_type'),
@@ -30,7 +32,7 @@ export const incidentSchema = z.object({
   ...fields(strings, 'CCs domains tags themes test_names links'),
 });
 
-/** Explorer renders Markdown, with any HTML and bare URL in it, and hostnames come from strangers. */
+/** Escapes untrusted text, such as hostnames. Explorer renders Markdown, including any HTML and bare URLs in it. */
 const escaped = (text: string): string =>
   text
     .replace(/\s+/g, ' ')
@@ -63,7 +65,7 @@ function chartsOf({ probe_cc, targets, started_at, ended_at, last_measured_at }:
     });
   });
   return setOf(links)
-    .slice(0, MOST_CHARTS)
+    .slice(0, MAX_CHARTS)
     .map((link) => `<MAT link="${link}" />`);
 }
 
@@ -82,7 +84,7 @@ function textOf(event: Event, page: string): string {
     .join('\n\n');
 }
 
-/** `site` is where our own pages are. */
+/** `site` is the dashboard's base URL. */
 export function incidentOf(event: Event, site: string): z.output<typeof incidentSchema> {
   const { event_id, targets, categories } = event;
   const title = titleOf(event);
@@ -94,7 +96,7 @@ export function incidentOf(event: Event, site: string): z.output<typeof incident
   const page = `${site}/events/${pathPart(event_id)}`;
   return {
     id: event_id,
-    slug: words.join('-') + SLUG_MARK + event_id,
+    slug: words.join('-') + SLUG_SEPARATOR + event_id,
     title,
     short_description: describeEvent(event),
     text: textOf(event, page),

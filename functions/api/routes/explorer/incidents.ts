@@ -4,7 +4,7 @@ import { sql } from '../../../platform/assets.js';
 import { type Event, findEvent, listEvents } from '../../../queries/events.js';
 import { country, text } from '../../parameters.js';
 import { defineRoute, NotFound, siteUrl } from '../../route.js';
-import { incidentOf, incidentSchema, SLUG_MARK } from './incident.js';
+import { incidentOf, incidentSchema, SLUG_SEPARATOR } from './incident.js';
 
 /** Explorer presents an incident as OONI's own finding, so only what a person has confirmed is one. */
 const isIncident = ({ mark, status, kind }: Event): boolean =>
@@ -33,7 +33,7 @@ export const incident = defineRoute({
   input: z.object({ incident_id: text }),
   reply: z.object({ incident: incidentSchema }),
   async run({ incident_id }, call) {
-    const event = await findEvent(call.db, incident_id.split(SLUG_MARK).at(-1) ?? '');
+    const event = await findEvent(call.db, incident_id.split(SLUG_SEPARATOR).at(-1) ?? '');
     if (!event || !isIncident(event)) throw new NotFound('No confirmed event has this id or slug');
     return { incident: incidentOf(event, siteUrl(call)) };
   },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sql } from '../../../platform/assets.js';
 import { DAY } from '../../../platform/time.js';
-import { facets, ofMechanisms } from '../../facets.js';
+import { facets, filterByMechanisms } from '../../facets.js';
 import { GRAINS, keyOf, MAX_GROUPS, range, rangeFrom, withinLimit } from '../../parameters.js';
 import { defineRoute } from '../../route.js';
 import { rowsToCount } from './counted.js';
@@ -23,7 +23,7 @@ const axis = z.enum([
   'mechanism',
 ]);
 
-/** Dates, but for hours. */
+/** The start of each period: a time for hours, and a date for the others. */
 const PERIODS = {
   hour: GRAINS.hour,
   day: 'toDate(measurement_start_time)',
@@ -78,7 +78,7 @@ export const aggregation = defineRoute({
     const axes = [...new Set([asked.axis_x ?? [], asked.axis_y ?? []].flat())];
     const selection = new Selection().filter(asked);
     selection.stored.during(within);
-    ofMechanisms(selection.whole, asked.mechanism);
+    filterByMechanisms(selection.whole, asked.mechanism);
     if (axes.includes('category_code')) {
       selection.hasCategory = true;
       selection.whole.add("category_code != ''");

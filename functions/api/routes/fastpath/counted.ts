@@ -3,7 +3,7 @@ import type { Database } from '../../../platform/database/database.js';
 import type { TimeRange } from '../../../platform/time.js';
 import type { Selection } from './source.js';
 
-/** The filters and axes that the counted groups have no column for. */
+/** The filters and axes for which the precomputed counts have no column. */
 const FINER_THAN_COUNTS = ['input', 'domain', 'category_code', 'ooni_run_link_id'];
 
 interface Request {
@@ -15,8 +15,8 @@ interface Request {
 }
 
 /**
- * The fragments of `counts.sql`: its rows, and how many measurements each stands for. What was counted ahead is used
- * unless the request has a filter or axis that it does not tell apart.
+ * The fragments of `counts.sql`: its source rows, and how many measurements each row stands for. It uses the
+ * precomputed counts unless the request needs a finer filter or axis.
  */
 export async function rowsToCount(
   db: Database,

@@ -3,13 +3,13 @@ import type { Database } from '../../../platform/database/database.js';
 import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../../../platform/time.js';
 import { metadataSchema, readPage, type Window } from '../../paging.js';
 import { commaSeparated, paging, range, text, toggle } from '../../parameters.js';
-import { defineRoute, Refusal, siteUrl } from '../../route.js';
+import { defineRoute, HttpError, siteUrl } from '../../route.js';
 import { describedFields, describer, readRows, type Row, scoresSchema } from './rows.js';
 import { filters, FLAGS, Selection, verdictsOf } from './source.js';
 
 const DEFAULT_DAYS = 30;
 const MAX_DAYS = 180;
-/** Most pages are full within the first of these, and then the rest of the range is not sorted. */
+/** Ranges of this many days are tried first. Most pages fill up within one, which avoids sorting the whole range. */
 const FIRST_DAYS = [2, 16];
 
 const input = z.object({
@@ -39,7 +39,7 @@ function rangeOf({ since, until, report_id }: Input, now: Seconds): TimeRange {
   if (report_id !== undefined) return { from: since ?? ALL_TIME.from, to: until ?? ALL_TIME.to };
   const to = until ?? startOfDay(now) + DAY;
   const from = since ?? Math.max(0, to - DEFAULT_DAYS * DAY);
-  if (to - from > MAX_DAYS * DAY) throw new Refusal(400, `since must be at most ${MAX_DAYS} days before until`);
+  if (to - from > MAX_DAYS * DAY) throw new HttpError(400, `since must be at most ${MAX_DAYS} days before until`);
   return { from, to };
 }
 
@@ -53,7 +53,7 @@ function selectionOf(asked: Input, { from, to }: TimeRange): Selection {
   if (asked.probe_cc.length === 0) stored.add("probe_cc != 'ZZ'");
   for (const flag of ['anomaly', 'confirmed', 'failure'] as const)
     if (asked[flag] !== undefined) whole.add(`verdict ${asked[flag] ? 'IN' : 'NOT IN'} ${verdictsOf(...FLAGS[flag])}`);
-  if (report_id !== undefined) return selection.ofReport(report_id);
+  if (report_id !== undefined) return selection.filterByReport(report_id);
   stored.counted({ from, to: Math.min(to + 1, ALL_TIME.to) });
   return selection;
 }

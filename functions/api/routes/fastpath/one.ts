@@ -6,7 +6,7 @@ import type { Database } from '../../../platform/database/database.js';
 import { startOfHour, toIso } from '../../../platform/time.js';
 import { time } from '../../fields.js';
 import { text, toggle } from '../../parameters.js';
-import { type Call, defineRoute, Refusal } from '../../route.js';
+import { type Call, defineRoute, HttpError } from '../../route.js';
 import { describedFields, describer, readRows, type Row } from './rows.js';
 import { Selection } from './source.js';
 
@@ -25,13 +25,13 @@ async function find(
 ): Promise<Row | undefined> {
   const selection = new Selection();
   selection.hasCategory = true;
-  if (measurement_uid) selection.stored.judged([measurement_uid]);
-  else if (report_id) selection.ofReport(report_id).stored.equal({ input });
-  else throw new Refusal(400, 'Give measurement_uid, or report_id with input');
+  if (measurement_uid) selection.stored.withUids([measurement_uid]);
+  else if (report_id) selection.filterByReport(report_id).stored.equal({ input });
+  else throw new HttpError(400, 'Give measurement_uid, or report_id with input');
   return (await readRows(db, selection, { limit: 1, offset: 0, order: 'asc' }))[0];
 }
 
-/** Its row in tier 1, which one that was imported lacks. */
+/** A measurement's row in tier 1. An imported measurement has none. */
 interface Stored {
   readonly source_id: string;
   readonly test_start_time: string;
@@ -41,26 +41,27 @@ async function readStored(db: Database, row: Row): Promise<Stored | undefined> {
   return (await db.query<Stored>(sql('api/fastpath/stored'), { ...row }))[0];
 }
 
-/** The measurement as JSON, from the object that gave it. The messages name no path. */
+/** Reads the measurement's JSON from its source object. The error messages are public, so they name no path. */
 async function readRaw({ db, config, logger }: Call, row: Row, stored: Stored | undefined): Promise<string> {
   const hour = startOfHour(row.milliseconds / 1000);
   const objects = await db.query<Record<'object_key' | 'etag' | 'location', string>>(sql('api/fastpath/objects'), {
     hour,
   });
   const object = objects.find((each) => sourceIdOf(each) === stored?.source_id);
-  if (!object) throw new Refusal(410, 'This measurement was imported, so its place in the archive is not known');
+  if (!object) throw new HttpError(410, 'This measurement was imported, so its place in the archive is not known');
   const { max_seconds } = config.api;
   const signal = AbortSignal.timeout(max_seconds * 1000);
   const { readOriginal } = await import('../../../observations/original.js');
   const raw = await searches(() => readOriginal({ ...object, ...row }, config.archive, signal)).catch(
     (error: unknown) => {
       if (signal.aborted)
-        throw new Refusal(504, `The object that holds this measurement could not be read in ${max_seconds} seconds`);
+        throw new HttpError(504, `The object that holds this measurement could not be read in ${max_seconds} seconds`);
       logger.error('An object could not be read', { object_key: object.object_key, error });
-      throw new Refusal(502, 'The object that holds this measurement cannot be read just now');
+      throw new HttpError(502, 'The object that holds this measurement cannot be read just now');
     },
   );
-  if (raw === undefined) throw new Refusal(410, 'The object that held this measurement is gone, or no longer holds it');
+  if (raw === undefined)
+    throw new HttpError(410, 'The object that held this measurement is gone, or no longer holds it');
   return raw;
 }
 
@@ -110,7 +111,7 @@ export const measurementMeta = defineRoute({
     try {
       return { ...meta, raw_measurement: await readRaw(call, row, stored) };
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof HttpError)) throw error;
       return { ...meta, raw_measurement: '', raw_measurement_error: error.message };
     }
   },

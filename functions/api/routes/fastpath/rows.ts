@@ -53,7 +53,7 @@ export const scoresSchema = z.object({
   mechanism: z.string(),
 });
 
-/** What the list and `measurement_meta` say alike. */
+/** The fields that the routes `measurements` and `measurement_meta` share. */
 export const describedFields = {
   measurement_uid: z.string(),
   report_id: z.string(),
@@ -90,7 +90,10 @@ async function readVerifications(db: Database, rows: readonly Row[]): Promise<Ma
   return new Map(found.map(({ measurement_id, status }) => [measurement_id, status]));
 }
 
-/** Reads what the scores of these rows need, and gives a function that describes any of them as OONI does. */
+/**
+ * Loads the fingerprints and verification statuses of these rows, and returns a function that puts a row in OONI's
+ * format.
+ */
 export async function describer(db: Database, rows: readonly Row[]): Promise<(row: Row) => Described> {
   const statuses = await readVerifications(db, rows);
   const matched = new Map<string, z.output<typeof fingerprint>[]>();

@@ -1,4 +1,4 @@
-// What OONI's `fastpath` table would hold, made of our tiers: a row for each measurement, with one outcome.
+// Builds the equivalent of OONI's `fastpath` table from tiers 1 and 2: one row and one outcome for each measurement.
 import { z } from 'zod';
 import { arrayOf } from '../../../../rules/sql-text.js';
 import { OONI_OUTCOMES, type OoniOutcome, VERDICTS } from '../../../../rules/verdicts.js';
@@ -41,11 +41,14 @@ export const filters = {
 
 type Filters = z.output<z.ZodObject<typeof filters>>;
 
-/** Conditions on stored rows, and on the measurements that are made of them. They share their parameters. */
+/**
+ * Two WHERE clauses that share parameters: `stored` filters table rows, and `whole` the measurements aggregated from
+ * them.
+ */
 export class Selection {
   readonly stored = new Conditions();
   readonly whole = new Conditions(this.stored.params);
-  /** It costs two joins, so it is there only when needed. */
+  /** Whether to add the category column. It costs two joins, so it is off unless needed. */
   hasCategory = false;
 
   filter({ category_code, domain, input, probe_cc, probe_asn, test_name, ooni_run_link_id }: Filters): this {
@@ -57,7 +60,7 @@ export class Selection {
   }
 
   /** The indexes on `report_id` do not work under FINAL, so a subquery turns it into the sort keys. */
-  ofReport(report_id: string): this {
+  filterByReport(report_id: string): this {
     const key = 'toDate(measurement_start_time), measurement_start_time, measurement_id';
     const id = this.stored.bind(report_id, 'String');
     const places = ['measurements', 'analysis_web_measurement'].map(

@@ -1,5 +1,5 @@
 -- The times at which blocks were in place, for each row of a chart.
-SELECT key, groupArray((starts, ends, n)) AS spells
+SELECT key, groupArray((starts, ends, n)) AS intervals
 FROM (
     SELECT
         toString(/*{key}*/) AS key, arrayMap(start -> toUInt32(start), interval_starts) AS starts,

@@ -5,29 +5,29 @@ import type { Database } from '../platform/database/database.js';
 import type { Seconds, TimeRange } from '../platform/time.js';
 import type { Conditions } from './conditions.js';
 
-/** Blocks that were in place at the same times: the starts and ends of those, and how many blocks. */
-type Spells = readonly [starts: readonly Seconds[], ends: readonly Seconds[], blocks: number];
+/** A group of blocks with identical active intervals: the intervals' starts and ends, and the number of blocks. */
+type Intervals = readonly [starts: readonly Seconds[], ends: readonly Seconds[], blocks: number];
 
 /**
- * How many blocks of a chart's row were in place in a range. A block's dates reach to the measurements on each side of
- * it, so where nothing failed, only one that lasted the whole range counts.
+ * Counts the blocks of a chart's row that were active in a range. A block's dates extend to the measurements on either
+ * side of it, so a range without failures counts only blocks that span all of it.
  */
 export type BlockCounter = (key: string, range: TimeRange, hasFailures: boolean) => number;
 
-/** `where` is on the view `blocks`, and `key` the column by which the chart has its rows. */
+/** `where` filters the view `blocks`. `key` is the column that defines the chart's rows. */
 export async function readBlockCounter(
   db: Database,
   { where, key, range }: { readonly where: Conditions; readonly key: string; readonly range: TimeRange },
 ): Promise<BlockCounter> {
-  const rows = await db.query<{ key: string; spells: Spells[] }>(
-    sql('api/block_spells', { ends: sql('api/interval_ends'), key, where: String(where) }),
+  const rows = await db.query<{ key: string; intervals: Intervals[] }>(
+    sql('api/block_intervals', { ends: sql('api/interval_ends'), key, where: String(where) }),
     {
       ...where.params,
       ...range,
       censorship: CENSORSHIP_KINDS,
     },
   );
-  const byKey = new Map(rows.map((row) => [row.key, row.spells]));
+  const byKey = new Map(rows.map((row) => [row.key, row.intervals]));
   return (row, { from, to }, hasFailures) => {
     const holds = (start: Seconds, end = Infinity): boolean =>
       hasFailures ? start < to && end > from : start <= from && end >= to;
