@@ -37,7 +37,7 @@ describe.each(ROUTES)('$path', ({ path, reply, isLive }) => {
     .replace(/\{(event|incident)_id\}/, event.event_id)
     .replace('{measurement_uid}', hostileUid)
     .replace('{probe_cc}', 'xa');
-  const url = `${filled}?since=2026-03-08&limit=2000${path.startsWith('/api/_/') ? '&probe_cc=XA&asn=64496&domain=news.example' : ''}${path.endsWith('ctrl') ? '&hostname=news.example' : ''}${/meta|raw/.test(path) ? `&full=true&measurement_uid=${hostileUid}` : ''}`;
+  const url = `${filled}?since=2026-03-08&limit=2000${path.startsWith('/api/_/') ? '&probe_cc=XA&asn=64496&domain=news.example' : ''}${path.endsWith('ctrl') ? '&hostname=news.example' : ''}${path.endsWith('why') ? '&probe_cc=XA&site=news.example' : ''}${/meta|raw/.test(path) ? `&full=true&measurement_uid=${hostileUid}` : ''}`;
 
   it('answers as its schema says, is cacheable unless it is live, and holds no id of a probe or a session', async () => {
     const response = await request(url);
