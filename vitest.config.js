@@ -1,11 +1,62 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 import { filesToSkip } from './test/support/tools.ts';
+
+/** What `npm run test:slow` runs, the longest first. `npm test` runs every other file. */
+const SLOW = [
+  'cdk/deployed',
+  'cli/reproduce',
+  'web/reach',
+  'upgrade/stored-data',
+  'cli/crashes',
+  'cdk/same-tables',
+  'web/dashboard',
+  'web/review',
+  'workflows/faults',
+  'web/figures',
+  'web/finding',
+  'web/filter',
+  'upgrade/detector',
+  'functions/analysis/strangers',
+  'functions/detection/recovery',
+  'functions/detection/real',
+  'workflows/detection-faults',
+  'functions/migration/doctor',
+  'functions/retention/retention',
+  'web/sign-in',
+  'functions/import/import',
+  'functions/detection/writer',
+  'cli/disk',
+].map((name) => `test/${name}.test.ts`);
+
+/** Tests that replace or change a module need a process of their own. They run with the slow ones. */
+const ISOLATED = 'test/**/*.isolated.test.ts';
+
+/** A long file that starts last would leave a core idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const place = ({ moduleId }) => SLOW.findIndex((file) => moduleId.endsWith(file));
+    return (await super.sort(files)).toSorted((one, other) => place(one) - place(other));
+  }
+}
+
+const skipped = filesToSkip();
+const project = (name, include, { exclude = [], isolate = false } = {}) => ({
+  extends: true,
+  test: { name, include, exclude: [...skipped, ...exclude], isolate },
+});
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: filesToSkip(),
-    // The embedded engine binds one directory per process, so each file needs a process of its own.
+    projects: [
+      project('quick', ['test/**/*.test.ts'], { exclude: [...SLOW, ISOLATED] }),
+      project('slow', SLOW),
+      project('isolated', [ISOLATED], { isolate: true }),
+    ],
+    globalSetup: 'test/support/global-setup.ts',
+    setupFiles: 'test/support/setup.ts',
+    sequence: { sequencer: LongestFirst },
+    // The embedded engine binds one directory per process, so workers cannot be threads.
     pool: 'forks',
     // One more than two cores, since tests wait for servers and browsers.
     maxWorkers: 3,

@@ -52,4 +52,4 @@ jobs:
         with:
           node-version: 24
           cache: npm
-      - run: npm ci && npm test
+      - run: npm ci && npm test && npm run test:slow

@@ -3,32 +3,36 @@ import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import type { Hono } from 'hono';
 import type { Browser, BrowserContextOptions } from 'playwright-core';
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { launchBrowser } from './browser.js';
+import { whenFileEnds } from './cleanup.js';
 
 const PATIENCE = 90_000;
 
 let launched: Promise<Browser> | undefined;
-const servers: { close(): unknown }[] = [];
 
-afterAll(async () => {
-  await (await launched)?.close();
-  for (const server of servers) server.close();
-});
+/** The tabs of a test file share one browser. */
+function sharedBrowser() {
+  if (launched) return launched;
+  const browser = (launched = launchBrowser());
+  whenFileEnds(async () => {
+    launched = undefined;
+    await (await browser).close();
+  });
+  return browser;
+}
 
 /** Serves the app on loopback until the test file ends, and gives its origin. */
 export async function serveApp(app: Hono) {
   const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
-  servers.push(server);
+  whenFileEnds(() => server.close());
   await once(server, 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 /** A tab of Chromium on the dashboard. Each of its moves waits until the page is drawn. */
 export async function dashboardTab(origin: string, options: BrowserContextOptions = {}) {
-  const page = await (
-    await (launched ??= launchBrowser())
-  ).newPage({ viewport: { width: 1200, height: 800 }, ...options });
+  const page = await (await sharedBrowser()).newPage({ viewport: { width: 1200, height: 800 }, ...options });
   page.setDefaultTimeout(PATIENCE);
   await page.addInitScript(`addEventListener('pageshow', ({ persisted }) => (window.wasCached = persisted))`);
   const faults: string[] = [];

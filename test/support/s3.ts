@@ -1,12 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { afterAll } from 'vitest';
+import { whenFileEnds } from './cleanup.js';
 import { findRclone } from './tools.js';
-
-const started: ReturnType<typeof spawn>[] = [];
-
-afterAll(() => started.forEach((server) => server.kill()));
 
 /**
  * Serves a folder over S3 on loopback until the test file ends, and returns the endpoint. Each folder in it is a bucket.
@@ -16,7 +12,7 @@ export async function startS3(folder: string) {
   const args = ['serve', 's3', folder, '--addr', '127.0.0.1:0', '--dir-cache-time', '0s', '--config', ''];
   const server = spawn(findRclone()!, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   await once(server, 'spawn');
-  started.push(server);
+  whenFileEnds(() => server.kill());
   const said = [];
   for await (const line of createInterface(server.stderr)) {
     said.push(line);

@@ -1,37 +1,25 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 import { loadConfig } from '../../functions/platform/config.js';
 import type { ConfigOverrides } from '../../functions/platform/config-schema.js';
-import { openMigrated } from '../../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../../functions/platform/services.js';
-
-const root = mkdtempSync(join(tmpdir(), 'oonipipe-test-'));
-const opened: Services[] = [];
-
-afterAll(async () => {
-  for (const { db, config } of opened) {
-    if (config.clickhouse.url) await db.command(`DROP DATABASE ${config.clickhouse.database}`);
-    await db.close();
-  }
-  rmSync(root, { recursive: true, force: true });
-});
+import { whenFileEnds } from './cleanup.js';
+import { dataFolder, emptyDatabase } from './databases.js';
 
 /** An empty folder that is removed when the test file ends. */
 export function scratchFolder() {
-  return mkdtempSync(join(root, 'scratch-'));
+  const folder = mkdtempSync(join(inject('runFolder'), 'scratch-'));
+  whenFileEnds(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  return folder;
 }
 
-/** Services on a new, migrated database: embedded, or on the server at CLICKHOUSE_URL. */
+/** Services on an empty database, embedded or on the server at CLICKHOUSE_URL. One that a test makes ends with that test. */
 export async function testServices(parts: Partial<Services> = {}, overrides: ConfigOverrides = {}) {
-  const clickhouse = { data: join(root, 'data'), database: `test_${randomBytes(6).toString('hex')}` };
-  const config = loadConfig({ CLICKHOUSE_URL: process.env.CLICKHOUSE_URL }, { ...overrides, clickhouse });
-  const { db } = await openMigrated(config.clickhouse);
-  const services = localServices({ config, db });
-  opened.push(services);
-  return { ...services, ...parts };
+  const { CLICKHOUSE_URL } = process.env;
+  const config = loadConfig({ CLICKHOUSE_URL }, { ...overrides, clickhouse: { data: dataFolder } });
+  const { clickhouse, db } = await emptyDatabase(config.clickhouse);
+  return { ...localServices({ config: { ...config, clickhouse }, db }), ...parts };
 }
 
 /** Real measurements and reference data, which are not part of the repository. Tests that need them skip without. */

@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { longBlockOf } from '../../../bench/scorecard/month.js';
 import { runDetection } from '../../../cli/local/pipeline.js';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
@@ -8,7 +8,6 @@ import { cause, loss, visitsOf } from '../../../cli/synthetic/world.js';
 import { rollUp } from '../../../functions/detection/handler.js';
 import { takeVersion } from '../../../functions/platform/database/database.js';
 import { DAY, fromIso, HOUR, startOfDay, stepsOf, type TimeRange } from '../../../functions/platform/time.js';
-import { listBlocks } from '../../../functions/queries/blocks.js';
 import { listEvents } from '../../../functions/queries/events.js';
 import { testServices } from '../../support/services.js';
 import { addVisits, detectEvents, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
@@ -150,38 +149,6 @@ test('blocks that a backup restored without their votes go on, and end', async (
   const ids = (await listEvents(restored.db)).map(({ event_id }) => ({ event_id, status: 'ended' }));
   await addVisits(restored, twoCountries({ start: START + 5 * DAY, onset: 99, end: 12, sessionsPerHour: 3 }).visits);
   expect(await listEvents(restored.db)).toMatchObject(ids);
-});
-
-test('a change of a number, or a new alias, has every day detected again, and no block loses its counts', async () => {
-  const services = await testServices();
-  await addVisits(services, lasting);
-  const counts = async () =>
-    (await listBlocks(services.db)).map(({ target, n_failed, n_before }) => [target, n_failed, n_before]);
-  const before = await counts();
-  expect(await listEvents(services.db)).toMatchObject([{ is_national: false }, { is_national: false }]);
-
-  vi.resetModules();
-  vi.doMock('../../../rules/services.js', async (original) => {
-    const rules = await original<typeof import('../../../rules/services.js')>();
-    return {
-      ...rules,
-      APP_SERVICES: { ...rules.APP_SERVICES, renamed: { apps: [], websites: ['a.example'], category: 'COMT' } },
-      serviceOf: (target: string) => (target === 'a.example' ? 'renamed' : rules.serviceOf(target)),
-      serviceSql: () => `if(target = 'a.example', 'renamed', ${rules.serviceSql()})`,
-    };
-  });
-  const { DETECTION } = await import('../../../rules/detection.js');
-  Object.assign(DETECTION.events, { several: 1 });
-  const changed = await import('../../../cli/local/pipeline.js');
-  // A scheduled run builds only the votes of the last weeks again.
-  await changed.runDetection(services, { range: { from: START + 19 * DAY, to: START + 20 * DAY } });
-  expect(await counts()).toEqual(before);
-  expect(await changed.runDetection(services)).toMatchObject({ detect: { done: 3 } });
-  expect(await listEvents(services.db)).toMatchObject([{ is_national: true }, { is_national: true }]);
-  expect(await listBlocks(services.db, { countries: ['XA'] })).toMatchObject([{ service: 'renamed' }]);
-  expect(await counts()).toEqual(before);
-  vi.doUnmock('../../../rules/services.js');
-  vi.resetModules();
 });
 
 test('the known defects of the probe do not vote', async () => {
