@@ -14,7 +14,8 @@ SELECT
     unit AS probe_cc, toUInt32(day) AS start, any(rollup_version) AS version,
     countIf(is_latest AND (block_id, day) NOT IN (SELECT block_id, day FROM folded_blocks FINAL)) AS folded_blocks,
     uniqExactIf(event_id, is_latest AND event_id NOT IN (SELECT event_id FROM folded_events FINAL)) AS folded_events,
-    uniqExactIf(series, is_blocked AND series NOT IN (
+    -- A backup has blocks but not their series, which are written when the day is detected again.
+    uniqExactIf(series, is_blocked AND (unit, day) IN (SELECT toString(probe_cc), day FROM ledger_days WHERE step = 'detect') AND series NOT IN (
         SELECT cityHash64(toString(probe_cc), toUInt32(probe_asn), toString(domain), toUInt32(day)) FROM event_detector_cusums FINAL
     )) AS event_detector_cusums
 FROM (

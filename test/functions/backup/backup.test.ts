@@ -11,6 +11,7 @@ import { KEPT_TABLES } from '../../../functions/backup/tables.js';
 import { verify } from '../../../functions/ledger/verify/verify.js';
 import type { Services } from '../../../functions/platform/services.js';
 import { updateReference } from '../../../functions/reference/update.js';
+import { HOUR, startOfDay } from '../../../functions/platform/time.js';
 import { fingerprintFiles, folderWith } from '../../support/reference.js';
 import { startS3 } from '../../support/s3.js';
 import { scratchFolder, testServices } from '../../support/services.js';
@@ -19,7 +20,9 @@ import { results } from '../../support/tables.js';
 import { findRclone } from '../../support/tools.js';
 
 const [archive, location] = [scratchFolder(), scratchFolder()];
-const { keys } = await writeTinyArchive(archive, { endsAt: Date.now() / 1000 });
+// The archive spans a midnight, so that a partial rebuild leaves a restored day undetected.
+const endsAt = startOfDay(Date.now() / 1000 - 3 * HOUR) + 3 * HOUR;
+const { keys } = await writeTinyArchive(archive, { endsAt });
 const slack = await slackWebhook();
 afterAll(slack.close);
 const emptyDatabase = () =>
