@@ -65,7 +65,7 @@ async function tryScenario(
         ended_at: ended_at === null ? null : fromIso(ended_at),
       };
     });
-    // The end of a standing block pages too, so one that did not happen is a false alert.
+    // The end of a standing block is announced too, so one that did not happen is a false alert.
     const falseEnds = events
       .filter(({ kind, ended_at }) => kind === 'standing' && ended_at !== null)
       .map((event) => ({ ...event, detected_at: fromIso(event.end_detected_at ?? ''), ended_at: null }))

@@ -100,6 +100,14 @@ describe.each(SEEDS)('one source (%i)', (seed) => {
     ).toEqual([[], [], ['blocking'], ['standing']]);
   });
 
+  test('cannot explain where a crowd has gone, so a few sessions without an id show the block', () => {
+    const before = stepsOf({ from: START, to: ONSET }, 5 * HOUR);
+    const after = stepsOf(during(8), HOUR).map((time) => visit(time, A, 'tls_reset'));
+    const past = (gap: number) => before.flatMap((time) => [visit(time, A, 'ok'), visit(time + gap, A, 'ok')]);
+    expect(alertsOf([...past(10 * MINUTE), ...after])).toMatchObject([{ targets: [hostOf(A)] }]);
+    expect(alertsOf([...past(HOUR), ...after])).toEqual([]);
+  });
+
   const forged = (outcome: 'ok' | 'tls_reset', count: number, gap: number, sendsId: boolean, from = ONSET) =>
     Array.from({ length: count }, (_, index) =>
       visit(from + index * gap, A, outcome, { name: `forger ${index}`, sendsId }),
