@@ -27,7 +27,7 @@
       <grants>
         <query>GRANT SELECT, INSERT, ALTER, CREATE DATABASE, CREATE TABLE, CREATE VIEW, DROP TABLE, DROP VIEW, TRUNCATE ON ooni.*</query>
         <!-- A dry run works in a database of its own. -->
-        <query>GRANT SELECT, INSERT, ALTER, CREATE DATABASE, CREATE TABLE, CREATE VIEW, DROP DATABASE, DROP TABLE, DROP VIEW, TRUNCATE ON ooni_trial_*.*</query>
+        <query>GRANT SELECT, INSERT, ALTER, CREATE DATABASE, CREATE TABLE, CREATE VIEW, DROP DATABASE, DROP TABLE, DROP VIEW, TRUNCATE ON ooni_dry_run_copy.*</query>
         <query>GRANT TABLE ENGINE ON *</query>
         <query>GRANT SYSTEM FLUSH LOGS ON *.*</query>
         <query>GRANT SELECT ON system.query_log</query>

@@ -35,7 +35,7 @@ export const TERMS: readonly Term[] = [
   ['Weather: a spell that was going on', 'rivals/weather.ts', 'Math.min(cost, spellBefore(strongest, share))', '0'],
   ['Weather: noise abroad', 'rivals/weather.ts', 'noiseAbroad(found, strongest, context)', '0'],
   ['Weather: partial timeouts must last', 'rivals/weather.ts', 'mayBeSpell ? 0', 'false ? 0'],
-  ['Cost: less within an event', 'judge.ts', 'tieOf(country, found, now);', 'undefined;'],
+  ['Cost: less within an event', 'judge.ts', 'tieOf(country, found);', 'undefined;'],
   ['Cost: more in a busy country', 'judge.ts', 'Math.log(monthly) + thresholds.cost_over_votes', '0'],
   ['Events: a provider within a list is none', 'detect.ts', '!isPartOfList(country, found)', 'true'],
   ['Events: a thin site shares the onset', 'onsets.ts', 'mayBeEarlier ? found.onset', 'false ? found.onset'],

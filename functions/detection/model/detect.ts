@@ -64,7 +64,7 @@ function* detectHour(
   const candidates = scopesOf(country, failed)
     .flatMap((scope) => casesOf(scope, now))
     .filter((found) => !isPartOfList(country, found))
-    .map((found) => candidateOf(country, found, fullCost(country, thresholds, startOfDay(now - 1)), now));
+    .map((found) => candidateOf(country, found, fullCost(country, thresholds, startOfDay(now - 1))));
   const questions = candidates.filter(hasPaid).flatMap(({ found }) => questionsOf(found, now));
   const abroad: Abroad = questions.length > 0 ? yield questions : new Map();
   const hour = { now, probe_cc, thresholds, abroad, abroadCounts: new Map(), losses: new Map() };

@@ -29,10 +29,12 @@ export function isNew({ first_vote }: Country, { kind, started_at }: Onset): boo
   return kind === 'standing' && started_at - first_vote >= STAGE;
 }
 
-/** Whether a sample's site has a settled block on its network. What the sample shows is then a further stage. */
-export function isOnTop({ place: { site, network } }: Sample, now: Seconds): boolean {
-  const open = site.blocks.filter((block) => block.probe_asn === network.probe_asn && isOpen(block));
-  return open.some((block) => isCensorship(block) && isSettled(block, now));
+/** Whether a sample's failures began after a block of its site and network had settled. They are then a further stage. */
+export function isOnTop(sample: Sample): boolean {
+  const open = sample.place.site.blocks.filter(
+    (block) => block.probe_asn === sample.place.network.probe_asn && isOpen(block),
+  );
+  return open.some((block) => isCensorship(block) && isSettled(block, firstFailureOf(sample)));
 }
 
 /** A block of the same service that a new one goes on with: on a further network, or as a return. */
@@ -85,15 +87,11 @@ export function accompanied(country: Country, sample: Sample, onset: Onset): Eve
 }
 
 /** What ties each member of a case to an event that is declared already: its service or provider, or only its method. */
-export function tieOf(
-  country: Country,
-  { kind, scope, members }: Case,
-  now: Seconds,
-): 'service' | 'method' | undefined {
+export function tieOf(country: Country, { kind, scope, members }: Case): 'service' | 'method' | undefined {
   let tie: 'service' | 'method' = 'service';
   for (const member of members) {
     const onset = { kind, cause: scope.cause ?? '', input: scope.input, started_at: firstFailureOf(member) };
-    if (kind === 'blocking' && isOnTop(member, now)) return undefined;
+    if (kind === 'blocking' && isOnTop(member)) return undefined;
     if (continued(country, member, onset)) continue;
     const event = accompanied(country, member, onset);
     if (!event || !hasMethod(event, member)) return undefined;

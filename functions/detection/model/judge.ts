@@ -52,8 +52,8 @@ export function fullCost({ days }: Country, thresholds: Thresholds, day: Seconds
   return Math.max(thresholds.block_cost, Math.log(monthly) + thresholds.cost_over_votes);
 }
 
-export function candidateOf(country: Country, found: Case, full: number, now: Seconds): Candidate {
-  const tie = tieOf(country, found, now);
+export function candidateOf(country: Country, found: Case, full: number): Candidate {
+  const tie = tieOf(country, found);
   const discounts = [tie === 'method', found.kind === 'standing'].filter(Boolean).length;
   const cost = Math.max(relatedCost - discount, (tie === 'service' ? relatedCost : full) - discounts * discount);
   return { found, cost, isRelated: tie !== undefined };

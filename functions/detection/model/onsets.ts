@@ -103,7 +103,7 @@ function makeRoom(ruling: Ruling, sample: Sample, vacated: string[]): boolean {
   // A new method on top of a settled block is a block of its own, and so is a rise once the block is a week old.
   const liesBeneath = (block: Block): boolean =>
     verdict.kind === 'blocking' &&
-    isSettled(block, now) &&
+    isSettled(block, firstFailureOf(sample)) &&
     (block.symptom !== symptom || now - block.last_detected_at > stageDays * DAY);
   const same = open.find((block) => isSame(verdict, block) && !liesBeneath(block));
   const others = open.filter((block) => block !== same && over.has(block));
@@ -195,7 +195,7 @@ export function applyVerdict(ruling: Ruling, taken: Set<Series>): void {
   const unblocked = members.filter((member) => makeRoom(ruling, member, vacated));
   if (unblocked.length === 0) return;
   const eventOfService = (member: Sample): EventState | undefined => {
-    if (verdict.kind === 'blocking' && isOnTop(member, ruling.now)) return undefined;
+    if (verdict.kind === 'blocking' && isOnTop(member)) return undefined;
     const block = continued(country, member, onsetOf(ruling, member));
     return block && stateOf(country, block.event_id, { ...block, started_at: block.starts[0] ?? 0 }, 1);
   };

@@ -48,7 +48,7 @@ test('a dry run changes nothing and predicts the real run, which keeps to its ra
   const predicted = await tryDetection(services, request);
   expect(await everyRow()).toEqual(before);
   expect(
-    await db.query("SELECT name FROM system.databases WHERE name LIKE concat(currentDatabase(), '%trial%')"),
+    await db.query("SELECT name FROM system.databases WHERE name LIKE concat(currentDatabase(), '%dry_run%')"),
   ).toEqual([]);
   expect(predicted).toMatchObject({
     events_gained: [],

@@ -22,7 +22,7 @@ export function documentedAccess() {
 export function documentedGrants(user: 'oonipipe' | 'oonipipe_api', databases = ['ooni']) {
   return documentedAccess()
     .flatMap((statement) => new RegExp(`^((?:GRANT|REVOKE) [^]*) (?:TO|FROM) ${user}$`).exec(statement)?.[1] ?? [])
-    .flatMap((grant) => [...new Set(databases.map((name) => grant.replace(' ooni.', ` ${name}.`)))]);
+    .flatMap((grant) => [...new Set(databases.map((name) => grant.replace(/ ooni(?=[._])/, ` ${name}`)))]);
 }
 
 interface ServerOptions {

@@ -49,7 +49,7 @@ test.each(SEEDS)(
 test.each(SEEDS)('a site that timed out one time in four, in runs, and now always does, is blocked (%i)', (seed) => {
   const flaky = spells({ urls: [A] }, { chance: 1, worst: 0.5, hours: 24 });
   const alerts = alertsOf(
-    visitsIn(['XA'], [flaky, cause('tcp_timeout', { urls: [A], range: during(Infinity) })], {}, seed),
+    visitsIn(['XA'], [flaky, cause('tcp_timeout', { urls: [A], range: during(Infinity) })], { urls: [A, B] }, seed),
   );
   expect(alerts).toMatchObject([{ targets: [hostOf(A)], ended_at: null }]);
   expect(hoursAfterOnset(alerts[0]!.detected_at)).toSatisfy((hours: number) => hours > 0 && hours <= 30);
@@ -155,7 +155,7 @@ test('a suspicion becomes a block under the same id when further sources bear it
   );
   const early = eventsOf([...others.filter(({ time }) => time < ONSET), ...lone]);
   expect(early).toMatchObject([
-    { kind: 'suspected', blocks: [{ scopes: expect.toSatisfy(([best]) => best.scope === 'one source') }] },
+    { kind: 'suspected', blocks: [{ scopes: expect.toSatisfy(([best]) => best.scope === 'newcomers') }] },
   ]);
   expect(eventsOf([...others, ...lone])).toMatchObject([
     { kind: 'blocking', event_id: early[0]!.event_id, started_at: ONSET },
