@@ -31,6 +31,7 @@
         <query>GRANT TABLE ENGINE ON *</query>
         <query>GRANT SYSTEM FLUSH LOGS ON *.*</query>
         <query>GRANT SELECT ON system.query_log</query>
+        <query>GRANT SELECT ON system.parts</query>
         <query>GRANT SELECT ON system.detached_parts</query>
       </grants>
     </oonipipe>
