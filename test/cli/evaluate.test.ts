@@ -7,10 +7,12 @@ import { deliver } from '../../functions/alerts/deliver.js';
 import { DAY, fromIso, HOUR, toIso } from '../../functions/platform/time.js';
 import { listBlocks } from '../../functions/queries/blocks.js';
 import { cli, jsonLines } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { scratchFolder, testServices } from '../support/services.js';
 import { addVisits, detectEvents, insertRows, tier2Row } from '../support/tier2-rows.js';
 
-const data = ['--data', scratchFolder()];
+const loaded = await testServices();
+const run = (...args: string[]) => command(loaded, args);
 const END = fromIso('2025-06-20');
 const visits = tinyVisits({ endsAt: END });
 const failed = visits.find(({ outcome }) => outcome !== 'ok')!;
@@ -19,17 +21,17 @@ const at = (time: number) => toIso(time).replace('Z', '');
 let event: any;
 
 beforeAll(async () => {
-  const input = `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${visits.map((visit) => JSON.stringify(tier2Row(visit))).join('\n')}`;
-  expect(await cli(['sql', '-', ...data], { input })).toMatchObject({ status: 0 });
-  await cli(['detect', ...data]);
-  [event] = jsonLines((await cli(['events', '--format', 'json', ...data])).stdout);
+  await addVisits(loaded, visits);
+  [event] = jsonLines((await run('events', '--format', 'json')).stdout);
 });
 
-function evaluate(content: unknown, ...flags: string[]) {
+function fileWith(content: unknown) {
   const path = join(scratchFolder(), 'labels.json');
   writeFileSync(path, typeof content === 'string' ? content : `\uFEFF${JSON.stringify(content)}`);
-  return cli(['evaluate', path, ...flags, ...data]);
+  return path;
 }
+
+const evaluate = (content: unknown, ...flags: string[]) => run('evaluate', fileWith(content), ...flags);
 
 it('says of each event whether it was found, and how to load the others', async () => {
   const onset = fromIso(event.started_at);
@@ -150,13 +152,13 @@ it('weighs sensitivity and specificity over the labelled measurements that are l
 });
 
 it('exports marks as labels, and scores against them with or without the file', async () => {
-  const mark = (...words: string[]) => cli(['events', 'mark', event.event_id, ...words, ...data]);
+  const mark = (...words: string[]) => run('events', 'mark', event.event_id, ...words);
   await mark('false', '--author', 'first', '--private-note', 'a source said so');
   await mark('confirmed', '--author', 'second', '--note', 'A court order');
-  const [block] = jsonLines((await cli(['blocks', '--format', 'json', ...data])).stdout);
-  await cli(['blocks', 'mark', block.block_id, 'false', ...data]);
+  const [block] = jsonLines((await run('blocks', '--format', 'json')).stdout);
+  await run('blocks', 'mark', block.block_id, 'false');
 
-  const { stdout } = await cli(['labels', ...data]);
+  const { stdout } = await run('labels');
   const { events } = JSON.parse(stdout);
   expect(events).toMatchObject([
     { event_class: 'false_positive_event', adjudicator: 'first', superseded_by: events[1].event_id },
@@ -164,7 +166,7 @@ it('exports marks as labels, and scores against them with or without the file', 
     { event_class: 'false_positive_event', asn_scope: [block.probe_asn], superseded_by: null },
   ]);
   expect(stdout).not.toContain('a source');
-  const own = jsonLines((await cli(['evaluate', '--format', 'json', ...data])).stdout);
+  const own = jsonLines((await run('evaluate', '--format', 'json')).stdout);
   expect(own.at(-1).results).toEqual({ found: 1, 'false alert': 1 });
   expect(jsonLines((await evaluate(stdout, '--format', 'json')).stdout).slice(0, 2)).toEqual(own.slice(0, 2));
 });
@@ -173,5 +175,8 @@ it.each([
   ['{"events": [', /labels\.json as JSON/],
   ['[]', /labels\.json is no export of labels/],
 ])('refuses %s', async (text, message) => {
-  expect(await evaluate(text)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  expect(await cli(['evaluate', fileWith(text), '--data', scratchFolder()])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(message),
+  });
 });

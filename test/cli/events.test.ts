@@ -1,23 +1,19 @@
 import { expect, test } from 'vitest';
 import { tinyVisits } from '../../cli/synthetic/demo-world.js';
 import { cli, jsonLines } from '../support/cli.js';
-import { scratchFolder } from '../support/services.js';
+import { command } from '../support/command.js';
+import { scratchFolder, testServices } from '../support/services.js';
 import { slackWebhook } from '../support/slack.js';
 import { tier2Row } from '../support/tier2-rows.js';
 
 test('imported rows become an event that can be listed, marked and delivered', async () => {
   const slack = await slackWebhook();
-  const data = scratchFolder();
-  const run = (args: string, input = '') =>
-    cli([...args.split(' '), '--data', data], { input, env: { ALERTS_SLACK_WEBHOOK_URL: slack.url } });
-  const rows = tinyVisits({ endsAt: Date.now() / 1000 }).map((visit) => JSON.stringify(tier2Row(visit)));
-  await run('sql -', `INSERT INTO analysis_web_measurement FORMAT JSONEachRow\n${rows.join('\n')}`);
+  const services = await testServices();
+  const run = (args: string) => command(services, args.split(' '), { ALERTS_SLACK_WEBHOOK_URL: slack.url });
+  await services.db.insert('analysis_web_measurement', tinyVisits({ endsAt: Date.now() / 1000 }).map(tier2Row));
   await run('alerts pause --reason upgrade');
   expect((await run('alerts')).stdout).toMatch(/paused since 2.*UTC: upgrade/);
-  expect(await run('detect')).toMatchObject({
-    status: 0,
-    stdout: expect.stringMatching(/1 event, 1 new or changed\nAlerts are paused/),
-  });
+  expect((await run('detect')).stdout).toMatch(/1 event, 1 new or changed\nAlerts are paused/);
 
   const [{ event_id }] = jsonLines(
     (await run('events --cc xa --asn AS64496 --target https://www.News.example/ --format JSON')).stdout,
@@ -33,6 +29,9 @@ test('imported rows become an event that can be listed, marked and delivered', a
     { entry: 'test' },
     { entry: 'sent' },
   ]);
-  expect(await run('events --kind blocked')).toMatchObject({ status: 2, stderr: expect.stringContaining('blocking') });
+  expect(await cli(['events', '--kind', 'blocked', '--data', scratchFolder()])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('blocking'),
+  });
   await slack.close();
 });

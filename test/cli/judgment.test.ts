@@ -1,14 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { runWindow } from '../../cli/local/pipeline.js';
 import { writeTinyArchive } from '../../cli/synthetic/demo-world.js';
+import { queryOne } from '../../functions/platform/database/database.js';
 import { listRules } from '../../rules/registry.js';
 import { cli, jsonLines } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { fingerprintFiles, folderWith } from '../support/reference.js';
-import { scratchFolder } from '../support/services.js';
+import { scratchFolder, testServices } from '../support/services.js';
 
 const folder = scratchFolder();
-const oonipipe = (...args: string[]) => cli([...args, '--data', join(folder, 'data')]);
+const services = await testServices({ paths: [folder] });
+const oonipipe = (...args: string[]) => command(services, args);
 const json = async (...args: string[]) => jsonLines((await oonipipe(...args, '--format', 'json')).stdout);
 const STATE = `SELECT (SELECT sum(cityHash64(measurement_uid, verdict, row_version)) FROM analysis_web_measurement),
   (SELECT count() FROM system.databases), (SELECT count() FROM events)`;
@@ -20,12 +24,12 @@ function overrides(text: string) {
 }
 
 beforeAll(async () => {
-  await writeTinyArchive(join(folder, 'archive'));
-  expect(await oonipipe('run', join(folder, 'archive'))).toMatchObject({ status: 0 });
-}, 120_000);
+  await writeTinyArchive(folder);
+  await runWindow(services);
+});
 
 test('a dry run shows the verdicts and events that other weights would change, and changes nothing', async () => {
-  const before = await oonipipe('sql', STATE);
+  const before = await services.db.query(STATE);
   const path = overrides(`dns.dns_system_answer_unmatched.weights = [0.4, 0.6, 0]
     dns.tls_inconsistent_not_in_ctrl.weights = [0.4, 0.6, 0]
     dns.bogon_not_in_ctrl.weights = [0.4, 0.6, 0]
@@ -38,15 +42,14 @@ test('a dry run shows the verdicts and events that other weights would change, a
   });
   const change = { probe_cc: 'XA', verdict_before: 'likely_blocked', verdict_after: 'down', measurements: 18 };
   expect(result.changes).toMatchObject([change, { ...change, rule_after: 'tls.failure_ctrl_ok_reset' }]);
-  expect(await oonipipe('sql', STATE)).toEqual(before);
-}, 120_000);
+  expect(await services.db.query(STATE)).toEqual(before);
+});
 
 test("today's fingerprints are a choice, which explain then shows", async () => {
-  const found = await oonipipe(
-    'sql',
-    "SELECT measurement_uid, findings[1].address FROM analysis_web_measurement WHERE dns_class = 'blocked' LIMIT 1",
+  const { uid, pattern } = await queryOne<{ uid: string; pattern: string }>(
+    services.db,
+    "SELECT measurement_uid AS uid, findings[1].address AS pattern FROM analysis_web_measurement WHERE dns_class = 'blocked' LIMIT 1",
   );
-  const [uid = '', pattern] = found.stdout.trim().split('\t');
   await oonipipe('reference', 'update', '--fingerprints', folderWith(fingerprintFiles({ dns: [{ pattern }] })));
   expect(await json('rescore', '--fingerprints', 'current')).toMatchObject([
     { hours: 8, from_tier_2: 0, events_lost: [] },
@@ -55,14 +58,17 @@ test("today's fingerprints are a choice, which explain then shows", async () => 
   expect(stdout).toContain('news.example: blocked (OONI\'s "confirmed")');
   expect(stdout).toContain('* country_consistent_blockpage');
   expect(stdout).toMatch(/Earlier .*likely_blocked.*fingerprints none/);
-}, 120_000);
+});
 
 test.each([
   [['--overrides', overrides('')], '--overrides needs --dry-run'],
   [['--dry-run', '--overrides', overrides('tcp.failure_ctrl_ok.weights = [2, 0, 0]')], 'tcp.failure_ctrl_ok.weights.0'],
   [['--dry-run', '--overrides', overrides('tcp.no_such_rule.weights = [1, 0, 0]')], 'no_such_rule'],
 ])('rescore refuses a wrong call, naming the cause (%#)', async (args, cause) => {
-  expect(await oonipipe('rescore', ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+  expect(await cli(['rescore', ...args, '--data', scratchFolder()])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(cause),
+  });
 });
 
 test('rules lists the registry', async () => {

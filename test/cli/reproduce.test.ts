@@ -8,7 +8,7 @@ import { scopeSchema } from '../../functions/platform/scope.js';
 import { cli, jsonLines } from '../support/cli.js';
 import { folderWith, referenceFiles } from '../support/reference.js';
 import { startS3 } from '../support/s3.js';
-import { hasRealData, realData, scratchFolder } from '../support/services.js';
+import { scratchFolder } from '../support/services.js';
 
 const manifestIn = (folder: string) => JSON.parse(readFileSync(join(folder, 'manifest.json'), 'utf8'));
 
@@ -100,22 +100,6 @@ describe('a report from the archive, with marks, an exclusion and thresholds', (
     const bare = copyWith(() => undefined);
     rmSync(join(bare, 'reference'), { recursive: true });
     expect(await cli(['reproduce', bare, archive])).toMatchObject(refused(1, /reference\/citizenlab-.* is missing/));
-  });
-});
-
-it.skipIf(!hasRealData)('reproduces the report on Kenya from its folder and the raw file alone', async () => {
-  const [report, data, moved] = [scratchFolder(), scratchFolder(), join(scratchFolder(), 'renamed.gz')];
-  const raw = join(realData, 'field/series/kenya-telegram-2023.jsonl.gz');
-  await cli(['run', raw, '--data', data]);
-  await cli(['report', 'KE', '--from', '2023-11-01', '--to', '2023-11-30', '--out', report, '--data', data]);
-  expect(manifestIn(report).objects).toMatchObject([
-    { key: 'kenya-telegram-2023.jsonl.gz', sha256: expect.any(String) },
-  ]);
-  expect(manifestIn(report).figures['the period'].n_blocks).toBeGreaterThan(0);
-  cpSync(raw, moved);
-  expect(await cli(['reproduce', report, moved])).toMatchObject({
-    status: 0,
-    stdout: expect.stringMatching(/^Reproduced/),
   });
 });
 

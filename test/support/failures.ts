@@ -1,12 +1,6 @@
 import type { Services } from '../../functions/platform/services.js';
-import { watched } from './services.js';
 
 export const TOO_MUCH = Object.assign(new Error('Memory limit exceeded'), { type: 'MEMORY_LIMIT_EXCEEDED' });
-
-/** Statements for which `when` holds fail with this error. */
-export function failing(services: Services, error: Error, when: (statement: string, params: any) => boolean): Services {
-  return watched(services, (statement, params) => when(statement, params) && Promise.reject(error));
-}
 
 /** Inserts into a table fail with this error, if `when` holds for their rows. */
 export function failingInserts(services: Services, error: Error, table: string, when = (_: any[]) => true): Services {

@@ -26,13 +26,13 @@ export async function testServices(parts: Partial<Services> = {}, overrides: Con
 export const realData = resolve(process.env.OONIPIPE_REAL_DATA ?? '../shared/data');
 export const hasRealData = existsSync(realData);
 
-/** Calls `before` with each statement, ahead of running it. */
-export function watched(services: Services, before: (statement: string, params: any) => unknown): Services {
+/** Calls `before` ahead of each statement. */
+export function watched(services: Services, before: () => unknown): Services {
   const db: any = { ...services.db };
   for (const method of ['query', 'command', 'execute', 'insert'] as const) {
-    db[method] = async (statement: string, params: any) => {
-      await before(statement, params);
-      return services.db[method](statement, params);
+    db[method] = async (...args: any[]) => {
+      await before();
+      return (services.db[method] as any)(...args);
     };
   }
   return { ...services, db };

@@ -9,6 +9,7 @@ import { href } from '../../functions/queries/links.js';
 import { siteOf } from '../../rules/targets.js';
 import { BAD_RELEASE, END, loadBusyWorld, LONG_AGO, NETWORKS, START } from '../support/busy-world.js';
 import { dashboardTab, serveApp } from '../support/dashboard.js';
+import { SCALE } from '../support/scale.js';
 import { testServices } from '../support/services.js';
 
 const services = await testServices({ now: () => END + 280 * DAY });
@@ -196,7 +197,7 @@ it.each([
       }),
       {
         seed: 16,
-        numRuns: numRuns * Number(process.env.OONIPIPE_PROPERTY_SCALE ?? 1),
+        numRuns: numRuns * SCALE,
         endOnFailure: true,
         unbiased: true,
       },

@@ -1,15 +1,15 @@
-import { Command } from 'commander';
 import fc from 'fast-check';
-import { expect, it, vi } from 'vitest';
-import { define } from '../../cli/commands/events.js';
+import { expect, it } from 'vitest';
 import { createApp } from '../../functions/api/app.js';
 import { DAY, toIso } from '../../functions/platform/time.js';
 import { listEvents, markEvent } from '../../functions/queries/events.js';
 import { href } from '../../functions/queries/links.js';
 import { END, loadBusyWorld, START } from '../support/busy-world.js';
 import { jsonLines } from '../support/cli.js';
+import { command } from '../support/command.js';
 import { dashboardTab, serveApp } from '../support/dashboard.js';
 import { parseFeed } from '../support/feed.js';
+import { SCALE } from '../support/scale.js';
 import { testServices } from '../support/services.js';
 
 const services = await testServices({ now: () => END });
@@ -33,22 +33,12 @@ const listed = async (query: string) => (await get(`events?${query}`)).results.m
 
 const FLAGS: Record<string, string> = { probe_cc: 'cc', probe_asn: 'asn', since: 'from', until: 'to' };
 
-/** The command, in this process, since only one can hold the embedded database. */
 async function printed(filter: Record<string, string[]>) {
-  const { data, database } = services.config.clickhouse;
-  vi.stubEnv('CLICKHOUSE_DATABASE', database!);
-  const program = new Command().option('--data <dir>');
-  define(program.command('events'));
   const flags = Object.entries(filter).flatMap(([name, values]) =>
     values.flatMap((value) => [`--${FLAGS[name] ?? name}`, value]),
   );
-  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
-  try {
-    await program.parseAsync(['events', '--data', data, '--format', 'json', ...flags], { from: 'user' });
-    return jsonLines(write.mock.calls.map(([text]) => text).join('')).map(({ event_id }) => event_id);
-  } finally {
-    write.mockRestore();
-  }
+  const { stdout } = await command(services, ['events', '--format', 'json', ...flags]);
+  return jsonLines(stdout).map(({ event_id }) => event_id);
 }
 
 /** Up to three values, as repeated parameters or between commas. */
@@ -97,7 +87,7 @@ it('the page, its feed, the API and the command list the same events for any fil
       }
       lists.add(ids.join());
     }),
-    { seed: 30, numRuns: 20 * Number(process.env.OONIPIPE_PROPERTY_SCALE ?? 1), endOnFailure: true, unbiased: true },
+    { seed: 30, numRuns: 20 * SCALE, endOnFailure: true, unbiased: true },
   );
   expect(lists.size).toBeGreaterThan(6);
 }, 600_000);

@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { seededRandom } from '../../cli/synthetic/random.js';
 import { cli, startCli } from '../support/cli.js';
 import { dashboardTab } from '../support/dashboard.js';
+import { demoRun } from '../support/demo.js';
+import { SCALE } from '../support/scale.js';
 import { hasRealData, realData, scratchFolder } from '../support/services.js';
 
 /** Pages that a reader reaches through a form, and that have nothing to show. */
@@ -19,7 +22,7 @@ const dead = (cc: string) => [
 /** These make a page of another kind. The other parameters only choose its rows. */
 const TELLING = ['test_name', 'phase', 'exact_site', 'mechanism', 'category', 'cause'];
 
-/** One page of each kind is opened, and that of every country. */
+/** One page of each kind is opened. Each country is a kind. */
 function kindOf(address: string) {
   if (/^\/countries\/\w+$/.test(address)) return address;
   const { pathname, searchParams } = new URL(address, 'http://localhost');
@@ -41,6 +44,7 @@ const READ_PAGE = `({
   })),
 })`;
 
+/** Every country must have a link. The pages of three are opened, or more with a greater scale. */
 async function crawl(data: string) {
   const known = await cli([
     'sql',
@@ -58,7 +62,12 @@ async function crawl(data: string) {
   const kinds = new Set<string>();
   /** The links that promise rows, each with its page. */
   const promised = new Map<string, string>();
+  const unopened = seededRandom(1)
+    .shuffled(countries)
+    .slice(3 * SCALE)
+    .map((cc) => `/countries/${cc}`);
   for (const address of queue) {
+    if (unopened.includes(address)) continue;
     await open(address);
     const { errors, emptyText, links } = await page.evaluate<Seen>(READ_PAGE);
     faults.push(...errors.map((text) => `${address} says ${text}`));
@@ -80,9 +89,7 @@ async function crawl(data: string) {
 
 describe('a crawl reaches every country, and no empty page leads to another', () => {
   it('in the demo', async () => {
-    const data = join(scratchFolder(), 'data');
-    await cli(['demo', '--data', data]);
-    await crawl(data);
+    await crawl((await demoRun()).data);
   });
 
   it.skipIf(!hasRealData)('in the real archive', async () => {

@@ -41,24 +41,27 @@ it('gives the tables of the embedded engine when each kind of write kills its fu
   );
   const met = new Set<string>();
   let isDead = false;
-  front.intercept = async ({ text }, pass) => {
-    if (isDead) throw new Error('The function is gone');
-    const kind = /^INSERT INTO \w+\s+\S+/m.exec(text)?.[0];
-    if (!kind || met.has(kind)) return pass();
-    isDead = true;
-    met.add(kind);
-    await pass();
-    throw new Error('The function is gone');
-  };
+  front.intercept = (_, pass) => (isDead ? Promise.reject(new Error('The function is gone')) : pass());
+  const mortal: any = { ...db };
+  for (const method of ['command', 'execute', 'insert'] as const) {
+    // A kind of write is a statement, or an insert's table.
+    mortal[method] = async (kind: string, ...rest: any[]) => {
+      const result = await (db[method] as any)(kind, ...rest);
+      if (met.has(kind) || (method === 'insert' && rest[0].length === 0)) return result;
+      met.add(kind);
+      isDead = true;
+      throw Object.assign(new Error('socket hang up'), { code: 'ECONNRESET' });
+    };
+  }
   do {
     isDead = false;
-    await detectEvents(services).catch((error) => expect(isDead, error.message).toBe(true));
+    await detectEvents({ ...services, db: mortal }).catch((error) => expect(isDead, error.message).toBe(true));
   } while (isDead);
   expect(met.size).toBeGreaterThan(10);
   expect(expected.folded_events).toEqual([expect.stringContaining('"status":"ended"')]);
   expect(await detectionRows(services)).toEqual(expected);
   expect((await verify(services)).losses).toEqual([]);
-}, 120_000);
+});
 
 it.each([
   ['event_detector_blocks', "day = '2025-06-02'", { tier: 4, unit: 'XA 2025-06-02' }, 2],

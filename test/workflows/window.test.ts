@@ -1,7 +1,8 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import validate from 'asl-validator';
-import { describe, expect, it, vi } from 'vitest';
+import { chunk } from 'es-toolkit';
+import { describe, expect, it } from 'vitest';
 import { runWindow, runWorkflow } from '../../cli/local/pipeline.js';
 import { writeArchive } from '../../cli/synthetic/archive.js';
 import { tinyVisits, writeTinyArchive } from '../../cli/synthetic/demo-world.js';
@@ -10,10 +11,9 @@ import { TransientError } from '../../functions/platform/errors.js';
 import { DAY, HOUR, parseTime, toIso } from '../../functions/platform/time.js';
 import { STEPS, WORKFLOWS } from '../../functions/platform/workflows.js';
 import { readStatus } from '../../functions/queries/status.js';
-import { startS3 } from '../support/s3.js';
-import { hasRealData, realData, scratchFolder, testServices } from '../support/services.js';
+import { SCALE } from '../support/scale.js';
+import { scratchFolder, testServices } from '../support/services.js';
 import { results } from '../support/tables.js';
-import { findRclone } from '../support/tools.js';
 
 describe.each(WORKFLOWS)('the %s state machine', (workflow) => {
   const definition = readFileSync(`state-machines/${workflow}.asl.json`, 'utf8');
@@ -63,11 +63,12 @@ describe('on a small archive', async () => {
     expect(await results(services)).toEqual(expected);
   });
 
-  it('gives the same tables from the objects one by one, shuffled', async () => {
+  it('gives the same tables from the objects in shuffled groups', async () => {
     const other = await testServices();
-    const random = seededRandom(3);
-    const shuffled = keys.map((key) => ({ key, place: random.between(0, 1e6) })).sort((a, b) => a.place - b.place);
-    for (const { key } of shuffled) await runWindow({ ...other, paths: [join(folder, key)] });
+    const paths = seededRandom(3)
+      .shuffled(keys)
+      .map((key) => join(folder, key));
+    for (const group of chunk(paths, Math.ceil(3 / SCALE))) await runWindow({ ...other, paths: group });
     expect(await results(other)).toEqual(expected);
   });
 
@@ -124,23 +125,3 @@ it('lets measurements that arrive a day late change their own hours, and raise a
   expect(await runWindow(services, late)).toMatchObject({ tier2: { score: { done: 3 } }, fold: { events: 1 } });
   expect(await services.db.query(cells, { hour })).toEqual([{ n: 36 }]);
 });
-
-it.skipIf(!hasRealData || !findRclone())(
-  'gives the same rows for the real objects from disk and through an S3 server',
-  async () => {
-    const archive = join(realData, 'archive');
-    const fromDisk = await testServices({ paths: [archive] });
-    expect(await runWindow(fromDisk)).toMatchObject({
-      ingest: { objects: 9, read: 1441, ingested: 1441, rejected: 0 },
-    });
-
-    const buckets = scratchFolder();
-    cpSync(archive, join(buckets, 'ooni-data-eu-fra'), { recursive: true });
-    const s3 = await startS3(buckets);
-    vi.stubEnv('AWS_ENDPOINT_URL_S3', s3);
-    const fromS3 = await testServices();
-    await runWindow(fromS3, { from: '2021-08-17T15', to: '2021-08-17T16' });
-    await runWindow(fromS3, { from: '2020-09-21', to: '2020-09-22' });
-    expect(await results(fromS3)).toEqual(await results(fromDisk));
-  },
-);

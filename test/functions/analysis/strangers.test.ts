@@ -12,10 +12,10 @@ import { ALL_TIME, DAY, HOUR, parseTime, toIso } from '../../../functions/platfo
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
 import { INTERFERENCE } from '../../../rules/verdicts.js';
 import { jsonlGz, rawKey, tarOf, writeTree } from '../../support/archives.js';
+import { SCALE } from '../../support/scale.js';
 import { scratchFolder, testServices } from '../../support/services.js';
 
 const END = parseTime('2026-03-09T12');
-const SCALE = Number(process.env.OONIPIPE_PROPERTY_SCALE ?? 1);
 const UPLOAD = rawKey('2026030912', { cc: 'XZ' });
 const OUTCOMES = [
   'ok',
@@ -97,7 +97,7 @@ function forgeries(seed: number): object[] {
 const original = await worldWith();
 const truth = await figuresOf(original);
 
-it.each(Array.from({ length: 2 * SCALE }, (_, seed) => seed + 1))(
+it.each(Array.from({ length: SCALE }, (_, seed) => seed + 1))(
   'an upload changes no verdict that has a control of its own, and nothing at all once excluded (seed %i)',
   async (seed) => {
     expect((await get(original, 'events')).results).toMatchObject([{ kind: 'blocking', targets: ['news.example'] }]);

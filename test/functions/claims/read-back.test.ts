@@ -5,11 +5,12 @@ import { createApp } from '../../../functions/api/app.js';
 import { groupBy } from '../../../functions/platform/collections.js';
 import { DAY, fromIso, HOUR, toIso } from '../../../functions/platform/time.js';
 import { MECHANISMS } from '../../../rules/mechanisms.js';
+import { SCALE } from '../../support/scale.js';
 import { testServices } from '../../support/services.js';
 import { detectEvents, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { END, START, toldVisits } from '../../support/told-world.js';
 
-const SEEDS = Array.from({ length: Number(process.env.OONIPIPE_PROPERTY_SCALE ?? 1) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: SCALE }, (_, index) => index + 1);
 
 const N = String.raw`(\d[\d,]*)`;
 const SHARE = String.raw`([<>]?\d+%)`;

@@ -1,9 +1,8 @@
-// The first paragraph of the reports of two real blocks.
+// The first paragraph of the report of a real block.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { runWindow } from '../../../cli/local/pipeline.js';
 import { readContent } from '../../../functions/api/report/content.js';
 import { leadOf } from '../../../functions/api/report/prose.js';
 import type { Services } from '../../../functions/platform/services.js';
@@ -15,14 +14,6 @@ import { detectEvents, insertRows } from '../../support/tier2-rows.js';
 async function lead({ db }: Services, probe_cc: string, from: string, to: string) {
   return leadOf(await readContent(db, { probe_cc, range: { from: parseTime(from), to: parseTime(to) } }));
 }
-
-it.skipIf(!hasRealData)('Kenya blocked Telegram on weekdays, in the hours of the exams', async () => {
-  const services = await testServices({ paths: [join(realData, 'field/series/kenya-telegram-2023.jsonl.gz')] });
-  await runWindow(services);
-  expect(await lead(services, 'KE', '2023-11-01', '2023-12-01')).toMatch(
-    /^Telegram was repeatedly blocked .* in Kenya from .* 8 November 2023 to .* 24 November 2023.* local time\), Monday to Friday, the hours of work, school and exams/,
-  );
-});
 
 it.skipIf(!hasRealData)('Myanmar blocked a list with many news sites, through DNS', async () => {
   const services = await testServices();

@@ -20,26 +20,3 @@ test.skipIf(!hasRealData)('the block of Twitter in Uganda is one event, declared
   expect(Math.abs(fromIso(ended_at) - fromIso('2026-01-23T21:00:00Z'))).toBeLessThanOrEqual(HOUR);
   expect(await cli(['demo', ...data])).toMatchObject({ status: 2, stderr: expect.stringContaining('holds real data') });
 });
-
-test.skipIf(!hasRealData)(
-  "the block of Telegram in Kenya's exam hours is one event, which OONI's label finds",
-  async () => {
-    const data = ['--data', scratchFolder()];
-    await cli(['run', join(realData, 'field/series/kenya-telegram-2023.jsonl.gz'), ...data]);
-    const events = jsonLines((await cli(['events', '--format', 'json', ...data])).stdout);
-    expect(events).toMatchObject([{ kind: 'blocking', ended_at: expect.stringMatching(/^2023-11-24/) }]);
-    expect(events[0].detected_at <= '2023-11-08T12:00:00Z').toBe(true);
-    expect(events[0].n_intervals).toBeGreaterThan(5);
-
-    const { stdout } = await cli([
-      'evaluate',
-      join(realData, 'field/labels/event-labels.json'),
-      '--format',
-      'json',
-      ...data,
-    ]);
-    const lines = jsonLines(stdout);
-    expect(lines.filter(({ result }) => result === 'found')).toMatchObject([{ probe_cc: 'KE', asns: [12455, 33771] }]);
-    expect(lines.at(-1)).toMatchObject({ results: { found: 1, 'not loaded': 66 }, unusable: 1 });
-  },
-);

@@ -9,7 +9,7 @@ import { listBlocks } from '../../../functions/queries/blocks.js';
 import { findEvent, listEvents } from '../../../functions/queries/events.js';
 import { exclude, withdrawExclusion } from '../../../functions/queries/exclusions.js';
 import { readStatus } from '../../../functions/queries/status.js';
-import { brokenIn, failing, failingInserts, TOO_MUCH } from '../../support/failures.js';
+import { brokenIn, failingInserts, TOO_MUCH } from '../../support/failures.js';
 import { testServices } from '../../support/services.js';
 import { addVisits, detectEvents, detectionRows, insertRows, tier2Row } from '../../support/tier2-rows.js';
 import { twoCountries } from '../../support/two-countries.js';
@@ -97,11 +97,11 @@ test('hours whose votes are too much are recorded as failed, hold up no other, a
   const services = await testServices();
   const old = { ...tier2Row(visits[0]!), measurement_start_time: toIso(START - 10 * DAY), probe_cc: 'XC' };
   await insertRows(services.db, [old]);
-  const weak = failing(
-    services,
-    TOO_MUCH,
-    (statement, params) => statement.includes('INSERT INTO votes') && params.hours.includes(START - 10 * DAY),
-  );
+  const execute: Services['db']['execute'] = (statement, params, name) =>
+    (params?.hours as number[] | undefined)?.includes(START - 10 * DAY)
+      ? Promise.reject(TOO_MUCH)
+      : services.db.execute(statement, params, name);
+  const weak = { ...services, db: { ...services.db, execute } };
   expect(await runDetection(weak)).toMatchObject({ detect: { failed: 1, remaining: 0 } });
   await insertRows(services.db, visits.map(tier2Row));
   expect(await runDetection(weak)).toMatchObject({ detect: { failed: 1, remaining: 0 }, fold: { events: 2 } });

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { longBlockOf } from '../../../bench/scorecard/month.js';
 import { runDetection } from '../../../cli/local/pipeline.js';
 import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import type { Visit } from '../../../cli/synthetic/measurement.js';
@@ -89,8 +88,18 @@ test('runs that take a few hours each, with late votes from abroad, end as one b
 });
 
 test('a block of weeks is one event with its end, and rolling up only the last days agrees with rolling up all', async () => {
-  const { visits, planted } = longBlockOf(1, {}, 40);
-  const { range } = planted[0]!;
+  const range = { from: START + 8 * DAY, to: START + 48 * DAY };
+  const urls = ['https://long.example/', 'https://spared.example/'];
+  const networks = [0.3, 0.2].map((sessionsPerHour, index) => ({
+    probe_cc: 'XK',
+    probe_asn: 64510 + index,
+    probes: 8,
+    sessionsPerHour,
+  }));
+  const influences = [loss(0.02), cause('tls_reset', { urls: urls.slice(0, 1), range })];
+  const visits = [
+    ...visitsOf({ range: { from: START, to: range.to + 8 * DAY }, urls, networks, influences }, seededRandom(1)),
+  ];
   const services = await testServices();
   // An early event on another site, which is long over when the last days come.
   const early = tinyVisits({ endsAt: START + DAY }).concat(
@@ -115,6 +124,8 @@ test('a block of weeks is one event with its end, and rolling up only the last d
 });
 
 const lasting = twoCountries({ start: START, onset: 12, end: 60, sessionsPerHour: 3 }).visits;
+const source = await testServices();
+await addVisits(source, lasting);
 
 test("removing a country's day amid its block, and restoring it, gives the tables of runs that never did", async () => {
   const [warm, cold] = [await testServices(), await testServices()];
@@ -132,8 +143,7 @@ test("removing a country's day amid its block, and restoring it, gives the table
 });
 
 test('results without a ledger or votes, as a backup restores them, stay while their measurements are not loaded', async () => {
-  const [source, restored] = [await testServices(), await testServices()];
-  await addVisits(source, lasting);
+  const restored = await testServices();
   const rows = await detectionRows(source);
   for (const table of Object.keys(rows))
     await restored.db.command(`INSERT INTO ${table} SELECT * FROM ${source.config.clickhouse.database}.${table}`);
@@ -142,8 +152,7 @@ test('results without a ledger or votes, as a backup restores them, stay while t
 });
 
 test('blocks that a backup restored without their votes go on, and end', async () => {
-  const [source, restored] = [await testServices(), await testServices()];
-  await addVisits(source, lasting);
+  const restored = await testServices();
   for (const table of ['event_detector_blocks', 'folded_blocks', 'folded_events'])
     await restored.db.command(`INSERT INTO ${table} SELECT * FROM ${source.config.clickhouse.database}.${table}`);
   const ids = (await listEvents(restored.db)).map(({ event_id }) => ({ event_id, status: 'ended' }));

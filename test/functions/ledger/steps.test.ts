@@ -82,8 +82,8 @@ describe('on a server', () => {
       (await server.admin("SELECT 1 FROM system.processes WHERE query_id LIKE 'oonipipe-%'")).length > 0;
 
     // The connection is cut in mid-statement, where a progress header would be due.
-    front.intercept = async ({ text, search }, pass) => {
-      if (!text.startsWith('INSERT INTO runs')) return pass();
+    front.intercept = async ({ search }, pass) => {
+      if (!search.get('query_id')?.startsWith('oonipipe-')) return pass();
       search.set('http_headers_progress_interval_ms', '50');
       pass().catch(() => undefined);
       await expect.poll(isRunning).toBe(true);

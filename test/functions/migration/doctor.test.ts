@@ -44,11 +44,15 @@ async function problems(overrides: ConfigOverrides = {}) {
   const findings = await diagnose(loadConfig({}, { ...sound, ...overrides }));
   return findings.flatMap(({ check, status, detail }) => (status === 'ok' ? [] : `${status} ${check}: ${detail}`));
 }
-const rewriting =
-  (from: string | RegExp, to: string): Interceptor =>
-  (request, pass) => {
-    request.text = request.text.replace(from, to);
-    return pass();
+/** Changes each row of each reply. */
+const replying =
+  (change: (row: any) => object): Interceptor =>
+  async (_, pass) => {
+    const reply = await pass();
+    return {
+      ...reply,
+      body: String(reply.body).replace(/^\{.*\}$/gm, (row) => JSON.stringify(change(JSON.parse(row)))),
+    };
   };
 
 it('runs under the compatibility that was asked for', async () => {
@@ -82,7 +86,7 @@ describe('doctor', () => {
   });
 
   it.each<[string, Interceptor]>([
-    ['failed own writes: 20 of 20 reads missed', rewriting('WHERE n > 0', 'WHERE n > 1')],
+    ['failed own writes: 20 of 20 reads missed', replying((row) => (row.host ? { ...row, rows: row.rows - 1 } : row))],
     ['failed own writes: Replies do not say', async (_, pass) => ({ ...(await pass()), headers: {} })],
     [
       'failed request sizes: 413',
@@ -96,7 +100,7 @@ describe('doctor', () => {
 
 describe('before any write', () => {
   it('a server older than 24.8 is refused', async () => {
-    front.intercept = rewriting('version()', "'24.3.18.7'");
+    front.intercept = replying((row) => (row.version ? { ...row, version: '24.3.18.7' } : row));
     await expect(openMigrated(as('oonipipe', 'old'))).rejects.toThrow(/24\.3\.18\.7, and oonipipe needs 24\.8/);
     expect(await server.admin("SHOW DATABASES LIKE 'old'")).toEqual([]);
   });
@@ -130,10 +134,10 @@ describe('before any write', () => {
 
 it('migrates a server that lacks the settings that came after 24.8, and sends it none', async () => {
   const newer = /min_parts_to_merge_at_once|query_plan_join_swap_table|optimize_and_compare_chain|deduplicate_insert/;
-  front.intercept = (request, pass) => {
-    if (request.text.includes('FROM system.settings WHERE name IN')) request.text = 'SELECT 1 WHERE 0';
-    else if (newer.test(request.text + request.search)) request.text = 'SELECT 1 SETTINGS not_yet_invented = 1';
-    return pass();
+  front.intercept = async ({ text, search }, pass) => {
+    if (newer.test(search.get('param_names') ?? '')) return { status: 200, body: '' };
+    if (!newer.test(text + search)) return pass();
+    return { status: 404, body: 'Code: 115. DB::Exception: Unknown setting. (UNKNOWN_SETTING)' };
   };
   const { db, applied } = await openMigrated(as('oonipipe', 'old'));
   await db.close();
