@@ -7,6 +7,7 @@ import { sumBy } from 'es-toolkit';
 import { printTable } from '../cli/table.js';
 import { readSeries, realSeries } from './real/series.js';
 import { scoreSet, type Told } from './real/truth.js';
+import { printLevels } from './scorecard/confidence.js';
 
 const OPTIONS = {
   /** The built command to score, which may be another release's. */
@@ -67,6 +68,10 @@ export async function run(args: string[]): Promise<void> {
       for (const { probe_cc, targets, detected_at, confidence } of falseAlerts)
         console.log(`False alert in ${set}: ${probe_cc} ${targets[0]} at ${detected_at}, ${confidence} confidence`);
     const results = scores.flatMap((score) => score.results);
+    printLevels([
+      ...results.flatMap(({ events }) => events.map(({ confidence }) => ({ confidence, isWrong: false }))),
+      ...scores.flatMap(({ falseAlerts }) => falseAlerts.map(({ confidence }) => ({ confidence, isWrong: true }))),
+    ]);
     console.log(
       `${results.filter(({ fault }) => !fault).length} of ${results.length} blocks told once and in time,`,
       `${sumBy(scores, ({ falseAlerts }) => falseAlerts.length)} false alerts,`,

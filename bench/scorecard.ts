@@ -12,6 +12,7 @@ import { listBlocks } from '../functions/queries/blocks.js';
 import { listEvents } from '../functions/queries/events.js';
 import { baselineAlerts } from './scorecard/baseline.js';
 import { type BlockScore, scoreBlocks } from './scorecard/blocks.js';
+import { type Level, levelsOf, printLevels } from './scorecard/confidence.js';
 import { fieldOf } from './scorecard/field.js';
 import { longBlockOf, monthOf } from './scorecard/month.js';
 import { detectEvents, onsetAlerts, replay, runRaw } from './scorecard/pipeline.js';
@@ -47,7 +48,7 @@ interface Trial {
 async function tryScenario(
   scenario: Scenario,
   { folder, database, isRaw, replayHours, showsEvents }: Trial,
-): Promise<[Score, Score, BlockScore[]]> {
+): Promise<[Score, Score, BlockScore[], Level[]]> {
   const config = loadConfig({}, { clickhouse: { data: join(folder, 'data'), database } });
   const { db } = await openMigrated(config.clickhouse);
   const services = localServices({ config, db });
@@ -83,6 +84,7 @@ async function tryScenario(
       scoreAlerts([...alerts, ...falseEnds], scenario.planted),
       scoreAlerts(await baselineAlerts(db), scenario.planted),
       scoreBlocks(await listBlocks(db), scenario),
+      levelsOf(await listEvents(db, { kinds: ['blocking', 'shutdown', 'suspected'] }), scenario.planted),
     ];
   } finally {
     await db.command(`DROP DATABASE ${database}`);
@@ -154,7 +156,7 @@ export async function run(args: string[]): Promise<void> {
   };
   const seeds = values.seeds.split(',').map(Number);
   const folder = mkdtempSync(join(tmpdir(), 'oonipipe-scorecard-'));
-  const [ours, baseline, blocks]: [Score[], Score[], BlockScore[]] = [[], [], []];
+  const [ours, baseline, blocks, levels]: [Score[], Score[], BlockScore[], Level[]] = [[], [], [], []];
   let months = 0;
   try {
     for (const seed of seeds) {
@@ -164,7 +166,7 @@ export async function run(args: string[]): Promise<void> {
         // The one thin country of the long world is too little to count as months of watching.
         if (name !== 'long') months += (scenario.range.to - scenario.quietUntil) / (30 * DAY);
         const isRaw = !values.tier2 && !values.replay;
-        const [own, plain, ofBlocks] = await tryScenario(scenario, {
+        const [own, plain, ofBlocks, ofLevels] = await tryScenario(scenario, {
           folder,
           database: `${name}_${seed}`,
           isRaw,
@@ -174,6 +176,7 @@ export async function run(args: string[]): Promise<void> {
         ours.push(own);
         baseline.push(plain);
         blocks.push(...ofBlocks);
+        levels.push(...ofLevels);
         const notes = own.findings.map(
           (finding) =>
             `${finding.name} ${finding.delayHours ?? 'MISSED'}${finding.alerts > 1 ? ` (${finding.alerts} alerts)` : ''}`,
@@ -185,6 +188,7 @@ export async function run(args: string[]): Promise<void> {
       }
     }
     printScores(ours, baseline, blocks, months);
+    printLevels(levels);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
