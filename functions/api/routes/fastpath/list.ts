@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sql } from '../../../platform/assets.js';
 import type { Database } from '../../../platform/database/database.js';
 import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../../../platform/time.js';
 import { metadataSchema, readPage, type Window } from '../../paging.js';
@@ -10,7 +11,9 @@ import { filters, FLAGS, Selection, verdictsOf } from './source.js';
 const DEFAULT_DAYS = 30;
 const MAX_DAYS = 180;
 /** Ranges of this many days are tried first. Most pages fill up within one, which avoids sorting the whole range. */
-const FIRST_DAYS = [2, 16];
+const FIRST_DAYS = [2, 16] as const;
+/** Unmerged versions, and the parts of an app, give a measurement several rows. */
+const ROWS_OF_A_MEASUREMENT = 4;
 
 const input = z.object({
   ...filters,
@@ -58,15 +61,42 @@ function selectionOf(asked: Input, { from, to }: TimeRange): Selection {
   return selection;
 }
 
-async function readList(db: Database, asked: Input, { from, to }: TimeRange, window: Window): Promise<Row[]> {
-  const { order } = asked;
-  const read = (part: TimeRange): Promise<Row[]> => readRows(db, selectionOf(asked, part), { ...window, order });
-  const spans = asked.report_id === undefined ? FIRST_DAYS.map((days) => days * DAY) : [];
-  for (const span of spans.filter((seconds) => seconds < to - from)) {
-    const rows = await read(order === 'desc' ? { from: to - span, to } : { from, to: from + span });
+/** The part of a range that is this long and that the list begins with. */
+function headOf({ from, to }: TimeRange, seconds: number, { order }: Input): TimeRange {
+  return order === 'desc' ? { from: to - seconds, to } : { from, to: from + seconds };
+}
+
+/**
+ * How far into the range the page probably reaches, from the times alone. A day of tier 2 is not sorted by time, so
+ * without this a list of all countries would read and sort every column of two days.
+ */
+async function guessSpan(db: Database, asked: Input, within: TimeRange, window: Window): Promise<number> {
+  const { stored, whole } = selectionOf(
+    asked,
+    headOf(within, Math.min(FIRST_DAYS[0] * DAY, within.to - within.from), asked),
+  );
+  const statement = sql('api/fastpath/page_edge', {
+    where: `${String(stored)} AND ${String(whole)}`,
+    order: asked.order,
+  });
+  const offset = ROWS_OF_A_MEASUREMENT * (window.offset + window.limit);
+  const [edge] = await db.query<{ time: Seconds }>(statement, { ...stored.params, offset });
+  return edge ? 1 + (asked.order === 'desc' ? within.to - edge.time : edge.time - within.from) : Infinity;
+}
+
+async function readList(db: Database, asked: Input, within: TimeRange, window: Window): Promise<Row[]> {
+  const read = (part: TimeRange): Promise<Row[]> =>
+    readRows(db, selectionOf(asked, part), { ...window, order: asked.order });
+  if (asked.report_id !== undefined) return read(within);
+  const isWide = asked.probe_cc.length === 0 && asked.category_code === undefined;
+  const guess = isWide ? await guessSpan(db, asked, within, window) : Infinity;
+  for (const span of [guess, ...FIRST_DAYS.map((days) => days * DAY)].filter(
+    (span) => span < within.to - within.from,
+  )) {
+    const rows = await read(headOf(within, span, asked));
     if (rows.length === window.limit) return rows;
   }
-  return read({ from, to });
+  return read(within);
 }
 
 export const measurements = defineRoute({
