@@ -15,7 +15,7 @@ export const TERMS: readonly Term[] = [
   rival('new rules', 'newRules'),
   rival('fewer sites', 'fewerSites'),
   ['Scope: domain', 'scopes.ts', 'family.length > 1', 'false'],
-  ['Scope: page', 'scopes.ts', "input !== '' && vote.layer", 'false && vote.layer'],
+  ['Scope: page', 'scopes.ts', "input !== '' && layer", 'false && layer'],
   ['Scope: address or provider', 'scopes.ts', 'const causes = isDns', 'const causes = true'],
   ['Scope: list', 'scopes.ts', 'own.some(repeats)', 'false'],
   ['Scope: a provider needs three sites that just failed', 'scopes.ts', '!haveJustFailed(places, outcome)', 'false'],

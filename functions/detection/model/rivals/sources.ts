@@ -54,23 +54,28 @@ function hasCrowdGone({ series, onset, good }: Sample): boolean {
 function sourcesOf(found: Case, context: Context): Map<Vote, string> {
   const names = new Map<Vote, string>();
   const apart = new Set<number>();
+  const sessions: [vote: Vote, test: string][] = [];
   for (const sample of found.samples.filter(({ failures }) => failures.length > 0)) {
     const votes = failedVotesOf(sample).sort((a, b) => a.time - b.time);
     const [contradicted, first] = [isContradicted(sample, context.now), firstFailureOf(sample)];
     const countsSessions = maySessionsCount(found, sample, votes, context) || hasCrowdGone(sample);
-    const latest = new Map<number, Vote>();
+    // One session tests many websites, but each app has a session of its own.
+    const test = sample.series.some(({ input }) => input !== '') ? '' : sample.place.site.target;
     for (const vote of votes) {
-      const { source, observer, observer_kind, time } = vote;
+      const { source, observer, observer_kind } = vote;
       if (contradicted && !isEstablished(sample.place.network, vote, first)) names.set(vote, 'newcomers');
       else if (observer_kind === 'probe') names.set(vote, `probe ${source}`);
       else {
-        if (countsSessions || observer_kind === 'measurement' || isTooSoon(vote, latest.get(source)))
-          apart.add(observer);
-        else latest.set(source, vote);
+        if (countsSessions || observer_kind === 'measurement') apart.add(observer);
+        else sessions.push([vote, `${source} ${test}`]);
         names.set(vote, `device ${source}`);
       }
     }
   }
+  const latest = new Map<string, Vote>();
+  for (const [vote, test] of sessions.sort(([a], [b]) => a.time - b.time))
+    if (isTooSoon(vote, latest.get(test))) apart.add(vote.observer);
+    else if (!apart.has(vote.observer)) latest.set(test, vote);
   for (const [vote, name] of names)
     if (apart.has(vote.observer) && name !== 'newcomers') names.set(vote, `session ${vote.observer}`);
   return names;

@@ -14,6 +14,7 @@ import {
   ONSET,
   START,
   URLS,
+  urlsOf,
   visit,
   visitsIn,
 } from '../../../support/model.js';
@@ -106,6 +107,22 @@ describe.each(SEEDS)('one source (%i)', (seed) => {
     const past = (gap: number) => before.flatMap((time) => [visit(time, A, 'ok'), visit(time + gap, A, 'ok')]);
     expect(alertsOf([...past(10 * MINUTE), ...after])).toMatchObject([{ targets: [hostOf(A)] }]);
     expect(alertsOf([...past(HOUR), ...after])).toEqual([]);
+  });
+
+  test('cannot have sent sessions that are minutes apart, though each tests other sites of a provider', () => {
+    const hosted = urlsOf('hosted', 12);
+    const at = (time: number, url: string, outcome: 'ok' | 'tls_reset') => ({
+      ...visit(time, url, outcome),
+      atProvider: true,
+    });
+    const past = stepsOf({ from: START, to: ONSET }, 6 * HOUR).flatMap((sessionStart) => [
+      ...hosted.map((url) => at(sessionStart, url, 'ok')),
+      ...URLS.map((url) => visit(sessionStart, url, 'ok')),
+    ]);
+    const failing = (gap: number) =>
+      hosted.map((url, index) => at(ONSET + Math.floor(index / 2) * gap, url, 'tls_reset'));
+    expect(alertsOf([...past, ...failing(10 * MINUTE)])).toHaveLength(1);
+    expect(alertsOf([...past, ...failing(HOUR)])).toEqual([]);
   });
 
   const forged = (outcome: 'ok' | 'tls_reset', count: number, gap: number, sendsId: boolean, from = ONSET) =>
