@@ -120,7 +120,10 @@ describe.each(SEEDS)('one source (%i)', (seed) => {
       ...URLS.map((url) => visit(sessionStart, url, 'ok')),
     ]);
     const failing = (gap: number) =>
-      hosted.map((url, index) => at(ONSET + Math.floor(index / 2) * gap, url, 'tls_reset'));
+      hosted.flatMap((url, index) => {
+        const time = ONSET + Math.floor(index / 2) * gap;
+        return [at(time, url, 'tls_reset'), ...URLS.map((other) => visit(time, other, 'ok'))];
+      });
     expect(alertsOf([...past, ...failing(10 * MINUTE)])).toHaveLength(1);
     expect(alertsOf([...past, ...failing(HOUR)])).toEqual([]);
   });
