@@ -19,7 +19,9 @@ FROM (
         is_during AND is_in_dns AND resolver_asn != 0 AND resolver_asn != probe_asn AS by_other
     SELECT
         key, is_during AND is_reached AND toInt8(vote) = how AS shows_it,
-        if(shows_it, toString(mechanism), '') AS own_mechanism, if(shows_it, toString(layer), '') AS own_layer,
+        -- Only votes tell a dead end from other wrong answers. A block names its mechanism as tier 2 does.
+        if(shows_it, replaceOne(toString(mechanism), '.dead_end', '.other'), '') AS own_mechanism,
+        if(shows_it, toString(layer), '') AS own_layer,
         sumIf(all_now, is_during) AS measurements, sumIf(blocked_now, is_during) AS blocked, sumIf(failures, is_during) AS failed,
         sumIf(own_failures, is_during) AS own, sumIf(own_failures, time < onset) AS own_before,
         sumIf(all_now, time < onset) AS measurements_before, sumIf(failures, time < onset) AS failed_before,
