@@ -41,7 +41,7 @@ const weighing = z.object({
 export const whySchema = z.object({
   probe_cc: z.string(),
   site: z.string(),
-  from: time.describe('Votes are counted from the onset that was weighed, or else for a day'),
+  from: time.describe('Votes are counted from the onset of the block or of what was weighed, or else for a day'),
   to: time,
   is_stale: z.boolean().describe('Its data has changed since it was examined, or it never was'),
   totals,

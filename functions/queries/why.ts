@@ -1,7 +1,7 @@
 // Explains what detection concluded about a site at some time. It only reads what the model stored.
-import { maxBy, sumBy } from 'es-toolkit';
+import { maxBy, minBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../rules/detection.js';
-import { CENSORSHIP_KINDS, ALERTING_KINDS } from '../../rules/event-kinds.js';
+import { ALERTING_KINDS, CENSORSHIP_KINDS, kindOfEvent } from '../../rules/event-kinds.js';
 import { serviceOf, serviceSql } from '../../rules/services.js';
 import { Calendar } from '../ledger/calendar.js';
 import { votedHours } from '../ledger/voted-hours.js';
@@ -61,6 +61,27 @@ async function announcementOf(db: Database, block: Block | undefined): Promise<s
   return alerts.find(({ entry }) => entry === 'announced')?.logged_at ?? null;
 }
 
+/**
+ * The gravest of some blocks, with the dates of its services in its event. Their block on another network may have begun
+ * sooner, or have begun later and been declared sooner.
+ */
+async function gravestOf(
+  db: Database,
+  blocks: readonly Block[],
+  services: readonly string[],
+  until: Seconds,
+): Promise<Block | undefined> {
+  const declaredAt = ({ detected_at }: Block): Seconds => fromIso(detected_at);
+  const earliestFirst = blocks.toSorted((a, b) => declaredAt(a) - declaredAt(b));
+  const block = maxBy(earliestFirst, (each) => 2 * gravityOf(each) + Number(declaredAt(each) <= until));
+  if (!block) return undefined;
+  const inEvent = await listBlocks(db, { event_ids: [block.event_id], targets: services });
+  const peers = inEvent.filter(({ kind, mark }) => kind === block.kind && mark === block.mark);
+  const { detected_at } = minBy(peers, declaredAt) ?? block;
+  const { started_at } = minBy(peers, (each) => fromIso(each.started_at)) ?? block;
+  return { ...block, started_at, detected_at };
+}
+
 export async function readWhy(db: Database, { probe_cc, sites, at }: Question): Promise<Why> {
   const services = setOf(sites.map(serviceOf));
   const asked = { from: startOfHour(at), to: startOfHour(at) + (at % DAY === 0 ? DAY : HOUR) };
@@ -72,14 +93,15 @@ export async function readWhy(db: Database, { probe_cc, sites, at }: Question): 
     weighingsIn(lastDay),
     isStale(db, probe_cc, lastDay),
   ]);
-  const isDeclared = ({ detected_at }: Block): boolean => fromIso(detected_at) <= asked.to;
-  const earliestFirst = blocks.toSorted((a, b) => fromIso(a.detected_at) - fromIso(b.detected_at));
-  const block = maxBy(earliestFirst, (each) => 2 * gravityOf(each) + Number(isDeclared(each)));
-  const declared = block && isDeclared(block) && gravityOf(block) > 1 ? fromIso(block.detected_at) : undefined;
+  const block = await gravestOf(db, blocks, services, asked.to);
+  // What is not provisional was decided once, in the hour in which it was declared.
+  const decided = block && fromIso(block.detected_at) <= asked.to && !kindOfEvent(block.kind).isProvisional && block;
+  const declared = decided && fromIso(decided.detected_at);
   const weighings = (declared ? await weighingsIn({ from: declared - HOUR, to: declared }) : latest).toSorted(
     (a, b) => gravityOf(b) - gravityOf(a),
   );
-  const from = weighings[0] ? startOfHour(fromIso(weighings[0].onset)) : lastDay.from;
+  const [onset] = setOf([...weighings.slice(0, 1).map(({ onset }) => onset), ...(decided ? [decided.started_at] : [])]);
+  const from = onset ? startOfHour(fromIso(onset)) : lastDay.from;
   const since = Math.max(0, from - DETECTION.baseline.memory * DAY);
   const rows = await db.query<VoteRow>(sql('queries/why_votes'), { probe_cc, services, since, from, to: asked.to });
   const found = {

@@ -1,18 +1,37 @@
 // The words of `oonipipe why`, which the command line and the pages share.
+import { sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
 import { CENSORSHIP_KINDS, kindOfEvent } from '../../../rules/event-kinds.js';
+import { setOf } from '../../platform/collections.js';
 import { fromIso, HOUR, MINUTE } from '../../platform/time.js';
 import type { VoteTotals, Weighing, Why } from '../why-reply.js';
-import { counted, moment, number, partOfWhole, placeName, share, shortList, siteName } from './format.js';
+import { counted, moment, networkName, number, partOfWhole, placeName, share, shortList, siteName } from './format.js';
 
 type Found = Omit<Why, 'sentence'>;
 
-const score = (value: number): string => value.toFixed(1);
-const uncapitalised = (text: string): string => text.replace(/^./, (first) => first.toLowerCase());
-const failuresOf = ({ n_failed, n_ok }: VoteTotals): string =>
-  `${number(n_failed)} of ${counted(n_failed + n_ok, 'vote')} (${share(n_failed, n_failed + n_ok)}) failed`;
+const score = (value: number): string => value.toFixed(1).replace('-0.0', '0.0');
+/** The reason in a kind's sentence, without its opening denial of censorship. */
+const causeOf = (kind: string): string => kindOfEvent(kind).cause?.replace(/^This is not [^:]*: /, '') ?? kind;
+const failuresOf = ({ n_failed, n_ok }: Pick<VoteTotals, 'n_failed' | 'n_ok'>, where = ''): string =>
+  `${number(n_failed)} of ${counted(n_failed + n_ok, 'vote')} (${share(n_failed, n_failed + n_ok)})${where} failed`;
 
-function fromFewSources({ n_failed_measurements, n_probes, n_sessions }: VoteTotals): string {
+/** The failures on the targets and networks that were weighed together. Good votes elsewhere are no part of the evidence. */
+function weighedFailuresOf({ weighings, votes, totals }: Found): string {
+  const [first] = weighings;
+  const together = weighings.filter(({ hour, evidence }) => hour === first?.hour && evidence === first.evidence);
+  const weighed = votes.filter(({ target, probe_asn }) =>
+    together.some((each) => each.target === target && each.asns.includes(probe_asn)),
+  );
+  if (weighed.length === 0 || weighed.length === votes.length) return failuresOf(totals);
+  const targets = shortList(setOf(weighed.map(({ target }) => target)).map(siteName));
+  const networks = shortList(setOf(weighed.map(({ probe_asn }) => probe_asn)).map((asn) => networkName(asn)));
+  return failuresOf(
+    { n_failed: sumBy(weighed, ({ n_failed }) => n_failed), n_ok: sumBy(weighed, ({ n_ok }) => n_ok) },
+    ` for ${targets} on ${networks}`,
+  );
+}
+
+function fromFewSources({ totals: { n_failed_measurements, n_probes, n_sessions } }: Found): string {
   const failures = `all ${counted(n_failed_measurements, 'failure')}`;
   if (n_probes + n_sessions === 1) return `${failures} came from one ${n_probes === 1 ? 'probe' : 'session'}`;
   const observers = [
@@ -23,10 +42,10 @@ function fromFewSources({ n_failed_measurements, n_probes, n_sessions }: VoteTot
 }
 
 /** Why a rival is the better explanation, by the name of its scope. The others say what their kind says. */
-const RIVALS: readonly (readonly [RegExp, (totals: VoteTotals) => string])[] = [
+const RIVALS: readonly (readonly [RegExp, (found: Found) => string])[] = [
   [/sources?$/, fromFewSources],
   [/^newcomers$/, () => 'the failures came from sources that are new to the network, while known ones got through'],
-  [/^weather$/, (totals) => `${failuresOf(totals)}, with a symptom that overload and bad links cause too`],
+  [/^weather$/, (found) => `${weighedFailuresOf(found)}, with a symptom that overload and bad links cause too`],
   [/^thin past$/, () => 'it worked too seldom before to show that anything changed'],
   [
     /^test helper$/,
@@ -34,13 +53,13 @@ const RIVALS: readonly (readonly [RegExp, (totals: VoteTotals) => string])[] = [
   ],
 ];
 
-function reasonOf({ kind, scopes: [best], evidence, threshold }: Weighing, totals: VoteTotals): string {
+function reasonOf({ kind, scopes: [best], evidence, threshold }: Weighing, found: Found): string {
   if (kind === 'chance')
-    return `${failuresOf(totals)}, which is evidence of ${score(evidence)} where a block needs ${score(threshold)}`;
+    return `${weighedFailuresOf(found)}, which is evidence of ${score(evidence)} where a block needs ${score(threshold)}`;
   if (CENSORSHIP_KINDS.includes(kind))
     return 'it looked like a block in that hour, and later votes did not bear that out';
   const [, rival] = RIVALS.find(([pattern]) => best?.kind === kind && pattern.test(best.scope)) ?? [];
-  return rival?.(totals) ?? uncapitalised(kindOfEvent(kind).cause ?? kind);
+  return rival?.(found) ?? causeOf(kind);
 }
 
 /** Where there was too little to weigh. */
@@ -81,13 +100,13 @@ function ofDeclared(block: NonNullable<Why['block']>, { weighings: [weighing], a
 
 /** One sentence that says why there was an alert, or why there was none. */
 export function whySentence(found: Found): string {
-  const { block, weighings, totals, is_stale, to } = found;
+  const { block, weighings, is_stale, to } = found;
   const isBlock = block !== null && CENSORSHIP_KINDS.includes(block.kind);
   if (isBlock && block.detected_at <= to) return ofDeclared(block, found);
   const [weighing] = weighings;
   if (is_stale && !weighing && !block) return 'No alert yet: detection has not examined the latest data of that day.';
-  const cause = block && !isBlock && block.detected_at <= to ? kindOfEvent(block.kind).cause : undefined;
-  const reason = weighing ? reasonOf(weighing, totals) : cause ? uncapitalised(cause) : reasonInVotes(found);
+  const cause = block && !isBlock && block.detected_at <= to ? causeOf(block.kind) : undefined;
+  const reason = weighing ? reasonOf(weighing, found) : (cause ?? reasonInVotes(found));
   return isBlock
     ? `No alert yet: ${reason}; the block was declared later, at ${moment(block.detected_at)}.`
     : `No alert: ${reason}.`;
