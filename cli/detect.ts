@@ -4,7 +4,7 @@ import { adoptOverride } from '../functions/ledger/overrides.js';
 import { setOf } from '../functions/platform/collections.js';
 import type { Services } from '../functions/platform/services.js';
 import { ALL_TIME, daysOver, type TimeRange } from '../functions/platform/time.js';
-import { changesBy, type EventChanges } from '../functions/queries/events-changes.js';
+import { changesBy, type EventChanges, type TriedChanges } from '../functions/queries/events-changes.js';
 import { type EventLabel, readMarkLabels } from '../functions/queries/labels.js';
 import { closeWindow } from '../functions/scheduling/close-window.js';
 import type { WindowState } from '../functions/scheduling/window-state.js';
@@ -29,12 +29,18 @@ export async function prepareDetection({ db }: Services, { range, thresholds }: 
   await checksumHours(db, windowsOf(range));
 }
 
-/** Later days depend on the range, but are not part of this run. This prints how many the next run will detect again. */
-export async function noteLaterDays({ db }: Services, range: TimeRange): Promise<void> {
-  if (range.to >= ALL_TIME.to) return;
-  const calendar = await Calendar.read(db, { from: daysOver(range).to, to: ALL_TIME.to });
+const laterThan = (range: TimeRange): TimeRange => ({ from: daysOver(range).to, to: ALL_TIME.to });
+
+/** Later days depend on the range, but are not part of its run. This counts those that the next run will detect again. */
+async function staleDaysAfter({ db }: Services, range: TimeRange): Promise<number> {
+  if (range.to >= ALL_TIME.to) return 0;
+  const calendar = await Calendar.read(db, laterThan(range));
   const stale = calendar.codes().flatMap((code) => calendar.unitsOf(code).filter(({ state }) => state === 'stale'));
-  const days = setOf(stale.map(({ day }) => day)).length;
+  return setOf(stale.map(({ day }) => day)).length;
+}
+
+export async function noteLaterDays(services: Services, range: TimeRange): Promise<void> {
+  const days = await staleDaysAfter(services, range);
   if (days > 0)
     note(`Detection left ${counted(days, 'later day')} alone. The next run without --to examines them again.`);
 }
@@ -46,16 +52,37 @@ export async function detect(services: Services, request: DetectRequest): Promis
   return state;
 }
 
+/**
+ * Does a dry run's work on its range, and then that of the next run on the later days. An event that outlasts the range
+ * changes only then, so a dry run that stopped with the range would call a change harmless that is not.
+ */
+export async function withNextRun<Result extends EventChanges>(
+  trial: Services,
+  range: TimeRange,
+  labels: readonly EventLabel[],
+  work: () => Promise<Result>,
+): Promise<Result & TriedChanges> {
+  const { result, hasLaterDays, ...after_next_run } = await changesBy(trial.db, labels, async () => {
+    const [result, days] = [await work(), await staleDaysAfter(trial, range)];
+    if (days > 0) closeWindow(await runDetection(trial, { range: laterThan(range), alerts: false }));
+    return { result, hasLaterDays: days > 0 };
+  });
+  return hasLaterDays ? { ...result, after_next_run } : result;
+}
+
 /** What `detect` would do to the events. The labels default to the reviewers' marks. */
 export function tryDetection(
   services: Services,
   request: DetectRequest,
   labels?: readonly EventLabel[],
-): Promise<EventChanges> {
-  return onTrial(services, async (trial) =>
-    changesBy(trial.db, labels ?? (await readMarkLabels(trial.db)), async () => {
-      closeWindow(await detect(trial, { ...request, alerts: false }));
-      return {};
-    }),
-  );
+): Promise<TriedChanges> {
+  return onTrial(services, async (trial) => {
+    const used = labels ?? (await readMarkLabels(trial.db));
+    return withNextRun(trial, request.range, used, () =>
+      changesBy(trial.db, used, async () => {
+        closeWindow(await detect(trial, { ...request, alerts: false }));
+        return {};
+      }),
+    );
+  });
 }

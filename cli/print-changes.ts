@@ -1,5 +1,5 @@
 import type { Event } from '../functions/queries/events.js';
-import type { ChangedEvent, EventChanges } from '../functions/queries/events-changes.js';
+import type { ChangedEvent, EventChanges, TriedChanges } from '../functions/queries/events-changes.js';
 import { shortList } from '../functions/queries/claims/format.js';
 import { LABEL_RESULTS } from '../functions/queries/label-scores.js';
 import { printTable } from './table.js';
@@ -19,7 +19,15 @@ function differenceIn(column: ChangedEvent['columns'][number], { before, after }
   return [...onlyIn('gains', is, was), ...onlyIn('loses', was, is)].join('; ');
 }
 
-export function printEventChanges(changes: EventChanges, isDryRun: boolean): void {
+export function printEventChanges(changes: TriedChanges, isDryRun: boolean): void {
+  if (changes.after_next_run) print('In the range:');
+  printChanges(changes, isDryRun);
+  if (!changes.after_next_run) return;
+  print('\nIn all, once the next run has examined the later days:');
+  printChanges(changes.after_next_run, isDryRun);
+}
+
+function printChanges(changes: EventChanges, isDryRun: boolean): void {
   const { events_gained, events_changed, events_lost, labels } = changes;
   const would = isDryRun ? 'would be ' : '';
   print(`${counted(events_gained.length, 'event')} ${would}gained`);

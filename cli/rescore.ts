@@ -7,12 +7,12 @@ import { isTheWriter, LEFT_TO_THE_STACK } from '../functions/ledger/writer.js';
 import { UsageError } from '../functions/platform/errors.js';
 import type { Services } from '../functions/platform/services.js';
 import { startOfHour, type TimeRange } from '../functions/platform/time.js';
-import { changesBy, type EventChanges } from '../functions/queries/events-changes.js';
+import { changesBy, type TriedChanges } from '../functions/queries/events-changes.js';
 import { type EventLabel, readMarkLabels } from '../functions/queries/labels.js';
 import { stageOverlay } from '../functions/reference/update.js';
 import { closeWindow } from '../functions/scheduling/close-window.js';
 import type { Registry } from '../rules/rule.js';
-import { noteLaterDays } from './detect.js';
+import { noteLaterDays, withNextRun } from './detect.js';
 import { runDetection } from './local/pipeline.js';
 import { counted, note } from './terminal.js';
 import { onTrial } from './trial.js';
@@ -29,7 +29,7 @@ export interface RescoreRequest {
   readonly labels?: readonly EventLabel[];
 }
 
-export interface RescoreResult extends EventChanges {
+export interface RescoreResult extends TriedChanges {
   readonly rule_set: string;
   readonly hours: number;
   /** Those of the hours that can be rescored from tier 2 alone. */
@@ -92,7 +92,10 @@ export async function rescore(services: Services, request: RescoreRequest): Prom
 /** What `rescore` would do to the verdicts and the events. */
 export function tryRescore(services: Services, request: RescoreRequest): Promise<RescoreResult> {
   return onTrial(services, async (trial, database) => {
-    const [result, hours] = await scoreAndDetect(trial, request);
-    return { ...result, changes: await compareVerdicts(services.db, database, hours) };
+    const labels = request.labels ?? (await readMarkLabels(trial.db));
+    return withNextRun(trial, request.range, labels, async () => {
+      const [result, hours] = await scoreAndDetect(trial, { ...request, labels });
+      return { ...result, changes: await compareVerdicts(services.db, database, hours) };
+    });
   });
 }

@@ -14,7 +14,7 @@ export const thresholdsSchema = z
   .strictObject(Object.fromEntries(NAMES.map((name) => [name, threshold])), {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
-        ? `has no threshold ${issue.keys.join(', ')}. There are: ${NAMES.join(', ')}`
+        ? `There is no threshold ${issue.keys.join(', ')}. There are: ${NAMES.join(', ')}`
         : undefined,
   })
   .transform((given): Partial<Thresholds> =>

@@ -34,6 +34,11 @@ export interface EventChanges {
   readonly labels: Readonly<Record<'before' | 'after', Record<LabelResult, number>>>;
 }
 
+export interface TriedChanges extends EventChanges {
+  /** If the range leaves later days stale: all that will differ from now, once the next run has examined those too. */
+  readonly after_next_run?: EventChanges;
+}
+
 /** Pairs each event with itself or its successor. Of two that merge, one changes and the other is lost. */
 export function compareEvents(before: readonly Event[], after: readonly Event[]): Omit<EventChanges, 'labels'> {
   const [known, unpaired] = [

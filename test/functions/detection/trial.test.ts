@@ -16,7 +16,7 @@ import { scratchFolder, testServices } from '../../support/services.js';
 import { addVisits } from '../../support/tier2-rows.js';
 
 const LATER = END + 20 * DAY;
-const elsewhere = tinyVisits({ endsAt: LATER }).map((visit) => ({
+const elsewhere = tinyVisits({ endsAt: LATER + HOUR }).map((visit) => ({
   ...visit,
   probe: { ...visit.probe, probe_cc: 'XB' },
 }));
@@ -68,6 +68,12 @@ test('a dry run changes nothing and predicts the real run, which keeps to its ra
   await detect(services, { range: ALL_TIME, thresholds: {} });
   expect((await listEvents(db)).map(({ event_id }) => event_id)).toEqual([later.event_id, earlier.event_id]);
   expect(await readOverrides(db)).toEqual([]);
+});
+
+test('a dry run also tells what the next run will do to an event that outlasts the range', async () => {
+  const { after_next_run } = await tryDetection(services, { range: { from: END, to: LATER }, thresholds: STRICT });
+  expect(after_next_run?.events_changed).toMatchObject([{ before: { probe_cc: 'XB' } }]);
+  expect(after_next_run?.events_changed[0]?.columns).toContain('detected_at');
 });
 
 test('an event that loses sites, or gets another id, is changed and not the same', async () => {
