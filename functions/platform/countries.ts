@@ -1,9 +1,18 @@
 const REGIONS = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
 const LETTERS = [...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 
+/** Where the standard name, such as `Congo - Kinshasa`, is made for a menu and not for a sentence. */
+const NAMES: Readonly<Record<string, string>> = {
+  CD: 'Democratic Republic of the Congo',
+  CG: 'Republic of the Congo',
+  HK: 'Hong Kong',
+  MM: 'Myanmar',
+  MO: 'Macao',
+};
+
 /** Like `Uganda`. A user-assigned code stays as it is, but for XK, which everyone uses for Kosovo. */
 export function countryName(probe_cc: string): string {
-  return (/^([A-WYZ][A-Z]|XK)$/.test(probe_cc) && REGIONS.of(probe_cc)) || probe_cc;
+  return (/^([A-WYZ][A-Z]|XK)$/.test(probe_cc) && (NAMES[probe_cc] ?? REGIONS.of(probe_cc))) || probe_cc;
 }
 
 /** Every code that has a name and has not been replaced by another. */

@@ -107,7 +107,6 @@ function stagesOf(
   const sites = [...groupBy(blocks, ({ site }) => site)].filter(([site]) => site).sort(([a], [b]) => compare(a, b));
   const freed = sites.filter(([, own]) => areOver(own));
   const late = sites
-    .filter(([, own]) => own.every(({ has_onset }) => has_onset))
     .map(([site, own]) => ({ site, at: earliest(own.map(({ started_at }) => started_at)) }))
     .filter(({ at }) => fromIso(at) >= fromIso(onset) + EVENTS.togetherHours * HOUR)
     .sort((a, b) => compare(a.at, b.at));

@@ -9,6 +9,7 @@ import {
   describeEvidence,
   describeRelated,
   describeWhat,
+  startOfMost,
   titleOf,
 } from '../../queries/claims/event.js';
 import { counted, dateSpan, number, placeName, sentences, shortList, siteName } from '../../queries/claims/format.js';
@@ -48,12 +49,14 @@ export function leadOf(content: Content): string {
 }
 
 export function headlineOf({ event }: Story): string {
-  const { started_at, ended_at, last_blocked_at, is_unmeasured, kind } = event;
+  const { ended_at, last_blocked_at, is_unmeasured, kind } = event;
+  const most = startOfMost(event);
+  const started_at = most ?? event.started_at;
   const when =
     ended_at === null && !is_unmeasured
       ? `since ${kind === 'standing' ? 'at least ' : ''}${dateSpan(started_at, started_at)}`
       : dateSpan(started_at, ended_at === null ? last_blocked_at : fromIso(ended_at) - 1);
-  return `${titleOf(event)}, ${when}`;
+  return `${titleOf(event)}, ${most ? 'most of them ' : ''}${when}`;
 }
 
 /**
@@ -107,6 +110,7 @@ export function limitsOf(content: Content): string[] {
       'The names of networks are not in the data, so they are given by number.',
     content.test_lists === '' && 'No test lists were loaded, so websites have no category.',
     untested.length > 0 &&
+      untested.length < Object.keys(CATEGORY_WORDS).length &&
       (untested.length > Object.keys(CATEGORY_WORDS).length / 2
         ? `Nothing is known to have been tested in ${untested.length} of the ${Object.keys(CATEGORY_WORDS).length} categories of the test lists.`
         : `No site was tested in these categories: ${untested.map(([, name]) => name).join('; ')}.`),

@@ -2,6 +2,7 @@
 import { DETECTION } from '../../../rules/detection.js';
 import { kindOfEvent } from '../../../rules/event-kinds.js';
 import { describeMechanism } from '../../../rules/mechanisms.js';
+import { siteOf } from '../../../rules/targets.js';
 import { setOf } from '../../platform/collections.js';
 import { DAY, fromIso, HOUR, toIso } from '../../platform/time.js';
 import type { RelatedEvent } from '../events-context.js';
@@ -40,17 +41,29 @@ export function titleOf(event: Claimed): string {
   return `${what} ${event.is_new ? 'first seen ' : ''}${verb} in ${country}`;
 }
 
-function whenOf({ kind, started_at, ended_at, last_blocked_at, is_unmeasured }: Claimed): string {
-  const start = `${kind === 'standing' ? 'at least ' : ''}${moment(started_at)}`;
-  if (ended_at !== null) return `from ${start} to ${moment(ended_at)}`;
-  return is_unmeasured ? `from ${start} to at least ${moment(last_blocked_at)}` : `since ${start}`;
+/** If the event's start holds for only a minority of its sites: the time by which most had been seen failing. */
+export function startOfMost({ sites, subjects, inferred_sites, late_sites, late_at }: Claimed): string | undefined {
+  const uncounted = new Set(subjects.length > 0 ? inferred_sites : []);
+  const times = late_at.filter((_, index) => !uncounted.has(late_sites[index] ?? ''));
+  const size = sites.length - uncounted.size;
+  return 2 * times.length > size ? times[Math.floor(size / 2) - (size - times.length)] : undefined;
+}
+
+function whenOf(event: Claimed): string {
+  const { kind, started_at, ended_at, last_blocked_at, is_unmeasured } = event;
+  const end = ended_at !== null ? moment(ended_at) : is_unmeasured && `at least ${moment(last_blocked_at)}`;
+  const start = (time: string): string =>
+    `${end ? 'from' : 'since'} ${kind === 'standing' ? 'at least ' : ''}${moment(time)}`;
+  const most = startOfMost(event);
+  if (most) return `, the first ${start(started_at)} and most ${start(most)}${end ? `, to ${end}` : ''}`;
+  return ` ${start(started_at)}${end ? ` to ${end}` : ''}`;
 }
 
 /** What happened, where, when and how. */
 export function describeWhat(event: Claimed): string {
   const { kind, mechanisms, n_intervals, share_during } = event;
   const isPast = event.ended_at !== null || event.is_unmeasured;
-  const place = `${whereOf(event)} ${whenOf(event)}`;
+  const place = `${whereOf(event)}${whenOf(event)}`;
   if (kind === 'shutdown') {
     return sentences(
       `Measurements ${isPast ? '' : 'have '}all but stopped ${place}, while they went on elsewhere.`,
@@ -72,12 +85,18 @@ export function describeWhat(event: Claimed): string {
   return sentences(subjectOf(event), isPast ? were : `${have} been`, ...degree, verb, `${place}${how}.`);
 }
 
-/** Like `a and b at T`, or `a and b between T and U`. */
-function staged(sites: readonly string[], times: readonly string[], what: string): string {
-  const [first, ...later] = setOf(times);
-  if (first === undefined) return '';
+/** Like `at T`, or `between T and U`. */
+function spanOf(times: readonly string[]): string {
+  const [first = '', ...later] = setOf(times);
   const last = later.at(-1);
-  return `${shortList(sites.map(siteName))} ${what} ${last ? `between ${moment(first)} and ${moment(last)}` : `at ${moment(first)}`}.`;
+  return last ? `between ${moment(first)} and ${moment(last)}` : `at ${moment(first)}`;
+}
+
+/** Some of an event's sites, the best known first. */
+function someOf({ subjects }: Claimed, sites: readonly string[]): string {
+  const rest = new Set(sites);
+  const known = subjects.map(siteOf).filter((site) => rest.delete(site));
+  return shortList([...known, ...rest].map(siteName));
 }
 
 /** Which sites have other dates than the event as a whole, and what is not known. */
@@ -85,11 +104,13 @@ export function describeCourse(event: Claimed): string {
   const { kind, ended_at, freed_sites, freed_at, late_sites, late_at, subjects, inferred_sites: inferred } = event;
   const isEarly = (_: string, index: number): boolean =>
     ended_at === null || fromIso(freed_at[index] ?? ended_at) + togetherHours * HOUR <= fromIso(ended_at);
+  const freed = freed_sites.filter(isEarly);
   const [isOne, isCensorship] = [inferred.length === 1, !kindOfEvent(kind).cause];
   return sentences(
     kind === 'standing' && 'When it began is not known.',
-    staged(late_sites, late_at, 'began to fail later,'),
-    staged(freed_sites.filter(isEarly), freed_at.filter(isEarly), `worked again${ended_at ? ' earlier,' : ''}`),
+    late_sites.length > 0 && `Failures of ${someOf(event, late_sites)} were first seen later, ${spanOf(late_at)}.`,
+    freed.length > 0 &&
+      `${someOf(event, freed)} worked again${ended_at ? ' earlier,' : ''} ${spanOf(freed_at.filter(isEarly))}.`,
     event.is_unmeasured &&
       `Nobody has measured it since ${moment(event.last_measured_at)}, so it is not known whether it goes on.`,
     isCensorship &&
@@ -153,7 +174,8 @@ export function describeEvidence(event: Claimed): string {
     `${start} ${observersOf(event)}.`,
     n_measurements > 0 &&
       `While it lasted${event.n_intervals > 1 ? ', pauses included' : ''}, ${number(n_own)} of ${counted(n_measurements, 'measurement')} of the affected sites and networks ${how} (${share(n_own, n_measurements)})${n_before > 0 && isDated ? `, against ${before}` : ''}.`,
-    n_own < n_failed && `Another ${number(n_failed - n_own)} failed in other ways.`,
+    n_own < n_failed &&
+      `Another ${number(n_failed - n_own)} failed in ${n_failed - n_own > 1 ? 'other ways' : 'a different way'}.`,
     n_before > 0 &&
       !isDated &&
       `The ${counted(n_before, 'measurement')} of the ${beforeDays} days before did not establish whether it was there already.`,

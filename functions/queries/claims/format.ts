@@ -80,11 +80,22 @@ export function share(part: number, whole: number): string {
 export const partOfWhole = (part: number, whole: number): string =>
   `${number(part)} of ${number(whole)} (${share(part, whole)})`;
 
-/** `Telegram` for the app `telegram`, and `Telegram (dc pool)` for its part. A hostname or a URL stays as it is. */
+/** The parts of apps whose own names mean nothing to a reader. */
+const PART_NAMES: Partial<Record<string, string>> = {
+  'telegram/dc_pool': 'app servers',
+  'whatsapp/endpoints': 'chat servers',
+  'signal/sfu': 'calls',
+  'tor/dir_port': 'directory ports',
+  'tor/or_port': 'relays',
+  'tor/or_port_dirauth': 'directory authorities',
+  'tor/obfs4': 'obfs4 bridges',
+};
+
+/** `Telegram` for the app `telegram`, and `Telegram (web)` for its part. A hostname or a URL stays as it is. */
 export function siteName(name: string): string {
   const [app = '', part] = name.split('/');
   if (!Object.hasOwn(APP_NAMES, app)) return name;
-  return `${APP_NAMES[app]}${part && part !== 'all' ? ` (${part.replaceAll('_', ' ')})` : ''}`;
+  return `${APP_NAMES[app]}${part && part !== 'all' ? ` (${PART_NAMES[name] ?? part.replaceAll('_', ' ')})` : ''}`;
 }
 
 /** Like `Safaricom (AS33771)`. */
@@ -93,7 +104,7 @@ export const networkName = (asn: number | string, name = ''): string => (name ? 
 /** Like `Kenya`, and `the United States`. */
 export function placeName(probe_cc: string): string {
   const name = countryName(probe_cc);
-  return /^United |Republic$|Islands$|Territories$|^(Netherlands|Philippines|Bahamas|Gambia|Maldives|Comoros|Seychelles)$/.test(
+  return /^United |Republic|Islands$|Territories$|^(Netherlands|Philippines|Bahamas|Gambia|Maldives|Comoros|Seychelles)$/.test(
     name,
   )
     ? `the ${name}`

@@ -166,7 +166,10 @@ function checksOf(event: any, blocks: any[], all: any[]): [string, (...found: st
       String.raw`${NAMES} worked again(?: earlier,)? at ${MOMENT}`,
       (names, time) => endsAt(ofSites(names), timeOf(time)),
     ],
-    [String.raw`${NAMES} began to fail later, at ${MOMENT}`, (names, time) => beginsAt(ofSites(names), timeOf(time))],
+    [
+      String.raw`Failures of ${NAMES} were first seen later, at ${MOMENT}`,
+      (names, time) => beginsAt(ofSites(names), timeOf(time)),
+    ],
     [String.raw`(?:since|from) (?:at least )?${MOMENT}`, (time) => beginsAt(own, timeOf(time))],
     [String.raw` to ${MOMENT}`, (time) => endsAt(own, timeOf(time))],
     [String.raw`, through ([^.]+)\.`, (how) => hasMethods(own, how)],

@@ -42,6 +42,7 @@ describe('a headline', () => {
   it.each([
     ['Telegram blocked in Kenya', ['telegram/dc_pool', 'telegram/web', 'web.telegram.org'].map((name) => block(name))],
     ['Telegram (web) blocked in Kenya', [block('telegram/web')]],
+    ['Tor (directory authorities) blocked in Myanmar', [block('tor/or_port_dirauth', { probe_cc: 'MM' })]],
     ['WhatsApp blocked in the Philippines', [block('whatsapp/all', { probe_cc: 'PH' })]],
     [
       'x.com, z.example and 4 more blocked in Kenya',
@@ -103,7 +104,17 @@ it.each([
 
 it('a site that joined later has its own date', () => {
   expect(describeEvent(eventWith(block('a.example'), block('b.example', { started_at: LATER })))).toContain(
-    'b.example began to fail later, at 12:00 UTC on 10 November 2023.',
+    'Failures of b.example were first seen later, at 12:00 UTC on 10 November 2023.',
+  );
+});
+
+it('a list does not take the date of its first site if most were first measured later', () => {
+  const standing = { kind: 'standing', has_onset: false };
+  const later = ['10', '11', '12', '13'].map((day) =>
+    block(`${day}.example`, { ...standing, started_at: `2023-11-${day}T00:00:00Z` }),
+  );
+  expect(describeEvent(eventWith(block('a.example', standing), ...later))).toContain(
+    'in Kenya, the first since at least 08:00 UTC on 8 November 2023 and most since at least 00:00 UTC on 11 November 2023, through',
   );
 });
 
