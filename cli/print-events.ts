@@ -3,8 +3,9 @@ import { type Block, listBlocks } from '../functions/queries/blocks.js';
 import { alertsOfEvent, type Event } from '../functions/queries/events.js';
 import { describeEvent, describeEvidence, outsideLinksOf, titleOf } from '../functions/queries/claims/event.js';
 import { causesOfBlock } from '../functions/queries/claims/cause.js';
+import { describeMarks } from '../functions/queries/claims/changes.js';
 import { namesOf } from '../functions/queries/claims/subject.js';
-import { readableTime, shortList, siteName } from '../functions/queries/claims/format.js';
+import { readableTime, sentences, shortList, siteName } from '../functions/queries/claims/format.js';
 import { oneWithContext } from '../functions/queries/events-context.js';
 import { kindOfEvent } from '../rules/event-kinds.js';
 import { type HistoryEntry, readHistory } from '../functions/queries/marks.js';
@@ -76,7 +77,8 @@ function lineOf({ marked_at, author, mark, block, note, private_note }: HistoryE
 /** One event in full: what happened, how sure, its witnesses, its alerts and its blocks. */
 export async function printEvent(db: Database, found: Event): Promise<void> {
   const event = await oneWithContext(db, found);
-  for (const line of [titleOf(event), '', describeEvent(event), describeEvidence(event), '']) print(line);
+  const paragraph = sentences(describeMarks(event), describeEvent(event));
+  for (const line of [titleOf(event), '', paragraph, describeEvidence(event), '']) print(line);
   const alerts = await alertsOfEvent(db, event);
   const fields = {
     Event: [`${event.event_id} (${event.kind}, ${event.status})`],
