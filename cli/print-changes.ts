@@ -23,7 +23,8 @@ export function printEventChanges(changes: TriedChanges, isDryRun: boolean): voi
   if (changes.after_next_run) print('In the range:');
   printChanges(changes, isDryRun);
   if (!changes.after_next_run) return;
-  print('\nIn all, once the next run has examined the later days:');
+  print('');
+  print('In all, once the next run has examined the later days:');
   printChanges(changes.after_next_run, isDryRun);
 }
 

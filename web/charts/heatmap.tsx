@@ -32,7 +32,7 @@ export function Heatmap(props: ChartProps): JSX.Element {
       {...props}
       period={period}
       legend={Object.values(STATES)}
-      guide="Each observer, a volunteer’s device, counts once however much it measured. Select a square to list its measurements."
+      guide="Each observer (a probe, or a test run with no probe id) counts once however much it measured. Select a square to list its measurements."
       draw={draw}
     />
   );

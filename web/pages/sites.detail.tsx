@@ -11,7 +11,7 @@ import { OtherDays, Ranged } from '../parts/ranged.js';
 import { SiteMatches } from '../parts/site-matches.js';
 import { WhyPanel } from '../parts/why.js';
 import { latestSpan, type Span } from '../period.js';
-import { countryName, filterSuffix } from '../words.js';
+import { countryName, filterSuffix, siteName } from '../words.js';
 
 export default function SitePage({ name }: DetailProps): JSX.Element {
   const site = siteOf(nameIn(name));
@@ -40,7 +40,7 @@ export default function SitePage({ name }: DetailProps): JSX.Element {
             )}
           </>
         }
-        title={site}
+        title={siteName(site)}
       />
       <Ranged
         fallback={fallback}
@@ -68,7 +68,12 @@ export default function SitePage({ name }: DetailProps): JSX.Element {
               <Heatmap filter={filter} span={span} title={`${site} by hostname${where}`} by="target" top={20} />
             </Section>
             {probe_cc && (
-              <WhyPanel probe_cc={probe_cc} site={site} until={span.to} title="What detection made of the last day" />
+              <WhyPanel
+                probe_cc={probe_cc}
+                site={site}
+                until={span.to}
+                title="What detection said at the end of these days"
+              />
             )}
             <RecentEvents />
           </>

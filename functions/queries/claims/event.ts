@@ -160,6 +160,12 @@ function observersOf({ n_observers, n_sessions }: Claimed): string {
   return `at most ${observers} saw it (${which} ${n_sessions === 1 ? 'is a test run' : 'are test runs'} with no probe id, and one person may make many)`;
 }
 
+/** One test of an app gives a row for each of its parts, so the counts then exceed the number of tests. */
+function hasSeveralParts({ targets }: Claimed): boolean {
+  const parts = targets.filter((target) => target.includes('/'));
+  return setOf(parts.map(siteOf)).length < parts.length;
+}
+
 /** How sure, and why. Each share says what it is a share of. */
 export function describeEvidence(event: Claimed): string {
   const { kind, confidence, n_failed, n_own, n_measurements, n_before, n_own_before } = event;
@@ -173,9 +179,10 @@ export function describeEvidence(event: Claimed): string {
   return sentences(
     `${start} ${observersOf(event)}.`,
     n_measurements > 0 &&
-      `While it lasted${event.n_intervals > 1 ? ', pauses included' : ''}, ${number(n_own)} of ${counted(n_measurements, 'measurement')} of the affected sites and networks ${how} (${share(n_own, n_measurements)})${n_before > 0 && isDated ? `, against ${before}` : ''}.`,
+      `${event.ended_at === null ? 'So far' : 'While it lasted'}${event.n_intervals > 1 ? ', pauses included' : ''}, ${number(n_own)} of ${counted(n_measurements, 'measurement')} of the affected sites and networks ${how} (${share(n_own, n_measurements)})${n_before > 0 && isDated ? `, against ${before}` : ''}.`,
     n_own < n_failed &&
       `Another ${number(n_failed - n_own)} failed in ${n_failed - n_own > 1 ? 'other ways' : 'a different way'}.`,
+    hasSeveralParts(event) && 'Each part of an app counts as a measurement.',
     n_before > 0 &&
       !isDated &&
       `The ${counted(n_before, 'measurement')} of the ${beforeDays} days before did not establish whether it was there already.`,

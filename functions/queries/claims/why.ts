@@ -5,7 +5,18 @@ import { CENSORSHIP_KINDS, kindOfEvent } from '../../../rules/event-kinds.js';
 import { setOf } from '../../platform/collections.js';
 import { fromIso, HOUR, MINUTE } from '../../platform/time.js';
 import type { VoteTotals, Weighing, Why } from '../why-reply.js';
-import { counted, moment, networkName, number, partOfWhole, placeName, share, shortList, siteName } from './format.js';
+import {
+  capitalised,
+  counted,
+  moment,
+  networkName,
+  number,
+  partOfWhole,
+  placeName,
+  share,
+  shortList,
+  siteName,
+} from './format.js';
 
 type Found = Omit<Why, 'sentence'>;
 
@@ -139,7 +150,7 @@ export function whyTables({ from, to, votes, weighings: [weighing] }: Found): Wh
       `which ${(100 * weighing.baseline).toFixed(1)}% of its votes show by chance. A block had evidence of ` +
       `${score(weighing.evidence)} against a threshold of ${score(weighing.threshold)}. A score is evidence less cost, and the highest wins.`,
     head: ['Scope', 'Would be', 'Score'],
-    rows: weighing.scopes.map((each) => [each.scope, each.kind, score(each.score)]),
+    rows: weighing.scopes.map((each) => [each.scope, capitalised(kindOfEvent(each.kind).label), score(each.score)]),
   };
   return [ofVotes, ofScopes].filter((table): table is typeof ofVotes => table !== undefined && table.rows.length > 0);
 }

@@ -205,7 +205,7 @@ describe('a report', () => {
     const { text, blocks } = await written();
     await markBlock(db, block!, { mark: '', note: '' });
     expect(blocks.map(({ probe_asn }) => probe_asn)).toEqual(['64496']);
-    expect(text).toContain('While it lasted, 18 of 18 measurements');
+    expect(text).toContain(', 18 of 18 measurements');
     expect(text).toContain('1 block that a reviewer marked false is left out');
   });
 });

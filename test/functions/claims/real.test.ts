@@ -28,6 +28,6 @@ it.skipIf(!hasRealData)('Myanmar blocked a list with many news sites, through DN
   );
   await detectEvents(services);
   expect(await lead(services, 'MM', '2020-03-01', '2020-04-10')).toMatch(
-    /^1\d\d sites, among them \d\d in the category news media .* in Myanmar .* March 2020, through DNS/,
+    /^1\d\d sites, among them \d\d in the category news media .* in Myanmar, the first since .* 13 March 2020 and most since .* 2\d March 2020, through DNS/,
   );
 });
