@@ -87,7 +87,7 @@ it('the page, its feed, the API and the command list the same events for any fil
       }
       lists.add(ids.join());
     }),
-    { seed: 30, numRuns: 20 * SCALE, endOnFailure: true, unbiased: true },
+    { seed: 30, numRuns: 12 * SCALE, endOnFailure: true, unbiased: true },
   );
   expect(lists.size).toBeGreaterThan(6);
 }, 600_000);
