@@ -65,10 +65,10 @@ describe('disk-space', () => {
   });
 
   it('forecasts from the samples of its own server', async () => {
-    await sampleDisk(services);
+    await sampleDisk({ ...services, now: () => now });
     expect(await read('disk-space')).toMatchObject({ ok: true, value: null });
     await db.command(
-      `INSERT INTO ledger_disk SELECT host, checked_at - INTERVAL 2 DAY, 2 * free_bytes FROM ledger_disk`,
+      `INSERT INTO ledger_disk SELECT host, checked_at - INTERVAL 2 DAY, intDiv(5 * free_bytes, 2) FROM ledger_disk`,
     );
     expect(await read('disk-space')).toMatchObject({ ok: false, value: 1 });
   });
