@@ -17,7 +17,7 @@ export const TERMS: readonly Term[] = [
   ['Scope: domain', 'scopes.ts', 'family.length > 1', 'false'],
   ['Scope: page', 'scopes.ts', "input !== '' && layer", 'false && layer'],
   ['Scope: address or provider', 'scopes.ts', 'const causes = isDns', 'const causes = true'],
-  ['Scope: list', 'scopes.ts', 'own.some(repeats)', 'false'],
+  ['Scope: list', 'scopes.ts', 'own.find(repeats)?.site.family', 'undefined'],
   ['Scope: a provider needs three sites that just failed', 'scopes.ts', '!haveJustFailed(places, outcome)', 'false'],
   ['Scope: a list needs failures that repeat', 'scopes.ts', 'streakOf(place).length > 1', 'true'],
   ['Sources: a burst is one', 'intake.ts', 'isInBurst(site, network, row)', 'false'],

@@ -56,7 +56,7 @@ function onsetsOf({ networks, input, symptom }: Scope, now: Seconds): Seconds[] 
   for (const places of networks)
     for (const place of places)
       for (const series of place.series) {
-        const own = series.votes.filter(({ outcome }) => outcome === (symptom ?? outcome) && outcome !== 'ok').length;
+        const own = sumBy(series.votes, ({ outcome }) => Number(outcome !== 'ok' && outcome === (symptom ?? outcome)));
         if (own === 0 || (input ?? series.input) !== series.input) continue;
         failures += own;
         for (const share of [TOTAL, PART]) {

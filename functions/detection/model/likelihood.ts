@@ -18,10 +18,13 @@ export function mixed(evidence: number, prior: number): number {
 
 /** The evidence of many units, under the probability of taking part that fits them best. */
 export function mixture(units: readonly number[], priors: readonly number[]): { evidence: number; prior: number } {
+  // A list has thousands of units, and most have the same few good votes.
+  const counts = new Map<number, number>();
+  for (const unit of units) counts.set(unit, (counts.get(unit) ?? 0) + 1);
   let best = { evidence: -Infinity, prior: 0 };
   for (const prior of priors) {
     let evidence = 0;
-    for (const unit of units) evidence += mixed(unit, prior);
+    for (const [unit, count] of counts) evidence += count * mixed(unit, prior);
     if (evidence > best.evidence) best = { evidence, prior };
   }
   return best;

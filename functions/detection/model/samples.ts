@@ -51,13 +51,18 @@ export function firstFailureOf({ failures }: Sample): Seconds {
 
 /** The commonest symptom on a network, and the resolvers that show it. In a tie, weather gives way. */
 function methodOn(scope: Scope, places: readonly Place[], onset: Seconds): { symptom: Symptom; resolvers?: number[] } {
+  if (scope.symptom && !traitsOf(scope.symptom).isDns) return { symptom: scope.symptom };
   const seen = new Map<Symptom, number[]>();
   for (const place of places)
-    for (const series of place.series) {
-      if ((scope.input ?? series.input) !== series.input) continue;
-      for (const { outcome } of votesSince(series, onset))
-        if (failureOf(outcome) === scope.failure) entryOf(seen, outcome as Symptom, () => []).push(series.resolver_asn);
-    }
+    for (const { input, votes, resolver_asn } of place.series)
+      for (const { time, outcome } of votes)
+        if (
+          outcome !== 'ok' &&
+          time >= onset &&
+          failureOf(outcome) === scope.failure &&
+          (scope.input ?? input) === input
+        )
+          entryOf(seen, outcome as Symptom, () => []).push(resolver_asn);
   const rated = (each: Symptom): number => (seen.get(each)?.length ?? 0) - (traitsOf(each).isWeather ? 1 / 2 : 0);
   const symptom =
     scope.symptom ?? maxBy(setOf(seen.keys()), rated) ?? (scope.failure === 'blocked' ? 'timeout' : scope.failure);

@@ -78,7 +78,8 @@ function setsOn(network: Network, failed: readonly Place[]): Scope[] {
     }
     // Only failures that repeat tell a list from losses that move from site to site.
     const repeats = (place: Place): boolean => lastVoteOf(place)?.outcome === outcome && streakOf(place).length > 1;
-    if (own.some(repeats) && countFamilies(all.filter(repeats)) > 1)
+    const family = own.find(repeats)?.site.family;
+    if (family && all.some((place) => repeats(place) && place.site.family !== family))
       scopes.push({ ...shared, name: `list on AS${network.probe_asn}`, networks: [all], leastFamilies: 2 });
   }
   return scopes;
