@@ -23,11 +23,11 @@ export type Thresholds = Readonly<typeof THRESHOLDS>;
 
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 8,
+  version: 9,
 
   votes: {
     /** The same for how votes are built, which takes longer to do again. */
-    version: 5,
+    version: 6,
     /** A step is slow if it takes this long, and `slowFactor` times what the session's quicker sites took. */
     slowHandshakeMs: 2000,
     slowFetchMs: 8000,

@@ -27,7 +27,7 @@ export const TERMS: readonly Term[] = [
     'maySessionsCount(found, sample, votes, context)',
     'false',
   ],
-  ['Sources: a crowd that has gone', 'rivals/sources.ts', '|| hasCrowdGone(sample)', ''],
+  ['Sources: a crowd that has gone', 'rivals/sources.ts', '|| hasCrowdGone(sample, votes)', ''],
   ['Sources: contradicted newcomers are one', 'rivals/sources.ts', 'isContradicted(sample, context.now)', 'false'],
   ['Evidence: a past borrowed from other networks', 'samples.ts', 'withBorrowedPast(samples) :', 'samples :'],
   ['Evidence: failures with another symptom', 'samples.ts', 'else if (!scope.symptom)', 'else if (false)'],

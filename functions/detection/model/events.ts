@@ -78,8 +78,11 @@ export function accompanied(country: Country, sample: Sample, onset: Onset): Eve
       return lastGood - TOGETHER <= event.renewed_at && event.renewed_at <= started_at + TOGETHER;
     // Sites that are first seen blocked by one method, each within days of the last, are one list.
     const isOfList = started_at - event.renewed_at <= STAGE && started_at - event.started_at <= beforeDays * DAY;
+    // Each network may carry out a directive in its own way.
+    const isAlike =
+      hasSymptom || (event.is_new && event.methods.every(([asn]) => asn !== sample.place.network.probe_asn));
     return (
-      isOfList && hasSymptom && (event.is_new || !isNew(country, onset) || started_at - event.started_at < TOGETHER * 2)
+      isOfList && isAlike && (event.is_new || !isNew(country, onset) || started_at - event.started_at < TOGETHER * 2)
     );
   };
   const events = [...country.events.values()].filter(fits);

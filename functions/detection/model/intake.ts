@@ -63,7 +63,9 @@ export function takeVote(country: Country, vote: VoteRow, now: Seconds): Place |
   if (isClear(outcome, 'blocked')) series.last_good = time;
   let isExplained = false;
   for (const block of site.blocks) {
-    if (!isOpen(block) || !reaches(block, row)) continue;
+    // Another network's own resolver stands for those of the block.
+    const isPeer = block.probe_asn !== row.probe_asn && resolver_asn === row.probe_asn;
+    if (!isOpen(block) || !reaches(isPeer ? { ...block, resolvers: [] } : block, row)) continue;
     if (block.software_version !== '' && block.software_version !== row.software_version) continue;
     follow(country, block, place, row);
     const isOfBlock = block.probe_asn === row.probe_asn && (outcome === 'ok' || failureOf(outcome) === block.failure);

@@ -92,7 +92,9 @@ export function samplesOf(scope: Scope, onset: Seconds, now: Seconds): Sample[] 
         // Its good votes since the onset may have become baseline already.
         if (good === before && last_good >= onset && symptom !== 'slow') good++;
         for (const [own, alike] of failed ? groupBy(failed, ({ outcome }) => outcome as Symptom) : []) {
-          const baseline = baselineOf(place, each, own, now);
+          // The votes before the onset that are not in the tally yet are the past as well.
+          const earlier = votes.filter(({ time, outcome }) => time < onset && outcome === own).length;
+          const baseline = Math.max(baselineOf(place, each, own, now), earlier / (each.n + votes.length + priorVotes));
           const entry = { series: each, symptom: own, baseline, votes: alike };
           if (own === symptom) failures.unshift(entry);
           // A censor mostly keeps to one method on a network, so another symptom is taken for several times as usual.

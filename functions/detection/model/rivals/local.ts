@@ -2,7 +2,7 @@
 import { maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../../rules/detection.js';
 import { traitsOf } from '../../../../rules/symptoms.js';
-import { DAY } from '../../../platform/time.js';
+import { DAY, HOUR } from '../../../platform/time.js';
 import { baselineOf } from '../baseline.js';
 import { claimed, weigh } from '../cases.js';
 import { binomial, mixed, mixture } from '../likelihood.js';
@@ -56,7 +56,11 @@ export const newRules: Rival = (found) => {
 
 /** The server is overloaded, so the test helper fails in many of the same measurements. */
 export const helperFails: Rival = ({ members }, { cost, now }) => {
-  const down = sumBy(members, (sample) => votesOf(sample).filter(({ outcome }) => outcome === 'down').length);
+  // An onset is chosen to suit the block, so the helper's failures just before it count too.
+  const votes = members.flatMap((each) =>
+    votesOf({ ...each, onset: each.onset - DETECTION.events.togetherHours * HOUR }),
+  );
+  const down = votes.filter(({ outcome }) => outcome === 'down').length;
   if (down === 0) return undefined;
   const [{ place, series }] = members;
   const rates = series.map((each) => baselineOf(place, each, 'down', now));

@@ -44,7 +44,10 @@ function isTooSoon(vote: Vote, last: Vote | undefined): boolean {
 }
 
 /** If a crowd measured a site and nobody gets through now, no one broken probe explains where the others have gone. */
-function hasCrowdGone({ series, onset, good }: Sample): boolean {
+function hasCrowdGone({ series, onset, good, symptom }: Sample, [first]: readonly Vote[]): boolean {
+  // One that was failing beside the crowd already has only outlasted it for the night.
+  const isEarlier = ({ time, source }: Vote): boolean => time < onset && source === first?.source;
+  if (series.some(({ votes }) => votes.findLast(isEarlier)?.outcome === symptom)) return false;
   const crowded = ({ votes }: Series): Vote[] =>
     votes.filter((vote, index) => vote.time < onset && vote.outcome === 'ok' && isTooSoon(vote, votes[index - 1]));
   return good === 0 && series.flatMap(crowded).length >= DETECTION.events.several;
@@ -58,7 +61,7 @@ function sourcesOf(found: Case, context: Context): Map<Vote, string> {
   for (const sample of found.samples.filter(({ failures }) => failures.length > 0)) {
     const votes = failedVotesOf(sample).sort((a, b) => a.time - b.time);
     const [contradicted, first] = [isContradicted(sample, context.now), firstFailureOf(sample)];
-    const countsSessions = maySessionsCount(found, sample, votes, context) || hasCrowdGone(sample);
+    const countsSessions = maySessionsCount(found, sample, votes, context) || hasCrowdGone(sample, votes);
     // One session tests many websites, but each app has a session of its own.
     const test = sample.series.some(({ input }) => input !== '') ? '' : sample.place.site.target;
     for (const vote of votes) {
