@@ -36,9 +36,7 @@ export interface Sample {
 }
 
 export function votesSince({ votes }: Series, onset: Seconds): Vote[] {
-  let first = votes.length;
-  while (first > 0 && (votes[first - 1] as Vote).time >= onset) first--;
-  return votes.slice(first);
+  return votes.slice(votes.findLastIndex(({ time }) => time < onset) + 1);
 }
 
 export const votesOf = ({ series, onset }: Sample): Vote[] => flatten(series.map((each) => votesSince(each, onset)));

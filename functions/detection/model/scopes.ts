@@ -46,15 +46,15 @@ function lastVoteOf({ series }: Place): Vote | undefined {
   return last;
 }
 
-const countFamilies = (places: readonly Place[]): number => new Set(places.map(({ site }) => site.family)).size;
-
 /** Whether several services on some places have just failed, and no more have worked since the first of those did. */
 function haveJustFailed(places: readonly Place[], symptom: Symptom): boolean {
   const latest = places
     .map((place) => ({ place, vote: lastVoteOf(place) }))
     .sort((a, b) => (b.vote?.time ?? 0) - (a.vote?.time ?? 0) || compare(a.place.site.target, b.place.site.target))
     .slice(0, 2 * several);
-  return countFamilies(latest.flatMap(({ place, vote }) => (vote?.outcome === symptom ? place : []))) >= several;
+  return (
+    new Set(latest.flatMap(({ place, vote }) => (vote?.outcome === symptom ? place.site.family : []))).size >= several
+  );
 }
 
 /** The sets of sites on one network: those on an address, those at a provider, and any list. */

@@ -9,6 +9,7 @@ import { binomial, mixed, mixture } from '../likelihood.js';
 import { countFailed, failedVotesOf, gainOf, pastOf, type Sample, votesOf, without } from '../samples.js';
 import type { Rival } from './rival.js';
 
+const { togetherHours } = DETECTION.events;
 const { margin } = DETECTION.rivals;
 const { shares, priors } = DETECTION.block;
 const [, , , PART] = shares;
@@ -57,9 +58,7 @@ export const newRules: Rival = (found) => {
 /** The server is overloaded, so the test helper fails in many of the same measurements. */
 export const helperFails: Rival = ({ members }, { cost, now }) => {
   // An onset is chosen to suit the block, so the helper's failures just before it count too.
-  const votes = members.flatMap((each) =>
-    votesOf({ ...each, onset: each.onset - DETECTION.events.togetherHours * HOUR }),
-  );
+  const votes = members.flatMap((each) => votesOf({ ...each, onset: each.onset - togetherHours * HOUR }));
   const down = votes.filter(({ outcome }) => outcome === 'down').length;
   if (down === 0) return undefined;
   const [{ place, series }] = members;

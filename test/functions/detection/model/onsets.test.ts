@@ -93,9 +93,28 @@ describe('sites with no past', () => {
       visit(time, A, outcome, { probe_asn, name: `${probe_asn} ${time % 7}`, sendsId: true }),
     );
 
-  test('end when they work, also if only other networks say so', () => {
-    const events = eventsOf([...hourly(48, -48, 'tls_reset', 64500), ...hourly(60, 0, 'ok', 64501)]);
-    expect(events).toMatchObject([{ kind: 'standing', ended_at: ONSET }]);
+  test.each(['tls_reset', 'dns_injection'] as const)(
+    'end when they work, also if only other networks say so (%s)',
+    (how) => {
+      const events = eventsOf([...hourly(48, -48, how, 64500), ...hourly(60, 0, 'ok', 64501)]);
+      expect(events).toMatchObject([{ kind: 'standing', ended_at: ONSET }]);
+    },
+  );
+
+  test('are one event though each network blocks them in its own way', () => {
+    const methods = ['dns_injection', 'tls_reset'] as const;
+    const networks = methods.map((_, index) => ({
+      probe_cc: 'XA',
+      probe_asn: 64500 + index,
+      probes: 24,
+      sessionsPerHour: 0.7,
+    }));
+    const influences = [
+      ...methods.map((how, index) => cause(how, { urls: added, asns: [64500 + index] })),
+      (each: Visit) => (added.includes(each.url) && each.time < ONSET ? undefined : each),
+    ];
+    const world = { networks, urls: [...URLS, ...added], urlShare: (url: string) => (added.includes(url) ? 0.05 : 1) };
+    expect(ofKind(eventsOf(visitsIn(['XA'], influences, world)), 'standing', 'blocking')).toHaveLength(1);
   });
 
   test('do not end by a network on which they worked all along', () => {

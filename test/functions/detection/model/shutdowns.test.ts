@@ -18,7 +18,10 @@ function shutdownsWith(seed: number, rateAt: (hour: number) => number) {
       ),
     ),
   );
-  const { votes } = inputOf({ visits: [visit(range.from, A, 'ok'), visit(range.to - 12 * HOUR, A, 'ok')], loads: [range] });
+  const { votes } = inputOf({
+    visits: [visit(range.from, A, 'ok'), visit(range.to - 12 * HOUR, A, 'ok')],
+    loads: [range],
+  });
   const presence = new Map([['XA', { sources, world: new Map(hours.map((hour) => [hour, 1000])) }]]);
   return detectInMemory({ votes, presence }).map(({ started_at, blocks }) => [dayOf(started_at), blocks[0].probe_asn]);
 }
