@@ -6,7 +6,7 @@ import { type BlockRecord, isOpen } from '../../functions/detection/model/block.
 import { pack, unpack } from '../../functions/detection/model/checkpoint.js';
 import { newCountry } from '../../functions/detection/model/country.js';
 import { detectDay } from '../../functions/detection/model/detect.js';
-import type { AbroadRow } from '../../functions/detection/model/rivals/abroad.js';
+import type { AbroadRow } from '../../functions/detection/model/rivals/rival.js';
 import type { Presence } from '../../functions/detection/model/shutdowns.js';
 import type { VoteRow } from '../../functions/detection/model/vote.js';
 import { entryOf, groupBy, setOf } from '../../functions/platform/collections.js';

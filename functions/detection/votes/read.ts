@@ -6,7 +6,8 @@ import { sql } from '../../platform/assets.js';
 import { entryOf, groupBy, setOf } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { type Seconds, startOfDay, type TimeRange } from '../../platform/time.js';
-import type { Abroad, AbroadRow, Question } from '../model/rivals/abroad.js';
+import type { Question } from '../model/rivals/abroad.js';
+import type { Abroad, AbroadRow } from '../model/rivals/rival.js';
 import type { Presence, SourceHour } from '../model/shutdowns.js';
 import type { Outcome, Vote, VoteRow } from '../model/vote.js';
 

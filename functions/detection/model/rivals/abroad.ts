@@ -8,24 +8,12 @@ import { DAY, HOUR, type Seconds, startOfHour } from '../../../platform/time.js'
 import { type Case, weigh } from '../cases.js';
 import { binomial, mixture } from '../likelihood.js';
 import { failedVotesOf, type Sample, votesOf, without } from '../samples.js';
-import { isClear, type Outcome } from '../vote.js';
-import type { Context, Rival } from './rival.js';
+import { isClear } from '../vote.js';
+import type { Context, Counts, Rival, Seen } from './rival.js';
 
 const { abroadDays, margin } = DETECTION.rivals;
 const { shares, priors } = DETECTION.block;
 const { unknownRate, runDays, priorVotes } = DETECTION.baseline;
-
-/** The number of votes on a target with one outcome, by one release, in one country and hour. */
-export type AbroadRow = readonly [
-  hour: Seconds,
-  probe_cc: string,
-  software_version: string,
-  outcome: Outcome,
-  votes: number,
-];
-
-/** The rows of each target, in order of hour. */
-export type Abroad = ReadonlyMap<string, readonly AbroadRow[]>;
 
 const onsetAbroad = ({ onset }: Case, now: Seconds): Seconds => startOfHour(Math.max(onset, now - runDays * DAY));
 
@@ -41,21 +29,6 @@ export function questionsOf(found: Case, now: Seconds): Question[] {
   const from = onsetAbroad(found, now) - abroadDays * DAY;
   return mayBeOutage(found) ? found.members.map(({ place }) => [place.site.target, from]) : [];
 }
-
-interface Counts {
-  good: number;
-  failed: number;
-}
-
-/** What a country saw of a target well before an onset, since it, and since it with each release. */
-interface Seen {
-  readonly before: Counts;
-  readonly since: Counts;
-  readonly releases: Map<string, Counts>;
-}
-
-/** Counted once in an hour, for all the cases with one target and onset. */
-export type AbroadCounts = Map<string, Map<string, Seen>>;
 
 const none = (): Counts => ({ good: 0, failed: 0 });
 

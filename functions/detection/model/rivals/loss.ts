@@ -9,35 +9,19 @@ import type { Network } from '../country.js';
 import { binomial } from '../likelihood.js';
 import { countFailed, gainOf, type Sample } from '../samples.js';
 import { isClear } from '../vote.js';
-import type { Rival } from './rival.js';
+import type { Counts, LossCounts, NetworkCounts, Rival } from './rival.js';
 
 const { lossServices } = DETECTION.rivals;
 const [TOTAL] = DETECTION.block.shares;
 
-interface Counts {
-  failed: number;
-  good: number;
-  /** The failures that the baselines of those votes lead one to expect. */
-  expected: number;
-}
-
-/** The votes of a network on all sites, by hour and resolver, and when each service was last measured. */
-interface NetworkCounts {
-  readonly hours: readonly (Counts & { readonly hour: Seconds; readonly resolver_asn: number })[];
-  readonly measured: readonly Seconds[];
-}
-
-/** Counted once in an hour, for all the cases on a network with one symptom. */
-export type LossCounts = Map<string, NetworkCounts>;
-
 function countNetwork(network: Network, symptom: Symptom, now: Seconds): NetworkCounts {
-  const hours = new Map<number, Map<Seconds, Counts>>();
+  const hours = new Map<number, Map<Seconds, LossCounts>>();
   const measured = new Map<string, Seconds>();
   const { failure } = traitsOf(symptom);
   for (const place of network.recent)
     for (const series of place.series) {
       const baseline = baselineOf(place, series, symptom, now);
-      const own = entryOf(hours, series.resolver_asn, () => new Map<Seconds, Counts>());
+      const own = entryOf(hours, series.resolver_asn, () => new Map<Seconds, LossCounts>());
       for (const { time, outcome } of series.votes) {
         if (outcome !== symptom && !isClear(outcome, failure)) continue;
         const counts = entryOf(own, startOfHour(time), () => ({ failed: 0, good: 0, expected: 0 }));
@@ -56,7 +40,7 @@ function countNetwork(network: Network, symptom: Symptom, now: Seconds): Network
 }
 
 /** The share of votes that are lost beyond the baseline. */
-function shareLost({ failed, good }: Pick<Counts, 'failed' | 'good'>, baseline: number): number {
+function shareLost({ failed, good }: Counts, baseline: number): number {
   return Math.min(TOTAL, Math.max(0, (failed / (failed + good || 1) - baseline) / (1 - baseline)));
 }
 
