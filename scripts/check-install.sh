@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the package as a user would, from its tarball and from a git URL, and uses each installation.
-# Usage: check-install.sh [TARBALL]. Without one, it builds and packs the checkout.
+# Usage: check-install.sh [TARBALL]. Given a tarball, it checks only that, since the git URL builds the package again.
 set -euo pipefail
 source=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -69,6 +69,7 @@ test -d node_modules/oonipipe/node_modules/@aws-sdk/core
 check_command
 check_construct
 echo "The tarball works."
+[ $# -eq 0 ] || exit 0
 
 install from-git "git+file://$source"
 test -d node_modules/oonipipe/node_modules/@aws-sdk/core

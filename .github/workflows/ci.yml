@@ -52,4 +52,4 @@ jobs:
         with:
           node-version: 24
           cache: npm
-      - run: npm ci && npm test && npm run test:slow
+      - run: npm ci && npm test && npm run test:slow && npm run test:install

@@ -8,11 +8,13 @@ import { A, START, visit } from '../../../support/model.js';
 const range = { from: START, to: START + 24 * DAY };
 const dayOf = (hour: number) => Math.floor((hour - START) / DAY);
 
-function shutdownsWith(seed: number, rateAt: (hour: number) => number) {
+type Rate = (hour: number) => number;
+
+function eventsWith(seed: number, rateAt: Rate, otherAt: Rate = () => 40) {
   const random = seededRandom(seed);
   const hours = stepsOf(range, HOUR);
   const sources = hours.flatMap((hour) =>
-    [rateAt(hour), 40].flatMap((rate, network) =>
+    [rateAt(hour), otherAt(hour)].flatMap((rate, network) =>
       Array.from({ length: 60 }, (_, source) => ({ hour, probe_asn: 64500 + network, source, sessions: 1 })).filter(
         () => random.chance(rate / 60),
       ),
@@ -23,12 +25,25 @@ function shutdownsWith(seed: number, rateAt: (hour: number) => number) {
     loads: [range],
   });
   const presence = new Map([['XA', { sources, world: new Map(hours.map((hour) => [hour, 1000])) }]]);
-  return detectInMemory({ votes, presence }).map(({ started_at, blocks }) => [dayOf(started_at), blocks[0].probe_asn]);
+  return detectInMemory({ votes, presence });
 }
+
+const shutdownsWith = (seed: number, rateAt: Rate) =>
+  eventsWith(seed, rateAt).map(({ started_at, blocks }) => [dayOf(started_at), blocks[0].probe_asn]);
 
 describe.each([1, 2])('a network (%i)', (seed) => {
   test('that falls silent for a day is shut down', () => {
     expect(shutdownsWith(seed, (hour) => (dayOf(hour) === 18 ? 0 : 4))).toEqual([[18, 64500]]);
+  });
+
+  test('that stays silent does not come back with its country', () => {
+    const silent = (days: number, rate: number) => (hour: number) =>
+      dayOf(hour) >= 18 && dayOf(hour) < 18 + days ? 0 : rate;
+    const blocks = eventsWith(seed, silent(3, 8), silent(1, 40)).flatMap((event) => event.blocks);
+    expect(blocks.map(({ probe_asn, ends }) => [probe_asn, ends.map(dayOf)]).sort()).toEqual([
+      [64500, [21]],
+      [64501, [19]],
+    ]);
   });
 
   test('that goes back to its few sessions after a campaign is not', () => {
