@@ -18,8 +18,9 @@ import {
   visit,
   visitsIn,
 } from '../../../support/model.js';
+import { SCALE } from '../../../support/scale.js';
 
-const SEEDS = [1, 2, 3];
+const SEEDS = Array.from({ length: 1 + SCALE }, (_, index) => index + 1);
 const DOZEN = [...'ABCDEFGHIJKL'].map((letter) => `X${letter}`);
 const kindsOf = (visits: Parameters<typeof eventsOf>[0]) => [...new Set(eventsOf(visits).map(({ kind }) => kind))];
 
