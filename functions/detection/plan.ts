@@ -1,3 +1,4 @@
+import { delay } from 'es-toolkit';
 import { z } from 'zod';
 import { Calendar, windowsOf } from '../ledger/calendar.js';
 import { chunksOf, groupBy, setOf } from '../platform/collections.js';
@@ -48,7 +49,10 @@ async function plan(
   const hours = await buildVotes(services, windowsOf(range), retry);
   const daysOf = (wanted: string): Seconds[] =>
     hours.flatMap(({ hour, state }) => (state === wanted ? startOfDay(hour) : []));
-  const calendar = await Calendar.read(services.db, range);
+  let calendar = await Calendar.read(services.db, range);
+  // Another execution may be building the same hours again, and their votes are missing until it is done.
+  for (let waits = 0; calendar.building.size > 0 && waits < 20; waits++)
+    calendar = await delay(250).then(() => Calendar.read(services.db, range));
   const countries = calendar.codes().map((probe_cc) => {
     const units = calendar.unitsOf(probe_cc);
     const isDue = !without.includes(probe_cc) && firstDue(units, { range, retry }) !== undefined;
