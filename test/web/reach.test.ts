@@ -92,7 +92,7 @@ describe('a crawl reaches every country, and no empty page leads to another', ()
     await crawl((await demoRun()).data);
   });
 
-  it.skipIf(!hasRealData || !process.env.OONIPIPE_LONG_TESTS)('in the real archive', async () => {
+  it.skipIf(!hasRealData)('in the real archive', async () => {
     const data = join(scratchFolder(), 'data');
     const paths = ['archive', 'measurements', 'field/measurements'].map((path) => join(realData, path));
     await cli(['reference', 'update', '--test-lists', join(realData, 'reference/test-lists'), '--data', data]);

@@ -20,9 +20,8 @@ import {
   visit,
   visitsIn,
 } from '../../../support/model.js';
-import { SCALE } from '../../../support/scale.js';
 
-const SEEDS = Array.from({ length: 1 + SCALE }, (_, index) => index + 1);
+const SEEDS = [1, 2, 3];
 
 test.each(SEEDS)(
   'a domain with a year of thin, good votes is blocked whole, beside one name that always was (%i)',
@@ -196,7 +195,7 @@ test('a decision keeps the scopes that were weighed, the winner first', () => {
   expect(scopes.map(({ score }) => score)).toEqual(scopes.map(({ score }) => score).sort((a, b) => b - a));
 });
 
-test.each(SEEDS)('each day from its checkpoint gives what one pass gives (%i)', (seed) => {
+test.each([1, 2, 3, 4])('each day from its checkpoint gives what one pass gives (%i)', (seed) => {
   const random = seededRandom(seed);
   const some = (hours: number) => during(random.between(3, hours), random.between(-100, 60));
   const influences = [

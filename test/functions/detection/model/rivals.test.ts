@@ -18,9 +18,8 @@ import {
   visit,
   visitsIn,
 } from '../../../support/model.js';
-import { SCALE } from '../../../support/scale.js';
 
-const SEEDS = Array.from({ length: 1 + SCALE }, (_, index) => index + 1);
+const SEEDS = [1, 2, 3];
 const DOZEN = [...'ABCDEFGHIJKL'].map((letter) => `X${letter}`);
 const kindsOf = (visits: Parameters<typeof eventsOf>[0]) => [...new Set(eventsOf(visits).map(({ kind }) => kind))];
 
