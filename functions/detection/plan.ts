@@ -1,4 +1,4 @@
-import { delay } from 'es-toolkit';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Calendar, windowsOf } from '../ledger/calendar.js';
 import { chunksOf, groupBy, setOf } from '../platform/collections.js';
@@ -51,8 +51,8 @@ async function plan(
     hours.flatMap(({ hour, state }) => (state === wanted ? startOfDay(hour) : []));
   let calendar = await Calendar.read(services.db, range);
   // Another execution may be building the same hours again, and their votes are missing until it is done.
-  for (let waits = 0; calendar.building.size > 0 && waits < 20; waits++)
-    calendar = await delay(250).then(() => Calendar.read(services.db, range));
+  for (let waits = 0; calendar.isBuilding && waits < 20; waits++)
+    calendar = await sleep(250).then(() => Calendar.read(services.db, range));
   const countries = calendar.codes().map((probe_cc) => {
     const units = calendar.unitsOf(probe_cc);
     const isDue = !without.includes(probe_cc) && firstDue(units, { range, retry }) !== undefined;

@@ -66,8 +66,8 @@ type DaysRow = {
  * weeks of the other countries. Their days after that become stale only if a result changes.
  */
 export class Calendar {
-  /** The days with an hour whose votes were being built when this was read, and so are missing from it. */
-  readonly building = new Set<Seconds>();
+  /** Whether the votes of some hour were being built when this was read, and so are missing from it. */
+  isBuilding = false;
   private readonly countries = new Map<string, CountryDays>();
   private readonly world = new Map<Seconds, number>();
   private readonly windows = new Map<Seconds, number>();
@@ -96,7 +96,7 @@ export class Calendar {
     const calendar = new Calendar(daysOver(range), coverage, overrides);
     for (const { probe_cc, days } of votes)
       for (const [day, n_votes, content, n_building] of days) {
-        if (n_building > 0) calendar.building.add(day);
+        calendar.isBuilding ||= n_building > 0;
         if (n_votes === 0) continue;
         calendar.world.set(day, (calendar.world.get(day) ?? 0) + content);
         if (probe_cc !== '') calendar.of(probe_cc).votes.set(day, [n_votes, content]);
