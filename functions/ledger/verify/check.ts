@@ -14,7 +14,7 @@ export interface Read {
   readonly start_hours: readonly Seconds[];
 }
 
-/** What is checked at once: the reads of one day of arrival. */
+/** What is checked at once: the reads of one day of arrival, or of several small days. */
 export interface Slice {
   readonly arrivals: TimeRange;
   readonly reads: readonly Read[];

@@ -1,6 +1,6 @@
 import { sql } from '../../platform/assets.js';
 import type { Services } from '../../platform/services.js';
-import { DAY, type Seconds, toIso } from '../../platform/time.js';
+import { DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import type { Losses, LedgerCheck, Loss, Read } from './check.js';
 import { checkBlocks, checkRollUp, checkVotes } from './detection.js';
 import { checkJudgments } from './judgments.js';
@@ -10,8 +10,15 @@ import { type DetachedParts, detachedParts, recordRepair } from './repairs.js';
 /** One for each of the large tiers, from the lowest. */
 const CHECKS: readonly LedgerCheck[] = [checkObservations, checkJudgments, checkVotes];
 
-/** No day is begun with less time than this left. */
-const SECONDS_FOR_A_DAY = 120;
+/** No slice is begun with less time than this left. */
+const SECONDS_FOR_A_SLICE = 120;
+/** Each slice pays for the query plans of all checks, so small days share one, up to this many measurements. */
+const SLICE_MEASUREMENTS = 100_000;
+
+interface ArrivalDay {
+  readonly day: Seconds;
+  readonly measurements: number;
+}
 
 export interface VerifyOptions {
   /** Marks units with missing rows as stale. Default: it only reports them. */
@@ -45,13 +52,26 @@ export function describeLosses({ losses, stopped_at }: Pick<Verification, 'losse
     .join('; ');
 }
 
-/** Compares what the ledger records as done with the rows of each tier, one day of arrival at a time, newest first. */
+/** Joins days, given newest first, into the ranges of arrival that are checked at once. A day is never split. */
+export function slicesOf(days: readonly ArrivalDay[]): TimeRange[] {
+  const slices: { from: Seconds; to: Seconds; measurements: number }[] = [];
+  for (const { day, measurements } of days) {
+    const open = slices.at(-1);
+    if (open && open.measurements + measurements <= SLICE_MEASUREMENTS) {
+      open.from = day;
+      open.measurements += measurements;
+    } else slices.push({ from: day, to: day + DAY, measurements });
+  }
+  return slices.map(({ from, to }) => ({ from, to }));
+}
+
+/** Compares what the ledger records as done with the rows of each tier, a slice of arrivals at a time, newest first. */
 export async function verify(
   { db, secondsLeft }: Pick<Services, 'db'> & Partial<Pick<Services, 'secondsLeft'>>,
   { repair = false, newestDays = Infinity }: VerifyOptions = {},
 ): Promise<Verification> {
   const detached = await detachedParts(db);
-  const days = await db.query<{ day: Seconds }>(sql('verify/days'));
+  const days = await db.query<ArrivalDay>(sql('verify/days'));
   const found: (readonly Loss[])[] = [];
   const checkedHours = new Set<Seconds>();
   let objects = 0;
@@ -61,13 +81,12 @@ export async function verify(
     found.push(result.losses);
   }
 
-  for (const { day } of days.slice(0, newestDays)) {
-    if (secondsLeft && secondsLeft() < SECONDS_FOR_A_DAY) {
-      stopped_at = toIso(day).slice(0, 10);
+  for (const arrivals of slicesOf(days.slice(0, newestDays))) {
+    if (secondsLeft && secondsLeft() < SECONDS_FOR_A_SLICE) {
+      stopped_at = toIso(arrivals.to - DAY).slice(0, 10);
       break;
     }
-    const arrivals = { from: day, to: day + DAY };
-    const reads = await db.query<Read>(sql('verify/reads'), arrivals);
+    const reads = await db.query<Read>(sql('verify/reads'), { ...arrivals });
     const hours = [...new Set(reads.flatMap((read) => read.start_hours))].filter((hour) => !checkedHours.has(hour));
     for (const hour of hours) checkedHours.add(hour);
     objects += reads.length;
