@@ -15,8 +15,8 @@ import { stage, unstage } from './staging.js';
 
 /** Bounds the memory of one statement. An hour is never split, since its measurements serve as controls for each other. */
 const MAX_MEASUREMENTS = 100_000;
-/** Bounds what one failure can hold up. */
-const MAX_HOURS = 1000;
+/** Bounds the lists of hours in a statement. It is high, since each batch of a sparse history pays a second of planning. */
+const MAX_HOURS = 10_000;
 
 /** Groups hours, in their order, into those that one statement can score. */
 export function batchesOf(hours: readonly ScoredHour[]): ScoredHour[][] {

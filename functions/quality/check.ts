@@ -12,7 +12,7 @@ import { type Database, queryOne, takeVersion } from '../platform/database/datab
 import { digestOf } from '../platform/digest.js';
 import { type Seconds, startOfDay } from '../platform/time.js';
 
-const HOURS_PER_ROUND = 1000;
+const HOURS_PER_ROUND = 10_000;
 /** Bounds the memory of the statement that compares each measurement with its control. */
 const MEASUREMENTS_PER_ROUND = 300_000;
 
@@ -72,8 +72,9 @@ export async function checkQuality(db: Database, selection: HourSelection): Prom
     db,
     step: 'quality',
     async digests() {
+      const wanted = new Set(hours);
       const now = (await ingestedHours(db, { starts: { from: params.from, to: params.to } })).filter(({ hour }) =>
-        hours.includes(hour),
+        wanted.has(hour),
       );
       receipts = sumBy(now, (hour) => hour.receipts);
       return digestsOf(now);
