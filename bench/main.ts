@@ -17,7 +17,7 @@ const BENCHMARKS: Readonly<Record<string, { readonly large: boolean }>> = {
   explorer: { large: true },
   fastpath: { large: true },
   findings: { large: true },
-  startup: { large: false },
+  commands: { large: false },
   ingest: { large: false },
   'ingest-loading': { large: true },
 };
