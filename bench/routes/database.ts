@@ -28,6 +28,11 @@ const FILLINGS: Readonly<Record<string, readonly string[]>> = {
     `INSERT INTO analysis_web_measurement (verdict, target, ${APP_COLUMNS})
      SELECT 'ok', arrayJoin(['telegram/dc', 'telegram/web', 'telegram/media']), ${APP_SOURCE}`,
   ],
+  // Only for the last day, which the requests ask about. The others' measurements are found as imported ones are.
+  measurement_uids: [
+    `INSERT INTO measurement_uids (measurement_uid, measurement_id, measurement_start_time)
+     SELECT measurement_uid, measurement_id, measurement_start_time FROM measurements WHERE measurement_start_time >= {to:DateTime} - ${DAY}`,
+  ],
   // As large as the real lists: 1,700 global sites, 166 for each country, and 120,000 networks.
   reference_snapshots: [
     `INSERT INTO citizenlab_snapshots (snapshot_id, domain, url, cc, category_code)
@@ -102,9 +107,13 @@ export async function fill(services: Services, { rows, years }: { rows: number; 
   else if (await isEmpty(db, 'analysis_web_measurement')) await addYears(db, rows);
   for (const [table, statements] of Object.entries(FILLINGS))
     if (await isEmpty(db, table))
-      for (const statement of statements) await db.command(statement, { ...WINDOW, codes: Object.keys(CATEGORY_WORDS) });
+      for (const statement of statements)
+        await db.command(statement, { ...WINDOW, codes: Object.keys(CATEGORY_WORDS) });
   // As scoring does, which also counts the busy days and months ahead.
   await checksumHours(db, { from: START, to: END });
   await buildVotes(services, WINDOW);
+  // The table merges a week into one part eight days after its last write.
+  for (const week of ['2026-02-23', '2026-03-02', '2026-03-09'])
+    await db.command(`OPTIMIZE TABLE votes PARTITION '${week}' FINAL`);
   await addEvents(db);
 }

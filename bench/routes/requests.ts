@@ -29,7 +29,15 @@ export async function subjectsOf(db: Database, count: number): Promise<Subject[]
   return found.cc.map((cc, at) => {
     const nth = (names: string[]): string => names[at % names.length] ?? '';
     const [asn, site, event_id] = [nth(found.asn), nth(found.site), nth(found.event_id)];
-    return { cc, asn, site, event_id, event_cc: event_id.slice(0, 2), incident: nth(found.incident), uid: nth(found.uid) };
+    return {
+      cc,
+      asn,
+      site,
+      event_id,
+      event_cc: event_id.slice(0, 2),
+      incident: nth(found.incident),
+      uid: nth(found.uid),
+    };
   });
 }
 

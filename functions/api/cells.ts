@@ -5,11 +5,18 @@ import { sql } from '../platform/assets.js';
 import { groupBy } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
 import type { Conditions } from './conditions.js';
+import { DAY_OF_START, judgmentsSql } from './counts.js';
 import { time } from './fields.js';
 import type { Window } from './paging.js';
 import { GRAINS } from './parameters.js';
 
 export const CELL_KEYS = ['target', 'probe_cc', 'probe_asn', 'resolver_asn', 'category', 'mechanism'] as const;
+
+/** The columns of tier 2 that a key needs, if they are not just its own. */
+const NEEDS: Readonly<Record<string, string[]>> = {
+  probe_asn: ['probe_asn', 'probe_as_org_name'],
+  category: ['target', 'probe_cc'],
+};
 
 export const cellSchema = z.object({
   ts: time.optional().describe('The start of the period'),
@@ -119,7 +126,7 @@ function cellOf({ tallies: parts, network, rule_sets, snapshots, own_mechanism, 
 /** Counts tier 2's judgments by the given keys and time grain, and gives each cell one verdict. */
 export async function readCells(
   db: Database,
-  { where, keys, grain, orderBy, witness, isByTarget, categories = "['']", ...window }: CellQuery,
+  { where, keys, grain, orderBy, witness, isByTarget = false, categories = "['']", ...window }: CellQuery,
 ): Promise<ReadCell[]> {
   const names = [
     ...keys.map((key) => (key === 'mechanism' ? 'own_mechanism' : key)),
@@ -127,14 +134,17 @@ export async function readCells(
   ];
   const sizes = {
     key: [],
-    n_measurements: ['sum(n) DESC'],
-    n_blocked: ['sumIf(n, verdict IN {interference:Array(String)}) DESC', 'sum(n) DESC'],
+    n_measurements: ['sum(size) DESC'],
+    n_blocked: ['sumIf(size, verdict IN {interference:Array(String)}) DESC', 'sum(size) DESC'],
   };
-  // Tier 2 is sorted by day and country, so a filter by target scans most of it. `analysis_by_target` is sorted by
-  // target, but has fewer columns.
-  const fitsCopy = isByTarget && !witness && keys.every((key) => key === 'target' || key === 'probe_cc');
+  const needs = [
+    ...keys.flatMap((key) => NEEDS[key] ?? key),
+    ...['verdict', 'mechanism', 'rule_set', 'fingerprints_snapshot'],
+    ...(witness ? ['measurement_uid'] : []),
+    grain === 'hour' || grain === 'six_hours' ? 'measurement_start_time' : DAY_OF_START,
+  ];
   const statement = sql('api/cells', {
-    table: fitsCopy ? 'analysis_by_target' : 'analysis_web_measurement',
+    judgments: await judgmentsSql(db, where, { needs, isByTarget }),
     period: grain === 'all' ? '0' : GRAINS[grain],
     category: keys.includes('category') ? `arrayJoin(${categories})` : "''",
     keys: names.map((name) => `${name}, `).join(''),
@@ -142,7 +152,6 @@ export async function readCells(
     witness: witness ? 'max(measurement_uid)' : "''",
     network: keys.includes('probe_asn') ? 'probe_as_org_name' : "''",
     weekdays: grain === 'week' ? 'groupBitOr(bitShiftLeft(1, toDayOfWeek(measurement_start_time, 2)))' : '0',
-    where: `${where} AND ${where.isCounted(fitsCopy ? { column: 'measurement_hash', id: 'sipHash64(measurement_id)' } : {})}`,
     groups: names.join(', ') || "'all'",
     order: [...sizes[orderBy], ...names, "'all'"].join(', '),
   });

@@ -8,10 +8,19 @@ type Value = string | number;
 /** A WHERE clause. Column names come from our own code, and every value goes in a query parameter. */
 export class Conditions {
   private readonly clauses: string[] = ['1'];
-  private range = ALL_TIME;
+  range = ALL_TIME;
+  /** The columns that the clauses read, apart from `during`. They decide which table can answer. */
+  readonly columns = new Set<string>();
 
   /** To use two clauses in one statement, pass the `params` of the first. */
   constructor(readonly params: Record<string, unknown> = {}) {}
+
+  /** The same conditions and parameters, to which others can be added. */
+  copy(): Conditions {
+    const copy = new Conditions(this.params).add(String(this), [...this.columns]);
+    copy.range = this.range;
+    return copy;
+  }
 
   /** Adds a query parameter and returns its placeholder. */
   bind(value: unknown, type: string): string {
@@ -20,7 +29,9 @@ export class Conditions {
     return `{${name}:${type}}`;
   }
 
-  add(clause: string): this {
+  /** A clause that does not name its columns is taken to need them all. */
+  add(clause: string, columns: readonly string[] = ['*']): this {
+    for (const column of columns) this.columns.add(column);
     this.clauses.push(`(${clause})`);
     return this;
   }
@@ -32,6 +43,7 @@ export class Conditions {
       if (values.length > 0)
         this.add(
           `${column} IN ${this.bind(values, typeof values[0] === 'number' ? 'Array(UInt32)' : 'Array(String)')}`,
+          [column],
         );
     }
     return this;
@@ -39,12 +51,12 @@ export class Conditions {
 
   during({ from, to }: TimeRange, column = 'measurement_start_time'): this {
     this.range = { from: Math.max(from, this.range.from), to: Math.min(to, this.range.to) };
-    return this.add(`${column} >= ${this.bind(from, 'DateTime')} AND ${column} < ${this.bind(to, 'DateTime')}`);
+    return this.add(`${column} >= ${this.bind(from, 'DateTime')} AND ${column} < ${this.bind(to, 'DateTime')}`, []);
   }
 
   /**
-   * SQL that leaves out excluded and flagged measurements, as every count must. Call `during` first, since the range
-   * and `among` bound the subquery. For a table that stores a hash of the id, give its `column` and the hash expression
+   * SQL that leaves out excluded and flagged measurements, as every count must. Call `during` first, since the range,
+   * `during` and `among` bound the subquery. For a table that stores a hash of the id, give its `column` and the hash expression
    * as `id`.
    */
   isCounted({
@@ -52,8 +64,9 @@ export class Conditions {
     column = 'measurement_id',
     id = 'measurement_id',
     among = 'all' as Among,
+    during = '1',
   } = {}): string {
-    const ids = setAsideSql({ among })
+    const ids = setAsideSql({ among, during })
       .replaceAll('{from:DateTime}', this.bind(range.from, 'DateTime'))
       .replaceAll('{to:DateTime}', this.bind(range.to, 'DateTime'));
     return `${column} NOT IN (SELECT ${id} FROM (\n${ids}\n))`;
@@ -84,8 +97,10 @@ export class Conditions {
   withUids(uids: readonly string[]): this {
     if (uids.length === 0) return this;
     const list = this.bind(uids, 'Array(String)');
-    const key = 'toDate(measurement_start_time), measurement_start_time, measurement_id';
-    return this.add(`(${key}) IN (SELECT ${key} FROM (\n${sql('queries/uid_owners', { uids: list })}\n))`);
+    const owners = sql('queries/uid_owners', { uids: list });
+    // The time is tested apart, so that the ids are read only where it matches.
+    const keys = ['toDate(measurement_start_time), measurement_start_time', 'measurement_id'];
+    return this.add(keys.map((key) => `(${key}) IN (SELECT ${key} FROM (\n${owners}\n))`).join(' AND '));
   }
 
   toString(): string {

@@ -34,8 +34,9 @@ export async function filterByBlocks(db: Database, where: Conditions, event: Eve
   const { event_id, probe_cc } = event;
   const onset = fromIso(event.started_at);
   // An event may have ended while one of its blocks has not.
-  const ends = (await listBlocks(db, { event_ids: [event_id] })).map(({ started_at, ended_at }) =>
-    phase === 'before' ? fromIso(started_at) : ended_at === null ? ALL_TIME.to : fromIso(ended_at),
+  const ends = (await listBlocks(db, { event_ids: [event_id], countries: [probe_cc] })).map(
+    ({ started_at, ended_at }) =>
+      phase === 'before' ? fromIso(started_at) : ended_at === null ? ALL_TIME.to : fromIso(ended_at),
   );
   const range: TimeRange = {
     from: phase === 'before' ? Math.max(0, onset - BEFORE) : onset,
@@ -43,7 +44,11 @@ export async function filterByBlocks(db: Database, where: Conditions, event: Eve
   };
   where.equal({ probe_cc }).during(range);
   const covers = phase === 'before' ? coversSql(`onset - ${where.bind(BEFORE, 'UInt32')}`, 'onset') : coversSql();
-  const own = { event_id: where.bind(event_id, 'String'), is_false: where.bind(event.mark === 'false', 'Bool') };
+  const own = {
+    probe_cc: where.bind(probe_cc, 'String'),
+    event_id: where.bind(event_id, 'String'),
+    is_false: where.bind(event.mark === 'false', 'Bool'),
+  };
   const fragments = { ...own, covers, scope: blockScopeSql(), is_defective: probeDefectSql() };
   return where.add(sql('api/of_blocks', { where: String(where), ...fragments }));
 }

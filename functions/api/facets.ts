@@ -15,7 +15,7 @@ export const facets = {
 
 export function filterByMechanisms(where: Conditions, mechanisms: readonly string[]): Conditions {
   const families = mechanisms.map((name) => `startsWith(concat(mechanism, '.'), ${where.bind(`${name}.`, 'String')})`);
-  return families.length > 0 ? where.add(families.join(' OR ')) : where;
+  return families.length > 0 ? where.add(families.join(' OR '), ['mechanism']) : where;
 }
 
 interface Wanted {
@@ -61,6 +61,6 @@ export async function filterByCategories(
           `toUInt16(${unlisted})`,
         )
       : lookUp(`concat(probe_cc, ${name})`, local, lookUp(name, everywhere, `toUInt16(${unlisted})`));
-  if (categories.length > 0) where.add(`${number} > 0`);
+  if (categories.length > 0) where.add(`${number} > 0`, [column, 'probe_cc']);
   return `splitByChar(',', ${where.bind(sets, 'Array(String)')}[${number} + 1])`;
 }

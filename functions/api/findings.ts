@@ -3,29 +3,36 @@ import { categoryName } from '../../rules/categories.js';
 import { CENSORSHIP_KINDS } from '../../rules/event-kinds.js';
 import { describeMechanism } from '../../rules/mechanisms.js';
 import { siteSql } from '../../rules/targets.js';
-import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
 import type { TimeRange } from '../platform/time.js';
-import { ARTEFACT_PARAMS, artefactsSql } from '../queries/artefacts.js';
+import { ARTEFACT_PARAMS, artefactsSql, WITH_ARTEFACTS } from '../queries/artefacts.js';
 import type { Block } from '../queries/blocks.js';
 import { siteName } from '../queries/claims/format.js';
 import { readNetworkNames } from '../queries/events-context.js';
 import { Conditions } from './conditions.js';
+import { DAY_OF_START, judgmentsSql } from './counts.js';
 import { filterByCategories, filterByMechanisms } from './facets.js';
 import { strings, time } from './fields.js';
 import type { Window } from './paging.js';
 import { filterByServices, resolveSites } from './site-filter.js';
 
 /**
- * The groupings by what a censor returned in place of the site, each with its column in `blocks` and in `artefactsSql`.
+ * The groupings by what a censor returned in place of the site. Each has its column in `blocks` and in `artefactsSql`,
+ * and a pattern of the mechanisms that can show it.
  */
-export const ARTEFACT_COLUMNS: Partial<Record<Grouping, string>> = {
-  address: 'forged_addresses',
-  blockpage: 'blockpage_titles',
-  issuer: 'certificate_issuers',
-  fingerprint: 'fingerprints',
-  product: 'products',
+export const ARTEFACT_COLUMNS: Partial<Record<Grouping, { column: string; shownBy: string }>> = {
+  address: { column: 'forged_addresses', shownBy: '^dns[.]injection' },
+  blockpage: { column: 'blockpage_titles', shownBy: 'blockpage$' },
+  issuer: { column: 'certificate_issuers', shownBy: '^tls[.]mitm' },
+  fingerprint: { column: 'fingerprints', shownBy: 'blockpage$' },
+  product: { column: 'products', shownBy: WITH_ARTEFACTS },
+};
+
+/** The columns of tier 2 that the other groupings need, the key first. */
+const COLUMNS: Partial<Record<Grouping, string[]>> = {
+  network: ['probe_asn', 'probe_as_org_name'],
+  mechanism: ['mechanism'],
 };
 
 export const GROUPINGS = [
@@ -108,6 +115,15 @@ function nameOf(by: Grouping, key: string, network: string): string {
   return by === 'category' ? categoryName(key) : key;
 }
 
+/** The judgments with some mechanisms, and their artefacts. Tier 2 is read only for the days and targets that have any. */
+async function shownSql(db: Database, judged: Conditions, mechanisms: string): Promise<string> {
+  judged.add(`match(mechanism, ${judged.bind(mechanisms, 'String')})`, ['mechanism']);
+  const shown = await judgmentsSql(db, judged, { needs: [DAY_OF_START, 'target'] });
+  const key = 'toDate(measurement_start_time), target';
+  const rows = artefactsSql(`${judged} AND (${key}) IN (SELECT ${key} FROM (\n${shown}\n))`);
+  return `SELECT *, 1 AS n, ${judged.isCounted()} AS is_counted FROM (\n${rows}\n)`;
+}
+
 /**
  * Counts the measurements, signs of interference and blocks of a country in a period. The most blocked group comes
  * first.
@@ -125,17 +141,13 @@ export async function readFindings(db: Database, query: FindingsQuery): Promise<
     country: '[{probe_cc:String}]',
   };
   const artefacts = ARTEFACT_COLUMNS[by];
-  const chosen = `probe_cc = {probe_cc:String} AND measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} AND ${where}`;
+  const judged = where.copy().equal({ probe_cc }).during(query.range);
+  const needs = ['target', 'verdict', ...(COLUMNS[by] ?? [])];
   const statement = sql('api/findings', {
-    judgments: artefacts
-      ? `(\n${artefactsSql(chosen)}\n) AS judgments`
-      : `analysis_web_measurement AS judgments FINAL WHERE ${chosen}`,
-    is_counted: isCountedSql(),
+    judgments: await (artefacts ? shownSql(db, judged, artefacts.shownBy) : judgmentsSql(db, judged, { needs })),
     is_inferred: sql('queries/is_inferred'),
     site: siteSql(),
-    part: artefacts
-      ? `arrayJoin(${artefacts})`
-      : ({ network: 'probe_asn', mechanism: 'mechanism' }[by as string] ?? '0'),
+    part: artefacts ? `arrayJoin(${artefacts.column})` : (COLUMNS[by]?.[0] ?? '0'),
     network: by === 'network' ? 'probe_as_org_name' : "''",
     where: String(where),
     in_period: inPeriodSql(),

@@ -20,7 +20,8 @@ const NOTABLE_SHARE = 1 / 5;
  */
 export interface Observers {
   readonly key: string;
-  readonly ts: Seconds;
+  /** Null for the whole range. */
+  readonly ts: Seconds | null;
   readonly n_observers: number;
   /** Observers that found it blocked at least half the time. */
   readonly n_observers_blocked: number;
@@ -68,21 +69,27 @@ export interface ObserverQuery {
   readonly defects: readonly Defect[];
   /** On the table `votes`, with `measurement_start_time`. */
   readonly where: Conditions;
+  /** On the view `blocks`, with the same parameters. */
+  readonly places: Conditions;
   readonly range: TimeRange;
+  /** The column that defines the chart's rows, and its values in them. */
   readonly key: string;
-  readonly grain: keyof typeof GRAINS | 'all';
+  readonly keys: readonly string[];
+  readonly grains: readonly (keyof typeof GRAINS | 'all')[];
 }
 
 export function readObservers(
   db: Database,
-  { where, range, key, grain, defects }: ObserverQuery,
+  { where, places, range, key, keys, grains, defects }: ObserverQuery,
 ): Promise<Observers[]> {
   where.during({ from: startOfHour(range.from), to: range.to }, 'hour');
   const fragments = { scope: blockScopeSql(), covers: coversSql(), reaches: reachesSql() };
-  const period = grain === 'all' ? '0' : GRAINS[grain];
-  return db.query(sql('api/observers', { key, period, where: String(where), ...fragments }), {
+  const periods = grains.map((grain) => (grain === 'all' ? 'toUInt32(1)' : `toUInt32(${GRAINS[grain]})`)).join(', ');
+  return db.query(sql('api/observers', { key, periods, where: String(where), places: String(places), ...fragments }), {
     ...where.params,
     ...range,
+    keys,
+    causes: [...new Set([...DEFAULT_KINDS, 'probe_defect', 'marked_false'])].sort(),
     censorship: CENSORSHIP_KINDS,
     listed: DEFAULT_KINDS,
     targets: defects.map(({ target }) => target),

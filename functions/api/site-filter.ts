@@ -18,7 +18,9 @@ export function filterByServices(where: Conditions, names: readonly string[]): C
   const prefixed = sites
     .filter((name) => !name.includes('.'))
     .map((name) => `startsWith(target, ${where.bind(`${name}/`, 'String')})`);
-  return where.add([`target IN ${where.bind(sites.flatMap(targetsOf), 'Array(String)')}`, ...prefixed].join(' OR '));
+  return where.add([`target IN ${where.bind(sites.flatMap(targetsOf), 'Array(String)')}`, ...prefixed].join(' OR '), [
+    'target',
+  ]);
 }
 
 export interface FoundSite {

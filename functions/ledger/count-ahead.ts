@@ -1,9 +1,10 @@
 import { sumBy } from 'es-toolkit';
+import { INTERFERENCE } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
 import { groupBy } from '../platform/collections.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
 import { DAY, monthOf, type Seconds, type TimeRange } from '../platform/time.js';
-import { countedPeriods, digestsSql, measurementsSql, readCounts, type Unit } from './counted.js';
+import { countedPeriods, digestsSql, measurementsSql, readCounts, targetCountedDays, type Unit } from './counted.js';
 import { isCountedSql } from './set-aside.js';
 import { spanOf } from './steps.js';
 
@@ -21,10 +22,16 @@ async function readSetAside(db: Database, unit: Unit, period: TimeRange): Promis
 }
 
 async function countDay(db: Database, day: TimeRange, row_version: number): Promise<void> {
-  const measurements = measurementsSql(
-    `measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime} AND ${isCountedSql()}`,
-  );
+  const [during, is_counted] = [
+    'measurement_start_time >= {from:DateTime} AND measurement_start_time < {to:DateTime}',
+    isCountedSql(),
+  ];
+  const measurements = measurementsSql(`${during} AND ${is_counted}`);
+  const other_measurements = measurementsSql(`${during} AND ${is_counted} AND test_name != 'web_connectivity'`);
   const set_aside = await readSetAside(db, 'day', day);
+  const params = { ...day, interference: INTERFERENCE, row_version };
+  await db.command(sql('ledger/count_targets', { during, is_counted, other_measurements }), params);
+  // Write this last, since it is what makes the targets' rows valid.
   await db.command(sql('ledger/count_day', { measurements }), { ...day, set_aside, row_version });
 }
 
@@ -52,9 +59,9 @@ export async function countAhead(db: Database, days: ReadonlySet<Seconds>, row_v
     ([start, own]) => touched.has(start) && sumBy(own, ({ n }) => n) >= BUSY_MONTH_ROWS,
   );
   if (busy.length === 0) return;
-  const counted = async (unit: Unit): Promise<Set<Seconds>> =>
-    new Set((await countedPeriods(db, unit, range)).map(({ from }) => from));
-  const [countedDays, countedMonths] = [await counted('day'), await counted('month')];
+  const startsOf = (periods: readonly TimeRange[]): Set<Seconds> => new Set(periods.map(({ from }) => from));
+  const countedDays = startsOf(await targetCountedDays(db, range));
+  const countedMonths = startsOf(await countedPeriods(db, 'month', range));
   for (const [start, own] of busy) {
     const stale = own.filter(({ day, n }) => n >= BUSY_ROWS && days.has(day) && !countedDays.has(day));
     for (const { day } of stale) await countDay(db, { from: day, to: day + DAY }, row_version);

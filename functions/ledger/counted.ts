@@ -1,5 +1,6 @@
 // A month of OONI's volume takes seconds to count under FINAL, so the counts of busy days and months are precomputed. A
 // query uses those that are still valid, and counts the rest of its range itself.
+import { intersectionBy } from 'es-toolkit';
 import { arrayOf } from '../../rules/sql-text.js';
 import { BY_SEVERITY } from '../../rules/verdicts.js';
 import { sql } from '../platform/assets.js';
@@ -34,8 +35,16 @@ export async function countedPeriods(db: Database, unit: Unit, { from, to }: Tim
   return rows.map(({ start, version }) => ({ from: start, to: endOf(start), version })).filter((each) => each.to <= to);
 }
 
+/** Those of the counted days of a range that are in `target_counts` too. */
+export async function targetCountedDays(db: Database, range: TimeRange): Promise<CountedPeriod[]> {
+  const days = await countedPeriods(db, 'day', range);
+  if (days.length === 0) return [];
+  const stored = await db.query<{ version: number; from: Seconds }>(sql('ledger/target_counted_days'), { ...range });
+  return intersectionBy(days, stored, ({ from, version }) => `${from} ${version}`);
+}
+
 /** What is left of a range without some of its parts, which are in order. */
-function gapsIn({ from, to }: TimeRange, parts: readonly TimeRange[]): TimeRange[] {
+export function gapsIn({ from, to }: TimeRange, parts: readonly TimeRange[]): TimeRange[] {
   return [from, ...parts.map((part) => part.to)]
     .map((start, at) => ({ from: start, to: parts[at]?.from ?? to }))
     .filter((gap) => gap.from < gap.to);

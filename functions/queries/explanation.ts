@@ -171,7 +171,7 @@ async function judgmentOf(
 export async function explainMeasurement(db: Database, uid: string): Promise<Explanation | undefined> {
   const [place] = await db.query<{ measurement_id: string; second: number }>(
     `SELECT measurement_id, toUInt32(measurement_start_time) AS second
-     FROM (${sql('queries/uid_owners', { uids: '({uid:String})' })})`,
+     FROM (${sql('queries/uid_owners', { uids: '[{uid:String}]' })})`,
     { uid },
   );
   if (!place) return undefined;

@@ -1,1 +1,3 @@
-SELECT probe_cc, count() AS n FROM analysis_web_measurement FINAL WHERE /*{where}*/ GROUP BY probe_cc
+SELECT probe_cc, sum(n) AS total FROM (
+/*{judgments}*/
+) WHERE is_counted GROUP BY probe_cc

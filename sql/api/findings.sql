@@ -17,17 +17,19 @@ FROM (
     SELECT *, /*{site}*/ AS site
     FROM (
         SELECT
-            toString(judged.target) AS target, part, toString(network_name) AS network, countIf(is_counted) AS measured,
-            countIf(verdict = 'blocked') AS confirmed, countIf(verdict IN {interference:Array(String)}) AS accused,
-            countIf(verdict = 'down') AS down, countIf(verdict = 'ok') AS ok,
-            countIf(NOT is_counted) AS set_aside,
+            toString(judged.target) AS target, part, toString(network_name) AS network, sumIf(n, is_counted) AS measured,
+            sumIf(n, verdict = 'blocked') AS confirmed, sumIf(n, verdict IN {interference:Array(String)}) AS accused,
+            sumIf(n, verdict = 'down') AS down, sumIf(n, verdict = 'ok') AS ok,
+            sumIf(n, NOT is_counted) AS set_aside,
             0 AS blocks, 0 AS ongoing, 0 AS unmeasured, 0 AS shown, 0 AS slowed, emptyArrayUInt32() AS blocking_asns,
             groupUniqArrayIf(probe_asn, verdict IN {interference:Array(String)}) AS accusing_asns, emptyArrayString() AS pages, emptyArrayString() AS methods,
             toDateTime(0, 'UTC') AS started, started AS ended, started AS seen
         FROM (
-            SELECT target, probe_asn, /*{part}*/ AS part, /*{network}*/ AS network_name, /*{is_counted}*/ AS is_counted,
+            SELECT target, probe_asn, /*{part}*/ AS part, /*{network}*/ AS network_name, is_counted, n,
                 if(is_counted, toString(judgments.verdict), '') AS verdict
-            FROM /*{judgments}*/
+            FROM (
+/*{judgments}*/
+            ) AS judgments
         ) AS judged
         GROUP BY judged.target, part, network_name
         UNION ALL

@@ -1,7 +1,6 @@
 import { CENSORSHIP_KINDS, DEFAULT_KINDS } from '../../../rules/event-kinds.js';
 import type { Verdict } from '../../../rules/verdicts.js';
 import { detectedDays } from '../../ledger/detected-days.js';
-import { isCountedSql } from '../../ledger/set-aside.js';
 import { readTimeline } from '../../ledger/snapshots.js';
 import { sql } from '../../platform/assets.js';
 import { setOf } from '../../platform/collections.js';
@@ -13,6 +12,7 @@ import { type Exclusion, listExclusions } from '../../queries/exclusions.js';
 import { type Cell, type Provenance, readCells } from '../cells.js';
 import { citationOf } from '../citation.js';
 import { Conditions } from '../conditions.js';
+import { domainCountsSql, judgmentsSql } from '../counts.js';
 import { blocksInPeriod, type Finding, type Grouping, type Place, readFindings } from '../findings.js';
 import { readStories, type Story } from './stories.js';
 
@@ -98,6 +98,12 @@ async function evidenceOf(db: Database, probe_cc: string, stories: readonly Stor
   }));
 }
 
+async function countAll(db: Database, where: Conditions): Promise<Pick<Content, 'n_distinct' | 'n_set_aside'>> {
+  const judgments = await judgmentsSql(db, where, { needs: [] });
+  const measurements = await domainCountsSql(db, where, []);
+  return queryOne(db, sql('api/report_counts', { judgments, measurements }), where.params);
+}
+
 export async function readContent(db: Database, place: Place): Promise<Content> {
   const { probe_cc, range } = place;
   const grouped = (by: Grouping, all = false): Promise<Finding[]> => readFindings(db, { ...place, by, all });
@@ -110,11 +116,7 @@ export async function readContent(db: Database, place: Place): Promise<Content> 
     readCells(db, query),
     blocksInPeriod(db, place, DEFAULT_KINDS),
     grouped('product'),
-    queryOne<{ n_distinct: number; n_set_aside: number }>(
-      db,
-      sql('api/report_counts', { is_counted: isCountedSql() }),
-      { probe_cc, ...range },
-    ),
+    countAll(db, where.copy()),
   ]);
   const all = listed.filter(({ kind }) => CENSORSHIP_KINDS.includes(kind));
   const blocks = all.filter(({ mark }) => mark !== 'false');

@@ -100,6 +100,9 @@ export const analysisCounts = defineRoute({
       .within({ since, until }, { now: now(), days: 30, hasId: measurement_uid !== undefined })
       .withUids(measurement_uid ? [measurement_uid] : [])
       .equal({ ...columns, ooni_run_link_id });
+    // The sort key has the target and not the domain or input, so look up which targets those have.
+    if (columns.domain ?? columns.input)
+      where.add(`target IN (SELECT target FROM analysis_web_measurement WHERE ${where})`);
     if (!measurement_uid) where.counted();
     const filtered = Object.entries(filters).flatMap(([name, value]) => ([value ?? []].flat().length > 0 ? name : []));
     const keys = [...new Set([axis_x, axis_y ?? axis_x, ...filtered])];

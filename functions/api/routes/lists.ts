@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { VERDICTS } from '../../../rules/verdicts.js';
 import { sql } from '../../platform/assets.js';
+import { type Database, queryOne } from '../../platform/database/database.js';
+import { ALL_TIME } from '../../platform/time.js';
 import { Conditions } from '../conditions.js';
+import { judgmentsSql } from '../counts.js';
 import { fields, resultsOf, strings, time } from '../fields.js';
 import { judgmentFilters, filterJudgments } from '../judgment-filter.js';
-import { metadataSchema, type Page, readPage } from '../paging.js';
+import { type ListedTable, timeAt } from '../page-edge.js';
+import { metadataSchema, type Page, readPage, type Window } from '../paging.js';
 import { asn, country, hostname, paging, range, text, toggle } from '../parameters.js';
 import { type Call, defineRoute } from '../route.js';
 
@@ -92,10 +96,16 @@ const listInput = z.object({
   ...paging,
 });
 
+type ListInput = z.output<typeof listInput>;
+
 interface Listing<Row extends z.ZodObject> {
-  readonly table: string;
+  readonly table: ListedTable;
   readonly row: Row;
   readonly where: Conditions;
+  /** Whether an id selects the rows, so that they are few. */
+  readonly hasId: boolean;
+  /** Measurements that are set aside are listed only when they are asked for by an id. */
+  readonly hasSetAside: boolean;
   /**
    * The last sort key. With the start time and the measurement's id it makes the order total, so pages neither overlap
    * nor skip.
@@ -108,25 +118,64 @@ function selected([name, schema]: [string, z.ZodType]): string {
   return schema.safeParse(true).success ? `CAST(t.${name}, 'Nullable(Bool)') AS ${name}` : name;
 }
 
+/** The factors by which more rows than a page needs are looked at. Unmerged versions and set-aside rows take up some. */
+const SURPLUS = [1.5, 32];
+
+async function readRows<Row>(
+  db: Database,
+  listing: Listing<z.ZodObject>,
+  input: ListInput,
+  window: Window,
+): Promise<Row[]> {
+  const { table, row, where, tieBreak } = listing;
+  const { order_by, order } = input;
+  const keys = new Set([order_by, 'measurement_start_time', 'measurement_id', tieBreak]);
+  const read = (part: Conditions): Promise<Row[]> => {
+    const statement = sql('api/list', {
+      table,
+      columns: Object.entries<z.ZodType>(row.shape).map(selected).join(', '),
+      where: String(listing.hasSetAside ? part : part.counted()),
+      order: [...keys].map((key) => `${key} ${order}`).join(', '),
+    });
+    return db.query(statement, { ...part.params, ...window });
+  };
+  for (const factor of order_by === 'measurement_start_time' && !listing.hasId ? SURPLUS : []) {
+    const isNewestFirst = order === 'DESC';
+    const edge = await timeAt(db, {
+      table,
+      where,
+      isNewestFirst,
+      offset: Math.ceil(factor * (window.offset + window.limit)),
+    });
+    if (edge === undefined) break;
+    const head = isNewestFirst ? { ...ALL_TIME, from: edge } : { ...ALL_TIME, to: edge + 1 };
+    const rows = await read(where.copy().during(head));
+    if (rows.length === window.limit) return rows;
+  }
+  return read(where.copy());
+}
+
+async function countRows(db: Database, { table, where, hasSetAside }: Listing<z.ZodObject>): Promise<number> {
+  const statement =
+    table === 'analysis_web_measurement' && !hasSetAside
+      ? sql('api/count_judgments', {
+          judgments: await judgmentsSql(db, where, { needs: [], isByTarget: where.columns.has('target') }),
+        })
+      : sql('api/count', { table, where: String(hasSetAside ? where : where.copy().counted()) });
+  return (await queryOne<{ n: number }>(db, statement, where.params)).n;
+}
+
 async function list<Row extends z.ZodObject>(
-  { table, row, where, tieBreak }: Listing<Row>,
-  input: z.output<typeof listInput>,
+  listing: Listing<Row>,
+  input: ListInput,
   { db, url }: Call,
 ): Promise<Page<z.output<Row>>> {
-  const { ooni_run_link_id, order_by, order } = input;
-  where.equal({ ooni_run_link_id });
-  const keys = new Set([order_by, 'measurement_start_time', 'measurement_id', tieBreak]);
-  const statement = sql('api/list', {
-    table,
-    columns: Object.entries<z.ZodType>(row.shape).map(selected).join(', '),
-    where: String(where),
-    order: [...keys].map((key) => `${key} ${order}`).join(', '),
-  });
-  const [page, [counted]] = await Promise.all([
-    readPage<z.output<Row>>(input, url, (window) => db.query(statement, { ...where.params, ...window })),
-    input.count ? db.query<{ n: number }>(sql('api/count', { table, where: String(where) }), where.params) : [],
+  listing.where.equal({ ooni_run_link_id: input.ooni_run_link_id });
+  const [page, count] = await Promise.all([
+    readPage(input, url, (window) => readRows<z.output<Row>>(db, listing, input, window)),
+    input.count ? countRows(db, listing) : -1,
   ]);
-  return counted ? { ...page, metadata: { ...page.metadata, count: counted.n } } : page;
+  return { ...page, metadata: { ...page.metadata, count } };
 }
 
 export const observations = defineRoute({
@@ -145,13 +194,14 @@ export const observations = defineRoute({
     const { measurement_uid, report_id, software_name, software_version, test_version, engine_version, hostname } =
       input;
     const { probe_cc, probe_asn, test_name } = input;
+    const hasId = Boolean(measurement_uid ?? report_id);
     const where = new Conditions()
       .equal({ probe_cc, probe_asn, test_name, input: input.input })
-      .within(input, { now: call.now(), days: 7, hasId: Boolean(measurement_uid ?? report_id) })
+      .within(input, { now: call.now(), days: 7, hasId })
       .withUids(measurement_uid ? [measurement_uid] : [])
       .equal({ report_id, software_name, software_version, test_version, engine_version, hostname });
-    if (!measurement_uid && !report_id) where.counted();
-    return list({ table: 'obs_web', row: observation, where, tieBreak: 'observation_idx' }, input, call);
+    const listing = { table: 'obs_web', row: observation, tieBreak: 'observation_idx' } as const;
+    return list({ ...listing, where, hasId, hasSetAside: hasId }, input, call);
   },
 });
 
@@ -162,11 +212,12 @@ export const analysis = defineRoute({
   reply: resultsOf(judgment).extend({ metadata: metadataSchema }),
   async run(input, call) {
     const { measurement_uid, phase } = input;
+    const hasId = Boolean(measurement_uid ?? phase);
     const where = new Conditions()
-      .within(input, { now: call.now(), days: 30, hasId: Boolean(measurement_uid ?? phase) })
+      .within(input, { now: call.now(), days: 30, hasId })
       .withUids(measurement_uid ? [measurement_uid] : []);
     await filterJudgments(call.db, where, input);
-    if (!measurement_uid) where.counted();
-    return list({ table: 'analysis_web_measurement', row: judgment, where, tieBreak: 'target' }, input, call);
+    const listing = { table: 'analysis_web_measurement', row: judgment, tieBreak: 'target' } as const;
+    return list({ ...listing, where, hasId, hasSetAside: Boolean(measurement_uid) }, input, call);
   },
 });

@@ -1,13 +1,13 @@
 import { maxBy } from 'es-toolkit';
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
-import { isCountedSql } from '../../ledger/set-aside.js';
 import { sql } from '../../platform/assets.js';
 import { groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
-import { ALL_TIME, DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
+import { DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import { listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
+import { DAY_OF_START, judgmentsSql } from '../counts.js';
 import { resultsOf, strings, time } from '../fields.js';
 import { judgmentFilters, filterJudgments } from '../judgment-filter.js';
 import { latestDays } from '../latest-days.js';
@@ -63,13 +63,13 @@ async function countJudgments(db: Database, ranges: ReadonlyMap<string, TimeRang
   const clauses = [...groupBy(ranges, ([, { from }]) => from).values()].map((same) =>
     new Conditions(where.params).equal({ probe_cc: same.map(([probe_cc]) => probe_cc) }).during(same[0][1]),
   );
-  const during = clauses.map((clause) => `(${clause})`).join(' OR ');
-  where.add(during).add(isCountedSql(during));
-  const rows = await db.query<{ probe_cc: string; n: number }>(sql('api/countries', { where: String(where) }), {
-    ...where.params,
-    ...ALL_TIME,
-  });
-  return new Map(rows.map(({ probe_cc, n }) => [probe_cc, n]));
+  const all = [...ranges.values()];
+  where
+    .during({ from: Math.min(...all.map(({ from }) => from)), to: Math.max(...all.map(({ to }) => to)) })
+    .add(clauses.map((clause) => `(${clause})`).join(' OR '), ['probe_cc', DAY_OF_START]);
+  const judgments = await judgmentsSql(db, where, { needs: ['probe_cc'] });
+  const rows = await db.query<{ probe_cc: string; total: number }>(sql('api/countries', { judgments }), where.params);
+  return new Map(rows.map(({ probe_cc, total }) => [probe_cc, total]));
 }
 
 export const countries = defineRoute({
@@ -85,7 +85,10 @@ export const countries = defineRoute({
   async run(bounds, call) {
     const isAsked = bounds.since !== undefined || bounds.until !== undefined;
     const asked = isAsked ? rangeFrom(bounds, { now: call.now(), days: RECENT_DAYS }) : undefined;
-    const totals = await readCountryTotals(call);
+    const [totals, ongoing] = await Promise.all([
+      readCountryTotals(call),
+      listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS }),
+    ]);
     const ranges = new Map(
       totals
         .filter(({ last_judged }) => last_judged > 0)
@@ -94,10 +97,7 @@ export const countries = defineRoute({
           asked ?? { from: Math.max(0, last_judged - (RECENT_DAYS - 1) * DAY), to: last_judged + DAY },
         ]),
     );
-    const [counts, ongoing] = await Promise.all([
-      countJudgments(call.db, ranges),
-      listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS }),
-    ]);
+    const counts = await countJudgments(call.db, ranges);
     const ends = (own?: TimeRange): Record<'since' | 'until', string | null> =>
       own ? { since: toIso(own.from), until: toIso(own.to) } : { since: null, until: null };
     const results = totals.map(({ probe_cc, measurement_count }) => ({

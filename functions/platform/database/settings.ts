@@ -17,6 +17,8 @@ export const PIPELINE_SETTINGS: Settings = {
   // One object can hold clocks that are wrong by any number of months.
   max_partitions_per_insert_block: 0,
   max_query_size: MAX_STATEMENT_BYTES,
+  // It applies conditions on the sort key before FINAL, where they cannot change which version of a row wins.
+  optimize_move_to_prewhere_if_final: 1,
   output_format_json_quote_64bit_integers: 0,
   // Before 26.7, a time like 0.123 may be stored one bit off by default.
   precise_float_parsing: 1,

@@ -11,5 +11,3 @@ FROM (
 WHERE /*{where}*/
 /*{grouping}*/
 LIMIT {limit:UInt32}
--- Conditions on the sort key are safe to apply before FINAL.
-SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -8,5 +8,3 @@ FROM (
 WHERE /*{where}*/
 ORDER BY measurement_start_time /*{order}*/, measurement_id /*{order}*/
 LIMIT {limit:UInt32} OFFSET {offset:UInt32}
--- Conditions on the sort key are safe to apply before FINAL.
-SETTINGS optimize_move_to_prewhere_if_final = 1

@@ -1,8 +1,11 @@
+import { pick } from 'es-toolkit';
 import { expect, it } from 'vitest';
 import { addRows, END } from '../../../bench/judged-rows.js';
 import { createApp } from '../../../functions/api/app.js';
+import { RANKED_JUDGMENTS } from '../../../functions/api/chart-rows.js';
+import { readContent } from '../../../functions/api/report/content.js';
 import { BUSY_ROWS } from '../../../functions/ledger/count-ahead.js';
-import { countedPeriods, type Unit } from '../../../functions/ledger/counted.js';
+import { countedPeriods, targetCountedDays, type Unit } from '../../../functions/ledger/counted.js';
 import { checksumHours } from '../../../functions/ledger/hours.js';
 import { queryOne, takeVersion } from '../../../functions/platform/database/database.js';
 import { ALL_TIME, DAY, HOUR, monthOf, toIso } from '../../../functions/platform/time.js';
@@ -44,6 +47,9 @@ const QUERIES = [
   `since=${toIso(busyMonth.from + DAY)}&probe_asn=101&probe_cc=AB&axis_x=test_name`,
   `${WHOLE}&axis_x=measurement_start_day`,
   `${WHOLE}&domain=site19999.example,site9000.example,site5000.example`,
+  `${WHOLE}&axis_x=domain&axis_y=test_name&probe_cc=AB&time_grain=day`,
+  `${WHOLE}&domain=site1.example&axis_x=probe_asn&axis_y=blocking_type`,
+  `${WHOLE}&domain=site1.example&axis_x=measurement_start_day&time_grain=day`,
   `since=${toIso(first + HOUR)}&until=${toIso(END)}`,
   `since=${toIso(first)}&until=${toIso(END - HOUR)}`,
   `since=${toIso(last)}&until=${toIso(END)}`,
@@ -63,7 +69,27 @@ const TOTALS = [
   '_/domains',
   'v1/countries',
 ];
-const all = () => Promise.all([...QUERIES.map(counts), ...TOTALS.map(get)]);
+/** Part of a busy day, a quiet day, and a whole busy day. */
+const PART = `since=${toIso(first + HOUR)}&until=${toIso(END)}`;
+const OF_JUDGMENTS = [
+  ...['network', 'site', 'mechanism', 'category'].map((by) => `countries/AC/findings?${PART}&group_by=${by}`),
+  `countries/AB/findings?${PART}&group_by=target&probe_asn=101&probe_asn=1`,
+  `cells?${PART}&witness=false&group_by=probe_cc&group_by=mechanism&time_grain=day`,
+  `cells?${PART}&witness=false&group_by=probe_asn&category=NEWS&time_grain=week`,
+  `series?${PART}&witness=false&probe_asn=101`,
+  `countries?${PART}`,
+  ...['probe_cc=AB&verdict=ok', 'probe_asn=101', 'test_name=telegram', 'site=site1.example'].map(
+    (filter) => `analysis?${PART}&count=true&${filter}`,
+  ),
+];
+async function judgments(path: string) {
+  const response = await api.request(`/api/v1/${path}`);
+  expect(response.status).toBe(200);
+  return (await response.text()).replace(/"query_time":[\d.]+/, '');
+}
+const report = async () =>
+  pick(await readContent(db, { probe_cc: 'AB', range: { from: first, to: END } }), ['n_distinct', 'n_set_aside']);
+const all = () => Promise.all([...QUERIES.map(counts), ...TOTALS.map(get), ...OF_JUDGMENTS.map(judgments), report()]);
 
 it('gives the same replies from days and months that were counted ahead', async () => {
   const cold = await all();
@@ -74,6 +100,7 @@ it('gives the same replies from days and months that were counted ahead', async 
     [first, last],
     [busyMonth.from, monthOf(first).from],
   ]);
+  expect((await targetCountedDays(db, ALL_TIME)).map(({ from }) => from)).toEqual([first, last]);
   expect(await all()).toEqual(cold);
   expect(await get('_/global_overview')).toEqual(
     await queryOne(
@@ -113,4 +140,55 @@ it('loses a network that is set aside, at once and after it has been counted aga
   expect([await counted('day'), await counted('month'), await left()]).toEqual([[], [], [0, false]]);
   await checksumHours(db, ALL_TIME);
   expect([(await counted('month')).length, await left()]).toEqual([2, [0, false]]);
+});
+
+it('gives the same judgments, set aside or not, from days that were counted again as from tier 2', async () => {
+  const replies = () => Promise.all([...OF_JUDGMENTS.map(judgments), report()]);
+  const warm = await replies();
+  expect(warm.at(-1)).toMatchObject({ n_set_aside: expect.toSatisfy((n) => n > 100) });
+  await db.command('TRUNCATE TABLE target_counts');
+  expect(await targetCountedDays(db, ALL_TIME)).toEqual([]);
+  expect(await replies()).toEqual(warm);
+});
+
+it.each(['DESC', 'ASC'])('pages a list in %s order as one sort would, past rows that were replaced', async (order) => {
+  const ofPlace = `FROM analysis_web_measurement FINAL WHERE probe_cc = 'AD' AND measurement_start_time >= ${first}`;
+  const sorted = `${ofPlace} ORDER BY measurement_start_time ${order}, measurement_id ${order}`;
+  await db.command('SYSTEM STOP MERGES analysis_web_measurement');
+  await db.command(
+    `INSERT INTO analysis_web_measurement SELECT * REPLACE (2 AS row_version, 1 AS is_deleted) ${sorted} LIMIT 30`,
+  );
+  const uids = (rows: any[]) => rows.map(({ measurement_uid }) => measurement_uid);
+  for (const offset of [0, 70, 900]) {
+    const { results } = await get(`v1/analysis?${WHOLE}&probe_cc=AD&order=${order}&limit=10&offset=${offset}`);
+    expect(uids(results)).toEqual(uids(await db.query(`SELECT measurement_uid ${sorted} LIMIT 10 OFFSET ${offset}`)));
+    expect(results).toHaveLength(10);
+  }
+});
+
+it('charts a row with a block first, even if it failed too little to be ranked among so many', async () => {
+  const from = END + DAY;
+  await addRows(db, { from, to: from + DAY }, 1.2 * RANKED_JUDGMENTS, { only_country: 1 });
+  const range = `since=${toIso(from)}&until=${toIso(from + DAY)}`;
+  const { target } = await queryOne<{ target: string }>(
+    db,
+    `SELECT target FROM analysis_web_measurement WHERE measurement_start_time >= ${from}
+     GROUP BY target HAVING countIf(verdict != 'ok') = 1 ORDER BY target LIMIT 1`,
+  );
+  const started_at = toIso(from);
+  await db.insert('folded_blocks', [
+    {
+      probe_cc: 'AB',
+      probe_asn: 100,
+      target,
+      block_id: 'b',
+      kind: 'blocking',
+      started_at,
+      interval_starts: [started_at],
+      last_measured_at: started_at,
+    },
+  ]);
+  const { totals, n_rows } = await get(`v1/series?${range}&probe_cc=AB&top=3&witness=false`);
+  expect(totals.map((row: any) => row.target)).toEqual([target, 'site1.example', expect.any(String)]);
+  expect(n_rows).toBeGreaterThan(1500);
 });

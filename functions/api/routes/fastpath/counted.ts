@@ -1,10 +1,11 @@
 import { readCounts } from '../../../ledger/counted.js';
 import type { Database } from '../../../platform/database/database.js';
 import type { TimeRange } from '../../../platform/time.js';
+import { domainCountsSql } from '../../counts.js';
 import type { Selection } from './source.js';
 
 /** The filters and axes for which the precomputed counts have no column. */
-const FINER_THAN_COUNTS = ['input', 'domain', 'category_code', 'ooni_run_link_id'];
+const FINER_THAN_COUNTS = ['input', 'category_code', 'ooni_run_link_id'];
 
 interface Request {
   readonly within: TimeRange;
@@ -27,6 +28,10 @@ export async function rowsToCount(
   if (byHour || named.some((name) => FINER_THAN_COUNTS.includes(name))) {
     stored.counted(within);
     return { ...selection.fragments, size: '1' };
+  }
+  if (named.includes('domain')) {
+    const measurements = await domainCountsSql(db, stored, named.includes('probe_asn') ? ['probe_asn'] : []);
+    return { ...selection.fragments, measurements, size: 'n' };
   }
   const counts = await readCounts(db, within, { units: asns.length > 0 ? ['month', 'day'] : ['day'], asns });
   Object.assign(stored.params, counts.params);

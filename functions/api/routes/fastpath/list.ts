@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { sql } from '../../../platform/assets.js';
 import type { Database } from '../../../platform/database/database.js';
 import { ALL_TIME, DAY, type Seconds, startOfDay, type TimeRange } from '../../../platform/time.js';
+import { timeAt } from '../../page-edge.js';
 import { metadataSchema, readPage, type Window } from '../../paging.js';
 import { commaSeparated, paging, range, text, toggle } from '../../parameters.js';
 import { defineRoute, HttpError, siteUrl } from '../../route.js';
@@ -66,30 +66,29 @@ function headOf({ from, to }: TimeRange, seconds: number, { order }: Input): Tim
   return order === 'desc' ? { from: to - seconds, to } : { from, to: from + seconds };
 }
 
-/**
- * How far into the range the page probably reaches, from the times alone. A day of tier 2 is not sorted by time, so
- * without this a list of all countries would read and sort every column of two days.
- */
+/** How far into the range the page probably reaches. */
 async function guessSpan(db: Database, asked: Input, within: TimeRange, window: Window): Promise<number> {
   const { stored, whole } = selectionOf(
     asked,
     headOf(within, Math.min(FIRST_DAYS[0] * DAY, within.to - within.from), asked),
   );
-  const statement = sql('api/fastpath/page_edge', {
-    where: `${String(stored)} AND ${String(whole)}`,
-    order: asked.order,
-  });
+  const isNewestFirst = asked.order === 'desc';
   const offset = ROWS_OF_A_MEASUREMENT * (window.offset + window.limit);
-  const [edge] = await db.query<{ time: Seconds }>(statement, { ...stored.params, offset });
-  return edge ? 1 + (asked.order === 'desc' ? within.to - edge.time : edge.time - within.from) : Infinity;
+  const edge = await timeAt(db, {
+    table: 'analysis_web_measurement',
+    where: stored.add(String(whole)),
+    isNewestFirst,
+    offset,
+  });
+  return edge === undefined ? Infinity : 1 + (isNewestFirst ? within.to - edge : edge - within.from);
 }
 
 async function readList(db: Database, asked: Input, within: TimeRange, window: Window): Promise<Row[]> {
   const read = (part: TimeRange): Promise<Row[]> =>
     readRows(db, selectionOf(asked, part), { ...window, order: asked.order });
   if (asked.report_id !== undefined) return read(within);
-  const isWide = asked.probe_cc.length === 0 && asked.category_code === undefined;
-  const guess = isWide ? await guessSpan(db, asked, within, window) : Infinity;
+  // Tier 2 has no column for the category.
+  const guess = asked.category_code === undefined ? await guessSpan(db, asked, within, window) : Infinity;
   for (const span of [guess, ...FIRST_DAYS.map((days) => days * DAY)].filter(
     (span) => span < within.to - within.from,
   )) {

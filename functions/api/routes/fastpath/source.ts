@@ -53,7 +53,8 @@ export class Selection {
 
   filter({ category_code, domain, input, probe_cc, probe_asn, test_name, ooni_run_link_id }: Filters): this {
     this.stored.equal({ target: domain, input, probe_cc, probe_asn, test_name, ooni_run_link_id });
-    if (probe_asn.length === 0) this.stored.add('probe_asn != 0');
+    // Every table keeps AS0 apart, so this does not call for one that is by network.
+    if (probe_asn.length === 0) this.stored.add('probe_asn != 0', []);
     this.whole.equal({ category_code });
     this.hasCategory ||= category_code !== undefined;
     return this;

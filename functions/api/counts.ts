@@ -1,0 +1,102 @@
+// A month of a large country takes seconds to count in tier 2. These subqueries read the smallest table that has all the
+// columns of a request, and tier 2 only for the rest. In each, a row stands for `n` rows of tier 2.
+import { gapsIn, measurementsSql, targetCountedDays } from '../ledger/counted.js';
+import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
+import type { TimeRange } from '../platform/time.js';
+import { Conditions } from './conditions.js';
+
+/** To use only the date of `measurement_start_time`, name this as the column. */
+export const DAY_OF_START = 'day';
+
+const SHARED = [
+  DAY_OF_START,
+  'target',
+  'probe_cc',
+  'probe_asn',
+  'verdict',
+  'mechanism',
+  'rule_set',
+  'fingerprints_snapshot',
+];
+const IN_TARGET_COUNTS = [...SHARED, 'test_name', 'probe_as_org_name'];
+const IN_BY_TARGET = [...SHARED, 'measurement_start_time'];
+
+interface Split {
+  /** A subquery on the precomputed days, unless there is none. */
+  readonly precomputed: string[];
+  /** A condition that keeps the rest of the range. */
+  readonly rest: string;
+}
+
+interface Reading {
+  readonly counts_what: 'judgments' | 'measurements';
+  /** The columns that the statement reads, apart from those in its conditions. */
+  readonly needs: readonly string[];
+  readonly columns: string;
+}
+
+async function split(db: Database, where: Conditions, { counts_what, needs, columns }: Reading): Promise<Split> {
+  const used = [...where.columns, ...needs];
+  const days = used.every((name) => IN_TARGET_COUNTS.includes(name)) ? await targetCountedDays(db, where.range) : [];
+  if (days.length === 0) return { precomputed: [], rest: '1' };
+  const bindAll = (field: 'from' | 'version', type: string): string =>
+    where.bind(
+      days.map((day) => day[field]),
+      `Array(${type})`,
+    );
+  const statement = sql('api/counted_targets', {
+    columns,
+    where: String(where),
+    is_by_network: String(used.includes('probe_asn')),
+    counts_what: `'${counts_what}'`,
+    days: bindAll('from', 'UInt32'),
+    versions: bindAll('version', 'UInt64'),
+  });
+  const during = (gap: TimeRange): string => `(${new Conditions(where.params).during(gap)})`;
+  return { precomputed: [statement], rest: gapsIn(where.range, days).map(during).join(' OR ') || 'false' };
+}
+
+interface Wanted {
+  /** The columns of tier 2 to return. */
+  readonly needs: readonly string[];
+  /** Whether `where` names targets. Default: false. */
+  readonly isByTarget?: boolean;
+}
+
+/**
+ * The judgments that pass some conditions, with `n`, and `is_counted` false for those that are set aside. `probe_asn` is
+ * always there, but unless it is in `needs` it is right only for a verdict of interference.
+ */
+export async function judgmentsSql(db: Database, where: Conditions, { needs, isByTarget }: Wanted): Promise<string> {
+  const names = needs.map((name) => (name === DAY_OF_START ? 'measurement_start_time' : name));
+  const columns = [...new Set([...names, 'probe_asn'])].join(', ');
+  if (isByTarget && [...where.columns, ...needs].every((name) => IN_BY_TARGET.includes(name))) {
+    const is_counted = where.isCounted({ column: 'measurement_hash', id: 'sipHash64(measurement_id)' });
+    return `SELECT ${columns}, 1 AS n, ${is_counted} AS is_counted FROM analysis_by_target FINAL WHERE ${where}`;
+  }
+  const reading = {
+    counts_what: 'judgments',
+    needs,
+    columns: `${columns}, n, toUInt8(is_counted) AS is_counted`,
+  } as const;
+  const { precomputed, rest } = await split(db, where, reading);
+  const others = `SELECT ${columns}, 1 AS n, ${where.isCounted({ during: rest })} AS is_counted
+    FROM analysis_web_measurement FINAL WHERE ${where} AND (${rest})`;
+  return [...precomputed, others].join('\nUNION ALL\n');
+}
+
+/** The measurements of any test that pass some conditions and are not set aside, as `measurementsSql` has them. */
+export async function domainCountsSql(db: Database, where: Conditions, needs: readonly string[]): Promise<string> {
+  const columns = 'measurement_start_time, domain, test_name, probe_cc, probe_asn, verdict, mechanism';
+  const { precomputed, rest } = await split(db, where, {
+    counts_what: 'measurements',
+    needs,
+    columns: `${columns}, n`,
+  });
+  const others = measurementsSql(`${where} AND (${rest}) AND ${where.isCounted({ during: rest })}`);
+  return [
+    ...precomputed.map((statement) => `${statement} AND is_counted`),
+    `SELECT ${columns}, 1 AS n FROM (\n${others}\n)`,
+  ].join('\nUNION ALL\n');
+}

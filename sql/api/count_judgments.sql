@@ -1,0 +1,3 @@
+SELECT sum(judgments.n) AS n FROM (
+/*{judgments}*/
+) AS judgments WHERE is_counted

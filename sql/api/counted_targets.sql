@@ -1,0 +1,10 @@
+-- The precomputed counts of some days. A row from before its day was last counted is of a group that is gone.
+SELECT /*{columns}*/
+FROM (
+    SELECT *, toDateTime64(day, 3, 'UTC') AS measurement_start_time, target, target AS domain, toUInt64(size) AS n
+    FROM target_counts FINAL
+    ARRAY JOIN targets AS target, counts AS size
+    WHERE is_by_network = /*{is_by_network}*/ AND counts_what IN ('both', /*{counts_what}*/) AND toUInt32(day) IN /*{days}*/
+        AND row_version >= transform(toUInt32(day), /*{days}*/, /*{versions}*/, toUInt64(0))
+)
+WHERE /*{where}*/
