@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Calendar, windowsOf } from '../ledger/calendar.js';
 import { chunksOf, groupBy, setOf } from '../platform/collections.js';
+import { TransientError } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { AT_ONCE, firstDue } from './days/detect.js';
@@ -49,10 +49,10 @@ async function plan(
   const hours = await buildVotes(services, windowsOf(range), retry);
   const daysOf = (wanted: string): Seconds[] =>
     hours.flatMap(({ hour, state }) => (state === wanted ? startOfDay(hour) : []));
-  let calendar = await Calendar.read(services.db, range);
-  // Another execution may be building the same hours again, and their votes are missing until it is done.
-  for (let waits = 0; calendar.isBuilding && waits < 20; waits++)
-    calendar = await sleep(250).then(() => Calendar.read(services.db, range));
+  const calendar = await Calendar.read(services.db, range);
+  // An execution that started on the same hours later has superseded our votes, and its own are not complete yet.
+  if (calendar.isBuilding && daysOf('stale').length === 0)
+    throw new TransientError('Another execution is building the votes of these hours');
   const countries = calendar.codes().map((probe_cc) => {
     const units = calendar.unitsOf(probe_cc);
     const isDue = !without.includes(probe_cc) && firstDue(units, { range, retry }) !== undefined;
