@@ -1,19 +1,17 @@
 import { createInterface } from 'node:readline';
 import type { Database } from '../platform/database/database.js';
-import { DatabaseTooNew, readMigrations, schemaVersion } from '../platform/database/migrate.js';
+import { DatabaseTooNew, schemaVersion } from '../platform/database/migrate.js';
 import { messageOf } from '../platform/errors.js';
 import type { Services } from '../platform/services.js';
 import { backupLocation } from './backup.js';
 import { backupNames, type Manifest, PIECES, readManifest } from './manifest.js';
+import { convertRows, FORMERLY_KEPT_TABLES, leastRows } from './older-backups.js';
 import { faultOf, readPiece } from './piece.js';
 import { type BackupStore, withStore } from './store.js';
 import { KEPT_TABLES } from './tables.js';
 
 const CHARACTERS_PER_INSERT = 16 * 2 ** 20;
-/** The migrations that convert stored rows. Their inserts are run again after an older backup is loaded. */
-const REWRITING_MIGRATIONS = [34, 43, 47];
-/** An older backup may also hold `event_detector_cusums`, which is no longer copied because detection rebuilds it. */
-const RESTORABLE_TABLES = [...KEPT_TABLES.map(({ table }) => table), 'event_detector_cusums'];
+const RESTORABLE_TABLES = [...KEPT_TABLES.map(({ table }) => table), ...FORMERLY_KEPT_TABLES];
 
 export interface RestoreResult {
   readonly name: string;
@@ -41,14 +39,14 @@ async function loadPiece(db: Database, store: BackupStore, { table, file }: Mani
 }
 
 /** Reads every piece, since half a backup is worse than none: events without their alert log would be announced again. */
-async function checkPieces(store: BackupStore, name: string, { pieces, rows_are_exact }: Manifest): Promise<void> {
+async function checkPieces(store: BackupStore, name: string, manifest: Manifest): Promise<void> {
   const present = await store.list(PIECES);
   const refusal = (problem: string): Error =>
     new Error(`The backup ${name} ${problem}. Nothing was restored. Choose an earlier backup with --backup`);
-  for (const { table, file, rows } of pieces) {
+  for (const { table, file, rows } of manifest.pieces) {
     if (!present.has(file)) throw refusal(`lacks ${file}`);
     if (!RESTORABLE_TABLES.includes(table)) throw refusal(`has ${file}, of no table that is backed up`);
-    const fault = await faultOf(store, file, rows_are_exact ? rows : 1);
+    const fault = await faultOf(store, file, leastRows(manifest, rows));
     if (fault) throw refusal(`is damaged in ${file}: ${fault}`);
   }
 }
@@ -81,11 +79,7 @@ export function restore(services: Services, wanted?: string): Promise<RestoreRes
       await loadPiece(services.db, store, piece);
       rows[piece.table] = (rows[piece.table] ?? 0) + piece.rows;
     }
-    const oldest = Math.min(...manifests.map(({ schema_version }) => schema_version));
-    for (const { version, statements } of readMigrations()) {
-      if (version <= oldest || !REWRITING_MIGRATIONS.includes(version)) continue;
-      for (const statement of statements.filter((each) => /^INSERT/m.test(each))) await services.db.command(statement);
-    }
+    await convertRows(services.db, manifests);
     // Naming a backup rejects the newer ones, so that no later restore brings them back.
     const settled = [...earlier, ...names.filter((each) => each >= name)];
     await services.db.insert(
