@@ -1,6 +1,3 @@
-/** What a mechanism says about who did it. Only `blocking` and `throttling` are the doing of the probe's network. */
-export type Nature = 'blocking' | 'throttling' | 'server_refusal' | 'foreign_blockpage';
-
 /** How access failed, as layer.action.qualifier, with words for a reader. A site that is down has one too. */
 export const MECHANISMS = {
   'dns.injection.blockpage': 'DNS answers that lead to a known blockpage',
@@ -38,17 +35,6 @@ export const MECHANISMS = {
 } as const;
 
 export type Mechanism = keyof typeof MECHANISMS;
-
-const NATURES: Partial<Record<string, Nature>> = {
-  'dns.injection.foreign': 'foreign_blockpage',
-  'http.blockpage.foreign': 'foreign_blockpage',
-  'http.server_refusal': 'server_refusal',
-  throttle: 'throttling',
-} satisfies Partial<Record<Mechanism, Nature>>;
-
-export function natureOf(mechanism: string): Nature {
-  return NATURES[mechanism] ?? 'blocking';
-}
 
 /** Words for a mechanism. Imported rows may have none, or only a layer. */
 export function describeMechanism(mechanism: string): string {
