@@ -1,4 +1,4 @@
-import { CfnOutput, Duration, Fn, Stack, Stage } from 'aws-cdk-lib';
+import { CfnOutput, Duration, Fn, Stack, Stage } from 'aws-cdk-lib/core';
 import type { IHttpApi } from 'aws-cdk-lib/aws-apigatewayv2';
 import { Certificate, CertificateValidation, type ICertificate } from 'aws-cdk-lib/aws-certificatemanager';
 import {

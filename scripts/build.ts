@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { ruleSetOf } from '../functions/analysis/rule-set.js';
+import { sqlNames, sqlText } from '../functions/platform/assets.js';
 import { RULE_SET_ID } from '../rules/rule-set-id.js';
 
 const FOR_NODE: BuildOptions = { format: 'esm', target: 'node20', platform: 'node', logLevel: 'error' };
@@ -34,7 +35,7 @@ async function bundleCommand(): Promise<void> {
     outdir: 'dist/cli',
     splitting: true,
     chunkNames: 'chunks/[name]-[hash]',
-    external: ['chdb', 'piscina', '@aws-sdk/*', '@opentelemetry/*'],
+    external: ['chdb', 'piscina', '@opentelemetry/*'],
     plugins: [withoutRunnerExtras],
   });
   chmodSync('dist/cli/main.js', 0o755);
@@ -59,22 +60,27 @@ const JOB_ASSETS: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** A job's Lambda bundle has all that it needs, the AWS SDK too, so that what is tested is what runs. */
-async function bundleJob(job: string): Promise<void> {
-  const folder = `dist/lambda/${job}`;
-  rmSync(folder, { recursive: true, force: true });
+async function bundleJobs(): Promise<void> {
+  const jobs = readdirSync('functions').filter(
+    (job) => job !== 'platform' && existsSync(`functions/${job}/handler.ts`),
+  );
+  rmSync('dist/lambda', { recursive: true, force: true });
   await build({
     ...BUNDLED,
-    entryPoints: { index: `functions/${job}/handler.ts`, ...(job === 'operate' && { command: 'cli/main.ts' }) },
-    outdir: folder,
+    entryPoints: {
+      ...Object.fromEntries(jobs.map((job) => [`${job}/index`, `functions/${job}/handler.ts`])),
+      'operate/command': 'cli/main.ts',
+    },
+    outdir: 'dist/lambda',
     outExtension: { '.js': '.mjs' },
     minifyWhitespace: true,
+    define: { BUNDLED_SQL: JSON.stringify(Object.fromEntries(sqlNames().map((name) => [name, sqlText(name)]))) },
     // On Lambda the database is always a server, and objects are read without threads.
     external: ['*/embedded.js', 'piscina'],
     plugins: [withoutRunnerExtras],
   });
-  for (const asset of ['sql', ...(JOB_ASSETS[job] ?? [])]) {
-    cpSync(asset, `${folder}/${asset}`, { recursive: true });
-  }
+  for (const [job, assets] of Object.entries(JOB_ASSETS))
+    for (const asset of assets) cpSync(asset, `dist/lambda/${job}/${asset}`, { recursive: true });
 }
 
 if (ruleSetOf().id !== RULE_SET_ID) throw new Error('The rules or the scoring SQL changed. Run `npm run generate`');
@@ -88,9 +94,4 @@ await build({
 });
 await Promise.all([bundleCommand(), bundleDashboard()]);
 
-if (!process.argv.includes('--quick')) {
-  const jobs = readdirSync('functions').filter(
-    (job) => job !== 'platform' && existsSync(`functions/${job}/handler.ts`),
-  );
-  await Promise.all(jobs.map(bundleJob));
-}
+if (!process.argv.includes('--quick')) await bundleJobs();

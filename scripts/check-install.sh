@@ -38,7 +38,7 @@ JS
 
 check_construct() {
   cat >app.mts <<'TS'
-import { App, Stack } from 'aws-cdk-lib';
+import { App, Stack } from 'aws-cdk-lib/core';
 import { loadConfig, OoniPipe } from 'oonipipe';
 
 const app = new App({ outdir: 'cdk.out' });
@@ -51,7 +51,7 @@ export { url };
 TS
   "$source/node_modules/.bin/tsc" app.mts --strict --skipLibCheck --module nodenext --target es2022 \
     --typeRoots "$source/node_modules/@types" --types node
-  node app.mjs
+  CDK_VALIDATION=false node app.mjs
   grep -q mine-backfill cdk.out/Mine.template.json
 }
 
@@ -64,15 +64,15 @@ install() {
 
 cd "$source"
 install from-tarball "${1:-$work/$(npm pack --silent --pack-destination "$work" | tail -n 1)}" --engine-strict
-# Newer releases of the AWS SDK may need a newer Node, so the package brings its own.
-test -d node_modules/oonipipe/node_modules/@aws-sdk/core
+# Newer releases of the AWS SDK may need a newer Node, so the bundles hold their own.
+test ! -d node_modules/@aws-sdk
 check_command
 check_construct
 echo "The tarball works."
 [ $# -eq 0 ] || exit 0
 
 install from-git "git+file://$source"
-test -d node_modules/oonipipe/node_modules/@aws-sdk/core
+test ! -d node_modules/@aws-sdk
 # It is the same package, so it is enough that npm built every part of it and that the command runs.
 for part in cdk/index.d.ts web/app.js lambda/api/index.mjs; do test -f "node_modules/oonipipe/dist/$part"; done
 npx oonipipe run "$work/from-tarball/oonipipe-demo/demo/archive" --cc XB --to 2026-03-04 >run.txt

@@ -1,4 +1,4 @@
-import { Fn, RemovalPolicy, SecretValue, Size, Stack } from 'aws-cdk-lib';
+import { Fn, RemovalPolicy, SecretValue, Size, Stack } from 'aws-cdk-lib/core';
 import { CfnAutoScalingGroup } from 'aws-cdk-lib/aws-autoscaling';
 import {
   CfnLaunchTemplate,

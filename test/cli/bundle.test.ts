@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { can, jsonl, jsonlGz, postcan, rawKey, writeTree } from '../support/archives.js';
 import { cli } from '../support/cli.js';
@@ -9,6 +10,14 @@ import { findRclone } from '../support/tools.js';
 // Other tests load the source. These load the libraries as the bundle links them.
 
 const data = scratchFolder();
+
+it('holds no release of the AWS SDK that needs a newer Node than 20', () => {
+  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
+  const needs = Object.keys(packages)
+    .filter((path) => /@(aws|aws-sdk|smithy)\//.test(path))
+    .map((path) => Number(/\d+/.exec(packages[path].engines?.node ?? '0')));
+  expect(Math.max(...needs)).toBe(20);
+});
 
 it('reads every format', async () => {
   const [line, post, canned] = webMeasurements(3);

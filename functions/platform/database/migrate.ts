@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
-import { assetPath, sql } from '../assets.js';
+import { basename } from 'node:path';
+import { sql, sqlNames } from '../assets.js';
 import type { Config } from '../config-schema.js';
 import { digestOf } from '../digest.js';
 import { UsageError } from '../errors.js';
@@ -33,14 +33,10 @@ function statementsIn(file: string): string[] {
 
 /** The shipped migrations, in order. */
 export function readMigrations(): Migration[] {
-  return readdirSync(assetPath('sql', 'migrations'))
-    .sort()
-    .map((file) => file.replace(/\.sql$/, ''))
-    .map((name) => ({
-      version: Number.parseInt(name, 10),
-      name,
-      statements: statementsIn(`migrations/${name}`),
-    }));
+  return sqlNames('migrations/').map((file) => {
+    const name = basename(file);
+    return { version: Number.parseInt(name, 10), name, statements: statementsIn(file) };
+  });
 }
 
 export function schemaVersion(): number {
@@ -94,7 +90,7 @@ export function schemaHeader(): string {
  * Creating the final schema directly takes a third of the time of all migrations. That is safe only on the embedded
  * engine, whose version is pinned. A server gets each migration.
  */
-async function createSchema(db: Database): Promise<string[]> {
+export async function createSchema(db: Database): Promise<string[]> {
   if ((await appliedVersions(db)).length > 0 || !sql('schema').startsWith(schemaHeader())) return [];
   for (const statement of statementsIn('schema')) await db.command(statement);
   const migrations = readMigrations().map(({ version, name }) => ({ version, name }));
