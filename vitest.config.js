@@ -85,6 +85,8 @@ export default defineConfig({
       AWS_EC2_METADATA_DISABLED: 'true',
       AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
       CDK_DISABLE_CLI_TELEMETRY: 'true',
+      // CDK's own validator only warns, and takes five seconds to start. The test of the CDK command runs it.
+      CDK_VALIDATION: 'false',
     },
   },
 });

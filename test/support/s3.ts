@@ -9,7 +9,8 @@ import { findRclone } from './tools.js';
  * Requests need no credentials, and changes to the files show at once.
  */
 export async function startS3(folder: string) {
-  const args = ['serve', 's3', folder, '--addr', '127.0.0.1:0', '--dir-cache-time', '0s', '--config', ''];
+  // With a cache time of zero, rclone takes a whole core from the first deletion on.
+  const args = ['serve', 's3', folder, '--addr', '127.0.0.1:0', '--dir-cache-time', '1ms', '--config', ''];
   const server = spawn(findRclone()!, args, { stdio: ['ignore', 'ignore', 'pipe'] });
   await once(server, 'spawn');
   whenFileEnds(() => server.kill());

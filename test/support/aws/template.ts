@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { App, Stack } from 'aws-cdk-lib';
 import { type ConfigOverrides, loadConfig, OoniPipe } from '../../../cdk/index.js';
 import { scratchFolder } from '../services.js';
@@ -20,20 +19,23 @@ export interface Resource {
   arn: string;
   Type: string;
   Properties: any;
+  Metadata?: any;
   DependsOn?: string[];
 }
 
 export function synthesize(overrides: ConfigOverrides = {}, prepare: (app: App) => void = () => undefined) {
-  const app = new App({ outdir: scratchFolder() });
+  // The functions run from `dist` itself, which saves a copy of every bundle.
+  const context = { 'aws:cdk:disable-asset-staging': true, 'aws:cdk:enable-asset-metadata': true };
+  const app = new App({ outdir: scratchFolder(), context });
   new OoniPipe(new Stack(app, 'oonipipe'), 'Pipeline', { config: loadConfig({}, overrides) });
   prepare(app);
   const assembly = app.synth();
   const { Resources, Rules } = assembly.getStackByName('oonipipe').template;
-  return { ...deploy(Resources, assembly.directory), rules: Rules, stacks: assembly.stacks };
+  return { ...deploy(Resources), rules: Rules, stacks: assembly.stacks };
 }
 
 /** The template as CloudFormation would create it: every reference replaced by a name or an ARN. */
-function deploy(declared: Record<string, any>, directory: string) {
+function deploy(declared: Record<string, any>) {
   function arnOf(id: string): string {
     const { Type, Properties } = declared[id];
     if (Type === 'AWS::S3::Bucket') return `arn:aws:s3:::${id.toLowerCase()}`;
@@ -91,7 +93,7 @@ function deploy(declared: Record<string, any>, directory: string) {
     byArn: (wanted: string) => resources.find((resource) => resource.arn === wanted)!,
     /** The one resource of a type whose logical id holds this name. */
     named: (type: string, name: string) => ofType(type).find(({ id }) => id.includes(name))!,
-    codeOf: ({ Properties }: Resource) => join(directory, `asset.${Properties.Code.S3Key.replace('.zip', '')}`),
+    codeOf: ({ Metadata }: Resource): string => Metadata['aws:asset:path'],
     allows: (roleArn: string, action: string, resource: string) =>
       statementsOf(roleArn).some(
         ({ Effect, Action, Resource }) => Effect === 'Allow' && matches(Action, action) && matches(Resource, resource),
