@@ -9,13 +9,12 @@ import { runWindow } from '../../cli/local/pipeline.js';
 import { writeDemoArchive, writeTinyArchive } from '../../cli/synthetic/demo-world.js';
 import { seededRandom } from '../../cli/synthetic/random.js';
 import { loadConfig } from '../../functions/platform/config.js';
-import { openMigrated } from '../../functions/platform/database/migrate.js';
 import { localServices } from '../../functions/platform/services.js';
 import { awsAccount } from '../support/aws/account.js';
 import { synthesize } from '../support/aws/template.js';
-import { balancer, PASS } from '../support/clickhouse/balancer.js';
-import { laggingReplica } from '../support/clickhouse/lagging-replica.js';
-import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
+import { balancer, PASS, rowsWritten } from '../support/clickhouse/balancer.js';
+import { laggingReplica, STRANGER } from '../support/clickhouse/lagging-replica.js';
+import { clickHouseServer, newDatabase, urlOf } from '../support/clickhouse/server.js';
 import { startS3 } from '../support/s3.js';
 import { hasRealData, realData, scratchFolder, testServices } from '../support/services.js';
 import { results } from '../support/tables.js';
@@ -42,17 +41,17 @@ const buckets = scratchFolder();
 const mirror = join(buckets, 'mirror');
 const [s3, server] = await Promise.all([
   startS3(buckets),
-  clickHouseServer(scratchFolder(), { databases: ['ooni', 'replica'] }),
+  clickHouseServer(scratchFolder(), { databases: ['ooni'], users: STRANGER }),
 ]);
 const front = await balancer(server.origin);
 afterAll(async () => {
   for (const part of [front, server]) await part.close();
 });
 
-async function emptyDatabase(name: string) {
-  await server.admin(`DROP DATABASE IF EXISTS ${name} SYNC`);
-  const config = loadConfig({ CLICKHOUSE_URL: urlOf(server.origin, 'oonipipe', name) });
-  const { db } = await openMigrated(config.clickhouse);
+async function emptyDatabase() {
+  await server.admin('DROP DATABASE IF EXISTS ooni SYNC');
+  const config = loadConfig({ CLICKHOUSE_URL: urlOf(server.origin, 'oonipipe') });
+  const db = await newDatabase(config.clickhouse);
   onTestFinished(() => db.close());
   return localServices({ config, db });
 }
@@ -75,7 +74,7 @@ describe.each(ARCHIVES)(
     }, 900_000);
 
     async function deploy() {
-      const services = await emptyDatabase('ooni');
+      const services = await emptyDatabase();
       await loadDemoReference(services, scratchFolder());
       const aws = await awsAccount(template, {
         s3,
@@ -96,13 +95,7 @@ describe.each(ARCHIVES)(
 
     it.skipIf(skip)('with recent writes hidden at random, in a first run and while all is read again', async () => {
       const { services, run } = await deploy();
-      await emptyDatabase('replica');
-      const replica = await laggingReplica(server, {
-        primary: 'ooni',
-        replica: 'replica',
-        seed: 1,
-        rate: 0.4,
-      });
+      const replica = await laggingReplica(server, { seed: 1, rate: 0.4 });
       front.intercept = replica.intercept;
       for (const input of [{}, { reingest: true }]) {
         // A run that is misled about what there is to do may fail, or leave it to the next. It may not lose it.
@@ -119,7 +112,7 @@ describe.each(ARCHIVES)(
         await run();
         expect(await results(services)).toEqual(expected);
       }
-      expect(replica.misled).toBeGreaterThan(5);
+      expect(await replica.misled()).toBeGreaterThan(5);
     });
 
     it.skipIf(skip)('with functions killed in mid-statement', async () => {
@@ -127,14 +120,16 @@ describe.each(ARCHIVES)(
       const random = seededRandom(2);
       const met = new Set<string>();
       let kills = 0;
-      front.intercept = async ({ text, search }, pass) => {
+      front.intercept = async ({ isBulk, search }, pass) => {
         const label = /^oonipipe-(score-(?:stage|score)|quality-\w+)-/.exec(search.get('query_id') ?? '')?.[1];
-        // Each kind of long statement loses its function once, and so do a few of the other writes.
-        const isDoomed = label ? !met.has(label) : /^INSERT/m.test(text) && kills < 6 && random.chance(0.08);
-        if (label) met.add(label);
-        if (!isDoomed) return pass();
         const reply = pass();
         reply.catch(() => undefined);
+        // Each kind of long statement loses its function once, and so do a few of the other writes. Unless one is a bulk
+        // insert, only its reply shows that it is a write, and that reply is lost.
+        const isDoomed = label
+          ? met.size < met.add(label).size
+          : (isBulk || rowsWritten(await reply) > 0) && kills < 6 && random.chance(0.08);
+        if (!isDoomed) return reply;
         await sleep(label ? 30 : 2);
         kills++;
         aws.lambda.killWorking();

@@ -2,12 +2,11 @@ import { AwsSolutionsChecks } from 'cdk-nag';
 import { afterAll, expect, it } from 'vitest';
 import { reviewerOf } from '../../functions/api/review/access.js';
 import { loadConfig } from '../../functions/platform/config.js';
-import { openMigrated } from '../../functions/platform/database/migrate.js';
 import { localServices } from '../../functions/platform/services.js';
 import { awsAccount } from '../support/aws/account.js';
 import { siteOf } from '../support/aws/site.js';
 import { synthesize } from '../support/aws/template.js';
-import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
+import { clickHouseServer, newDatabase, urlOf } from '../support/clickhouse/server.js';
 import { dashboardTab } from '../support/dashboard.js';
 import { listen, type Listener } from '../support/http.js';
 import { oidcIssuer } from '../support/issuer.js';
@@ -32,7 +31,7 @@ const [writer, reader] = [urlOf(clickhouse.origin, 'oonipipe'), urlOf(clickhouse
 const aws = await awsAccount(template, { s3: site.url, secrets: { 'oonipipe/clickhouse-url': writer, reader } });
 const serve: Listener = siteOf(template, aws.lambda);
 const config = loadConfig({ CLICKHOUSE_URL: writer });
-const { db } = await openMigrated(config.clickhouse);
+const db = await newDatabase(config.clickhouse);
 await addVisits(localServices({ config, db }), reviewVisits());
 afterAll(async () => {
   for (const part of [db, aws, site, issuer, clickhouse]) await part.close();

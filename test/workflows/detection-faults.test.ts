@@ -5,11 +5,10 @@ import { cause, visitsOf } from '../../cli/synthetic/world.js';
 import { checkVotes } from '../../functions/ledger/verify/detection.js';
 import { verify } from '../../functions/ledger/verify/verify.js';
 import { loadConfig } from '../../functions/platform/config.js';
-import { openMigrated } from '../../functions/platform/database/migrate.js';
 import { localServices } from '../../functions/platform/services.js';
 import { DAY, HOUR, stepsOf } from '../../functions/platform/time.js';
 import { balancer, PASS } from '../support/clickhouse/balancer.js';
-import { clickHouseServer, urlOf } from '../support/clickhouse/server.js';
+import { clickHouseServer, newDatabase, urlOf } from '../support/clickhouse/server.js';
 import { scratchFolder, testServices } from '../support/services.js';
 import { addVisits, detectEvents, detectionRows, insertRows, tier2Row } from '../support/tier2-rows.js';
 
@@ -23,7 +22,7 @@ const visits = [...visitsOf({ range, urls, networks, influences: [block] }, seed
 const [server, embedded] = await Promise.all([clickHouseServer(scratchFolder()), testServices()]);
 const front = await balancer(server.origin);
 const config = loadConfig({ CLICKHOUSE_URL: urlOf(front.origin, 'oonipipe') });
-const [{ db }] = await Promise.all([openMigrated(config.clickhouse), addVisits(embedded, visits)]);
+const [db] = await Promise.all([newDatabase(config.clickhouse), addVisits(embedded, visits)]);
 const services = localServices({ config, db });
 const expected = await detectionRows(embedded);
 const lose = (table: string, where: string) =>

@@ -4,10 +4,9 @@ import { tinyVisits } from '../../../cli/synthetic/demo-world.js';
 import { rollUp } from '../../../functions/detection/handler.js';
 import { LEFT_TO_THE_STACK } from '../../../functions/ledger/writer.js';
 import { loadConfig } from '../../../functions/platform/config.js';
-import { openMigrated } from '../../../functions/platform/database/migrate.js';
 import { localServices } from '../../../functions/platform/services.js';
 import { cli } from '../../support/cli.js';
-import { clickHouseServer, urlOf } from '../../support/clickhouse/server.js';
+import { clickHouseServer, newDatabase, urlOf } from '../../support/clickhouse/server.js';
 import { scratchFolder } from '../../support/services.js';
 import { insertRows, tier2Row } from '../../support/tier2-rows.js';
 
@@ -16,7 +15,7 @@ test('a laptop writes the events of a served database only until a deployed func
   onTestFinished(() => server.close());
   const env = { CLICKHOUSE_URL: urlOf(server.origin, 'oonipipe') };
   const config = loadConfig(env);
-  const { db } = await openMigrated(config.clickhouse);
+  const db = await newDatabase(config.clickhouse);
   onTestFinished(() => db.close());
   const laptop = localServices({ config, db });
   const deployed = { ...laptop, isDeployed: true };

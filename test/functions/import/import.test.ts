@@ -7,11 +7,10 @@ import { createApp } from '../../../functions/api/app.js';
 import { importDatabase } from '../../../functions/import/import.js';
 import { KINDS } from '../../../functions/import/tables.js';
 import { loadConfig } from '../../../functions/platform/config.js';
-import { openMigrated } from '../../../functions/platform/database/migrate.js';
 import { localServices } from '../../../functions/platform/services.js';
 import { ALL_TIME } from '../../../functions/platform/time.js';
 import { cli } from '../../support/cli.js';
-import { clickHouseServer, documentedGrants, urlOf } from '../../support/clickhouse/server.js';
+import { clickHouseServer, newDatabase, documentedGrants, urlOf } from '../../support/clickhouse/server.js';
 import { hasRealData, realData, scratchFolder } from '../../support/services.js';
 
 const databases = ['ooni', 'made'];
@@ -23,7 +22,7 @@ const archive = scratchFolder();
 await writeTinyArchive(archive);
 async function open(database: string) {
   const config = loadConfig({ CLICKHOUSE_URL: urlOf(server.origin, 'importer', database) });
-  return localServices({ config, db: (await openMigrated(config.clickhouse)).db, paths: [archive] });
+  return localServices({ config, db: await newDatabase(config.clickhouse), paths: [archive] });
 }
 const [made, services] = [await open('made'), await open('ooni')];
 afterAll(async () => {

@@ -1,15 +1,14 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { readSteps, runStep, staleUnits } from '../../../functions/ledger/steps.js';
-import { openMigrated } from '../../../functions/platform/database/migrate.js';
 import { isTransient, TransientError } from '../../../functions/platform/errors.js';
 import { ALL_TIME, HOUR } from '../../../functions/platform/time.js';
 import { balancer, PASS } from '../../support/clickhouse/balancer.js';
-import { clickHouseServer, urlOf } from '../../support/clickhouse/server.js';
+import { clickHouseServer, newDatabase, urlOf } from '../../support/clickhouse/server.js';
 import { scratchFolder } from '../../support/services.js';
 
 const server = await clickHouseServer(scratchFolder());
 const front = await balancer(server.origin);
-const { db } = await openMigrated({ url: urlOf(front.origin, 'oonipipe'), data: '' });
+const db = await newDatabase({ url: urlOf(front.origin, 'oonipipe'), data: '' });
 afterAll(async () => {
   for (const part of [db, front, server]) await part.close();
 });

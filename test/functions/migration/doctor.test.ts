@@ -5,19 +5,27 @@ import type { ConfigOverrides } from '../../../functions/platform/config-schema.
 import { engineProblem } from '../../../functions/platform/database/fitness.js';
 import { openMigrated, readMigrations } from '../../../functions/platform/database/migrate.js';
 import { openDatabase } from '../../../functions/platform/database/open.js';
+import { NEWER_SETTINGS } from '../../../functions/platform/database/settings.js';
 import { cli } from '../../support/cli.js';
-import { balancer, type Interceptor, PASS } from '../../support/clickhouse/balancer.js';
-import { cluster } from '../../support/clickhouse/cluster.js';
+import { balancer, type Interceptor, PASS, replying } from '../../support/clickhouse/balancer.js';
+import { cluster, REPLICAS } from '../../support/clickhouse/cluster.js';
 import { clickHouseServer, documentedAccess, documentedGrants, urlOf } from '../../support/clickhouse/server.js';
 import { listen } from '../../support/http.js';
 import { scratchFolder } from '../../support/services.js';
 import { slackWebhook } from '../../support/slack.js';
 
 const without = (word: string) => documentedGrants('oonipipe').filter((grant) => !grant.includes(word));
+const NEWER = [...Object.keys(NEWER_SETTINGS), 'merge_tree_min_parts_to_merge_at_once'];
 const server = await clickHouseServer(scratchFolder(), {
   readers: ['unsettled'],
   databases: ['ooni', 'theirs', 'old', 'spread'],
-  users: { no_engine: without('TABLE ENGINE'), no_log: without('query_log'), unsettled: documentedGrants('oonipipe') },
+  users: {
+    no_engine: without('TABLE ENGINE'),
+    no_log: without('query_log'),
+    unsettled: documentedGrants('oonipipe'),
+    dated: documentedGrants('oonipipe', ['old']),
+  },
+  constrained: { dated: NEWER },
 });
 const front = await balancer(server.origin);
 const slack = await slackWebhook();
@@ -44,16 +52,6 @@ async function problems(overrides: ConfigOverrides = {}) {
   const findings = await diagnose(loadConfig({}, { ...sound, ...overrides }));
   return findings.flatMap(({ check, status, detail }) => (status === 'ok' ? [] : `${status} ${check}: ${detail}`));
 }
-/** Changes each row of each reply. */
-const replying =
-  (change: (row: any) => object): Interceptor =>
-  async (_, pass) => {
-    const reply = await pass();
-    return {
-      ...reply,
-      body: String(reply.body).replace(/^\{.*\}$/gm, (row) => JSON.stringify(change(JSON.parse(row)))),
-    };
-  };
 
 it('runs under the compatibility that was asked for', async () => {
   const db = await openDatabase(as('oonipipe', 'system'));
@@ -133,38 +131,57 @@ describe('before any write', () => {
 });
 
 it('migrates a server that lacks the settings that came after 24.8, and sends it none', async () => {
-  const newer = /min_parts_to_merge_at_once|query_plan_join_swap_table|optimize_and_compare_chain|deduplicate_insert/;
-  front.intercept = async ({ text, search }, pass) => {
-    if (newer.test(search.get('param_names') ?? '')) return { status: 200, body: '' };
-    if (!newer.test(text + search)) return pass();
+  let refusals = 0;
+  // This user may change none of them, and that refusal stands for the one of an older server.
+  front.intercept = async (request, pass) => {
+    const reply = await replying((row) => (NEWER.includes(row.name) ? {} : row))(request, pass);
+    const isSent = NEWER.some((name) => request.search.has(name));
+    if (!isSent && !reply.body.includes('SETTING_CONSTRAINT_VIOLATION')) return reply;
+    refusals++;
     return { status: 404, body: 'Code: 115. DB::Exception: Unknown setting. (UNKNOWN_SETTING)' };
   };
-  const { db, applied } = await openMigrated(as('oonipipe', 'old'));
+  const { db, applied } = await openMigrated(as('dated', 'old'));
   await db.close();
   expect(applied).toContain('0012_fewer_merges');
+  expect(refusals).toBeGreaterThan(0);
 });
 
 describe('on a new cluster behind a balancer', () => {
   const clickhouse = { ...as('oonipipe', 'spread'), cluster: 'main' };
 
-  it('the doctor and the migrations have every insert wait for all replicas, and try ALTERs again', async () => {
-    const replicas = cluster();
+  /** The users of the inserts that did not wait for every replica. */
+  async function unwaited() {
+    await server.admin('SYSTEM FLUSH LOGS');
+    const inserts = await server.admin(`SELECT user, Settings['insert_quorum'] AS quorum FROM system.query_log
+      WHERE current_database = 'spread' AND query_kind = 'Insert' AND type != 'QueryFinish'`);
+    expect(inserts.length).toBeGreaterThan(readMigrations().length);
+    return inserts.flatMap(({ user, quorum }) => (quorum === String(REPLICAS) ? [] : user));
+  }
+
+  it('the doctor and the migrations replicate every table, have every insert wait for all replicas, and try ALTERs again', async () => {
+    const replicas = cluster(server, 'spread');
     front.intercept = replicas.intercept;
     const api = { clickhouse_url: as('oonipipe_api', 'spread').url };
     expect(await problems({ clickhouse: { url: clickhouse.url, cluster: 'main' }, api })).toEqual([]);
-    // The one insert that does not wait is the one that the API's user must be refused.
-    expect(replicas.unwaited.splice(0)).toHaveLength(1);
     const { db, applied } = await openMigrated(clickhouse);
     await db.close();
     expect(applied).toHaveLength(readMigrations().length);
-    expect(replicas.unwaited).toEqual([]);
+    // The one insert that does not wait is the one that the API's user must be refused.
+    expect(await unwaited()).toEqual(['oonipipe_api']);
     expect(replicas.refused.size).toBeGreaterThan(20);
+    const tables = await server.admin(
+      "SELECT name FROM system.tables WHERE database = 'spread' AND engine LIKE '%MergeTree' AND name NOT LIKE 'peer%'",
+    );
+    expect(tables.length).toBeGreaterThan(20);
+    expect(tables.filter(({ name }) => !replicas.replicated.has(name))).toEqual([]);
   });
 
   it('no insert waits if the URL reaches only one replica', async () => {
-    front.intercept = cluster().intercept;
-    const db = await openDatabase({ ...clickhouse, one_replica: true });
-    expect(await db.query("SELECT toUInt8(getSetting('insert_quorum')) AS quorum")).toEqual([{ quorum: 0 }]);
-    await db.close();
+    for (const one_replica of [true, false]) {
+      const db = await openDatabase({ ...clickhouse, one_replica });
+      const quorum = one_replica ? 0 : REPLICAS;
+      expect(await db.query("SELECT toUInt8(getSetting('insert_quorum')) AS quorum")).toEqual([{ quorum }]);
+      await db.close();
+    }
   });
 });

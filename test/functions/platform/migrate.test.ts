@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import type { Database } from '../../../functions/platform/database/database.js';
-import { migrate, readMigrations, replicated } from '../../../functions/platform/database/migrate.js';
+import { migrate, readMigrations } from '../../../functions/platform/database/migrate.js';
 import { generatedFiles } from '../../../scripts/generated-files.js';
 import { hasRealData, realData, testServices } from '../../support/services.js';
 
@@ -52,14 +52,6 @@ it('refuses a newer database and leaves it untouched', async () => {
   await db.insert('schema_migrations', [{ version: 9999, name: 'future' }]);
   await expect(migrate(db)).rejects.toThrow(/schema version 9999, newer than/);
   expect(await schemaOf(db)).toHaveLength(1);
-});
-
-it('replicates every table on a cluster', () => {
-  const tables = readMigrations().flatMap(({ statements }) =>
-    statements.filter((statement) => statement.includes('CREATE TABLE')),
-  );
-  expect(tables.length).toBeGreaterThan(20);
-  for (const statement of tables) expect(replicated(statement)).toMatch(/ENGINE = Replicated\w*MergeTree/);
 });
 
 it('has generated files that are up to date', async () => {

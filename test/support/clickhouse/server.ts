@@ -3,6 +3,9 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Config } from '../../../functions/platform/config-schema.js';
+import { createDatabase, createSchema } from '../../../functions/platform/database/migrate.js';
+import { openDatabase } from '../../../functions/platform/database/open.js';
 import { listen } from '../http.js';
 
 /** Characters that must be escaped in a URL. */
@@ -32,6 +35,8 @@ interface ServerOptions {
   users?: Record<string, string[]>;
   /** Those of them whose profile is read-only, as the default one of OONI's cluster is. */
   readers?: string[];
+  /** Those of them who may change none of these settings. A table's setting has the prefix `merge_tree_`. */
+  constrained?: Record<string, string[]>;
 }
 
 /** What ClickHouse's package would bring. OONIPIPE_COMPATIBILITY gives every user the defaults of an older version. */
@@ -42,17 +47,21 @@ const PACKAGED = {
 };
 
 /** This build cannot store users that SQL makes, so they are declared with the same grants. */
-function usersOfTest({ databases, users = {}, readers = [] }: ServerOptions) {
+function usersOfTest({ databases, users = {}, readers = [], constrained = {} }: ServerOptions) {
   const granted = (grants: string[]) =>
     `<grants replace="replace">${grants.map((grant) => `<query>${grant}</query>`).join('')}</grants>`;
   const documented = (['oonipipe', 'oonipipe_api'] as const).map((name) =>
     databases ? `<${name}>${granted(documentedGrants(name, databases))}</${name}>` : '',
   );
   const others = Object.entries(users).map(([name, grants]) => {
-    const profile = readers.includes(name) ? 'oonipipe_api' : 'oonipipe';
+    const profile = readers.includes(name) ? 'oonipipe_api' : name in constrained ? name : 'oonipipe';
     return `<${name}><password>${PASSWORD}</password><profile>${profile}</profile>${granted(grants)}</${name}>`;
   });
-  return `<users>${[...documented, ...others].join('')}</users>`;
+  const profiles = Object.entries(constrained).map(
+    ([name, settings]) =>
+      `<${name}><constraints>${settings.map((each) => `<${each}><const/></${each}>`).join('')}</constraints></${name}>`,
+  );
+  return `<users>${[...documented, ...others].join('')}</users><profiles>${profiles.join('')}</profiles>`;
 }
 
 function configure(folder: string, options: ServerOptions) {
@@ -61,7 +70,9 @@ function configure(folder: string, options: ServerOptions) {
   const files = {
     ...PACKAGED,
     // These are read after the shipped ones, by the order of their names.
-    'config.d/test.xml': '<listen_host replace="replace">127.0.0.1</listen_host>',
+    'config.d/test.xml': `<listen_host replace="replace">127.0.0.1</listen_host>
+      <zookeeper><implementation>testkeeper</implementation></zookeeper>
+      <default_replica_path>/tables/{database}/{table}</default_replica_path><default_replica_name>own</default_replica_name>`,
     'users.d/test.xml': usersOfTest(options),
   };
   for (const [name, text] of Object.entries(files))
@@ -111,6 +122,14 @@ export async function clickHouseServer(folder: string, options: ServerOptions = 
       await ended;
     },
   };
+}
+
+/** A new database on such a server. Its final schema is created directly, for tests that are not about migrations. */
+export async function newDatabase(config: Config['clickhouse']) {
+  const [system, db] = [await openDatabase({ ...config, database: 'system' }), await openDatabase(config)];
+  await createDatabase(config, system).finally(() => system.close());
+  await createSchema(db);
+  return db;
 }
 
 export type ClickHouseServer = Awaited<ReturnType<typeof clickHouseServer>>;
