@@ -1,4 +1,5 @@
 // A report's figures under names that a person can read, and how two sets of them differ.
+import { isPlainObject } from 'es-toolkit';
 import type { Content } from '../../functions/api/report/content.js';
 import { setOf } from '../../functions/platform/collections.js';
 import type { Manifest } from './manifest.js';
@@ -38,12 +39,9 @@ export function figuresOf({
   ]) as Manifest['figures'];
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Each place where two JSON values differ, as a sentence. */
 export function differences(before: unknown, now: unknown, path: readonly string[] = []): string[] {
-  if (isRecord(before) && isRecord(now)) {
+  if (isPlainObject(before) && isPlainObject(now)) {
     const names = new Set([...Object.keys(before), ...setOf(Object.keys(now))]);
     return [...names].flatMap((name) => differences(before[name], now[name], [...path, name]));
   }

@@ -1,14 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
+import { isPlainObject } from 'es-toolkit';
 import { inert } from '../platform/spreadsheet.js';
-
-function isRecord(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** The fields of an inner object become columns like `loni.dns_ok`. */
 function flattened(row: object, prefix = ''): [string, unknown][] {
   return Object.entries(row).flatMap(([name, value]) =>
-    isRecord(value) ? flattened(value, `${prefix}${name}.`) : [[prefix + name, value]],
+    isPlainObject(value) ? flattened(value, `${prefix}${name}.`) : [[prefix + name, value]],
   );
 }
 

@@ -4,7 +4,7 @@ import { outsideLinksOf } from '../../queries/claims/event.js';
 import { counted, number, periodName, placeName } from '../../queries/claims/format.js';
 import { type Content, DETAILED_STORIES } from './content.js';
 import { coverageOf, headlineOf, leadOf, limitsOf, paragraphsOf } from './prose.js';
-import { type Markup, STYLE } from './style.js';
+import { documentOf, type Markup } from './style.js';
 import {
   accusedTable,
   appTable,
@@ -120,19 +120,9 @@ export function reportPage(content: Content, links: Links): Markup {
     </ul>
     ${total ? chart('checksChart', content) : ''}`;
   const witnesses = evidence.map((each) => witnessTable(content, each, links.witness));
+  const kicker = `Country report${/^X[A-JL-Z]$/.test(probe_cc) ? ': synthetic data, of no real country' : ''}`;
   // prettier-ignore
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${title}, ${periodName(range)}</title>
-<style>${raw(STYLE)}</style>
-</head>
-<body>
-<main>
-<header><p class="kicker">Country report${/^X[A-JL-Z]$/.test(probe_cc) ? ': synthetic data, of no real country' : ''}</p><h1>${title}</h1><p class="period">${periodName(range)}</p></header>
-<p class="lead">${leadOf(content)}</p>
+  return documentOf({ kicker, title, range }, html`<p class="lead">${leadOf(content)}</p>
 ${stories.length > 0 ? html`<p>${coverageOf(content)}</p>` : ''}
 ${figures(content)}
 ${stories.length > 0 ? section('Findings', findings(content)) : ''}
@@ -140,9 +130,5 @@ ${total ? tables(content) : ''}
 ${section('Apps and circumvention tools', appTable(content))}
 ${section('What was and was not measured', limits)}
 ${evidence.length > 0 ? section('Evidence', witnesses, 'For each finding, measurements of one target on one network, which anybody can inspect.') : ''}
-${section('Method and citation', method(content, links, title))}
-</main>
-</body>
-</html>
-`;
+${section('Method and citation', method(content, links, title))}`);
 }

@@ -1,9 +1,11 @@
-import type { html } from 'hono/html';
+import { html, raw } from 'hono/html';
+import type { TimeRange } from '../../platform/time.js';
+import { periodName } from '../../queries/claims/format.js';
 
 export type Markup = ReturnType<typeof html>;
 
 /** For the screen and for A4 or Letter. It names no font or image that would have to be fetched. */
-export const STYLE = `
+const STYLE = `
 body { margin: 0 auto; padding: 2.5rem 1.25rem 4rem; max-width: 45rem; background: #fff; color: #1c1c1c; font: 17px/1.5 Georgia, 'Times New Roman', serif; }
 h1, h2, h3, table, .kicker, .period, .note, .figures { font-family: Helvetica, Arial, sans-serif; }
 h1 { margin: 0.2em 0 0; font-size: 2.2em; line-height: 1.15; }
@@ -46,3 +48,27 @@ blockquote { margin: 0.8em 0; padding-left: 1em; border-left: 3px solid #ccc; fo
   .scroll { overflow: visible; }
   .screen { display: none; }
 }`;
+
+/** A page as one file that needs no other. */
+export function documentOf(
+  { kicker, title, range }: { kicker: string; title: string; range: TimeRange },
+  body: Markup | Markup[],
+): Markup {
+  // prettier-ignore
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}, ${periodName(range)}</title>
+<style>${raw(STYLE)}</style>
+</head>
+<body>
+<main>
+<header><p class="kicker">${kicker}</p><h1>${title}</h1><p class="period">${periodName(range)}</p></header>
+${body}
+</main>
+</body>
+</html>
+`;
+}

@@ -1,4 +1,6 @@
+import { sumBy } from 'es-toolkit';
 import { sql } from '../../platform/assets.js';
+import { groupBy } from '../../platform/collections.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
 import type { Seconds } from '../../platform/time.js';
 import { type Losses, type Loss, type Read, shortfalls, type Slice } from './check.js';
@@ -24,9 +26,7 @@ const hoursOf = (reads: readonly Read[]): Seconds[] => [...new Set(reads.flatMap
 
 async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Read[]): Promise<Shortages> {
   if (reads.length === 0) return [];
-  const tallies = new Map<string, Tally[]>();
-  for (const tally of await db.query<Tally>(sql('verify/receipts'), { ...arrivals }))
-    tallies.set(tally.read_id, [...(tallies.get(tally.read_id) ?? []), tally]);
+  const tallies = groupBy(await db.query<Tally>(sql('verify/receipts'), { ...arrivals }), ({ read_id }) => read_id);
   const params = { hours: hoursOf(reads), reads: reads.map(({ read_id }) => read_id) };
   const marks = await db.query<{ read_id: string; n_hours: number; n_dropped: number }>(
     sql('verify/marked_hours'),
@@ -37,7 +37,7 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
   return reads.flatMap((read) => {
     // Older receipts are of entries that this read no longer took. Newer ones are of a read that is under way.
     const own = (tallies.get(read.read_id) ?? []).filter(({ read_version }) => read_version >= read.row_version);
-    const sum = (column: Exclude<keyof Tally, 'read_id'>): number => own.reduce((all, each) => all + each[column], 0);
+    const sum = (column: Exclude<keyof Tally, 'read_id'>): number => sumBy(own, (each) => each[column]);
     const { n_hours = 0, n_dropped = 0 } = marked.get(read.read_id) ?? {};
     const missing = shortfalls({
       measurements: sum('measurements'),
