@@ -24,7 +24,7 @@ export async function subjectsOf(db: Database, count: number): Promise<Subject[]
     db,
     `SELECT ${largest('probe_cc', lastDay)} AS cc, ${largest('probe_asn', lastDay)} AS asn, ${largest('target', lastDay)} AS site,
        ${largest('event_id', 'folded_events', 'max(length(targets))')} AS event_id, ${largest('event_id', 'event_marks')} AS incident,
-       ${largest('measurement_uid', `${lastDay} AND probe_asn = 201`)} AS uid`,
+       ${largest('measurement_uid', lastDay)} AS uid`,
   );
   return found.cc.map((cc, at) => {
     const nth = (names: string[]): string => names[at % names.length] ?? '';

@@ -57,6 +57,13 @@ async function split(db: Database, where: Conditions, { counts_what, needs, colu
   return { precomputed: [statement], rest: gapsIn(where.range, days).map(during).join(' OR ') || 'false' };
 }
 
+/** `analysis_by_target` does not say who measured, so it would have to look these up in the whole range of tier 2. */
+async function hasUploaderExclusions(db: Database, range: TimeRange): Promise<boolean> {
+  const statement = `SELECT 1 FROM exclusions FINAL
+    WHERE subject != 'object' AND withdrawn_at IS NULL AND since < {to:DateTime} AND until > {from:DateTime} LIMIT 1`;
+  return (await db.query(statement, { ...range })).length > 0;
+}
+
 interface Wanted {
   /** The columns of tier 2 to return. */
   readonly needs: readonly string[];
@@ -71,7 +78,8 @@ interface Wanted {
 export async function judgmentsSql(db: Database, where: Conditions, { needs, isByTarget }: Wanted): Promise<string> {
   const names = needs.map((name) => (name === DAY_OF_START ? 'measurement_start_time' : name));
   const columns = [...new Set([...names, 'probe_asn'])].join(', ');
-  if (isByTarget && [...where.columns, ...needs].every((name) => IN_BY_TARGET.includes(name))) {
+  const fitsCopy = isByTarget && [...where.columns, ...needs].every((name) => IN_BY_TARGET.includes(name));
+  if (fitsCopy && !(await hasUploaderExclusions(db, where.range))) {
     const is_counted = where.isCounted({ column: 'measurement_hash', id: 'sipHash64(measurement_id)' });
     return `SELECT ${columns}, 1 AS n, ${is_counted} AS is_counted FROM analysis_by_target FINAL WHERE ${where}`;
   }

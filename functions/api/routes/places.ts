@@ -1,11 +1,10 @@
-import { maxBy } from 'es-toolkit';
+import { maxBy, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
 import { sql } from '../../platform/assets.js';
-import { groupBy } from '../../platform/collections.js';
 import type { Database } from '../../platform/database/database.js';
 import { DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
-import { listEvents } from '../../queries/events.js';
+import { type Event, listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
 import { DAY_OF_START, judgmentsSql } from '../counts.js';
 import { resultsOf, strings, time } from '../fields.js';
@@ -56,20 +55,33 @@ const countryRow = z.object({
   n_ongoing_events: z.int().describe('Blocks and shutdowns, without those marked false, or not measured for a week'),
 });
 
-/** Counts each country's judgments, in a separate range for each country. */
-async function countJudgments(db: Database, ranges: ReadonlyMap<string, TimeRange>): Promise<Map<string, number>> {
-  if (ranges.size === 0) return new Map();
-  const where = new Conditions();
-  const clauses = [...groupBy(ranges, ([, { from }]) => from).values()].map((same) =>
-    new Conditions(where.params).equal({ probe_cc: same.map(([probe_cc]) => probe_cc) }).during(same[0][1]),
-  );
+/** The rows of each country in the 30 days that begin at its own start. The pairs are of the sort key. */
+function inOwnDays(ranges: ReadonlyMap<string, TimeRange>): Conditions {
   const all = [...ranges.values()];
-  where
-    .during({ from: Math.min(...all.map(({ from }) => from)), to: Math.max(...all.map(({ to }) => to)) })
-    .add(clauses.map((clause) => `(${clause})`).join(' OR '), ['probe_cc', DAY_OF_START]);
+  const starts = all.map(({ from }) => from);
+  const where = new Conditions().during({ from: Math.min(...starts), to: Math.max(...all.map(({ to }) => to)) });
+  const pairs = `SELECT toDate(toDateTime(start)) + arrayJoin(range(${RECENT_DAYS})), country FROM system.one
+    ARRAY JOIN ${where.bind(starts, 'Array(UInt32)')} AS start, ${where.bind([...ranges.keys()], 'Array(String)')} AS country`;
+  return where.add(`(toDate(measurement_start_time), probe_cc) IN (${pairs})`, ['probe_cc', DAY_OF_START]);
+}
+
+async function countJudgments(db: Database, where: Conditions): Promise<Map<string, number>> {
   const judgments = await judgmentsSql(db, where, { needs: ['probe_cc'] });
   const rows = await db.query<{ probe_cc: string; total: number }>(sql('api/countries', { judgments }), where.params);
   return new Map(rows.map(({ probe_cc, total }) => [probe_cc, total]));
+}
+
+type EventCount = Pick<Event, 'probe_cc' | 'status' | 'is_unmeasured' | 'mark'> & { readonly n: number };
+
+/** There are thousands, so only those are read whole whose state may have been changed by a mark on a block. */
+async function countGoingOn(db: Database): Promise<EventCount[]> {
+  const marked = (await db.query<Pick<Event, 'event_id'>>(sql('queries/events_with_marked_blocks'))).map(
+    ({ event_id }) => event_id,
+  );
+  const kinds = CENSORSHIP_KINDS;
+  const whole = marked.length > 0 ? await listEvents(db, { event_ids: marked, statuses: ['ongoing'], kinds }) : [];
+  const others = await db.query<EventCount>(sql('api/ongoing_events'), { kinds, marked });
+  return [...whole.map((event) => ({ ...event, n: 1 })), ...others].filter(isGoingOn);
 }
 
 export const countries = defineRoute({
@@ -85,10 +97,7 @@ export const countries = defineRoute({
   async run(bounds, call) {
     const isAsked = bounds.since !== undefined || bounds.until !== undefined;
     const asked = isAsked ? rangeFrom(bounds, { now: call.now(), days: RECENT_DAYS }) : undefined;
-    const [totals, ongoing] = await Promise.all([
-      readCountryTotals(call),
-      listEvents(call.db, { statuses: ['ongoing'], kinds: CENSORSHIP_KINDS }),
-    ]);
+    const [totals, ongoing] = await Promise.all([readCountryTotals(call), countGoingOn(call.db)]);
     const ranges = new Map(
       totals
         .filter(({ last_judged }) => last_judged > 0)
@@ -97,15 +106,18 @@ export const countries = defineRoute({
           asked ?? { from: Math.max(0, last_judged - (RECENT_DAYS - 1) * DAY), to: last_judged + DAY },
         ]),
     );
-    const counts = await countJudgments(call.db, ranges);
+    const counts =
+      ranges.size > 0
+        ? await countJudgments(call.db, asked ? new Conditions().during(asked) : inOwnDays(ranges))
+        : undefined;
     const ends = (own?: TimeRange): Record<'since' | 'until', string | null> =>
       own ? { since: toIso(own.from), until: toIso(own.to) } : { since: null, until: null };
     const results = totals.map(({ probe_cc, measurement_count }) => ({
       probe_cc,
       n_all_time: measurement_count,
-      n_measurements: counts.get(probe_cc) ?? 0,
+      n_measurements: counts?.get(probe_cc) ?? 0,
       ...ends(ranges.get(probe_cc)),
-      n_ongoing_events: ongoing.filter((event) => event.probe_cc === probe_cc && isGoingOn(event)).length,
+      n_ongoing_events: sumBy(ongoing, (each) => (each.probe_cc === probe_cc ? each.n : 0)),
     }));
     return { results, ...ends(asked ?? maxBy([...ranges.values()], ({ to }) => to)) };
   },
