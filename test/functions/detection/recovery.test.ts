@@ -93,6 +93,21 @@ test('an event forgets a block that is excluded after a roll-up died with it sto
   expect(await listEvents(services.db)).toMatchObject([{ asns: [64500], n_blocks: 1 }]);
 });
 
+test('an execution detects its days although another starts on the same votes, and dies', async () => {
+  const services = await testServices();
+  await insertRows(services.db, visits.map(tier2Row));
+  let writes = 0;
+  const insert: Services['db']['insert'] = async (table, rows) => {
+    await services.db.insert(table, rows);
+    if (table !== 'ledger_votes' || ++writes !== 2) return;
+    const started = rows.map(({ hour, row_version }: any) => ({ hour, row_version: row_version + 1 }));
+    await services.db.insert(table, started);
+  };
+  const overtaken = { ...services, db: { ...services.db, insert } };
+  expect(await runDetection(overtaken, { retryMs: 0 })).toMatchObject({ fold: { events: 2 } });
+  expect(writes).toBe(4);
+});
+
 test('hours whose votes are too much are recorded as failed, hold up no other, and are tried again one by one', async () => {
   const services = await testServices();
   const old = { ...tier2Row(visits[0]!), measurement_start_time: toIso(START - 10 * DAY), probe_cc: 'XC' };
