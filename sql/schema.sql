@@ -1,4 +1,4 @@
--- Written by `npm run generate` from the migrations af3986706fbe1138. A new embedded database starts from it.
+-- Written by `npm run generate` from the migrations 26ffb7707f62217d. A new embedded database starts from it.
 
 CREATE TABLE IF NOT EXISTS alert_log
 (
