@@ -30,7 +30,9 @@ function ipv4Pattern({ octets }: ipaddr.IPv4): string {
   const bytes = Buffer.from(octets);
   const groups = [0, 2].map((at) => `0{0,3}${bytes.readUInt16BE(at).toString(16)}`).join(COLON);
   const decimal = `(?<=^|\\D|%[0-9a-f]{2})(?:${spelled(octets)}|${spelled(octets.toReversed())}|${padded}|${bytes.readUInt32BE()})(?!\\d)`;
-  return `${decimal}|(?:(?<![0-9a-f])${bytes.toString('hex')}|(?<=:ffff:|ff9b::)${groups})(?![0-9a-f])`;
+  // A letter next to the hex digits may be part of a word, as in `cable5b2c3d4e`.
+  const hex = `(?<=^|\\D|%[0-9a-f]{2})${bytes.toString('hex')}(?!\\d)`;
+  return `${decimal}|${hex}|(?<=:ffff:|ff9b::)${groups}(?![0-9a-f])`;
 }
 
 /** A group may have leading zeros, and a run of zero groups may be written out or shortened. */

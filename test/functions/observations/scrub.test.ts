@@ -28,6 +28,10 @@ describe("the probe's address", () => {
     expect(scrubbed(address, `/?ip=${spelling}&x`)).toBe('/?ip=[scrubbed]&x');
   });
 
+  it('is removed from a reverse name that has its hex digits between letters', () => {
+    expect(scrubbed('198.51.100.7', 'cablec6336407dsl.example')).toBe('cable[scrubbed]dsl.example');
+  });
+
   it.each(['::ffff:', '64:ff9b::'])('is removed from an IPv6 address that holds it after %s', (prefix) => {
     expect(scrubbed('198.51.100.7', `[${prefix}c633:6407]`)).toBe(`[${prefix}[scrubbed]]`);
   });
