@@ -87,8 +87,8 @@ export function beginDay(country: Country, midnight: Seconds, votes: number): vo
   const isForgotten = (each: Series): boolean => (each.votes.at(-1)?.time ?? each.last_good) < midnight - memory * DAY;
   for (const network of country.networks.values()) {
     forget(network, memory * priorVotes);
-    for (const place of network.recent)
-      if (!place.series.some(({ votes }) => votes.length > 0)) network.recent.delete(place);
+    // It is filled again in the order that a checkpoint gives, since the order of a sum can tip a tie.
+    network.recent.clear();
     for (const [source, [, last]] of network.sources)
       if (last < midnight - beforeDays * DAY) network.sources.delete(source);
   }
@@ -99,8 +99,9 @@ export function beginDay(country: Country, midnight: Seconds, votes: number): vo
     forget(site, memory * priorVotes);
     [site.yesterday, site.today, site.bursts] = [isYesterday ? site.today : 0, 0, {}];
     if (site.blocks.length > 0) site.blocks = site.blocks.filter(isRecent);
-    if (site.blocks.length > 0) continue;
-    for (const [asn, { series }] of site.places) if (series.every(isForgotten)) site.places.delete(asn);
+    for (const [asn, place] of site.places)
+      if (site.blocks.length === 0 && place.series.every(isForgotten)) site.places.delete(asn);
+      else if (place.series.some(({ votes }) => votes.length > 0)) place.network.recent.add(place);
   }
   for (const [event_id, { last_failed }] of country.events)
     if (last_failed < midnight - beforeDays * DAY) country.events.delete(event_id);
