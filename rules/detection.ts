@@ -23,7 +23,7 @@ export type Thresholds = Readonly<typeof THRESHOLDS>;
 
 export const DETECTION = {
   /** Raise it when a change of the code changes what is detected. */
-  version: 9,
+  version: 10,
 
   votes: {
     /** The same for how votes are built, which takes longer to do again. */

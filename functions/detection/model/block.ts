@@ -117,7 +117,7 @@ export function isSettled(block: Block, now: Seconds): boolean {
  * `sql/queries/block_reaches.sql` counts a block's own votes by the same two columns.
  */
 export function reaches(
-  { input, resolvers }: BlockRecord,
+  { input, resolvers }: Pick<BlockRecord, 'input' | 'resolvers'>,
   series: { readonly input: string; readonly resolver_asn: number },
 ): boolean {
   return (

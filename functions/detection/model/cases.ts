@@ -1,8 +1,9 @@
-import { maxBy, sumBy } from 'es-toolkit';
+import { flatten, maxBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../../rules/detection.js';
 import { compare, groupBy, setOf } from '../../platform/collections.js';
 import { DAY, type Seconds, startOfHour } from '../../platform/time.js';
 import { runOf } from './baseline.js';
+import { hasWorked } from './country.js';
 import { mixture } from './likelihood.js';
 import { countFailed, firstFailureOf, gainOf, pastOf, type Sample, samplesOf, without } from './samples.js';
 import type { Scope } from './scopes.js';
@@ -100,8 +101,12 @@ function ofOneSymptom(samples: readonly Sample[]): readonly Sample[] {
 }
 
 /** For each kind of claim total and partial, the onset and share that explain a scope's failures best. */
-export function casesOf(scope: Scope, now: Seconds): Case[] {
-  const tried = onsetsOf(scope, now).map((onset) => samplesOf(scope, onset, now));
+export function casesOf(scope: Scope, now: Seconds, { hasWaited = false } = {}): Case[] {
+  // Failures that have waited are of places that never worked, so there is no onset to look for.
+  const mayHaveOnset = !hasWaited && flatten(scope.networks).some(hasWorked);
+  const tried = onsetsOf(scope, now)
+    .slice(0, hasWaited ? 1 : undefined)
+    .map((onset) => samplesOf(scope, onset, now));
   // Failures that lie weeks apart show one onset only if nothing has worked anywhere between them.
   const recent = tried.filter((samples) =>
     samples.every(({ onset, good }) => good === 0 || now - onset <= runDays * DAY),
@@ -110,7 +115,7 @@ export function casesOf(scope: Scope, now: Seconds): Case[] {
   for (const kind of ['blocking', 'standing'] as const)
     for (const some of [[TOTAL], kind === 'standing' ? [NEARLY_ALL] : shares.slice(1)]) {
       // A site that was always slow, or always failed now and then, is not blocked.
-      if (kind === 'standing' && scope.failure !== 'blocked') continue;
+      if (kind === 'standing' ? scope.failure !== 'blocked' : !mayHaveOnset) continue;
       const claims = (kind === 'standing' ? tried : recent)
         .map((samples) => (some[0] === TOTAL || scope.symptom ? samples : ofOneSymptom(samples)))
         .flatMap((samples) => some.map((share) => ({ scope, kind, share, samples })));

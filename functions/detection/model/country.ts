@@ -112,6 +112,8 @@ export function placeOf(site: Site, network: Network): Place {
   return entryOf(site.places, network.probe_asn, () => ({ site, network, series: [] }));
 }
 
+export const hasWorked = ({ series }: Place): boolean => series.some(({ last_good }) => last_good > 0);
+
 /** Whether a network knew a source a day before some time. */
 export function isEstablished({ sources }: Network, { source }: Vote, time: Seconds): boolean {
   return (sources.get(source)?.[0] ?? Infinity) <= time - DAY;

@@ -4,16 +4,16 @@ import { HOUR, type Seconds, startOfDay, startOfHour } from '../../platform/time
 import { beginDay } from './baseline.js';
 import { type Block, type BlockRecord, type Changepoint, type Decisions, isCensorship } from './block.js';
 import { casesOf } from './cases.js';
-import type { Country, Place, Series, Site } from './country.js';
+import type { Country, Series, Site } from './country.js';
 import { endBlocksOf } from './ends.js';
 import { isPartOfList } from './events.js';
-import { takeVote } from './intake.js';
+import { takeVote, waitingIn } from './intake.js';
 import { candidateOf, fullCost, hasPaid, judge, type Verdict } from './judge.js';
 import { applyVerdict } from './onsets.js';
 import { type Question, questionsOf } from './rivals/abroad.js';
 import { FEWER_SITES } from './rivals/local.js';
 import type { Abroad } from './rivals/rival.js';
-import { scopesOf } from './scopes.js';
+import { type Failed, scopesOf } from './scopes.js';
 import { findShutdowns, type Presence } from './shutdowns.js';
 import type { VoteRow } from './vote.js';
 import { type Weighing, weighingsOf } from './weighings.js';
@@ -51,8 +51,9 @@ function* detectHour(
   decisions: Decisions,
   votes: readonly VoteRow[],
   now: Seconds,
+  waited: Failed,
 ): Asking<Weighing[]> {
-  const failed = new Map<Place, VoteRow[]>();
+  const failed: Failed = new Map();
   const blocked = new Set<Site>();
   for (const vote of votes) {
     const place = takeVote(country, vote, now);
@@ -62,8 +63,10 @@ function* detectHour(
   }
   for (const site of blocked) endBlocksOf(country, decisions, site, now);
   const [{ probe_cc }, { thresholds }] = [country, decisions];
-  const candidates = scopesOf(country, failed)
-    .flatMap((scope) => casesOf(scope, now))
+  const candidates = [
+    ...scopesOf(country, failed).flatMap((scope) => casesOf(scope, now)),
+    ...scopesOf(country, waited).flatMap((scope) => casesOf(scope, now, { hasWaited: true })),
+  ]
     .filter((found) => !isPartOfList(country, found))
     .map((found) => candidateOf(country, found, fullCost(country, thresholds, startOfDay(now - 1))));
   const questions = candidates.filter(hasPaid).flatMap(({ found }) => questionsOf(found, now));
@@ -76,7 +79,7 @@ function* detectHour(
   const taken = new Set<Series>();
   for (const { kind, ...verdict } of verdicts)
     if (kind !== 'chance') applyVerdict({ country, decisions, verdict: { ...verdict, kind }, now }, taken);
-  return weighingsOf(verdicts, failed, now - HOUR);
+  return weighingsOf(verdicts, new Map([...failed, ...waited]), now - HOUR);
 }
 
 function recordOf({ progress, ...record }: Block): BlockRecord {
@@ -90,9 +93,12 @@ function recordOf({ progress, ...record }: Block): BlockRecord {
 export function* detectDay(country: Country, { day, votes, presence, thresholds }: Day): Asking<DayResult> {
   const decisions: Decisions = { thresholds, changed: new Set(), changepoints: [] };
   const weighings: Weighing[][] = [];
+  const waiting: Failed = votes.length > 0 ? waitingIn(country, day) : new Map();
   if (votes.length > 0) beginDay(country, day, votes.length);
   for (const [hour, own] of groupBy(votes, ({ time }) => startOfHour(time)))
-    weighings.push(yield* detectHour(country, decisions, own, hour + HOUR));
+    weighings.push(
+      yield* detectHour(country, decisions, own, hour + HOUR, weighings.length === 0 ? waiting : new Map()),
+    );
   if (presence) findShutdowns(country, decisions, presence, day);
   // What was declared and taken back within the day leaves no trace.
   const blocks = [...decisions.changed].filter(({ is_withdrawn, detected_at }) => !is_withdrawn || detected_at <= day);

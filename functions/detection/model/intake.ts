@@ -5,6 +5,7 @@ import { DAY, HOUR, MINUTE, type Seconds } from '../../platform/time.js';
 import { type Block, isOpen, isSettled, isTotal, reaches } from './block.js';
 import {
   type Country,
+  hasWorked,
   isEstablished,
   type Network,
   networkIn,
@@ -15,6 +16,7 @@ import {
 } from './country.js';
 import { follow } from './ends.js';
 import { wasHome, withGoodVote } from './homes.js';
+import type { Failed } from './scopes.js';
 import { failureOf, isClear, type Vote, type VoteRow } from './vote.js';
 
 const { priorVotes } = DETECTION.baseline;
@@ -36,13 +38,39 @@ function isExplainedBy(block: Block, now: Seconds): boolean {
   return isSettled(block, now) && (block.software_version !== '' || isTotal(block));
 }
 
-/** A fingerprint dates a failure from when it was added, unless the earlier hours have been judged with it too. */
-function withVisibility({ judges }: Country, row: VoteRow): Vote {
-  const [rules = 0, fingerprints = 0] = [judges.get(row.rules_id), judges.get(row.fingerprints_id)];
-  return { ...row, visible_since: Math.max(rules, Math.min(fingerprints, row.visible_since)) };
+/**
+ * Where a site is known to stand blocked, a place that has never worked can show no onset, and can only add a network to
+ * that event. Large censors give thousands of these failures a day, so they are weighed together on the next.
+ */
+function canWait(place: Place, now: Seconds): boolean {
+  const stands = (block: Block): boolean =>
+    block.kind === 'standing' && block.input === '' && isOpen(block) && isSettled(block, now);
+  return place.site.blocks.some(stands) && !hasWorked(place);
 }
 
-/** Takes one vote into a country. It returns the vote's place if it is a failure that nothing explains yet. */
+/** The failures of the last day with votes that may have waited. */
+export function waitingIn({ sites, days }: Country, midnight: Seconds): Failed {
+  const [since = midnight] = days.at(-1) ?? [];
+  const failed: Failed = new Map();
+  for (const { places, blocks } of sites.values())
+    for (const place of blocks.length > 0 ? places.values() : [])
+      for (const { input, votes } of canWait(place, midnight) ? place.series : [])
+        for (const { time, outcome, layer } of votes)
+          if (time >= since && failureOf(outcome)) entryOf(failed, place, () => []).push({ input, outcome, layer });
+  return failed;
+}
+
+/** A fingerprint dates a failure from when it was added, unless the earlier hours have been judged with it too. */
+function keptOf({ judges }: Country, row: VoteRow): Vote {
+  const { time, outcome, observer, observer_kind, source, software_version, layer } = row;
+  const seen = (id: number): Seconds => judges.get(id) ?? 0;
+  const visible_since = failureOf(outcome)
+    ? Math.max(seen(row.rules_id), Math.min(seen(row.fingerprints_id), row.visible_since))
+    : row.visible_since;
+  return { time, outcome, observer, observer_kind, source, software_version, layer, visible_since };
+}
+
+/** Takes one vote into a country. It returns the vote's place if it is a failure that is to be weighed in this hour. */
 export function takeVote(country: Country, vote: VoteRow, now: Seconds): Place | undefined {
   const [site, network] = [siteIn(country, vote.target), networkIn(country, vote.probe_asn)];
   const hasMoved = vote.is_dead_end && wasHome(site.homes, vote.address, vote.time);
@@ -65,7 +93,7 @@ export function takeVote(country: Country, vote: VoteRow, now: Seconds): Place |
   for (const block of site.blocks) {
     // Another network's own resolver stands for those of the block.
     const isPeer = block.probe_asn !== row.probe_asn && resolver_asn === row.probe_asn;
-    if (!isOpen(block) || !reaches(isPeer ? { ...block, resolvers: [] } : block, row)) continue;
+    if (!isOpen(block) || !reaches(isPeer ? { input: block.input, resolvers: [] } : block, row)) continue;
     if (block.software_version !== '' && block.software_version !== row.software_version) continue;
     follow(country, block, place, row);
     const isOfBlock = block.probe_asn === row.probe_asn && (outcome === 'ok' || failureOf(outcome) === block.failure);
@@ -73,6 +101,6 @@ export function takeVote(country: Country, vote: VoteRow, now: Seconds): Place |
   }
   if (isExplained) return undefined;
   network.recent.add(place);
-  series.votes.push(failureOf(outcome) ? withVisibility(country, row) : row);
-  return failureOf(outcome) && place;
+  series.votes.push(keptOf(country, row));
+  return failureOf(outcome) && !canWait(place, now) ? place : undefined;
 }

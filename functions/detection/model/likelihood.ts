@@ -10,21 +10,22 @@ export function goodGain(share: number): number {
   return Math.log1p(-share);
 }
 
-/** The evidence of a unit, such as a network or a site, that takes part with some probability. */
-export function mixed(evidence: number, prior: number): number {
-  const [inside, outside] = [evidence + Math.log(prior), Math.log1p(-prior)];
-  return Math.max(inside, outside) + Math.log1p(Math.exp(-Math.abs(inside - outside)));
-}
-
-/** The evidence of many units, under the probability of taking part that fits them best. */
+/** The evidence of some units, such as networks or sites, under the probability of taking part that fits them best. */
 export function mixture(units: readonly number[], priors: readonly number[]): { evidence: number; prior: number } {
-  // A list has thousands of units, and most have the same few good votes.
-  const counts = new Map<number, number>();
-  for (const unit of units) counts.set(unit, (counts.get(unit) ?? 0) + 1);
+  const odds = units.map((unit) => Math.exp(-Math.abs(unit)));
   let best = { evidence: -Infinity, prior: 0 };
   for (const prior of priors) {
     let evidence = 0;
-    for (const [unit, count] of counts) evidence += count * mixed(unit, prior);
+    let product = 1;
+    // Logarithms are slow and a list has thousands of units, so ratios are multiplied for as long as a number holds them.
+    for (let index = 0; index < units.length; index++) {
+      const unit = units[index] as number;
+      const against = odds[index] as number;
+      product *= unit > 0 ? prior + (1 - prior) * against : 1 - prior + prior * against;
+      evidence += Math.max(0, unit);
+      if (product < 1e-300) [evidence, product] = [evidence + Math.log(product), 1];
+    }
+    evidence += Math.log(product);
     if (evidence > best.evidence) best = { evidence, prior };
   }
   return best;

@@ -16,7 +16,7 @@ import {
   newProgress,
   shareOf,
 } from './block.js';
-import type { Country, Series } from './country.js';
+import { type Country, hasWorked, type Series } from './country.js';
 import { endBlock, withdraw } from './ends.js';
 import { accompanied, continued, isNew, isOnTop, newEventId, type Onset } from './events.js';
 import type { Verdict } from './judge.js';
@@ -168,9 +168,7 @@ function declare(ruling: Ruling, sample: Sample, event: EventState): void {
   );
   const block = ended ?? addBlock(ruling, sample, event, started_at);
   const last_failed = failedVotesOf(sample).reduce((last, { time }) => Math.max(last, time), 0);
-  const worksElsewhere = [...place.site.places.values()].some(
-    (other) => other !== place && other.series.some(({ last_good }) => last_good > 0),
-  );
+  const worksElsewhere = [...place.site.places.values()].some((other) => other !== place && hasWorked(other));
   if (ended) widen(ruling, ended, sample);
   Object.assign(block, { evidence: Math.round(verdict.found.evidence), scopes: verdict.scopes });
   block.progress = {

@@ -62,8 +62,8 @@ function methodOn(scope: Scope, places: readonly Place[], onset: Seconds): { sym
         )
           entryOf(seen, outcome as Symptom, () => []).push(resolver_asn);
   const rated = (each: Symptom): number => (seen.get(each)?.length ?? 0) - (traitsOf(each).isWeather ? 1 / 2 : 0);
-  const symptom =
-    scope.symptom ?? maxBy(setOf(seen.keys()), rated) ?? (scope.failure === 'blocked' ? 'timeout' : scope.failure);
+  const [first = scope.failure === 'blocked' ? 'timeout' : scope.failure] = seen.keys();
+  const symptom = scope.symptom ?? (seen.size > 1 ? maxBy(setOf(seen.keys()), rated) : undefined) ?? first;
   return { symptom, resolvers: traitsOf(symptom).isDns && setOf(seen.get(symptom) ?? []) };
 }
 
@@ -108,7 +108,7 @@ export function samplesOf(scope: Scope, onset: Seconds, now: Seconds): Sample[] 
 
 /** If a service has worked in the country and now works nowhere, it probably did on each network that is new to it too. */
 function withBorrowedPast(samples: readonly Sample[]): Sample[] {
-  const hasWorked = ({ site }: Place): boolean =>
+  const mayBorrow = ({ site }: Place): boolean =>
     site.blocks.length === 0 || site.blocks.every((block) => block.kind !== 'standing' || !isOpen(block));
   const isNew = ({ series, onset }: Sample): boolean =>
     series.every(({ n, votes }) => n === 0 && (votes[0]?.time ?? onset) >= onset);
@@ -116,7 +116,7 @@ function withBorrowedPast(samples: readonly Sample[]): Sample[] {
   // Once for each network, since one that has always blocked the service has done so for all its names.
   const lent = new Set<Network>();
   return samples.map((sample) =>
-    isNew(sample) && hasWorked(sample.place) && lent.size < lent.add(sample.place.network).size
+    isNew(sample) && mayBorrow(sample.place) && lent.size < lent.add(sample.place.network).size
       ? { ...sample, borrowed: DETECTION.rivals.margin }
       : sample,
   );
@@ -124,7 +124,7 @@ function withBorrowedPast(samples: readonly Sample[]): Sample[] {
 
 /** The same sample without some failures. */
 export function without(sample: Sample, isLeftOut: (vote: Vote, series: Series) => boolean): Sample {
-  if (sample.failures.length === 0) return sample;
+  if (!sample.failures.some(({ votes, series }) => votes.some((vote) => isLeftOut(vote, series)))) return sample;
   const failures = sample.failures.map((each) => ({
     ...each,
     votes: each.votes.filter((vote) => !isLeftOut(vote, each.series)),

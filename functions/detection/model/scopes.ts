@@ -22,6 +22,9 @@ export interface Scope {
   readonly leastFamilies: number;
 }
 
+/** Some failures that are to be weighed, by place. */
+export type Failed = Map<Place, Pick<VoteRow, 'outcome' | 'layer' | 'input'>[]>;
+
 const { several } = DETECTION.events;
 
 function ofSites(name: string, sites: readonly Site[], failure: Failure, input?: string): Scope {
@@ -85,8 +88,8 @@ function setsOn(network: Network, failed: readonly Place[]): Scope[] {
   return scopes;
 }
 
-/** The scopes that hold the failures of an hour. */
-export function scopesOf(country: Country, failed: ReadonlyMap<Place, readonly VoteRow[]>): Scope[] {
+/** The scopes that hold some failures. */
+export function scopesOf(country: Country, failed: Failed): Scope[] {
   const scopes = new Map<string, Scope>();
   const add = (name: string, sites: readonly Site[], failure: Failure, input?: string): unknown =>
     entryOf(scopes, `${name} ${failure}`, () => ofSites(name, sites, failure, input));

@@ -5,7 +5,7 @@ import { traitsOf } from '../../../../rules/symptoms.js';
 import { DAY, HOUR } from '../../../platform/time.js';
 import { baselineOf } from '../baseline.js';
 import { claimed, weigh } from '../cases.js';
-import { binomial, mixed, mixture } from '../likelihood.js';
+import { binomial, mixture } from '../likelihood.js';
 import { countFailed, failedVotesOf, gainOf, pastOf, type Sample, votesOf, without } from '../samples.js';
 import type { Rival } from './rival.js';
 
@@ -69,7 +69,8 @@ export const helperFails: Rival = ({ members }, { cost, now }) => {
     baseline: Math.max(DETECTION.baseline.unknownRate, ...rates),
   };
   const share = maxBy([...shares, PART / margin], (each) => binomial(counts, each)) ?? PART;
-  return { kind: 'site_down', scope: 'test helper', lead: cost + margin - mixed(binomial(counts, share), 1 / margin) };
+  const { evidence } = mixture([binomial(counts, share)], [1 / margin]);
+  return { kind: 'site_down', scope: 'test helper', lead: cost + margin - evidence };
 };
 
 /** A set is less than it seems: some of the sites at a provider are blocked by name, or a list is one site and chance. */

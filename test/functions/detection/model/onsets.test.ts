@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { PROVIDER_PREFIX, type Visit } from '../../../../cli/synthetic/measurement.js';
 import { seededRandom } from '../../../../cli/synthetic/random.js';
 import { cause, change, loss, spells } from '../../../../cli/synthetic/world.js';
-import { DAY, HOUR, stepsOf } from '../../../../functions/platform/time.js';
+import { DAY, HOUR, startOfDay, stepsOf } from '../../../../functions/platform/time.js';
 import {
   A,
   alertsOf,
@@ -100,6 +100,29 @@ describe('sites with no past', () => {
       expect(events).toMatchObject([{ kind: 'standing', ended_at: ONSET }]);
     },
   );
+
+  const declaredOn = (events: ReturnType<typeof eventsOf>, asn: number) =>
+    events.flatMap(({ kind, blocks }) =>
+      blocks.flatMap((block) => (block.probe_asn === asn ? { kind, at: block.detected_at } : [])),
+    );
+
+  test.each([false, true])(
+    'gain a further network on the next day, though it has gone silent by then (checkpoints: %s)',
+    (viaCheckpoints) => {
+      const visits = [...hourly(96, -72, 'tls_reset', 64500), ...hourly(6, 0, 'tls_reset', 64501)];
+      const events = eventsOf(visits, { viaCheckpoints });
+      expect(events).toHaveLength(1);
+      expect(declaredOn(events, 64501)).toEqual([{ kind: 'standing', at: startOfDay(ONSET) + DAY + HOUR }]);
+    },
+  );
+
+  test('do not delay an onset on a network where they worked', () => {
+    const standing = hourly(96, -72, 'tls_reset', 64500);
+    const events = eventsOf([...standing, ...hourly(72, -72, 'ok', 64501), ...hourly(24, 0, 'tls_reset', 64501)]);
+    expect(declaredOn(events, 64501)).toEqual([
+      { kind: 'blocking', at: expect.toSatisfy((at: number) => hoursAfterOnset(at) <= 4) },
+    ]);
+  });
 
   test('are one event though each network blocks them in its own way', () => {
     const methods = ['dns_injection', 'tls_reset'] as const;
