@@ -12,7 +12,7 @@ import { type Database, queryOne, takeVersion } from '../functions/platform/data
 import { openMigrated } from '../functions/platform/database/migrate.js';
 import { localServices, type Services } from '../functions/platform/services.js';
 import { DAY, HOUR, type Seconds, stepsOf, type TimeRange, toIso } from '../functions/platform/time.js';
-import { addDay, addRows, END, WINDOW } from './judged-rows.js';
+import { addDay, addRows, END } from './judged-rows.js';
 
 /** The runs are of the last hours of the day after the window, when there is most of the day to read. */
 const FIRST_RUN = END + 17 * HOUR;
@@ -32,17 +32,21 @@ function ownMemory(): number {
   return heapTotal + external;
 }
 
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
 async function timed(db: Database, label: string, work: () => Promise<unknown>): Promise<unknown[]> {
   const before = await bytesRead(db);
-  const [start, cpu] = [performance.now(), process.cpuUsage()];
+  const [start, cpu] = [performance.now(), cpuSeconds()];
   let heap = 0;
   const sampling = setInterval(() => (heap = Math.max(heap, ownMemory())), 20);
   const result = await work().finally(() => clearInterval(sampling));
-  const { user, system } = process.cpuUsage(cpu);
   const row = [
     label,
     ((performance.now() - start) / 1000).toFixed(1),
-    ((user + system) / 1e6).toFixed(1),
+    (cpuSeconds() - cpu).toFixed(1),
     Math.round(((await bytesRead(db)) - before) / 1e6),
     Math.round(heap / 2 ** 20),
     JSON.stringify(result) ?? '',
@@ -77,7 +81,7 @@ async function addLateSession(db: Database, from: Seconds, only_country: number)
   return version;
 }
 
-/** All that follows the scoring of some hours under their versions: the workflow, a step at a time, with the seconds of each. */
+/** All that follows the scoring of some hours under their versions: the workflow, a step at a time, with the CPU seconds of each. */
 async function afterScoring(
   services: Services,
   hours: ReadonlyMap<Seconds, number>,
@@ -88,9 +92,9 @@ async function afterScoring(
   const inTurn = pLimit(1);
   const around: RunOptions['around'] = (step, _, work) =>
     inTurn(async () => {
-      const start = performance.now();
+      const start = cpuSeconds();
       const result = await work();
-      seconds[step] = Math.round((seconds[step] ?? 0) * 10 + (performance.now() - start) / 100) / 10;
+      seconds[step] = Math.round(((seconds[step] ?? 0) + cpuSeconds() - start) * 10) / 10;
       return result;
     });
   await runWindow(
@@ -112,6 +116,8 @@ export async function run(args: string[]): Promise<void> {
     args,
     options: {
       rows: { type: 'string', default: '50000000' },
+      /** Makes only the last of the 30 days, each as large as before. */
+      days: { type: 'string', default: '30' },
       /** Keeps the rows in this folder for the next call, since making them takes longer than the runs. */
       keep: { type: 'string' },
       /** The rank by size of the late session's country. */
@@ -123,6 +129,7 @@ export async function run(args: string[]): Promise<void> {
   const { db } = await openMigrated(config.clickhouse);
   const services = localServices({ config, db, now: () => END + DAY });
   const rowsPerDay = Math.ceil(Number(values.rows) / 30);
+  const from = END - Number(values.days) * DAY;
   const hourlyRun = async (label: string, isLate = false): Promise<unknown[]> => {
     const hour = await nextHour(db);
     const hours = new Map([[hour, 0]]);
@@ -134,17 +141,18 @@ export async function run(args: string[]): Promise<void> {
   try {
     for (const table of TIER_2) await db.command(`SYSTEM STOP MERGES ${table}`);
     if ((await nextHour(db)) < FIRST_RUN) {
-      for (const day of stepsOf(WINDOW, DAY)) await addDay(db, day, rowsPerDay, { isUnmerged: day !== END - LATE });
+      for (const day of stepsOf({ from, to: END }, DAY))
+        await addDay(db, day, rowsPerDay, { isUnmerged: day !== END - LATE });
       await addRows(db, { from: END, to: FIRST_RUN }, Math.ceil((rowsPerDay * (FIRST_RUN - END)) / DAY));
-      await checksumHours(db, { from: WINDOW.from, to: FIRST_RUN });
+      await checksumHours(db, { from, to: FIRST_RUN });
     }
     const floor =
       "SELECT sum(n) AS rows FROM (SELECT countIf(vote != 'unknown') AS n FROM measurement_votes GROUP BY probe_cc)";
     const table = [await timed(db, 'Floor: count the votes by country', () => queryOne(db, floor))];
-    const past = { from: WINDOW.from, to: await nextHour(db) };
-    table.push(await timed(db, 'Once: all 31 days', () => afterScoring(services, new Map(), past)));
-    for (const which of ['A new hour', 'Another']) table.push(await hourlyRun(which));
-    table.push(await hourlyRun('The same, and a session that is a week late', true));
+    const past = { from, to: await nextHour(db) };
+    table.push(await timed(db, 'Once: all days', () => afterScoring(services, new Map(), past)));
+    table.push(await hourlyRun('A new hour'));
+    if (from <= END - LATE) table.push(await hourlyRun('Another, and a session that is a week late', true));
     printTable(['Run', 'Seconds', 'CPU seconds', 'MB read', 'MB in Node', 'Result'], table);
     console.log(`Peak memory, engine included: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
   } finally {

@@ -17,8 +17,8 @@ const STAGES = {
   // ClickHouse does this work, while the functions of scoring and of the quality check wait for it.
   scoring: { megabytesPerSecond: 75, memory: 1, atOnce: (days) => days },
   // Each day starts from the one before it, and waits for all days to be scored.
-  // A day of the whole world is 31 GB of archive, and takes about 450 CPU-seconds, in several batches of countries.
-  detection: { megabytesPerSecond: 70, memory: ONE_CORE, atOnce: () => 4 },
+  // A day of the whole world is 31 GB of archive, and takes about 170 CPU-seconds, in several batches of countries.
+  detection: { megabytesPerSecond: 180, memory: ONE_CORE, atOnce: () => 4 },
 } satisfies Record<string, Stage>;
 
 /** List prices in US dollars, eu-central-1: ARM Lambda by the GB-second, and Step Functions by the transition. */
