@@ -1,6 +1,9 @@
 // What es-toolkit lacks.
 
-/** As `Map.groupBy`, which Node 20 lacks. es-toolkit's returns an object, which would reorder numeric keys. */
+/**
+ * As `Map.groupBy`, which Node 20 lacks. es-toolkit's returns a plain object, which reorders numeric keys and mistakes
+ * a hostname such as `constructor` or `__proto__` for one of its own properties.
+ */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
@@ -17,6 +20,7 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => 
   return value;
 }
 
+/** For sorting in an inner loop, where es-toolkit's `sortBy` takes twice as long. */
 export function compare<Value extends string | number>(a: Value, b: Value): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -1,8 +1,8 @@
 // Counts the votes of blocks, and of the events that they make up.
-import { sumBy } from 'es-toolkit';
+import { sortBy, sumBy } from 'es-toolkit';
 import { providerOf } from '../../rules/providers.js';
 import { sql } from '../platform/assets.js';
-import { columnsOf, compare, groupBy, setOf } from '../platform/collections.js';
+import { columnsOf, groupBy, setOf } from '../platform/collections.js';
 import type { Database, Params } from '../platform/database/database.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import { ALL_TIME, fromIso, type Seconds } from '../platform/time.js';
@@ -107,9 +107,8 @@ function methodOf({
 }: TallyRow): Pick<Tally, 'mechanism' | 'layers' | 'witness_during' | 'address' | 'provider' | 'forged_addresses'> {
   const countOf = (rows: Mechanisms): number => sumBy(rows, ([, , failures]) => failures);
   const least = NOTABLE_SHARE * countOf(mechanisms);
-  const [[mechanism = '', ownLayer, , witness_during = '', tried = '', address_asn = 0] = []] = mechanisms.toSorted(
-    (a, b) => b[2] - a[2] || compare(a[0], b[0]) || compare(a[1], b[1]),
-  );
+  const [commonest] = sortBy(mechanisms, [([, , failures]) => -failures, ([name]) => name, ([, layer]) => layer]);
+  const [mechanism = '', ownLayer, , witness_during = '', tried = '', address_asn = 0] = commonest ?? [];
   const layers = [...groupBy(mechanisms, ([, layer]) => layer)]
     .filter(([layer, rows]) => layer !== '' && (layer === ownLayer || countOf(rows) >= least))
     .map(([layer]) => layer);

@@ -1,8 +1,8 @@
 // The subjects of an event: which sites its own failures show to be blocked, and which of them to name first.
-import { sumBy } from 'es-toolkit';
+import { orderBy, partition, sortBy, sumBy } from 'es-toolkit';
 import { categoriesOfApp, serviceOf } from '../../rules/services.js';
 import { SERVICES, targetsOf } from '../../rules/targets.js';
-import { compare, groupBy, setOf } from '../platform/collections.js';
+import { groupBy, setOf } from '../platform/collections.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import type { EventFacts } from './events-identity.js';
 
@@ -50,29 +50,27 @@ export function subjectsOf(
 ): Pick<EventFacts, 'subjects' | 'inferred_sites' | 'main_categories' | 'main_category_counts'> {
   const sites = [...groupBy(blocks, ({ site }) => site).values()].filter(([{ site }]) => site !== '');
   // A site that is alone in its event was declared on its own evidence.
-  const shown = sites.filter((site) => sites.length === 1 || isShown(site));
-  const inferred = sites.filter((site) => sites.length > 1 && !isShown(site));
-  const categories = [...groupBy(shown.flatMap(categoriesOf), String)]
-    .map(([code, { length }]) => ({ code, count: length }))
+  const [shown, inferred] = partition(sites, (site) => sites.length === 1 || isShown(site));
+  const counts = [...groupBy(shown.flatMap(categoriesOf), String)].map(([code, { length }]) => ({
+    code,
+    count: length,
+  }));
+  const categories = orderBy(counts, ['count', 'code'], ['desc', 'asc'])
     .filter(({ count }) => count >= LEAST_IN_CATEGORY)
-    .sort((a, b) => b.count - a.count || compare(a.code, b.code))
     .slice(0, 2);
-  // How often volunteers test a site is the only measure of its prominence in the data.
-  const fameOf = (site: Site): number[] => [
-    Number(isApp(site[0].site)),
-    Number(isWellKnown(site[0].site)),
-    Number(categoriesOf(site).includes(categories[0]?.code ?? '')),
-    sumBy(site, ({ n_measurements, n_before }) => n_measurements + n_before),
-  ];
-  const ranked = (some: readonly Site[]): Site[] =>
-    some
-      .map((site) => ({ site, fame: fameOf(site) }))
-      .sort(
-        (a, b) =>
-          a.fame.reduce((order, value, at) => order || (b.fame[at] ?? 0) - value, 0) ||
-          compare(a.site[0].site, b.site[0].site),
-      )
-      .map(({ site }) => site);
+  const ranked = (some: readonly Site[]): Site[] => {
+    const rows = some.map((site) => ({
+      site,
+      name: site[0].site,
+      isApp: isApp(site[0].site),
+      isWellKnown: isWellKnown(site[0].site),
+      isTypical: categoriesOf(site).includes(categories[0]?.code ?? ''),
+      // How often volunteers test a site is the only measure of its prominence in the data.
+      tests: sumBy(site, ({ n_measurements, n_before }) => n_measurements + n_before),
+    }));
+    const byName = sortBy(rows, ['name']);
+    return orderBy(byName, ['isApp', 'isWellKnown', 'isTypical', 'tests'], ['desc']).map(({ site }) => site);
+  };
   return {
     subjects: ranked(shown).flatMap(namesOf),
     inferred_sites: ranked(inferred).map(([{ site }]) => site),

@@ -1,6 +1,6 @@
-import { flatten, maxBy, sumBy } from 'es-toolkit';
+import { flatten, maxBy, orderBy, sortBy, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../rules/detection.js';
-import { compare, groupBy, setOf } from '../platform/collections.js';
+import { groupBy, setOf } from '../platform/collections.js';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 import { fromIso, HOUR } from '../platform/time.js';
 import type { EventFacts } from './events-identity.js';
@@ -74,10 +74,11 @@ function jointOf(blocks: readonly [BlockFacts, ...BlockFacts[]]): Joint {
 /** The values that some blocks have in a column, those with the most failures first. */
 function commonest(blocks: readonly BlockFacts[], valuesOf: (block: BlockFacts) => readonly string[]): string[] {
   const seen = blocks.flatMap((block) => valuesOf(block).map((value) => ({ value, weight: block.n_own })));
-  return [...groupBy(seen, ({ value }) => value)]
-    .map(([value, own]) => ({ value, weight: sumBy(own, ({ weight }) => weight) }))
-    .sort((a, b) => b.weight - a.weight || compare(a.value, b.value))
-    .map(({ value }) => value);
+  const totals = [...groupBy(seen, ({ value }) => value)].map(([value, own]) => ({
+    value,
+    weight: sumBy(own, ({ weight }) => weight),
+  }));
+  return orderBy(totals, ['weight', 'value'], ['desc', 'asc']).map(({ value }) => value);
 }
 
 /** A host that so many of an event's blocks share is worth naming, though detection found a list the better explanation. */
@@ -104,12 +105,10 @@ function stagesOf(
   blocks: readonly BlockFacts[],
   onset: string,
 ): Pick<EventFacts, 'freed_sites' | 'freed_at' | 'late_sites' | 'late_at'> {
-  const sites = [...groupBy(blocks, ({ site }) => site)].filter(([site]) => site).sort(([a], [b]) => compare(a, b));
+  const sites = [...groupBy(sortBy(blocks, ['site']), ({ site }) => site)].filter(([site]) => site);
   const freed = sites.filter(([, own]) => areOver(own));
-  const late = sites
-    .map(([site, own]) => ({ site, at: earliest(own.map(({ started_at }) => started_at)) }))
-    .filter(({ at }) => fromIso(at) >= fromIso(onset) + EVENTS.togetherHours * HOUR)
-    .sort((a, b) => compare(a.at, b.at));
+  const starts = sites.map(([site, own]) => ({ site, at: earliest(own.map(({ started_at }) => started_at)) }));
+  const late = sortBy(starts, ['at']).filter(({ at }) => fromIso(at) >= fromIso(onset) + EVENTS.togetherHours * HOUR);
   return {
     freed_sites: freed.map(([site]) => site),
     freed_at: freed.map(([, own]) => latest(own.map(({ ended_at }) => ended_at))),
@@ -133,9 +132,7 @@ export function eventOf(blocks: readonly [BlockFacts, ...BlockFacts[]], joint = 
   const all = <Column extends keyof BlockFacts>(column: Column): BlockFacts[Column][] =>
     blocks.map((block) => block[column]);
   const sum = (column: Extract<keyof BlockFacts, `n_${string}`>): number => sumBy(all(column), Number);
-  const leading = blocks
-    .toSorted((a, b) => b.n_failed - a.n_failed || compare(a.block_id, b.block_id))
-    .slice(0, EVENTS.witnesses);
+  const leading = orderBy(blocks, ['n_failed', 'block_id'], ['desc', 'asc']).slice(0, EVENTS.witnesses);
   const witnesses = (which: 'witness_before' | 'witness_during' | 'witness_after'): string[] =>
     [...new Set(leading.map((block) => block[which]))].filter(Boolean);
   const isOver = areOver(blocks);
