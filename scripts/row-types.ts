@@ -1,5 +1,16 @@
+import { groupBy, pascalCase } from 'es-toolkit';
 import type { Database } from '../functions/platform/database/database.js';
-import { readMigrations } from '../functions/platform/database/migrate.js';
+
+/** The tables whose row types the code uses, by the file in `functions/platform/rows` that gets their types. */
+const TYPED_TABLES = {
+  alerts: ['alert_log'],
+  analysis: ['analysis_web_measurement', 'analysis_history'],
+  blocks: ['votes', 'event_detector_blocks', 'folded_blocks'],
+  detection: ['event_detector_changepoints', 'folded_events', 'event_detector_weighings'],
+  objects: ['ledger_listings', 'ledger_objects', 'ledger_batches', 'ledger_ingests', 'ledger_hours', 'rejected_input'],
+  observations: ['measurements', 'measurement_uids', 'obs_web', 'obs_web_ctrl', 'obs_http_middlebox'],
+  reference: ['reference_snapshots', 'fingerprints_dns_snapshots', 'citizenlab_snapshots'],
+};
 
 export interface Column {
   readonly table: string;
@@ -8,10 +19,12 @@ export interface Column {
   readonly comment: string;
 }
 
-export function readColumns(db: Database): Promise<Column[]> {
-  return db.query(
+/** By table. */
+export async function readColumns(db: Database): Promise<Record<string, Column[]>> {
+  const columns = await db.query<Column>(
     'SELECT table, name, type, comment FROM system.columns WHERE database = currentDatabase() ORDER BY table, position',
   );
+  return groupBy(columns, ({ table }) => table);
 }
 
 function typeOf(type: string): string {
@@ -27,30 +40,18 @@ function typeOf(type: string): string {
   return /^(U?Int(8|16|32|64)$|Float)/.test(outer) ? 'number' : 'string';
 }
 
-function interfaceOf(table: string, columns: readonly Column[]): string {
-  const name = table.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+function interfaceOf(table: string, columns: readonly Column[] = []): string {
   const fields = columns.map((column) => `${column.name}: ${typeOf(column.type)};`).join('\n');
   // A time is read as ISO 8601 text. A DateTime, but not a DateTime64, may also be written as Unix seconds.
-  return `export interface ${name}Row${/\bTime\b/.test(fields) ? '<Time = string>' : ''} {\n${fields}\n}\n`;
+  return `export interface ${pascalCase(table)}Row${/\bTime\b/.test(fields) ? '<Time = string>' : ''} {\n${fields}\n}\n`;
 }
 
-/** The TypeScript type of each table's rows, by path. Columns are declared in the migrations alone. */
-export async function rowTypeFiles(db: Database): Promise<Map<string, string>> {
+/** The files of row types, by path. Columns are declared in the migrations alone. */
+export async function rowTypeFiles(db: Database): Promise<[path: string, text: string][]> {
   const columns = await readColumns(db);
-  const files = new Map<string, string>();
-  for (const { name, statements } of readMigrations()) {
-    // A later migration may have dropped some.
-    const tables = statements
-      .flatMap((statement) => /CREATE TABLE IF NOT EXISTS (\w+)/.exec(statement)?.[1] ?? [])
-      .filter((table) => columns.some((column) => column.table === table));
-    const interfaces = tables.map((table) =>
-      interfaceOf(
-        table,
-        columns.filter((column) => column.table === table),
-      ),
-    );
-    const header = '// Written by `npm run generate` from sql/migrations.\n';
-    if (tables.length > 0) files.set(`functions/platform/rows/${name.slice(5)}.ts`, [header, ...interfaces].join('\n'));
-  }
-  return files;
+  const header = '// Written by `npm run generate` from sql/migrations.\n';
+  return Object.entries(TYPED_TABLES).map(([name, tables]) => [
+    `functions/platform/rows/${name}.ts`,
+    [header, ...tables.map((table) => interfaceOf(table, columns[table]))].join('\n'),
+  ]);
 }

@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit';
 import type { Database } from '../functions/platform/database/database.js';
 import { readMigrations } from '../functions/platform/database/migrate.js';
 import { type Column, readColumns } from './row-types.js';
@@ -28,7 +29,7 @@ function shortType(type: string): string {
   return plain.replace(/LowCardinality\((Nullable\(\w+\)|\w+)\)/g, '$1');
 }
 
-function sectionOf({ name, comment, sorting_key }: Table, columns: readonly Column[]): string {
+function sectionOf({ name, comment, sorting_key }: Table, columns: readonly Column[] = []): string {
   const summary = sorting_key ? `${comment}. Sorted by \`${sorting_key}\`.` : `A view. ${comment && `${comment}.`}`;
   const rows = columns.map((column) => `| \`${column.name}\` | \`${shortType(column.type)}\` | ${column.comment} |`);
   // Padded to the width of its longest cell, a table would be unreadable as text.
@@ -54,14 +55,9 @@ export async function tablesPage(db: Database): Promise<string> {
     const created = statements.map((statement) => /CREATE (?:TABLE|VIEW) IF NOT EXISTS (\w+)/.exec(statement)?.[1]);
     const sections = created
       .flatMap((wanted) => tables.filter((table) => table.name === wanted))
-      .map((table) =>
-        sectionOf(
-          table,
-          columns.filter((column) => column.table === table.name),
-        ),
-      );
+      .map((table) => sectionOf(table, columns[table.name]));
     if (sections.length === 0) return [];
-    return [`## ${name.slice(5, 6).toUpperCase()}${name.slice(6)}\n`, ...sections];
+    return [`## ${upperFirst(name.slice(5))}\n`, ...sections];
   });
   return [INTRODUCTION, ...parts].join('\n');
 }

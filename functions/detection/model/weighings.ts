@@ -1,5 +1,5 @@
 import { groupBy, setOf } from '../../platform/collections.js';
-import type { EventDetectorWeighingsRow } from '../../platform/rows/weighings.js';
+import type { EventDetectorWeighingsRow } from '../../platform/rows/detection.js';
 import type { Seconds } from '../../platform/time.js';
 import type { Place } from './country.js';
 import type { Verdict } from './judge.js';

@@ -92,12 +92,3 @@ export interface AnalysisHistoryRow<Time = string> {
   fingerprints_snapshot: string;
   row_version: number;
 }
-
-export interface AnalysisStagingRow<Time = string> {
-  attempt: string;
-  created_at: Time;
-  flags: number[];
-  numbers: number[];
-  texts: string[];
-  lists: string[][];
-}

@@ -36,43 +36,6 @@ export interface VotesRow<Time = string> {
   fingerprinted_at: Time;
 }
 
-export interface SourceHoursRow<Time = string> {
-  hour: Time;
-  probe_cc: string;
-  probe_asn: number;
-  source: number;
-  n_observers: number;
-  row_version: number;
-  is_deleted: number;
-}
-
-export interface LedgerVotesRow<Time = string> {
-  hour: Time;
-  digest: string;
-  n_votes: number;
-  n_sources: number;
-  sources_digest: number;
-  countries: string[];
-  counts: number[];
-  digests: number[];
-  row_version: number;
-  error: string;
-}
-
-export interface LedgerDaysRow<Time = string> {
-  step: string;
-  probe_cc: string;
-  day: Time;
-  status: 'started' | 'failed' | 'done';
-  digest: string;
-  error: string;
-  n_blocks: number;
-  output: number;
-  n_changepoints: number;
-  row_version: number;
-  sequence: number;
-}
-
 export interface EventDetectorBlocksRow<Time = string> {
   probe_cc: string;
   day: Time;

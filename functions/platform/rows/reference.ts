@@ -10,37 +10,7 @@ export interface ReferenceSnapshotsRow<Time = string> {
   row_version: number;
 }
 
-export interface ReferencePinsRow<Time = string> {
-  reference_set: string;
-  start_hour: Time;
-  snapshot_id: string;
-  row_version: number;
-}
-
-export interface ReferenceChecksRow<Time = string> {
-  reference_set: string;
-  checked_at: Time;
-  outcome: 'updated' | 'unchanged' | 'refused' | 'unreachable';
-  revision: string;
-  detail: string;
-}
-
 export interface FingerprintsDnsSnapshotsRow {
-  snapshot_id: string;
-  name: string;
-  scope: string;
-  other_names: string;
-  location_found: string;
-  pattern_type: string;
-  pattern: string;
-  confidence_no_fp: number;
-  expected_countries: string;
-  source: string;
-  exp_url: string;
-  notes: string;
-}
-
-export interface FingerprintsHttpSnapshotsRow {
   snapshot_id: string;
   name: string;
   scope: string;
@@ -61,20 +31,4 @@ export interface CitizenlabSnapshotsRow {
   url: string;
   cc: string;
   category_code: string;
-}
-
-export interface AsnmetaSnapshotsRow {
-  snapshot_id: string;
-  asn: number;
-  org_name: string;
-  cc: string;
-  changed: string;
-  aut_name: string;
-  source: string;
-}
-
-export interface NetinfoSnapshotsRow {
-  snapshot_id: string;
-  chunk: number;
-  data: string;
 }
