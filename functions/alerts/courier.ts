@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from 'es-toolkit';
 import type { Services } from '../platform/services.js';
 import type { Destination } from '../queries/events-alerts.js';
-import { append } from './log.js';
+import { append, type NewEntry } from './log.js';
 import type { Message } from './message.js';
 import { type Outcome, SEND_TIMEOUT_SECONDS } from './outcome.js';
 import { sendToSlack } from './slack.js';
@@ -49,17 +50,13 @@ export class Courier {
 
   private async record(about: object, outcome: Outcome, retryAfter: number): Promise<void> {
     const { services } = this;
-    const entry =
-      outcome.status === 'sent'
-        ? { ...about, entry: 'sent' }
-        : {
-            ...about,
-            entry: 'failed',
-            detail: outcome.detail,
-            retry_at: retryAfter && Math.ceil(services.now() + retryAfter),
-          };
-    if (outcome.status !== 'sent') services.logger.warn('An alert was not delivered', entry);
+    const entry: NewEntry = { ...about, entry: outcome.status === 'sent' ? 'sent' : 'failed' };
+    if (outcome.status !== 'sent') {
+      entry.detail = outcome.detail;
+      entry.retry_at = retryAfter && Math.ceil(services.now() + retryAfter);
+      services.logger.warn('An alert was not delivered', entry);
+    }
     // A send that is not logged would be repeated, so a failed write to the log is retried once.
-    await append(services, [entry]).catch(() => sleep(500).then(() => append(services, [entry])));
+    await retry(() => append(services, [entry]), { retries: 1, delay: 500 });
   }
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { ALERTING_KINDS } from '../../rules/event-kinds.js';
 import { sql } from '../platform/assets.js';
 import { queryOne } from '../platform/database/database.js';
@@ -28,15 +29,10 @@ export interface Delivered {
   readonly remaining: number;
 }
 
+type Notice = Pick<Message, 'entry' | 'title' | 'lines'> & { destination: Destination; courier: Courier };
+
 /** Logs and sends a message that is not about an event. If it fails, it is not retried. */
-export async function sendNotice(
-  services: Services,
-  {
-    destination,
-    courier,
-    ...notice
-  }: Pick<Message, 'entry' | 'title' | 'lines'> & { destination: Destination; courier: Courier },
-): Promise<Outcome> {
+export async function sendNotice(services: Services, { destination, courier, ...notice }: Notice): Promise<Outcome> {
   const alert_id = digestOf([notice.entry, destination.name, services.now()]);
   await append(services, [{ entry: notice.entry, alert_id, destinations: [destination.name] }]);
   return courier.send(destination, { ...notice, alert_id, links: [] });
@@ -95,21 +91,15 @@ async function deliverAlone(services: Services): Promise<Delivered> {
     }
   }
   services.signal.throwIfAborted();
-  if (result.remaining === 0)
-    await sendHeartbeats(
-      services,
-      courier,
-      destinations.filter((each) => !closed.has(each)),
-    );
+  const open = destinations.filter((each) => !closed.has(each));
+  if (result.remaining === 0) await sendHeartbeats(services, courier, open);
   // Ask for another round only if this one sent something.
   return result.sent > 0 ? result : { ...result, failed: result.failed + result.remaining, remaining: 0 };
 }
 
-let lastRun: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 
 /** Logs alerts for what has changed, then sends all pending ones. Calls in one process are serialised. */
 export function deliver(services: Services): Promise<Delivered> {
-  const run = lastRun.then(() => deliverAlone(services));
-  lastRun = run.catch(() => undefined);
-  return run;
+  return oneAtATime(() => deliverAlone(services));
 }

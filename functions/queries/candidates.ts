@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { omit, partition, pick } from 'es-toolkit';
 import {
   FINGERPRINT_COLUMNS,
   harmlessCause,
@@ -111,20 +112,13 @@ export async function listCandidates(
     db.query<Known>(sql('queries/known_fingerprints'), { local: LOCAL_PREFIX }),
   ]);
   const labelled = groups.map((group) => ({ group, label: labelOf(group, known) }));
-  const listed = [...labelled.filter(({ label }) => !label), ...labelled.filter(({ label }) => all && label)];
-  return listed.slice(0, limit).map(({ group, label }) => {
-    const {
-      probe_cc,
-      kind,
-      value,
-      first_detail,
-      last_detail,
-      only_address,
-      met_challenges,
-      some_title,
-      matched,
-      ...counts
-    } = group;
-    return { probe_cc, kind, value, detail: first_detail, ...counts, label, row: label ? '' : rowOf(group) };
-  });
+  const [unexplained, explained] = partition(labelled, ({ label }) => label === '');
+  const listed = all ? [...unexplained, ...explained] : unexplained;
+  return listed.slice(0, limit).map(({ group, label }) => ({
+    ...pick(group, ['probe_cc', 'kind', 'value']),
+    detail: group.first_detail,
+    ...omit(group, ['first_detail', 'last_detail', 'only_address', 'met_challenges', 'some_title', 'matched']),
+    label,
+    row: label ? '' : rowOf(group),
+  }));
 }

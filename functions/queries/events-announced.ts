@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import { detectedDays, loadedIn } from '../ledger/detected-days.js';
 import { sql } from '../platform/assets.js';
 import type { Database } from '../platform/database/database.js';
@@ -44,22 +45,9 @@ function parseAlert(json: string): Pick<Announcement, 'told' | 'marks' | 'networ
   const event: EventFacts &
     Partial<Event & EventContext & Pick<Announcement, 'network_layers' | 'method'> & { merged_ids: string[] }> =
     JSON.parse(json);
-  const {
-    mark = '',
-    mark_note = '',
-    corrections,
-    marked_at,
-    reviewed_at,
-    detected_kind,
-    is_unmeasured,
-    network_layers = [],
-    merged_ids,
-    related,
-    spared_sites,
-    network_names,
-    method = 0,
-    ...told
-  } = event;
+  const { mark = '', mark_note = '', corrections, network_layers = [], method = 0, ...rest } = event;
+  const added = ['marked_at', 'reviewed_at', 'detected_kind', 'is_unmeasured'] as const;
+  const told = omit(rest, [...added, 'merged_ids', 'related', 'spared_sites', 'network_names']);
   return { told, marks: { mark, mark_note, corrections }, network_layers, method };
 }
 

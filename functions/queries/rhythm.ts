@@ -1,5 +1,5 @@
 // Whether a block keeps a schedule, as one for exams does. All of this is pure.
-import { maxBy, sumBy } from 'es-toolkit';
+import { maxBy, range, sumBy } from 'es-toolkit';
 import type { FoldedBlocksRow } from '../platform/rows/blocks.js';
 
 export type Rhythm = Pick<FoldedBlocksRow, 'rhythm_hours' | 'rhythm_days' | 'rhythm_counts'>;
@@ -28,13 +28,12 @@ const COST = 10;
 const LEAST_SHARE = 1 / 2;
 const CONTRAST = 3;
 
-const range = (length: number, first = 0): number[] => Array.from({ length }, (_, index) => first + index);
-const [HOURS, DAYS] = [range(24), range(7, 1)];
+const [HOURS, DAYS] = [range(24), range(1, 8)];
 
 /** Every run of neighbours on a clock or in a week, short of all. The shortest come first, and so win ties. */
 function runsOf(values: readonly number[]): number[][] {
   const twice = [...values, ...values];
-  return range(values.length - 1, 1).flatMap((length) => values.map((_, start) => twice.slice(start, start + length)));
+  return range(1, values.length).flatMap((length) => values.map((_, start) => twice.slice(start, start + length)));
 }
 
 const [WINDOWS, WEEKDAYS] = [runsOf(HOURS), runsOf(DAYS)];

@@ -3,7 +3,7 @@ import { z } from 'zod';
 const time = z.iso.datetime();
 const count = z.int();
 
-const counts = z.object({
+export const countsSchema = z.object({
   n_failed: count.describe('Votes: what one observer found of one target in one hour'),
   n_ok: count,
   n_down: count.describe('The test helper failed too'),
@@ -13,9 +13,9 @@ const counts = z.object({
   n_failed_measurements: count,
 });
 
-const votes = counts.extend({ target: z.string(), probe_asn: z.int() });
+const votes = countsSchema.extend({ target: z.string(), probe_asn: z.int() });
 
-const totals = counts.extend({
+const totals = countsSchema.extend({
   n_probes: count.describe('The probes that failed'),
   n_sessions: count.describe('The sessions without a probe id that failed'),
   first_failed_at: time.nullable(),
@@ -63,7 +63,6 @@ export const whySchema = z.object({
   sentence: z.string(),
 });
 
-export type Counts = keyof z.output<typeof counts>;
 export type VoteCounts = z.output<typeof votes>;
 export type VoteTotals = z.output<typeof totals>;
 export type Weighing = z.output<typeof weighing>;

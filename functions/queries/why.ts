@@ -1,5 +1,5 @@
 // Explains what detection concluded about a site at some time. It only reads what the model stored.
-import { maxBy, minBy, sumBy } from 'es-toolkit';
+import { mapValues, maxBy, minBy, pick, sumBy } from 'es-toolkit';
 import { DETECTION } from '../../rules/detection.js';
 import { ALERTING_KINDS, CENSORSHIP_KINDS, kindOfEvent } from '../../rules/event-kinds.js';
 import { serviceOf, serviceSql } from '../../rules/services.js';
@@ -12,7 +12,7 @@ import { DAY, fromIso, HOUR, type Seconds, startOfHour, type TimeRange, toIso } 
 import { type Block, listBlocks } from './blocks.js';
 import { whySentence } from './claims/why.js';
 import { alertsOfEvent, findEvent } from './events.js';
-import type { Counts, VoteCounts, VoteTotals, Weighing, Why } from './why-reply.js';
+import { countsSchema, type VoteCounts, type VoteTotals, type Weighing, type Why } from './why-reply.js';
 
 export interface Question {
   readonly probe_cc: string;
@@ -31,17 +31,10 @@ const gravityOf = ({ kind }: { readonly kind: string }): number =>
 
 /** Observers are counted here, so that their ids are never returned. */
 function totalsOf(rows: readonly VoteRow[]): VoteTotals {
-  const sum = (name: Counts): number => sumBy(rows, (row) => row[name]);
   const times = (name: 'first_failed' | 'last_failed' | 'last_voted'): string[] =>
     setOf(rows.flatMap((row) => row[name] || [])).map(toIso);
   return {
-    n_failed: sum('n_failed'),
-    n_ok: sum('n_ok'),
-    n_down: sum('n_down'),
-    n_unknown: sum('n_unknown'),
-    n_before: sum('n_before'),
-    n_failed_before: sum('n_failed_before'),
-    n_failed_measurements: sum('n_failed_measurements'),
+    ...mapValues(countsSchema.shape, (_, name) => sumBy(rows, (row) => row[name])),
     n_probes: new Set(rows.flatMap(({ probes }) => probes)).size,
     n_sessions: new Set(rows.flatMap(({ sessions }) => sessions)).size,
     first_failed_at: times('first_failed')[0] ?? null,
@@ -115,12 +108,8 @@ export async function readWhy(db: Database, { probe_cc, sites, at }: Question): 
       .filter(({ n_failed, n_ok, n_down, n_unknown }) => n_failed + n_ok + n_down + n_unknown > 0)
       .map(({ probes, sessions, first_failed, last_failed, last_voted, ...counts }) => counts),
     weighings,
-    block: block ? outlineOf(block) : null,
+    block: block ? pick(block, ['event_id', 'kind', 'started_at', 'detected_at', 'ended_at', 'mark', 'is_new']) : null,
     announced_at: await announcementOf(db, block),
   };
   return { ...found, sentence: whySentence(found) };
-}
-
-function outlineOf({ event_id, kind, started_at, detected_at, ended_at, mark, is_new }: Block): Why['block'] {
-  return { event_id, kind, started_at, detected_at, ended_at, mark, is_new };
 }

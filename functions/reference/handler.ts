@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from 'es-toolkit';
 import { z } from 'zod';
 import { readTimeline, REFERENCE_SETS } from '../ledger/snapshots.js';
 import { isTransient } from '../platform/errors.js';
@@ -22,11 +22,7 @@ export const loadMissing = defineHandler('first reference', z.unknown(), async (
   for (const set of REFERENCE_SETS) {
     if ((await readTimeline(services.db, set)).current) continue;
     // No state machine retries this step, and a failure rolls the deployment back.
-    await updateReference(services, { set }).catch(async (error: unknown) => {
-      if (!isTransient(error)) throw error;
-      await sleep(RETRY_MS);
-      await updateReference(services, { set });
-    });
+    await retry(() => updateReference(services, { set }), { retries: 1, delay: RETRY_MS, shouldRetry: isTransient });
     loaded.push(set);
   }
   return { loaded };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
+import { once } from 'es-toolkit';
 import { extract } from 'tar-stream';
 import { UsageError } from '../platform/errors.js';
 import { listObjects, openObject, s3Client } from '../platform/object-store/s3.js';
@@ -28,10 +29,6 @@ export async function readRequired(source: Source, name: string): Promise<Buffer
   return bytes;
 }
 
-function byLowerCase(names: Iterable<string>, name: string): string | undefined {
-  return [...names].find((candidate) => candidate.toLowerCase() === name.toLowerCase());
-}
-
 async function folderSource(location: string): Promise<Source> {
   if (!existsSync(location)) throw new UsageError(`There is no folder ${location}`);
   if (!statSync(location).isDirectory()) throw new UsageError(`${location} is a file. Give the folder that holds it`);
@@ -43,7 +40,7 @@ async function folderSource(location: string): Promise<Source> {
     revisionOf: () => undefined,
     list: async () => names,
     async read(name) {
-      const found = byLowerCase(names, name);
+      const found = names.find((each) => each.toLowerCase() === name.toLowerCase());
       return found === undefined ? undefined : readBounded(found, createReadStream(join(location, found)));
     },
   };
@@ -61,8 +58,7 @@ async function unpack(url: string): Promise<Map<string, Buffer>> {
 }
 
 function tarballSource(location: string, url: string, commit?: string): Source {
-  let files: Promise<Map<string, Buffer>> | undefined;
-  const unpacked = (): Promise<Map<string, Buffer>> => (files ??= unpack(url));
+  const unpacked = once(() => unpack(url));
   return {
     location,
     isLocal: false,

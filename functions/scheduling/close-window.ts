@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import { z } from 'zod';
 import type { WindowState } from './window-state.js';
 
@@ -42,13 +43,9 @@ function faultsOf({ effort, ingest, tier2, detect, fold, deliver }: WindowState)
   ];
 }
 
-function summaryOf({ scope, effort, ...summary }: WindowState): WindowSummary {
-  return summary;
-}
-
 export function closeWindow(state: WindowState): WindowSummary {
   const faults = faultsOf(state);
   if (faults.length > 0)
     throw new Incomplete(`${faults.join('. ')}. All else is done, and \`oonipipe status\` has the causes`);
-  return summaryOf(state);
+  return omit(state, ['scope', 'effort']);
 }

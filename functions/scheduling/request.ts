@@ -45,13 +45,10 @@ export type ScopeState = z.input<typeof scopeSchema>;
 
 export function scopeState(request: Request, now: Seconds): ScopeState {
   const { from, to, score_from, score_to, countries, tests, sites, asns, reingest } = request;
-  const reingestBefore = request.reingest_before ?? (reingest ? Math.ceil(now) : undefined);
+  const reingest_before = request.reingest_before ?? (reingest ? Math.ceil(now) : undefined);
+  const times = Object.entries({ from, to, score_from, score_to, reingest_before });
   return {
-    ...(from === undefined ? {} : { from: toIso(from) }),
-    ...(to === undefined ? {} : { to: toIso(to) }),
-    ...(score_from === undefined ? {} : { score_from: toIso(score_from) }),
-    ...(score_to === undefined ? {} : { score_to: toIso(score_to) }),
-    ...(reingestBefore === undefined ? {} : { reingest_before: toIso(reingestBefore) }),
+    ...Object.fromEntries(times.flatMap(([name, time]) => (time === undefined ? [] : [[name, toIso(time)]]))),
     countries,
     tests,
     ...(sites.length > 0 && { sites }),

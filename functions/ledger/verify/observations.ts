@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { partition, sumBy } from 'es-toolkit';
 import { sql } from '../../platform/assets.js';
 import { groupBy } from '../../platform/collections.js';
 import { type Database, queryOne } from '../../platform/database/database.js';
@@ -11,16 +11,10 @@ const LOST = 'Not all its rows were found in the database. The next run that lis
 /** The rows that each read lacks. A complete read has no entry. */
 type Shortages = (readonly [Read, Loss['missing']])[];
 
-type Tally = Record<
-  | 'read_version'
-  | 'n_receipts'
-  | 'measurements'
-  | 'obs_web'
-  | 'obs_web_ctrl'
-  | 'obs_http_middlebox'
-  | 'measurement_uids',
-  number
-> & { readonly read_id: string };
+/** The tables whose rows a receipt names. */
+const TABLES = ['measurements', 'obs_web', 'obs_web_ctrl', 'obs_http_middlebox', 'measurement_uids'] as const;
+
+type Tally = Record<(typeof TABLES)[number] | 'read_version' | 'n_receipts', number> & { readonly read_id: string };
 
 const hoursOf = (reads: readonly Read[]): Seconds[] => [...new Set(reads.flatMap((read) => read.start_hours))];
 
@@ -40,11 +34,7 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
     const sum = (column: Exclude<keyof Tally, 'read_id'>): number => sumBy(own, (each) => each[column]);
     const { n_hours = 0, n_dropped = 0 } = marked.get(read.read_id) ?? {};
     const missing = shortfalls({
-      measurements: sum('measurements'),
-      obs_web: sum('obs_web'),
-      obs_web_ctrl: sum('obs_web_ctrl'),
-      obs_http_middlebox: sum('obs_http_middlebox'),
-      measurement_uids: sum('measurement_uids'),
+      ...Object.fromEntries(TABLES.map((table) => [table, sum(table)])),
       ledger_receipts: read.n_measurements - n_dropped - sum('n_receipts'),
       ledger_hours: read.start_hours.length - n_hours,
     });
@@ -54,12 +44,8 @@ async function byReceipts(db: Database, { arrivals }: Slice, reads: readonly Rea
 
 /** Tier 1: every row that a read wrote must be there. A read that lacks rows is marked failed, so that it is repeated. */
 export async function checkObservations(db: Database, slice: Slice): Promise<Losses> {
-  const hasReceipts = ({ read_id }: Read): boolean => read_id !== '';
-  const short = [
-    ...(await byReceipts(db, slice, slice.reads.filter(hasReceipts))),
-    // A read without receipts cannot be checked.
-    ...slice.reads.filter((read) => !hasReceipts(read)).map((read) => [read, {}] as const),
-  ];
+  const [checkable, withoutReceipts] = partition(slice.reads, ({ read_id }) => read_id !== '');
+  const short = [...(await byReceipts(db, slice, checkable)), ...withoutReceipts.map((read) => [read, {}] as const)];
   return {
     losses: short.map(([{ object_key }, missing]) => ({ tier: 1, unit: object_key, missing })),
     makeStale: () =>

@@ -1,4 +1,6 @@
+import { partition } from 'es-toolkit';
 import { sql } from '../../platform/assets.js';
+import { chunksOf } from '../../platform/collections.js';
 import type { Services } from '../../platform/services.js';
 import { DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 import type { Losses, LedgerCheck, Loss, Read } from './check.js';
@@ -54,15 +56,10 @@ export function describeLosses({ losses, stopped_at }: Pick<Verification, 'losse
 
 /** Joins days, given newest first, into the ranges of arrival that are checked at once. A day is never split. */
 export function slicesOf(days: readonly ArrivalDay[]): TimeRange[] {
-  const slices: { from: Seconds; to: Seconds; measurements: number }[] = [];
-  for (const { day, measurements } of days) {
-    const open = slices.at(-1);
-    if (open && open.measurements + measurements <= SLICE_MEASUREMENTS) {
-      open.from = day;
-      open.measurements += measurements;
-    } else slices.push({ from: day, to: day + DAY, measurements });
-  }
-  return slices.map(({ from, to }) => ({ from, to }));
+  return chunksOf(days, { weight: SLICE_MEASUREMENTS }, ({ measurements }) => measurements).map((slice) => {
+    const starts = slice.map(({ day }) => day);
+    return { from: Math.min(...starts), to: Math.max(...starts) + DAY };
+  });
 }
 
 /** Compares what the ledger records as done with the rows of each tier, a slice of arrivals at a time, newest first. */
@@ -95,8 +92,7 @@ export async function verify(
   // Tiers 4 and 5 are checked in full, since they are small and an old row may be a block that is still ongoing.
   for (const check of [checkBlocks, checkRollUp]) await note(await check(db));
 
-  const isShown = ({ missing }: Loss): boolean => Object.keys(missing).length > 0;
-  const [losses, doubts] = [found.flat().filter(isShown), found.flat().filter((loss) => !isShown(loss))];
+  const [losses, doubts] = partition(found.flat(), ({ missing }) => Object.keys(missing).length > 0);
   const result = { objects, hours: checkedHours.size, losses, doubts, detached, stopped_at };
   if (repair)
     await recordRepair(db, {

@@ -8,6 +8,7 @@ import {
   parseError,
 } from '@clickhouse/client';
 import { createChdbConnection } from 'chdb/connection';
+import pLimit from 'p-limit';
 import { messageOf } from '../errors.js';
 import type { Engine, EngineOptions } from './engine.js';
 
@@ -47,21 +48,18 @@ export function embeddedEngine(folder: string, { database, settings }: EngineOpt
   const path = resolve(folder);
   const all: Connection[] = [];
   const idle: Connection[] = [];
-  const waiting: ((connection: Connection) => void)[] = [];
+  const limit = pLimit(MAX_CONNECTIONS);
   const running = new Set<Promise<unknown>>();
   const prepared = new WeakSet<Connection>();
 
-  async function acquire(): Promise<Connection> {
-    const free = idle.pop();
-    if (free) return free;
-    if (all.length === MAX_CONNECTIONS) return new Promise((give) => waiting.push(give));
+  function open(): Connection {
     const connection = connect(path);
     all.push(connection);
     return connection;
   }
 
   async function use<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const connection = await acquire();
+    const connection = idle.pop() ?? open();
     try {
       // Here settings stay on the connection, so they are sent once.
       if (!prepared.has(connection))
@@ -69,14 +67,12 @@ export function embeddedEngine(folder: string, { database, settings }: EngineOpt
       prepared.add(connection);
       return await work(connection);
     } finally {
-      const next = waiting.shift();
-      if (next) next(connection);
-      else idle.push(connection);
+      idle.push(connection);
     }
   }
 
   function withConnection<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const result = use(work).finally(() => running.delete(result));
+    const result = limit(() => use(work)).finally(() => running.delete(result));
     running.add(result);
     return result;
   }

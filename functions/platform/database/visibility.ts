@@ -1,8 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { retry } from 'es-toolkit';
 import { messageOf, RowsNotVisible } from '../errors.js';
 import type { Database, Params } from './database.js';
 
 const MARK = 'Rows not visible';
+const NOT_VISIBLE =
+  'ClickHouse does not show rows that were written to it, so nothing was concluded from them. A replica may be behind: run `oonipipe doctor`';
 
 /** Each try may reach another replica, and one that lags has twelve seconds in all to catch up. */
 const PAUSES_MS = [10, 20, 50, 100, 200, 400, 800, 1500, 3000, 6000];
@@ -35,20 +37,12 @@ function isAlterTooSoon(error: unknown): boolean {
 }
 
 /** Runs a statement, and retries while its replica lags: in the rows that `sees` requires, or in ALTERs. */
-export async function untilVisible<Result>(run: () => Promise<Result>): Promise<Result> {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await run();
-    } catch (error) {
-      if (!isHidden(error) && !isAlterTooSoon(error)) throw error;
-      if (tries === PAUSES_MS.length) {
-        if (isAlterTooSoon(error)) throw error;
-        throw new RowsNotVisible(
-          'ClickHouse does not show rows that were written to it, so nothing was concluded from them. A replica may be behind: run `oonipipe doctor`',
-          { cause: error },
-        );
-      }
-      await sleep(PAUSES_MS[tries]);
-    }
-  }
+export function untilVisible<Result>(run: () => Promise<Result>): Promise<Result> {
+  return retry(run, {
+    retries: PAUSES_MS.length,
+    delay: (attempt) => PAUSES_MS[attempt] ?? 0,
+    shouldRetry: (error) => isHidden(error) || isAlterTooSoon(error),
+  }).catch((cause: unknown) => {
+    throw isHidden(cause) ? new RowsNotVisible(NOT_VISIBLE, { cause }) : cause;
+  });
 }

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { countryName } from '../../platform/countries.js';
 import { DAY, fromIso, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
 
@@ -34,11 +35,10 @@ export const APP_NAMES: Readonly<Record<string, string>> = {
 
 /** Made on first use, since a formatter takes longer to make than a short command takes to run. */
 function dates(month: 'long' | 'short'): (time: Seconds | string) => string {
-  let format: Intl.DateTimeFormat | undefined;
-  return (time) =>
-    (format ??= new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', month, year: 'numeric' })).format(
-      secondsOf(time) * 1000,
-    );
+  const formatter = once(
+    () => new Intl.DateTimeFormat('en-GB', { timeZone: 'UTC', day: 'numeric', month, year: 'numeric' }),
+  );
+  return (time) => formatter().format(secondsOf(time) * 1000);
 }
 
 const secondsOf = (time: Seconds | string): Seconds => (typeof time === 'string' ? fromIso(time) : time);
