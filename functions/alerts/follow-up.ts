@@ -1,6 +1,7 @@
 import { DETECTION } from '../../rules/detection.js';
 import { sql } from '../platform/assets.js';
 import { setOf } from '../platform/collections.js';
+import { queryColumn } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY, fromIso, HOUR } from '../platform/time.js';
 import { type Block, listBlocks } from '../queries/blocks.js';
@@ -61,11 +62,7 @@ async function blocksOf({ services, watch }: Moment, { probe_cc, event_id }: Eve
 /** Each alert records the layers by network, so that the next can tell a new method from a newly affected network. */
 export async function networkLayersOf(moment: Moment, event: Event, blocks?: readonly Block[]): Promise<string[]> {
   const ids = (blocks ?? (await blocksOf(moment, event))).map(({ block_id }) => block_id);
-  const rows = await moment.services.db.query<{ name: string }>(sql('alerts/network_layers'), {
-    probe_cc: event.probe_cc,
-    ids,
-  });
-  return rows.map(({ name }) => name);
+  return queryColumn(moment.services.db, sql('alerts/network_layers'), { probe_cc: event.probe_cc, ids });
 }
 
 /** The layers that are new on a network that was already blocking. Each interval of a recurring block may use another one. */

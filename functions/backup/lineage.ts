@@ -1,6 +1,6 @@
 // Scheduled backups continue after a data loss, so the newest backup alone may be almost empty.
 import { sumBy } from 'es-toolkit';
-import type { Database } from '../platform/database/database.js';
+import { type Database, queryColumn } from '../platform/database/database.js';
 import { backupNames, type Manifest, readManifest } from './manifest.js';
 import { type BackupStore, isOutOfReach } from './store.js';
 
@@ -26,14 +26,11 @@ export async function lastBackup(store: BackupStore): Promise<NamedManifest | un
 const rowsOf = ({ pieces }: Manifest, table: string): number =>
   sumBy(pieces, (piece) => (piece.table === table ? piece.rows : 0));
 
-async function namesIn(db: Database, table: string): Promise<Set<string>> {
-  return new Set((await db.query<{ name: string }>(`SELECT name FROM ${table}`)).map(({ name }) => name));
-}
-
 /** The earlier backups, oldest first, that a new one does not replace. */
 export async function unrestoredBefore(db: Database, next: Manifest, last?: NamedManifest): Promise<string[]> {
   if (!last) return [];
-  const [made, restored] = [await namesIn(db, 'ledger_backups'), await namesIn(db, 'ledger_restores')];
+  const made = new Set(await queryColumn(db, 'SELECT name FROM ledger_backups'));
+  const restored = new Set(await queryColumn(db, 'SELECT name FROM ledger_restores'));
   const hasShrunk = GROWING_TABLES.some((table) => rowsOf(next, table) < rowsOf(last, table));
   const open = made.has(last.name)
     ? [...last.unrestored, ...(hasShrunk ? [last.name] : [])]

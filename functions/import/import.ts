@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit';
 import { checksumHours } from '../ledger/hours.js';
 import { sql } from '../platform/assets.js';
-import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
+import { type Database, queryColumn, queryOne, takeVersion } from '../platform/database/database.js';
 import { seeing, sees } from '../platform/database/visibility.js';
 import { UsageError } from '../platform/errors.js';
 import { DAY, daysOver, type Seconds, type TimeRange } from '../platform/time.js';
@@ -54,9 +54,7 @@ function copyStatement({ into, time, ours, kind }: SourceTable, source: string, 
 async function importTable(db: Database, source: SourceTable, request: ImportRequest): Promise<TableImport> {
   const { table, into, time, kind } = source;
   const { database, range, again } = request;
-  const shared = (await db.query<{ name: string }>(sql('import/columns'), { into, database, table })).map(
-    ({ name }) => name,
-  );
+  const shared = await queryColumn<string>(db, sql('import/columns'), { into, database, table });
   if (shared.length === 0) return { table, found: false, days: 0, rows: 0, days_before: 0 };
   if (!shared.includes(time))
     throw new UsageError(`${database}.${table} is not one of OONI's tables: it has no ${time}`);

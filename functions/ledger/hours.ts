@@ -1,5 +1,5 @@
 import { sql } from '../platform/assets.js';
-import { type Database, takeVersion } from '../platform/database/database.js';
+import { type Database, queryColumn, takeVersion } from '../platform/database/database.js';
 import { ALL_TIME, HOUR, type Seconds, startOfDay, startOfHour, type TimeRange } from '../platform/time.js';
 import { countAhead } from './count-ahead.js';
 import { readSteps, spanOf } from './steps.js';
@@ -43,8 +43,7 @@ export function ingestedHours(
 
 /** The start hours of a range that lack some of their observations, since retention dropped them. */
 export async function thinnedHours(db: Database, starts: TimeRange): Promise<Set<Seconds>> {
-  const rows = await db.query<{ hour: Seconds }>(sql('ledger/thinned_hours'), { ...starts });
-  return new Set(rows.map(({ hour }) => hour));
+  return new Set(await queryColumn<Seconds>(db, sql('ledger/thinned_hours'), { ...starts }));
 }
 
 /** The digest of an hour that once had tier-2 rows and has none now. */

@@ -1,6 +1,6 @@
 import { sql } from '../platform/assets.js';
 import { groupBy, setOf } from '../platform/collections.js';
-import type { Database } from '../platform/database/database.js';
+import { type Database, queryColumn } from '../platform/database/database.js';
 import { sumUp } from './block-tally.js';
 import { type Block, type BlockFilter, listBlocks } from './blocks.js';
 import type { EventFacts } from './events-identity.js';
@@ -107,11 +107,8 @@ export async function partsOf(db: Database, events: readonly Event[], filter: Bl
 /** Rows of the view `events`, of which those with a marked block are summed up again. */
 export async function corrected(db: Database, events: readonly Event[]): Promise<Event[]> {
   if (events.length === 0) return [];
-  const marked = await db.query<{ event_id: string }>(sql('queries/events_with_marked_blocks'));
-  const ids = new Set(marked.map(({ event_id }) => event_id));
-  const parts = await partsOf(
-    db,
-    events.filter(({ event_id }) => ids.has(event_id)),
-  );
+  const ids = new Set(await queryColumn(db, sql('queries/events_with_marked_blocks')));
+  const marked = events.filter(({ event_id }) => ids.has(event_id));
+  const parts = await partsOf(db, marked);
   return events.map((event) => parts.find(({ event_id }) => event_id === event.event_id) ?? event);
 }

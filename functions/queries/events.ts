@@ -1,5 +1,5 @@
 import { sql } from '../platform/assets.js';
-import type { Database } from '../platform/database/database.js';
+import { type Database, queryColumn } from '../platform/database/database.js';
 import type { EventDetectorChangepointsRow } from '../platform/rows/detection.js';
 import { ALL_TIME, DAY, fromIso, HOUR, type Seconds } from '../platform/time.js';
 import type { Block } from './blocks.js';
@@ -28,9 +28,8 @@ export async function findEvent(db: Database, event_id: string): Promise<Event |
     .toSorted((a, b) => Number(a.watch === '') - Number(b.watch === ''))
     .flatMap(({ history }) => history)
     .findLast((each) => each.event_id === event_id);
-  const [former] = (await db.query<{ event: string }>(sql('queries/former_event'), { event_id })).map(
-    ({ event }) => JSON.parse(event) as EventFacts,
-  );
+  const [json] = await queryColumn<string>(db, sql('queries/former_event'), { event_id });
+  const former = json === undefined ? undefined : (JSON.parse(json) as EventFacts);
   const [earlier = told ?? former] = await db.query<EventOutline>(sql('queries/marked'), { event_id });
   if (!earlier) return undefined;
   const events = await listEvents(db, { countries: [earlier.probe_cc] });

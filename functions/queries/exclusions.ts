@@ -1,7 +1,7 @@
 import { excludedSql } from '../ledger/set-aside.js';
 import { sourceIdOf } from '../ledger/source-id.js';
 import { sql } from '../platform/assets.js';
-import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
+import { type Database, type Params, queryColumn, queryOne, takeVersion } from '../platform/database/database.js';
 import { digestOf } from '../platform/digest.js';
 import { UsageError } from '../platform/errors.js';
 import { ALL_TIME, type Seconds, type TimeRange } from '../platform/time.js';
@@ -66,11 +66,8 @@ async function excludeObject(db: Database, row: { exclusion_id: string; value: s
 }
 
 /** The start hours in which an exclusion covers any measurement. Those that come later make their hours stale anyway. */
-async function hoursCovered(db: Database, exclusion: object): Promise<Seconds[]> {
-  const rows = await db.query<{ hour: Seconds }>(sql('queries/covered_hours', { covers: sql('ledger/covers') }), {
-    ...exclusion,
-  });
-  return rows.map(({ hour }) => hour);
+function hoursCovered(db: Database, exclusion: Params): Promise<Seconds[]> {
+  return queryColumn(db, sql('queries/covered_hours', { covers: sql('ledger/covers') }), exclusion);
 }
 
 /** Records an exclusion, which makes the verdicts, flags and votes of its hours stale, and returns its id. The same one again replaces it. */

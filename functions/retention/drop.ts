@@ -3,7 +3,7 @@ import { scoredHours } from '../ledger/scored-hours.js';
 import { hourParams, IN_HOURS, readSteps } from '../ledger/steps.js';
 import { sql } from '../platform/assets.js';
 import { groupBy } from '../platform/collections.js';
-import { type Database, queryOne, takeVersion } from '../platform/database/database.js';
+import { type Database, queryColumn, queryOne, takeVersion } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import { DAY, type Seconds, startOfDay, type TimeRange, toIso } from '../platform/time.js';
 
@@ -28,16 +28,12 @@ const TABLES = {
   obs_http_middlebox: READ_BY_US,
 };
 
-async function hoursOf(db: Database, statement: string, params: Record<string, unknown>): Promise<Seconds[]> {
-  return (await db.query<{ hour: Seconds }>(statement, params)).map(({ hour }) => hour);
-}
-
 /** Marks old hours as dropped, once the later tiers have everything that they need from them. */
 async function markSettled(db: Database, before: Seconds, spared: TimeRange): Promise<number> {
   const version = await takeVersion(db);
   const starts = { from: 0, to: before };
   const checked = await readSteps(db, 'quality', starts);
-  const recent = new Set(await hoursOf(db, sql('retention/recently_read'), { before, ...spared }));
+  const recent = new Set(await queryColumn<Seconds>(db, sql('retention/recently_read'), { before, ...spared }));
   const hours = (await scoredHours(db, { starts }))
     .filter((each) => each.state === 'done' && !isDropped(each))
     .map(({ hour }) => hour)
@@ -49,7 +45,7 @@ async function markSettled(db: Database, before: Seconds, spared: TimeRange): Pr
 /** Deletes whatever the tables still hold of dropped hours, so it also finishes the work of a call that died. */
 async function deleteMarked({ db, signal }: Services, before: Seconds): Promise<void> {
   for (const [table, ours] of Object.entries(TABLES)) {
-    const held = await hoursOf(db, sql('retention/held_hours', { table, ours }), { before });
+    const held = await queryColumn<Seconds>(db, sql('retention/held_hours', { table, ours }), { before });
     // A month is a partition, and so is rewritten once.
     for (const month of groupBy(held, (hour) => toIso(hour).slice(0, 7)).values()) {
       signal.throwIfAborted();

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UPLOAD_SECONDS } from '../platform/archive-key.js';
 import { sql } from '../platform/assets.js';
+import { queryColumn } from '../platform/database/database.js';
 import type { Services } from '../platform/services.js';
 import {
   DAY,
@@ -44,11 +45,12 @@ async function sweptHours(mode: 'sweep' | 'repair', time: Seconds, { db, config 
   // The repair starts at the same time as the hourly run, so it skips that run's hour.
   const to = startOfHour(time - (mode === 'sweep' ? UPLOAD_SECONDS : HOUR));
   const span = mode === 'sweep' ? config.archive.sweep_hours * HOUR : config.archive.repair_days * DAY;
-  const missed = await db.query<{ hour: Seconds }>(sql('scheduling/missed_hours'), {
-    to: to - span,
+  const from = to - span;
+  const missed = await queryColumn<Seconds>(db, sql('scheduling/missed_hours'), {
+    to: from,
     limit: MISSED_HOURS_PER_SWEEP,
   });
-  return [...stepsOf({ from: to - span, to }, HOUR), ...missed.map(({ hour }) => hour)];
+  return [...stepsOf({ from, to }, HOUR), ...missed];
 }
 
 /** The ranges to list again. `window` then reads only the objects in them that are new or changed. */

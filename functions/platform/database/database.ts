@@ -54,6 +54,12 @@ export async function queryOne<Row>(db: Database, statement: string, params?: Pa
   return row;
 }
 
+/** The values of a statement that selects one column. */
+export async function queryColumn<Value>(db: Database, statement: string, params?: Params): Promise<Value[]> {
+  const rows = await db.query<Record<string, Value>>(statement, params);
+  return rows.flatMap((row) => Object.values(row));
+}
+
 /** A row version: microseconds on the database's clock, which all writers share. */
 export async function takeVersion(db: Database): Promise<number> {
   const { version } = await queryOne<{ version: number }>(db, 'SELECT toUnixTimestamp64Micro(now64(6)) AS version');

@@ -3,15 +3,8 @@ import { sql, sqlNames } from '../assets.js';
 import type { Config } from '../config-schema.js';
 import { digestOf } from '../digest.js';
 import { UsageError } from '../errors.js';
-import { type Database, queryOne } from './database.js';
-import {
-  engineProblem,
-  readServerFacts,
-  type ServerFacts,
-  tablesProblem,
-  UnfitDatabase,
-  versionProblem,
-} from './fitness.js';
+import { type Database, queryColumn, queryOne } from './database.js';
+import { engineProblem, readServerFacts, tablesProblem, UnfitDatabase, versionProblem } from './fitness.js';
 import { databaseName, openDatabase } from './open.js';
 
 export class DatabaseTooNew extends Error {
@@ -76,9 +69,7 @@ export async function createDatabase(config: Config['clickhouse'], system: Datab
 
 async function appliedVersions(db: Database): Promise<number[]> {
   const { found } = await queryOne<{ found: number }>(db, sql('platform/has_migrations'));
-  if (!found) return [];
-  const rows = await db.query<{ version: number }>('SELECT DISTINCT version FROM schema_migrations');
-  return rows.map(({ version }) => version);
+  return found ? queryColumn(db, 'SELECT DISTINCT version FROM schema_migrations') : [];
 }
 
 /** The first line of `sql/schema.sql`, while that holds what the migrations make. */
@@ -123,11 +114,6 @@ export async function migrate(
   return pending.map(({ name }) => name);
 }
 
-function refuseUnfit(facts: ServerFacts, config: Config['clickhouse']): void {
-  const problem = versionProblem(facts) ?? tablesProblem(facts, migratedNames()) ?? engineProblem(facts, config);
-  if (problem) throw new UnfitDatabase(`${problem}. Nothing was changed`);
-}
-
 /** Opens the database, creating and migrating it as needed. One that is unfit is refused before any write. */
 export async function openMigrated(config: Config['clickhouse']): Promise<{ db: Database; applied: string[] }> {
   const name = await databaseName(config);
@@ -137,7 +123,8 @@ export async function openMigrated(config: Config['clickhouse']): Promise<{ db: 
   const system = await openDatabase({ ...config, database: 'system' });
   try {
     const facts = await readServerFacts(system, name);
-    refuseUnfit(facts, config);
+    const problem = versionProblem(facts) ?? tablesProblem(facts, migratedNames()) ?? engineProblem(facts, config);
+    if (problem) throw new UnfitDatabase(`${problem}. Nothing was changed`);
     if (facts.engine === '') await createDatabase(config, system);
     const created = config.url ? [] : await createSchema(db);
     return { db, applied: created.length > 0 ? created : await migrate(db, config) };

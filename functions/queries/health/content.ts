@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit';
 import { sql } from '../../platform/assets.js';
-import { queryOne } from '../../platform/database/database.js';
+import { queryColumn, queryOne } from '../../platform/database/database.js';
 import { KNOWN_FAILURES } from '../../platform/failures.js';
 import { DAY } from '../../platform/time.js';
 import { type Check, percent } from './check.js';
@@ -14,19 +14,16 @@ const MIN_FAILURES = 100;
  */
 const EXPECTED_FIRINGS = 50;
 
+type Rejects = Record<'read' | 'rejected' | 'bad', number>;
+
 const rejects: Check = {
   name: 'reject-rate',
   severity: 'routine',
   description: 'Much of the recent input was rejected, or objects are damaged or unreadable',
   unit: 'percent',
   async read({ db, now }) {
-    const { read, rejected, bad } = await queryOne<{ read: number; rejected: number; bad: number }>(
-      db,
-      sql('health/rejects'),
-      {
-        since: Math.floor((now() - DAY) * 1e6),
-      },
-    );
+    const since = Math.floor((now() - DAY) * 1e6);
+    const { read, rejected, bad } = await queryOne<Rejects>(db, sql('health/rejects'), { since });
     const value = percent(rejected, read);
     return {
       ok: value <= MAX_REJECTED_PERCENT && bad === 0,
@@ -64,15 +61,9 @@ const silentRules: Check = {
   description: 'A rule that used to fire every day has stopped',
   unit: 'count',
   async read({ db, now }) {
-    const rules = await db.query<{ rule: string }>(sql('health/silent_rules'), {
-      to: Math.floor(now()),
-      expected: EXPECTED_FIRINGS,
-    });
-    return {
-      ok: rules.length === 0,
-      value: rules.length,
-      detail: rules.map(({ rule }) => rule).join(', ') || 'none has stopped',
-    };
+    const params = { to: Math.floor(now()), expected: EXPECTED_FIRINGS };
+    const rules = await queryColumn<string>(db, sql('health/silent_rules'), params);
+    return { ok: rules.length === 0, value: rules.length, detail: rules.join(', ') || 'none has stopped' };
   },
 };
 
