@@ -55,7 +55,8 @@ function correctionOf({ marks }: Announcement, event: Event): string {
 
 /** The blocks of an event that a watch covers, without those marked false. */
 async function blocksOf({ services, watch }: Moment, { probe_cc, event_id }: Event): Promise<Block[]> {
-  const all = await listBlocks(services.db, { ...watch.filter, countries: [probe_cc], event_ids: [event_id] });
+  const { categories, targets } = watch;
+  const all = await listBlocks(services.db, { categories, targets, countries: [probe_cc], event_ids: [event_id] });
   return all.filter(({ mark }) => mark !== 'false');
 }
 
@@ -83,7 +84,7 @@ function growthOf({ watch }: Moment, earlier: Announcement, event: Event, layers
     event.asns.length >= 2 * networks || (event.is_national && !history.some((told) => told.is_national));
   const methods = addedMethods(earlier, event, layers);
   const isStillDiscovering =
-    watch.filter.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= DISCOVERY_SPAN;
+    watch.targets.length > 0 && fromIso(event.last_detected_at) - fromIso(event.detected_at) <= DISCOVERY_SPAN;
   return [
     CHANGES.methods(methods),
     isStillDiscovering ? '' : CHANGES.sites(sites),

@@ -1,7 +1,8 @@
+import { partition } from 'es-toolkit';
 import { serviceOf } from '../../rules/services.js';
 import { setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
-import type { Subscriber } from '../queries/events-alerts.js';
+import { type Filters, filtersOf, type Subscriber } from '../queries/events-alerts.js';
 import { namesFor } from '../queries/events-filter.js';
 import { type Event, partsOf } from '../queries/events-parts.js';
 
@@ -9,16 +10,10 @@ import { type Event, partsOf } from '../queries/events-parts.js';
  * One view of the events, tracked separately in the alert log. A watch on a service sees only that service's blocks, so
  * its alerts begin and end with those, whatever the rest of the event does.
  */
-export interface Watch {
+export interface Watch extends Filters {
   /** Empty for the watch on whole events, whose alerts are logged even if there is no destination. */
   readonly name: string;
   readonly destinations: readonly Subscriber[];
-  readonly filter: Pick<Subscriber, 'countries' | 'categories' | 'targets'>;
-  /** Whether to announce all standing blocks, and not only newly seen ones. The end of one is always announced. */
-  readonly standing: boolean;
-  readonly suspected: boolean;
-  /** Whether it waits for a reviewer's confirmation. */
-  readonly reviewed: boolean;
 }
 
 const wantsWholeEvents = ({ categories, targets, standing, suspected, reviewed }: Subscriber): boolean =>
@@ -26,32 +21,17 @@ const wantsWholeEvents = ({ categories, targets, standing, suspected, reviewed }
 
 /** The watch on whole events comes first. */
 export function watchesOf(destinations: readonly Subscriber[]): Watch[] {
-  const own = destinations
-    .filter((each) => !wantsWholeEvents(each))
-    .flatMap((destination) => {
-      const { name, countries, categories, targets, standing, suspected, reviewed } = destination;
-      const services = setOf(targets.map((target) => (target.includes('/') ? target : serviceOf(target))));
-      return (services.length > 0 ? services : ['']).map((service) => ({
-        name: `${name} ${service}`.trim(),
-        destinations: [destination],
-        filter: { countries, categories, targets: service ? [service] : [] },
-        standing,
-        suspected,
-        reviewed,
-      }));
-    });
-  const filter = { countries: [], categories: [], targets: [] };
-  return [
-    {
-      name: '',
-      destinations: destinations.filter(wantsWholeEvents),
-      filter,
-      standing: false,
-      suspected: false,
-      reviewed: false,
-    },
-    ...own,
-  ];
+  const [whole, filtered] = partition(destinations, wantsWholeEvents);
+  const own = filtered.flatMap((destination) => {
+    const { name, targets } = destination;
+    const services = setOf(targets.map((target) => (target.includes('/') ? target : serviceOf(target))));
+    return (services.length > 0 ? services : ['']).map((service) => ({
+      name: `${name} ${service}`.trim(),
+      destinations: [destination],
+      ...filtersOf({ ...destination, targets: service ? [service] : [] }),
+    }));
+  });
+  return [{ name: '', destinations: whole, ...filtersOf() }, ...own];
 }
 
 export const allows = (wanted: readonly string[], values: readonly string[]): boolean =>
@@ -62,8 +42,8 @@ export const isSureEnough = ({ suspected, reviewed }: Watch, { kind, mark }: Eve
   (suspected || kind !== 'suspected') && (!reviewed || mark === 'confirmed');
 
 /** Some events as a watch sees them. A suspected one that has been reviewed may have been confirmed and announced. */
-export async function seenBy(db: Database, { filter, suspected }: Watch, events: readonly Event[]): Promise<Event[]> {
-  const { countries, categories, targets } = filter;
+export async function seenBy(db: Database, watch: Watch, events: readonly Event[]): Promise<Event[]> {
+  const { countries, categories, targets, suspected } = watch;
   const inCountries = events.filter(
     ({ probe_cc, kind, reviewed_at }) =>
       allows(countries, [probe_cc]) && (suspected || kind !== 'suspected' || reviewed_at),

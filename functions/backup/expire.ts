@@ -1,6 +1,6 @@
 import { DAY, type Seconds } from '../platform/time.js';
-import { backupNames, dayOf, MANIFESTS, nameAt, PIECES, readManifest } from './manifest.js';
-import { type BackupStore, isOutOfReach } from './store.js';
+import { backupNames, dayOf, manifestIfReadable, MANIFESTS, nameAt, PIECES } from './manifest.js';
+import type { BackupStore } from './store.js';
 
 /** Within this time every backup is kept. */
 const RECENT = 2 * DAY;
@@ -29,13 +29,10 @@ export async function expireBackups(store: BackupStore, expiry: Expiry): Promise
 
   const unneeded = new Set([...(await store.list(PIECES)).keys()].filter((file) => file.endsWith('.jsonl.gz')));
   for (const name of await backupNames(store)) {
-    try {
-      for (const { file } of (await readManifest(store, name)).pieces) unneeded.delete(file);
-    } catch (error) {
-      if (isOutOfReach(error)) throw error;
-      // This backup may be of a newer release and need any piece, so all stay until it has expired too.
-      return expired.length;
-    }
+    const manifest = await manifestIfReadable(store, name);
+    // This backup may be of a newer release and need any piece, so all stay until it has expired too.
+    if (!manifest) return expired.length;
+    for (const { file } of manifest.pieces) unneeded.delete(file);
   }
   for (const file of unneeded) await store.remove(file);
   return expired.length;

@@ -1,8 +1,8 @@
 // Scheduled backups continue after a data loss, so the newest backup alone may be almost empty.
 import { sumBy } from 'es-toolkit';
 import { type Database, queryColumn } from '../platform/database/database.js';
-import { backupNames, type Manifest, readManifest } from './manifest.js';
-import { type BackupStore, isOutOfReach } from './store.js';
+import { backupNames, type Manifest, manifestIfReadable } from './manifest.js';
+import type { BackupStore } from './store.js';
 
 /** These tables are append-only, so a lower row count means that data was lost. */
 const GROWING_TABLES = ['alert_log', 'event_marks', 'block_marks', 'exclusions', 'reference_snapshots'];
@@ -14,11 +14,8 @@ export interface NamedManifest extends Manifest {
 /** The newest backup whose manifest can be read. */
 export async function lastBackup(store: BackupStore): Promise<NamedManifest | undefined> {
   for (const name of (await backupNames(store)).toReversed()) {
-    try {
-      return { ...(await readManifest(store, name)), name };
-    } catch (error) {
-      if (isOutOfReach(error)) throw error;
-    }
+    const manifest = await manifestIfReadable(store, name);
+    if (manifest) return { ...manifest, name };
   }
   return undefined;
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { parseOrExplain } from '../platform/config.js';
 import { messageOf } from '../platform/errors.js';
 import type { Seconds } from '../platform/time.js';
-import type { BackupStore } from './store.js';
+import { type BackupStore, isOutOfReach } from './store.js';
 
 export const MANIFESTS = 'manifests';
 export const PIECES = 'tables';
@@ -41,6 +41,11 @@ export async function readManifest(store: BackupStore, name: string): Promise<Ma
     });
   });
   return parseOrExplain(manifestSchema, written, `The manifest of ${name}`);
+}
+
+/** Undefined if the manifest is damaged or of a newer format. A store that cannot be reached is still an error. */
+export function manifestIfReadable(store: BackupStore, name: string): Promise<Manifest | undefined> {
+  return readManifest(store, name).catch((error: unknown) => (isOutOfReach(error) ? Promise.reject(error) : undefined));
 }
 
 /** A backup is named by its time, like 20260118T055000.000Z. */

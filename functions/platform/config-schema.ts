@@ -85,6 +85,32 @@ const subscriptions = list(subscription).superRefine((all, context) => {
   }
 });
 
+const alertSettings = z.strictObject({
+  slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),
+  sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack uses its own if unset'),
+  webhook_url: secretUrl.optional().describe('A URL that gets every alert as signed JSON'),
+  webhook_secret: signingKey.optional().describe('The key with which those messages are signed'),
+  subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
+  dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
+  log_only: toggle
+    .default(false)
+    .describe('Shadow mode: alerts go to the alert log, no message is sent, and the site is private'),
+  heartbeat_hours: count.default(24).describe('The longest silence before a heartbeat is sent'),
+});
+
+const reviewSettings = z.strictObject({
+  issuer: z
+    .url()
+    .regex(/^(https:\/\/|http:\/\/127\.0\.0\.1[:/])/, 'must be an https URL')
+    .optional()
+    .describe('The OIDC issuer with which reviewers sign in on AWS, exactly as its tokens name it'),
+  client_id: text.optional().describe('The id of the dashboard there, as a public client'),
+  reviewers: list(text)
+    .default([])
+    .describe('Who may sign in: verified addresses, `@domain`, subjects, or `*` for all whom the issuer admits'),
+  private: toggle.default(false).describe('Puts the whole site behind sign-in. Shadow mode always does'),
+});
+
 /** Every setting, by section. `[clickhouse] url` is `CLICKHOUSE_URL` in the environment, and so on. */
 export const sections = {
   clickhouse: z.strictObject({
@@ -126,18 +152,7 @@ export const sections = {
       .default(3)
       .describe('How many of the newest netinfo databases to fetch; raise it before a backfill'),
   }),
-  alerts: z.strictObject({
-    slack_webhook_url: secretUrl.optional().describe('A Slack webhook that gets every alert'),
-    sns_topic_arn: text.optional().describe('An SNS topic that gets every alert; the stack uses its own if unset'),
-    webhook_url: secretUrl.optional().describe('A URL that gets every alert as signed JSON'),
-    webhook_secret: signingKey.optional().describe('The key with which those messages are signed'),
-    subscriptions: subscriptions.default([]).describe('Further destinations, each with its filters'),
-    dashboard_url: z.url().optional().describe('Where links in messages lead; the stack sets it if unset'),
-    log_only: toggle
-      .default(false)
-      .describe('Shadow mode: alerts go to the alert log, no message is sent, and the site is private'),
-    heartbeat_hours: count.default(24).describe('The longest silence before a heartbeat is sent'),
-  }),
+  alerts: alertSettings.refine(isSigned, UNSIGNED),
   api: z.strictObject({
     clickhouse_url: secretUrl
       .optional()
@@ -155,18 +170,11 @@ export const sections = {
       .describe('How many requests the deployed API works on at once; a page makes up to ten'),
     requests_per_second: count.default(50).describe('The throttle of the deployed API'),
   }),
-  review: z.strictObject({
-    issuer: z
-      .url()
-      .regex(/^(https:\/\/|http:\/\/127\.0\.0\.1[:/])/, 'must be an https URL')
-      .optional()
-      .describe('The OIDC issuer with which reviewers sign in on AWS, exactly as its tokens name it'),
-    client_id: text.optional().describe('The id of the dashboard there, as a public client'),
-    reviewers: list(text)
-      .default([])
-      .describe('Who may sign in: verified addresses, `@domain`, subjects, or `*` for all whom the issuer admits'),
-    private: toggle.default(false).describe('Puts the whole site behind sign-in. Shadow mode always does'),
-  }),
+  review: reviewSettings.refine(
+    ({ issuer, client_id, reviewers }) =>
+      issuer ? client_id && reviewers.length > 0 : !client_id && reviewers.length === 0,
+    'issuer, client_id and reviewers go together',
+  ),
   backup: z.strictObject({
     location: text
       .optional()
@@ -217,24 +225,7 @@ export const sections = {
   }),
 };
 
-export const configSchema = z.strictObject({
-  clickhouse: sections.clickhouse.prefault({}),
-  archive: sections.archive.prefault({}),
-  reference: sections.reference.prefault({}),
-  alerts: sections.alerts.refine(isSigned, UNSIGNED).prefault({}),
-  api: sections.api.prefault({}),
-  review: sections.review
-    .refine(
-      ({ issuer, client_id, reviewers }) =>
-        issuer ? client_id && reviewers.length > 0 : !client_id && reviewers.length === 0,
-      'issuer, client_id and reviewers go together',
-    )
-    .prefault({}),
-  backup: sections.backup.prefault({}),
-  retention: sections.retention.prefault({}),
-  telemetry: sections.telemetry.prefault({}),
-  aws: sections.aws.prefault({}),
-});
+export const configSchema = z.strictObject(sections);
 
 export type Config = z.output<typeof configSchema>;
 export type Section = keyof Config;

@@ -50,9 +50,10 @@ export function loadConfig(environment: NodeJS.ProcessEnv, overrides: ConfigOver
   const merged = path ? readToml(path, fileSchema, `CONFIG_FILE ${path}`) : {};
   for (const [section, schema] of Object.entries(sections)) {
     const flags: Record<string, unknown> = overrides[section as Section] ?? {};
+    const settings = (merged[section] ??= {});
     for (const key of Object.keys(schema.shape)) {
       const value = flags[key] ?? (environment[environmentName(section, key)] || undefined);
-      if (value !== undefined) (merged[section] ??= {})[key] = value;
+      if (value !== undefined) settings[key] = value;
     }
   }
   return parseOrExplain(configSchema, merged, 'The configuration');

@@ -24,7 +24,7 @@ const LIMITS = { limit: 500, most: 10, witnesses: 3 };
 /** The usual confidence in upstream's files. Someone who has checked the witnesses may raise it. */
 const CONFIDENCE = 5;
 
-type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
+export type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
 type Known = Pick<Fingerprint, 'name' | 'scope' | 'location_found' | 'pattern_type' | 'pattern'>;
 
 export interface Candidate {

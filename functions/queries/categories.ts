@@ -38,7 +38,8 @@ function categoriesFrom(entries: readonly Entry[]): CategoriesOf {
 export async function readCategories(db: Database, targets: readonly string[]): Promise<CategoriesOf> {
   const sites = setOf(targets.map(siteOf));
   if (sites.length === 0) return categoriesFrom([]);
-  return categoriesFrom(await db.query<Entry>(sql('queries/categories', { site: siteSql('domain') }), { sites }));
+  const where = `${siteSql('domain')} IN {sites:Array(String)}`;
+  return categoriesFrom(await db.query<Entry>(sql('queries/categories', { where }), { sites }));
 }
 
 /** The categories of every hostname and app that has any. */
@@ -49,7 +50,9 @@ export interface CategoryIndex {
 }
 
 async function buildIndex(db: Database, countries: readonly string[]): Promise<CategoryIndex> {
-  const entries = await db.query<Entry>(sql('queries/listed_sites'), { countries });
+  // The global test list, and those of the countries.
+  const where = "cc = 'ZZ' OR empty({countries:Array(String)}) OR upper(cc) IN {countries:Array(String)}";
+  const entries = await db.query<Entry>(sql('queries/categories', { where }), { countries });
   const categoriesOf = categoriesFrom(entries);
   const apps = Object.values(APP_SERVICES).flatMap(({ apps: names }) => names);
   const everywhere = new Map(apps.map((app) => [app, categoriesOfApp(app)]));

@@ -17,8 +17,33 @@ export async function readAlertLog(
   return (await db.query<AlertEntry>(sql('alerts/log'), { event_ids, limit })).reverse();
 }
 
+/** The filters that decide which alerts a destination gets. Unlike its address, they are kept in the log. */
+export interface Filters {
+  readonly countries: readonly string[];
+  readonly categories: readonly string[];
+  readonly targets: readonly string[];
+  /** Whether to announce all standing blocks, and not only newly seen ones. The end of one is always announced. */
+  readonly standing: boolean;
+  readonly suspected: boolean;
+  /** It gets only what a reviewer has confirmed. */
+  readonly reviewed: boolean;
+}
+
+/** With their defaults, and always in one order, since the log compares them as JSON. */
+export function filtersOf(given: Partial<Filters> = {}): Filters {
+  const {
+    countries = [],
+    categories = [],
+    targets = [],
+    standing = false,
+    suspected = false,
+    reviewed = false,
+  } = given;
+  return { countries, categories, targets, standing, suspected, reviewed };
+}
+
 /** Somewhere that alerts go. Only its name is ever stored or logged. */
-export interface Destination {
+export interface Destination extends Filters {
   /** The name of its service, like `slack`, or for a subscription like `slack:newsroom`. */
   readonly name: string;
   readonly service: keyof typeof ADDRESS_SETTINGS;
@@ -26,64 +51,35 @@ export interface Destination {
   readonly address: string;
   /** What a plain webhook's messages are signed with, or the name of a secret that holds it. */
   readonly secret?: string;
-  readonly countries: readonly string[];
-  readonly categories: readonly string[];
-  readonly targets: readonly string[];
-  readonly standing: boolean;
-  readonly suspected: boolean;
-  /** It gets only what a reviewer has confirmed. */
-  readonly reviewed: boolean;
 }
 
 /** In shadow mode there are no destinations, so nothing is sent or queued. */
 export function destinationsOf({ alerts }: Config): Destination[] {
-  const everything = {
-    ...alerts,
-    name: '',
-    countries: [],
-    categories: [],
-    targets: [],
-    standing: false,
-    suspected: false,
-    reviewed: false,
-  };
+  const everything = { ...alerts, name: '', ...filtersOf() };
   const services = Object.keys(ADDRESS_SETTINGS) as Destination['service'][];
   return (alerts.log_only ? [] : [everything, ...alerts.subscriptions]).flatMap((each) =>
     services.flatMap((service) => {
-      const {
-        name: subscription,
-        countries,
-        categories,
-        targets,
-        standing = false,
-        suspected = false,
-        reviewed = false,
-      } = each;
       const address = each[ADDRESS_SETTINGS[service]];
       if (!address) return [];
-      const name = subscription ? `${service}:${subscription}` : service;
+      const name = each.name ? `${service}:${each.name}` : service;
       const secret = service === 'webhook' ? each.webhook_secret : undefined;
-      return { name, service, address, secret, countries, categories, targets, standing, suspected, reviewed };
+      return { name, service, address, secret, ...filtersOf(each) };
     }),
   );
 }
 
-/** The filters that decide which alerts a destination gets. Unlike its address, they are kept in the log. */
-export interface Subscriber extends Pick<
-  Destination,
-  'name' | 'countries' | 'categories' | 'targets' | 'standing' | 'suspected' | 'reviewed'
-> {
+/** A destination as the log knows it, without its address. */
+export interface Subscriber extends Filters {
+  readonly name: string;
   /** The name of the first destination with the same address. They get one copy of an alert between them. */
   readonly channel: string;
 }
 
 export function configuredSubscribers(config: Config): Subscriber[] {
-  return destinationsOf(config).map(
-    ({ name, address, countries, categories, targets, standing, suspected, reviewed }, _, all) => {
-      const channel = all.find((each) => each.address === address)?.name ?? name;
-      return { name, channel, countries, categories, targets, standing, suspected, reviewed };
-    },
-  );
+  return destinationsOf(config).map(({ name, address, ...filters }, _, all) => {
+    const channel = all.find((each) => each.address === address)?.name ?? name;
+    return { name, channel, ...filtersOf(filters) };
+  });
 }
 
 /** The destinations that the log knows, whatever the settings of this process. */

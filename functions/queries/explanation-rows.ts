@@ -110,20 +110,28 @@ export interface HourControlRow {
   readonly tls_failed: number;
 }
 
-export interface MeasurementRows {
+/** The rows that an explanation shows as they are. */
+export interface Evidence {
+  readonly endpoints: readonly Endpoint[];
+  /** What the measurement's own test helper saw. */
+  readonly control: readonly ControlRow[];
+  /** Why the probe got no answer from its helper. */
+  readonly control_failure: string | null;
+  /** What all test helpers saw of the same hostnames in its hour. */
+  readonly hour_control: readonly HourControlRow[];
+  readonly snapshots: readonly SnapshotUsed[];
+  readonly vantage: Vantage | null;
+  /** Those that matched its pages. Only some scopes are of blockpages. */
+  readonly fingerprints: readonly MatchedFingerprint[];
+}
+
+export interface MeasurementRows extends Evidence {
   readonly facts: MeasurementFacts | undefined;
   /** When it was read. */
   readonly is_supported: boolean;
-  readonly control_failure: string | null;
   readonly middlebox: MiddleboxRow | undefined;
   readonly judged: AnalysisWebMeasurementRow[];
   readonly history: EarlierVerdict[];
-  readonly endpoints: Endpoint[];
-  readonly control: ControlRow[];
-  readonly hour_control: HourControlRow[];
-  readonly snapshots: SnapshotUsed[];
-  readonly vantage: Vantage | null;
-  readonly fingerprints: MatchedFingerprint[];
 }
 
 const OF_MEASUREMENT = `measurement_start_time >= toDateTime({second:UInt32})

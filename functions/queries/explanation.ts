@@ -1,27 +1,27 @@
 import { listRules } from '../../rules/registry.js';
 import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import { type Layer, LAYERS, type RuleClass } from '../../rules/rule.js';
-import { type CellVerdict, OONI_OUTCOMES, type OoniOutcome, type Verdict } from '../../rules/verdicts.js';
+import {
+  type CellVerdict,
+  cellVerdict,
+  OONI_OUTCOMES,
+  type OoniOutcome,
+  type Tally,
+  type Verdict,
+} from '../../rules/verdicts.js';
 import { isCountedSql } from '../ledger/set-aside.js';
 import { sql } from '../platform/assets.js';
-import { fromIso } from '../platform/time.js';
-import { type Database, queryOne } from '../platform/database/database.js';
+import { fromIso, HOUR, type Seconds, startOfHour, toIso } from '../platform/time.js';
+import { type Database, type Params, queryOne } from '../platform/database/database.js';
 import type { AnalysisWebMeasurementRow } from '../platform/rows/analysis.js';
-import { readCellVerdict } from './explanation-cell.js';
-import { remarkOnDropped } from './explanation-dropped.js';
 import { type Tampering, tamperingOf } from './explanation-middlebox.js';
 import {
-  type ControlRow,
   EARLIER,
   type EarlierVerdict,
-  type Endpoint,
-  type HourControlRow,
-  type MatchedFingerprint,
+  type Evidence,
   type MeasurementFacts,
   type MeasurementRows,
   readRows,
-  type SnapshotUsed,
-  type Vantage,
 } from './explanation-rows.js';
 import { controlSentence, describeRule, reasonOf, remarkOn } from './explanation-words.js';
 
@@ -84,26 +84,15 @@ export interface Judgment {
 }
 
 /** Why a measurement got its verdict. It holds neither a probe's id nor its session. */
-export interface Explanation extends MeasurementFacts {
+export interface Explanation extends MeasurementFacts, Evidence {
   /** One for a website, one for each part of an app, or none. */
   readonly judgments: readonly Judgment[];
   /** Why it has no judgment, or what a middlebox test found. With a judgment, it says only if observations were dropped. */
   readonly remark: string;
   /** Null except for the two middlebox tests. */
   readonly tampering: Tampering | null;
-  readonly endpoints: readonly Endpoint[];
-  /** What the measurement's own test helper saw. */
-  readonly control: readonly ControlRow[];
-  /** Why the probe got no answer from its helper. */
-  readonly control_failure: string | null;
   /** What stood in for a control that is missing, in sentences. */
   readonly control_remark: string;
-  /** What all test helpers saw of the same hostnames in its hour. */
-  readonly hour_control: readonly HourControlRow[];
-  readonly snapshots: readonly SnapshotUsed[];
-  readonly vantage: Vantage | null;
-  /** Those that matched its pages. Only some scopes are of blockpages. */
-  readonly fingerprints: readonly MatchedFingerprint[];
 }
 
 function firedRules(layer: Layer, ids: readonly string[], hasControl: boolean): FiredRule[] {
@@ -119,6 +108,14 @@ function countMisled(findings: readonly RuleMatch[]): number {
     ({ layer, address, rules }) => layer === 'dns' && address !== '' && accusing.some(({ id }) => id === rules[0]?.id),
   );
   return new Set(misled.map(({ hostname }) => hostname)).size;
+}
+
+/** The verdict of a row's target on its network in its hour, over all resolvers. */
+async function readCellVerdict(db: Database, row: AnalysisWebMeasurementRow): Promise<CellVerdict> {
+  const { target, probe_cc, probe_asn } = row;
+  const from = startOfHour(fromIso(row.measurement_start_time));
+  const statement = sql('analysis/cell', { is_counted: isCountedSql() });
+  return cellVerdict(await db.query<Tally>(statement, { target, probe_cc, probe_asn, from, to: from + HOUR }));
 }
 
 async function judgmentOf(
@@ -162,9 +159,18 @@ async function judgmentOf(
     rule_set,
     is_current_rule_set: rule_set === RULE_SET_ID,
     fingerprints_snapshot,
-    cell: await readCellVerdict(db, { ...row, time: fromIso(row.measurement_start_time) }),
+    cell: await readCellVerdict(db, row),
     earlier: history.filter((old) => old.target === target && EARLIER.some((column) => old[column] !== row[column])),
   };
+}
+
+/** For a measurement that has no observations: how to load them again, if retention dropped them. */
+async function remarkOnDropped(db: Database, place: Params): Promise<string | undefined> {
+  const [found] = await db.query<{ arrival: Seconds }>(sql('queries/dropped_arrival'), place);
+  if (!found) return undefined;
+  // The hours on both sides hold the rest of the controls that it was judged by.
+  const [from, to] = [-HOUR, 2 * HOUR].map((offset) => toIso(startOfHour(found.arrival) + offset).slice(0, 13));
+  return `Its observations are older than retention.observations_days, and were dropped. To load them again, run \`oonipipe backfill --from ${from} --to ${to} --reingest\`, or \`oonipipe run\` with the same flags.`;
 }
 
 /** Explains the measurement that has, or once had, this uid. */

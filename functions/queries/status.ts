@@ -2,17 +2,14 @@ import { RULE_SET_ID } from '../../rules/rule-set-id.js';
 import { detectedDays } from '../ledger/detected-days.js';
 import { type OutdatedObjects, outdatedObjects } from '../ledger/objects.js';
 import { scoredHours } from '../ledger/scored-hours.js';
+import type { UnitState } from '../ledger/voted-hours.js';
 import { sql } from '../platform/assets.js';
 import { type Database, queryOne } from '../platform/database/database.js';
 import { type BadObject, badObjects } from './bad-objects.js';
 import { type ReferenceStatus, referenceStatus } from './reference-status.js';
 import { readTallies } from './tallies.js';
 
-interface States {
-  readonly done: number;
-  readonly stale: number;
-  readonly failed: number;
-}
+type States = Readonly<Record<UnitState, number>>;
 
 interface ObjectCounts {
   readonly listed: number;
@@ -63,8 +60,8 @@ export interface Status {
 
 const EXAMPLES = 20;
 
-function statesOf(units: readonly { readonly state: keyof States }[]): States {
-  const count = (wanted: keyof States): number => units.filter(({ state }) => state === wanted).length;
+function statesOf(units: readonly { readonly state: UnitState }[]): States {
+  const count = (wanted: UnitState): number => units.filter(({ state }) => state === wanted).length;
   return { done: count('done'), stale: count('stale'), failed: count('failed') };
 }
 

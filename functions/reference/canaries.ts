@@ -1,12 +1,6 @@
 import { matchesText } from '../../rules/pattern-match.js';
 import { messageOf } from '../platform/errors.js';
-
-interface Pattern {
-  readonly scope: string;
-  readonly location_found: string;
-  readonly pattern_type: string;
-  readonly pattern: string;
-}
+import type { Fingerprint } from '../queries/candidates.js';
 
 const ORDINARY_PAGE = `<!DOCTYPE html>
 <html lang="en">
@@ -49,7 +43,7 @@ const ORDINARY: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** What is wrong with a fingerprint, if it does not compile or would accuse an ordinary site. */
-export function checkFingerprint(fingerprint: Pattern): string | undefined {
+export function checkFingerprint(fingerprint: Fingerprint): string | undefined {
   try {
     const hit = (ORDINARY[fingerprint.location_found] ?? ['']).find((text) => matchesText(fingerprint, text));
     if (hit === undefined || fingerprint.scope === 'fp') return undefined;

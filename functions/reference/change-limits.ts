@@ -1,6 +1,5 @@
 import type { Database } from '../platform/database/database.js';
-import { ReferenceRefused } from './refusal.js';
-import type { TableRows } from './revision.js';
+import { ReferenceRefused, type TableRows } from './revision.js';
 
 /** Real revisions change a few rows. Small sets are exempt, since any edit is a large share of them. */
 const MAX_SHARE_LOST = 0.2;

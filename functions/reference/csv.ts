@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { messageOf } from '../platform/errors.js';
-import { ReferenceRefused } from './refusal.js';
+import { ReferenceRefused } from './revision.js';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 /** Spreadsheets put titles and notes above the header. */

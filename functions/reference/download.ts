@@ -1,5 +1,5 @@
 import { TransientError } from '../platform/errors.js';
-import { ReferenceRefused } from './refusal.js';
+import { ReferenceRefused } from './revision.js';
 
 /** Several times the largest real file, the map of AS names. It also bounds what an archive may expand to. */
 export const MAX_BYTES = 400 * 2 ** 20;

@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import { plainly } from '../platform/config.js';
-import type { FingerprintsDnsSnapshotsRow } from '../platform/rows/reference.js';
+import type { Fingerprint } from '../queries/candidates.js';
 import { clipped } from '../queries/words.js';
 import { checkFingerprint } from './canaries.js';
 import { type CsvRecord, readCsv } from './csv.js';
-import { ReferenceRefused } from './refusal.js';
-import type { Candidate, TableRows } from './revision.js';
+import { type Candidate, ReferenceRefused, type TableRows } from './revision.js';
 import { readRequired, type Source } from './sources.js';
-
-export type Fingerprint = Omit<FingerprintsDnsSnapshotsRow, 'snapshot_id'>;
 
 export const LAYERS = ['dns', 'http'] as const;
 type Layer = (typeof LAYERS)[number];

@@ -5,8 +5,7 @@ import { messageOf } from '../platform/errors.js';
 import { parseTime } from '../platform/time.js';
 import { decode } from './csv.js';
 import { MAX_BYTES } from './download.js';
-import { ReferenceRefused } from './refusal.js';
-import type { Candidate, Content } from './revision.js';
+import { type Candidate, type Content, ReferenceRefused } from './revision.js';
 import { readRequired, type Source } from './sources.js';
 
 const DATABASE_NAME = /^\d{8}-ip2country_as\.mmdb\.gz$/i;

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { FINGERPRINT_COLUMNS, LOCAL_PREFIX } from '../../rules/candidates.js';
 import type { Database } from '../platform/database/database.js';
 import { UsageError } from '../platform/errors.js';
-import { type Fingerprint, fingerprintTables, LAYERS, parseFingerprints } from './fingerprints.js';
+import type { Fingerprint } from '../queries/candidates.js';
+import { fingerprintTables, LAYERS, parseFingerprints } from './fingerprints.js';
 import type { Content } from './revision.js';
 
 // The overlay is the set of fingerprints whose names begin with `local.`. It is stored in each snapshot, and copied to the

@@ -1,5 +1,10 @@
 import type { Seconds } from '../platform/time.js';
 
+/** A revision failed validation, and the last good one stays in place. */
+export class ReferenceRefused extends Error {
+  override name = 'ReferenceRefused';
+}
+
 /** The rows of one snapshot table, without `snapshot_id`. */
 export interface TableRows {
   readonly table: string;

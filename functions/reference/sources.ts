@@ -10,7 +10,7 @@ import { UsageError } from '../platform/errors.js';
 import { listObjects, openObject, s3Client } from '../platform/object-store/s3.js';
 import { parseS3Location } from '../platform/s3-location.js';
 import { download, downloadRequired, MAX_BYTES, readBounded } from './download.js';
-import { ReferenceRefused } from './refusal.js';
+import { ReferenceRefused } from './revision.js';
 
 /** A tree of files, wherever it lies. Names use `/` and are relative to its top. */
 export interface Source {

@@ -1,8 +1,7 @@
 import { countryCodes } from '../platform/countries.js';
 import type { CitizenlabSnapshotsRow } from '../platform/rows/reference.js';
 import { readCsv } from './csv.js';
-import { ReferenceRefused } from './refusal.js';
-import type { Candidate, Content } from './revision.js';
+import { type Candidate, type Content, ReferenceRefused } from './revision.js';
 import type { Source } from './sources.js';
 
 const LIST_NAME = /^(?:lists\/)?(global|[a-z]{2})\.csv$/i;

@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
-import { sumBy } from 'es-toolkit';
+import { chunk, sumBy } from 'es-toolkit';
 import type { ReferenceSet } from '../ledger/snapshots.js';
 import { sql } from '../platform/assets.js';
 import type { Config } from '../platform/config-schema.js';
 import { type Database, takeVersion } from '../platform/database/database.js';
 import { messageOf, UsageError } from '../platform/errors.js';
+import type { ReferenceSnapshotsRow } from '../platform/rows/reference.js';
 import type { Services } from '../platform/services.js';
 import type { Seconds } from '../platform/time.js';
 import { checkChange } from './change-limits.js';
 import { fingerprintCandidates } from './fingerprints.js';
 import { asnmetaCandidates, netinfoCandidates } from './netinfo.js';
 import { type Overlay, withNewOverlay, withOverlay } from './overlay.js';
-import { ReferenceRefused } from './refusal.js';
-import type { Candidate, Content } from './revision.js';
+import { type Candidate, type Content, ReferenceRefused } from './revision.js';
 import { openSource, type Source } from './sources.js';
 import { testListCandidates } from './test-lists.js';
 
@@ -54,11 +54,8 @@ export interface UpdateResult {
   readonly remaining: number;
 }
 
-interface Stored {
-  readonly snapshot_id: string;
-  readonly revision: string;
-  readonly n_rows: number;
-}
+type Stored = Pick<ReferenceSnapshotsRow, 'snapshot_id' | 'revision' | 'n_rows'>;
+type Taken = Omit<UpdateResult, 'remaining'>;
 
 /** The same rows give the same checksum, in any order and however the file was saved. */
 function checksumOf({ tables }: Content): string {
@@ -74,35 +71,29 @@ const sizeOf = ({ tables }: Content): number => sumBy(tables, ({ rows }) => rows
 
 async function writeRows(db: Database, { tables }: Content, snapshot_id: string): Promise<void> {
   for (const { table, rows } of tables) {
-    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-      const slice = rows.slice(start, start + ROWS_PER_INSERT);
-      await db.insert(
-        `${table}_snapshots`,
-        slice.map((row) => ({ snapshot_id, ...row })),
-      );
+    for (const some of chunk(rows, ROWS_PER_INSERT)) {
+      const stamped = some.map((row) => ({ snapshot_id, ...row }));
+      await db.insert(`${table}_snapshots`, stamped);
     }
   }
+}
+
+/** Readers find a snapshot's rows only through this record. Write it last, so that they see all of them or none. */
+async function publish(db: Database, snapshot: Omit<ReferenceSnapshotsRow, 'row_version'>): Promise<void> {
+  await db.insert('reference_snapshots', [{ ...snapshot, row_version: await takeVersion(db) }]);
 }
 
 async function take(
   { db, now }: Services,
   candidate: Candidate,
-  { set, source, asOf, force = false }: UpdateOptions,
-): Promise<Omit<UpdateResult, 'remaining'>> {
+  { set, source, asOf, force = false }: UpdateOptions & { readonly source: string },
+): Promise<Taken> {
   const validFrom = new Date((candidate.validFrom ?? asOf ?? now()) * 1000).toISOString();
   const exact = candidate.validFrom !== undefined;
   const [previous] = await db.query<Stored>(sql('reference/snapshot_in_force'), { set, time: validFrom, exact });
-  const unchanged = (
-    { snapshot_id, revision, n_rows }: Stored,
-    skipped: readonly string[],
-  ): Omit<UpdateResult, 'remaining'> => ({
-    set,
-    outcome: 'unchanged',
-    snapshot_id,
-    revision,
-    rows: n_rows,
-    skipped,
-  });
+  const unchanged = ({ snapshot_id, revision, n_rows: rows }: Stored, skipped: readonly string[]): Taken => {
+    return { set, outcome: 'unchanged', snapshot_id, revision, rows, skipped };
+  };
   if (previous && previous.revision === candidate.revision) return unchanged(previous, []);
 
   const fetched = await candidate.load();
@@ -116,18 +107,7 @@ async function take(
 
   const revision = candidate.revision ?? `sha256:${checksum}`;
   await writeRows(db, content, snapshot_id);
-  // Readers find rows only through this last write, so they see the whole snapshot or none of it.
-  await db.insert('reference_snapshots', [
-    {
-      reference_set: set,
-      valid_from: validFrom,
-      snapshot_id,
-      source,
-      revision,
-      n_rows: rows,
-      row_version: await takeVersion(db),
-    },
-  ]);
+  await publish(db, { reference_set: set, valid_from: validFrom, snapshot_id, source, revision, n_rows: rows });
   return { set, outcome: 'updated', snapshot_id, revision, rows, skipped: content.skipped };
 }
 
@@ -179,7 +159,7 @@ export async function stageOverlay(db: Database, overlay: Overlay): Promise<Pick
 
 /** Replaces the overlay. Upstream is not asked, so its revision and the record of its checks stay as they are. */
 export async function updateOverlay({ db, now }: Services, overlay: Overlay, asOf?: Seconds): Promise<UpdateResult> {
-  const [current] = await db.query<Stored & { source: string; valid_from: string }>(
+  const [current] = await db.query<ReferenceSnapshotsRow>(
     "SELECT * FROM reference_snapshots FINAL WHERE reference_set = 'fingerprints' ORDER BY valid_from DESC LIMIT 1",
   );
   const newest = current ? Date.parse(current.valid_from) : 0;
@@ -192,16 +172,6 @@ export async function updateOverlay({ db, now }: Services, overlay: Overlay, asO
   const result = { set: 'fingerprints', snapshot_id, revision, rows: n_rows, skipped: [], remaining: 0 } as const;
   if (snapshot_id === current?.snapshot_id) return { ...result, outcome: 'unchanged' };
   const valid_from = new Date(Math.max((asOf ?? now()) * 1000, newest)).toISOString();
-  await db.insert('reference_snapshots', [
-    {
-      reference_set: 'fingerprints',
-      valid_from,
-      snapshot_id,
-      source,
-      revision,
-      n_rows,
-      row_version: await takeVersion(db),
-    },
-  ]);
+  await publish(db, { reference_set: 'fingerprints', valid_from, snapshot_id, source, revision, n_rows });
   return { ...result, outcome: 'updated' };
 }

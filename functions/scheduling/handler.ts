@@ -8,7 +8,7 @@ import { closeParts as closeAll, finishedPartsSchema } from './parts.js';
 import { windowRequestSchema } from './request.js';
 import { backfillRequestSchema, splitBackfill as split } from './split-backfill.js';
 import { startArrivals } from './start-executions.js';
-import { addRound, batchSchema, ingestTotalsSchema, windowStateSchema } from './window-state.js';
+import { addRound, roundSchema, windowStateSchema } from './window-state.js';
 
 export const openWindow = defineHandler(
   'window',
@@ -16,15 +16,7 @@ export const openWindow = defineHandler(
   ({ request, run_id }, services) => open(request, run_id, services),
 );
 
-export const countBatches = defineHandler(
-  'count batches',
-  z.object({
-    totals: ingestTotalsSchema,
-    plan: z.object({ listed: z.number(), skipped: z.number(), remaining: z.number() }),
-    batches: z.array(batchSchema),
-  }),
-  async (round) => addRound(round),
-);
+export const countBatches = defineHandler('count batches', roundSchema, async (round) => addRound(round));
 
 export const closeWindow = defineHandler('close window', windowStateSchema, async (state) => close(state));
 

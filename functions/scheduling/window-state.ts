@@ -17,7 +17,7 @@ const ingestCounts = {
 };
 
 /** What one batch reported, or the name of the error that it ended with. */
-export const batchSchema = z.object({ ...ingestCounts, lost: z.string().optional() });
+const batchSchema = z.object({ ...ingestCounts, lost: z.string().optional() });
 
 export const ingestTotalsSchema = z.object({
   ...ingestCounts,
@@ -53,13 +53,14 @@ export const windowStateSchema = z.object({
 export type IngestTotals = z.output<typeof ingestTotalsSchema>;
 export type WindowState = z.output<typeof windowStateSchema>;
 
-interface Round {
-  readonly totals: IngestTotals;
-  readonly plan: { readonly listed: number; readonly skipped: number; readonly remaining: number };
-  readonly batches: readonly z.output<typeof batchSchema>[];
-}
+/** A round of ingestion, with the totals of those before it. */
+export const roundSchema = z.object({
+  totals: ingestTotalsSchema,
+  plan: z.object({ listed: z.number(), skipped: z.number(), remaining: z.number() }),
+  batches: z.array(batchSchema),
+});
 
-export function addRound({ totals, plan, batches }: Round): IngestTotals {
+export function addRound({ totals, plan, batches }: z.output<typeof roundSchema>): IngestTotals {
   const sum = {
     ...totals,
     rounds: totals.rounds + 1,

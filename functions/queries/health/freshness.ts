@@ -5,7 +5,7 @@ import { sql } from '../../platform/assets.js';
 import { queryOne } from '../../platform/database/database.js';
 import { DAY, fromIso, HOUR, type Seconds, toIso } from '../../platform/time.js';
 import { referenceStatus } from '../reference-status.js';
-import { ageReading, type Check, type Reading } from './check.js';
+import { type Age, ageReading, type Check, type Reading } from './check.js';
 
 /** The newest hour of data begins 90 minutes before its run, so this allows for one run that is missed. */
 const MAX_DATA_HOURS = 4;
@@ -24,7 +24,9 @@ const MAX_REFERENCE_HOURS: Readonly<Record<ReferenceSet, number>> = {
  */
 const MAX_UNCHANGED_DAYS: Readonly<Partial<Record<ReferenceSet, number>>> = { netinfo: 100, asnmeta: 200 };
 
-function unlessFailed(reading: Reading, failed: readonly Seconds[]): Reading {
+/** Fails if the newest work is too old, or if any of these hours or days has failed. */
+function freshness(age: Omit<Age, 'maxHours'>, failed: readonly Seconds[] = []): Reading {
+  const reading = ageReading({ ...age, maxHours: MAX_DATA_HOURS });
   if (failed.length === 0) return reading;
   return { ...reading, ok: false, detail: `${reading.detail}; failed: ${failed.slice(0, 5).map(toIso).join(', ')}` };
 }
@@ -36,7 +38,7 @@ const ingest: Check = {
   unit: 'hours',
   async read({ db, now }) {
     const { time } = await queryOne<{ time: Seconds }>(db, sql('health/newest_arrival'), { now: Math.floor(now()) });
-    return ageReading({ of: 'the newest arrival hour read', time, now: now(), maxHours: MAX_DATA_HOURS });
+    return freshness({ of: 'the newest arrival hour read', time, now: now() });
   },
 };
 
@@ -48,16 +50,8 @@ const score: Check = {
   async read({ db, now }) {
     const hours = await scoredHours(db, { starts: { from: Math.floor(now()) - RECENT, to: Math.floor(now()) } });
     const time = hours.find(({ state }) => state === 'done')?.hour;
-    const reading = ageReading({
-      of: 'the newest hour scored in three days',
-      time,
-      now: now(),
-      maxHours: MAX_DATA_HOURS,
-    });
-    return unlessFailed(
-      reading,
-      hours.flatMap(({ hour, state }) => (state === 'failed' ? hour : [])),
-    );
+    const failed = hours.flatMap(({ hour, state }) => (state === 'failed' ? hour : []));
+    return freshness({ of: 'the newest hour scored in three days', time, now: now() }, failed);
   },
 };
 
@@ -71,11 +65,8 @@ const detect: Check = {
     const { time } = await queryOne<{ time: Seconds }>(db, sql('health/newest_detection'), {
       from: range.to - DAY - HOUR,
     });
-    const reading = ageReading({ of: 'the last detection on recent data', time, now: now(), maxHours: MAX_DATA_HOURS });
-    return unlessFailed(
-      reading,
-      (await detectedDays(db, range)).flatMap(({ day, state }) => (state === 'failed' ? day : [])),
-    );
+    const failed = (await detectedDays(db, range)).flatMap(({ day, state }) => (state === 'failed' ? day : []));
+    return freshness({ of: 'the last detection on recent data', time, now: now() }, failed);
   },
 };
 
@@ -87,7 +78,7 @@ function reference(set: ReferenceSet): Check {
     unit: 'hours',
     async read({ db, now }) {
       const status = (await referenceStatus(db)).find((each) => each.set === set);
-      const time = status?.confirmed_at ? Date.parse(status.confirmed_at) / 1000 : undefined;
+      const time = status?.confirmed_at ? fromIso(status.confirmed_at) : undefined;
       const reading = ageReading({ of: 'the last good update', time, now: now(), maxHours: MAX_REFERENCE_HOURS[set] });
       if (status?.last_outcome === 'refused')
         return { ...reading, ok: false, detail: `refused: ${status.last_detail}` };
