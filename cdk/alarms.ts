@@ -27,6 +27,14 @@ export interface Watched {
 
 const HOURLY = { period: Duration.hours(1) };
 
+/** For a count of faults: the first one sets the alarm off, and no data means that there was none. */
+const ON_ANY_FAULT = {
+  severity: 'routine',
+  threshold: 1,
+  evaluationPeriods: 1,
+  treatMissingData: TreatMissingData.NOT_BREACHING,
+} as const;
+
 export function healthMetric(stackName: string, metricName: string): Metric {
   return new Metric({
     namespace: METRIC_NAMESPACE,
@@ -52,13 +60,11 @@ function healthAlarms({ stackName }: Watched): AlarmDefinition[] {
 
 function workflowAlarms({ machines }: Watched): AlarmDefinition[] {
   const failures = Object.entries(machines).map(([workflow, machine]): AlarmDefinition => ({
+    ...ON_ANY_FAULT,
     name: `${workflow}-failed`,
     severity: workflow === 'window' ? 'urgent' : 'routine',
     description: `An execution of the ${workflow} workflow failed`,
     metric: machine.metricFailed(HOURLY),
-    threshold: 1,
-    evaluationPeriods: 1,
-    treatMissingData: TreatMissingData.NOT_BREACHING,
   }));
   const silence: AlarmDefinition = {
     name: 'window-silent',
@@ -74,23 +80,17 @@ function workflowAlarms({ machines }: Watched): AlarmDefinition[] {
 }
 
 export function alarmDefinitions(watched: Watched): AlarmDefinition[] {
-  const quiet = {
-    severity: 'routine',
-    evaluationPeriods: 1,
-    treatMissingData: TreatMissingData.NOT_BREACHING,
-  } as const;
   return [
     ...healthAlarms(watched),
     ...workflowAlarms(watched),
     {
-      ...quiet,
+      ...ON_ANY_FAULT,
       name: 'dead-letters',
       description: 'An S3 notification could not be handled',
       metric: watched.deadLetters.metricApproximateNumberOfMessagesVisible(),
-      threshold: 1,
     },
     {
-      ...quiet,
+      ...ON_ANY_FAULT,
       name: 'api-errors',
       description: 'The API is answering with errors',
       metric: watched.api.metricServerError(),

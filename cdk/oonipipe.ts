@@ -134,13 +134,8 @@ export class OoniPipe extends Construct {
     if (archive.signed) {
       const buckets = [archive.bucket, archive.legacy_bucket];
       for (const lister of [live.Plan, migration]) allow(lister, ['s3:ListBucket'], buckets.map(s3Arn));
-      for (const reader of [live.Ingest, backfill.Ingest, api]) {
-        allow(
-          reader,
-          ['s3:GetObject'],
-          buckets.map((bucket) => s3Arn(`${bucket}/*`)),
-        );
-      }
+      const objects = buckets.map((bucket) => s3Arn(`${bucket}/*`));
+      for (const reader of [live.Ingest, backfill.Ingest, api]) allow(reader, ['s3:GetObject'], objects);
     }
     const topics = [alerts, ...alerts.subscriptions].flatMap(({ sns_topic_arn }) => sns_topic_arn ?? []);
     for (const sender of [live.Deliver, steps.operate]) allow(sender, ['sns:Publish'], topics);
