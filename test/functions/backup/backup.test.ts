@@ -111,7 +111,7 @@ it('restores what a loss took, though backups were made since, until one is made
 
 it('decides for every table whether it can be rebuilt', async () => {
   const rebuildable =
-    /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|event_detector_(cusums|weighings)|analysis_staging|analysis_replaced|analysis_by_target|analysis_targets|votes|source_hours|oddities|(day|month|network)_counts|detector_checkpoints)$/;
+    /^(schema_migrations|ledger_\w+|obs_\w+|measurements|other_measurements|measurement_uids|rejected_input|faulty_measurements|reference_checks|event_detector_(cusums|weighings)|analysis_staging|analysis_replaced|analysis_by_target|analysis_targets|votes|source_hours|oddities|(day|month|network|target)_counts|detector_checkpoints)$/;
   const tables = await original.db.query<any>(
     "SELECT name FROM system.tables WHERE database = currentDatabase() AND engine LIKE '%MergeTree'",
   );

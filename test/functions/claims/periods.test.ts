@@ -66,10 +66,10 @@ it('a report cites a defect that nothing ended only in the period in which it wa
 });
 
 it("a chart explains by a resolver's fault the same failures that its block counts", async () => {
-  const where = new Conditions().equal({ probe_cc: 'XD' });
-  const range = { from: MARCH, to: MAY };
+  const places = new Conditions().equal({ probe_cc: 'XD' });
+  const chart = { where: places.copy(), places, range: { from: MARCH, to: MAY }, key: 'probe_cc', keys: ['XD'] };
   expect(await listBlocks(db, { countries: ['XD'] })).toMatchObject([{ n_failed: 2, n_own: 1 }]);
-  expect(await readObservers(db, { where, range, key: 'probe_cc', grain: 'all', defects: [] })).toMatchObject([
+  expect(await readObservers(db, { ...chart, grains: ['all'], defects: [] })).toMatchObject([
     { n_observers: 2, explained_share: 0.5, blocked_share: 0.5 },
   ]);
 });
