@@ -1,5 +1,5 @@
 // The rows of a chart: tier 2's counts, tier 3's observers and the blocks, joined.
-import { sortBy, takeWhile } from 'es-toolkit';
+import { orderBy, sortBy, takeWhile } from 'es-toolkit';
 import { serviceOf } from '../../rules/services.js';
 import { setOf } from '../platform/collections.js';
 import type { Database } from '../platform/database/database.js';
@@ -8,7 +8,7 @@ import type { Event } from '../queries/events.js';
 import { readBlockCounter } from './block-intervals.js';
 import { type ReadCell, readCells } from './cells.js';
 import { Conditions } from './conditions.js';
-import { filterByEvent, MAX_TARGETS } from './event-filter.js';
+import { MAX_TARGETS } from './event-filter.js';
 import { filterByCategories } from './facets.js';
 import { bySeverity, type Counted, NO_OBSERVERS, type Observers, readDefects, readObservers } from './observers.js';
 import { MAX_GROUPS, withinLimit } from './parameters.js';
@@ -53,7 +53,9 @@ export interface ChartRows {
   readonly n_rows: number;
 }
 
-async function countriesOf(db: Database, probe_asn: number, period: TimeRange): Promise<string[]> {
+/** The countries in which a chart's network measured. The tables are sorted by country, so naming them is far faster. */
+async function countriesOf(db: Database, { probe_cc, probe_asn, period }: Chart): Promise<string[]> {
+  if (probe_asn === undefined || probe_cc) return [];
   const where = new Conditions().equal({ probe_asn }).during(period);
   const query = {
     keys: ['probe_cc'],
@@ -63,21 +65,19 @@ async function countriesOf(db: Database, probe_asn: number, period: TimeRange): 
     limit: MAX_GROUPS,
     offset: 0,
   } as const;
-  return (await readCells(db, { ...query, where })).flatMap(({ probe_cc }) => probe_cc ?? []);
+  return (await readCells(db, { ...query, where })).flatMap((cell) => cell.probe_cc ?? []);
 }
 
-/** The chart's filter, without its range. It fits tier 2, the votes and the blocks alike. */
-async function filterOf(
+/** The chart's filter, without its range or its event's pages. It fits tier 2, the votes and the blocks alike. */
+async function placesOf(
   db: Database,
-  { by, probe_cc, probe_asn, target, sites, category, event, period }: Chart,
+  { by, probe_cc, probe_asn, target, sites, category, event }: Chart,
 ): Promise<Conditions> {
   const where = filterByServices(new Conditions().equal({ probe_cc, probe_asn, target }), sites);
-  // The votes are sorted by country first, so a network's are found far faster with its countries.
-  if (probe_asn !== undefined && !probe_cc) where.equal({ probe_cc: await countriesOf(db, probe_asn, period) });
   where.add(`toString(${by}) != ''`, [by]);
   if (category.length > 0)
     await filterByCategories(db, where, { countries: [probe_cc ?? []].flat(), categories: category });
-  return event ? filterByEvent(where, event) : where;
+  return where.equal({ target: event?.targets.slice(0, MAX_TARGETS) });
 }
 
 /** The targets or sites that the filter names. */
@@ -93,21 +93,23 @@ function ofVotes(where: Conditions, { event }: Chart, targets: readonly string[]
   return where.add(`service_id IN (SELECT cityHash64(arrayJoin(${services})))`);
 }
 
-/** The rows that are worth ranking by their observers. */
-function shortlist(rows: readonly Row[], first: (a: Row, b: Row) => number, top: number): Row[] {
+/** The rows that are worth ranking by their observers, given in the order in which they are likely to rank. */
+function shortlist(sorted: readonly Row[], top: number): Row[] {
   let judgments = 0;
-  const sorted = rows.toSorted(
-    (a, b) => first(a, b) || Math.sign(b.n_blocks) - Math.sign(a.n_blocks) || b.cell.n_blocked - a.cell.n_blocked,
-  );
   return takeWhile(sorted, ({ cell }, index) => (judgments += cell.n_measurements) <= RANKED_JUDGMENTS || index < top);
 }
 
 export async function readChart(db: Database, chart: Chart): Promise<ChartRows> {
   const { by, time_grain, top, witness, period, event } = chart;
-  const filter = await filterOf(db, chart);
+  const [places, countries] = await Promise.all([placesOf(db, chart), countriesOf(db, chart)]);
+  const filter = places.copy().equal({ input: event?.inputs.slice(0, MAX_TARGETS) });
   const named = namedIn(chart);
   const keysOf = (rows: readonly Row[]): (string | number)[] => rows.flatMap(({ cell }) => cell[by] ?? []);
-  const narrowed = (rows: readonly Row[]): Conditions => filter.copy().equal({ [by]: keysOf(rows) });
+  const narrowed = (rows: readonly Row[], where = filter): Conditions =>
+    where
+      .copy()
+      .equal({ probe_cc: countries })
+      .equal({ [by]: keysOf(rows) });
   const count = async (where: Conditions, grain: Grain): Promise<ReadCell[]> => {
     const query = {
       where: where.during(period),
@@ -129,9 +131,10 @@ export async function readChart(db: Database, chart: Chart): Promise<ChartRows> 
 
   const observe = (rows: readonly Row[], grains: readonly Grain[]): Promise<Observers[]> => {
     const keys = keysOf(rows).map(String);
-    const places = narrowed(rows);
-    const where = ofVotes(places.copy().during(period), chart, by === 'target' ? keys : named);
-    return readObservers(db, { where, places, range: period, key: by, keys, grains, defects });
+    const where = ofVotes(narrowed(rows).during(period), chart, by === 'target' ? keys : named);
+    // A block of a whole site covers the votes on its pages, so the blocks are not filtered by page.
+    const blocks = narrowed(rows, places);
+    return readObservers(db, { where, places: blocks, range: period, key: by, keys, grains, defects });
   };
   const join = (own: readonly ReadCell[], observers: readonly Observers[]): Row[] => {
     const seenIn = new Map(observers.map((each) => [`${each.ts} ${each.key}`, each]));
@@ -146,8 +149,10 @@ export async function readChart(db: Database, chart: Chart): Promise<ChartRows> 
     });
   };
   const isOwn = ({ cell }: Row): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
-  const ownFirst = (a: Row, b: Row): number => isOwn(b) - isOwn(a);
-  const likely = shortlist(join(cells, []), ownFirst, top);
+  // Only the votes tell whether a row was slow, so until they are read any block in the range may be its throttling.
+  const mayHaveBlock = ({ cell }: Row): boolean => blocksIn(String(cell[by]), period, true) > 0;
+  const signs = [isOwn, (row: Row) => row.n_blocks > 0, mayHaveBlock, (row: Row) => row.cell.n_blocked];
+  const likely = shortlist(orderBy(join(cells, []), signs, ['desc']), top);
   const chosen = new Set(keysOf(likely));
   // If they will all be shown, one reading of their votes gives the periods too.
   const isSettled = likely.length <= top;
@@ -156,7 +161,7 @@ export async function readChart(db: Database, chart: Chart): Promise<ChartRows> 
     cells.filter((cell) => chosen.has(cell[by] ?? '')),
     observers,
   )
-    .sort((a, b) => ownFirst(a, b) || bySeverity(a, b))
+    .sort((a, b) => isOwn(b) - isOwn(a) || bySeverity(a, b))
     .slice(0, top);
   const points = join(
     ...(await Promise.all([
