@@ -1,4 +1,4 @@
--- The precomputed counts of some days. A row from before its day was last counted is of a group that is gone.
+-- The precomputed counts of some days. A row older than its day's latest count belongs to a group that no longer exists.
 SELECT /*{columns}*/
 FROM (
     SELECT *, toDateTime64(day, 3, 'UTC') AS measurement_start_time, target, target AS domain, toUInt64(size) AS n

@@ -1,3 +1,5 @@
+-- Counts the verdicts on each target in one day. Every group is stored twice: by network, and merged across networks under
+-- the ASN 4294967295. The merged copy keeps AS0 and interference apart, since readers filter the one and list the other's networks.
 INSERT INTO target_counts (
     is_by_network, probe_cc, probe_asn, probe_as_org_name, counts_what, is_counted, test_name, verdict, mechanism, rule_set,
     fingerprints_snapshot, targets, counts, day, row_version

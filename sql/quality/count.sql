@@ -1,1 +1,1 @@
-SELECT count() AS findings FROM faulty_measurements FINAL WHERE has({hours:Array(UInt32)}, toUInt32(start_hour))
+SELECT count() AS findings FROM faulty_measurements FINAL WHERE toUInt32(start_hour) IN {hours:Array(UInt32)}

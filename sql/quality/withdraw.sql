@@ -5,7 +5,7 @@ SELECT f.uid, f.start_hour, newest.version - 1, 1
 FROM faulty_measurements AS f FINAL
 JOIN (
     SELECT unit, max(row_version) AS version FROM ledger_steps
-    WHERE step = 'quality' AND has({hours:Array(UInt32)}, toUInt32(unit)) AND (status = 'done' OR row_version = {version:UInt64})
+    WHERE step = 'quality' AND toUInt32(unit) IN {hours:Array(UInt32)} AND (status = 'done' OR row_version = {version:UInt64})
     GROUP BY unit
 ) AS newest ON newest.unit = f.start_hour
-WHERE has({hours:Array(UInt32)}, toUInt32(f.start_hour)) AND f.row_version < newest.version
+WHERE toUInt32(f.start_hour) IN {hours:Array(UInt32)} AND f.row_version < newest.version
