@@ -12,8 +12,8 @@ export function choiceOption(flags: string, description: string, choices: readon
   return option.argParser((value: string, earlier: unknown) => choose?.(value.toLowerCase(), earlier));
 }
 
-export function formatOption(): Option {
-  return choiceOption('--format <format>', 'how to print', ['text', 'json']).default('text');
+export function formatOption({ csv = false, help = 'how to print' } = {}): Option {
+  return choiceOption('--format <format>', help, ['text', 'json', ...(csv ? ['csv'] : [])]).default('text');
 }
 
 /** An option whose value is read as Unix seconds. */

@@ -6,7 +6,7 @@ import { BLOCK_STATUSES } from '../../rules/event-kinds.js';
 import { addFilterOptions, collect, type FilterFlags, parseFilters } from '../event-filter.js';
 import { addMarkCommand } from '../mark.js';
 import { withServices } from '../open.js';
-import { choiceOption, refuseUnknownSubcommand } from '../options.js';
+import { formatOption, refuseUnknownSubcommand } from '../options.js';
 import { printBlocks } from '../print-events.js';
 import { printJson } from '../terminal.js';
 
@@ -17,7 +17,7 @@ interface Flags extends FilterFlags {
 export function define(command: Command): void {
   addFilterOptions(refuseUnknownSubcommand(command), BLOCK_STATUSES)
     .option('--mechanism <names>', 'only these, such as tls.reset.sni', collect)
-    .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json', 'csv']).default('text'))
+    .addOption(formatOption({ csv: true }))
     .action(async (flags: Flags) => {
       const asked = parseFilters(blockFilters, flags);
       const blocks = await withServices(command, async ({ db }) =>

@@ -9,7 +9,7 @@ import {
 } from '../../functions/queries/candidates.js';
 import { shortList } from '../../functions/queries/claims/format.js';
 import { withServices } from '../open.js';
-import { choiceOption, limitOption, listOption, type RangeFlags } from '../options.js';
+import { formatOption, limitOption, listOption, type RangeFlags } from '../options.js';
 import { addPeriod, chosenPeriod } from '../place.js';
 import { counted, note, print, printJson } from '../terminal.js';
 
@@ -38,13 +38,7 @@ export function define(command: Command): void {
     .addOption(listOption('--cc <codes>', 'only these countries', countrySchema))
     .option('--all', 'also challenges, parking pages, known fingerprints and the like, each with its label')
     .addOption(limitOption('at most this many, the most widely shared first'))
-    .addOption(
-      choiceOption('--format <format>', 'csv gives their rows as a file for `reference add`', [
-        'text',
-        'json',
-        'csv',
-      ]).default('text'),
-    )
+    .addOption(formatOption({ csv: true, help: 'csv gives their rows as a file for `reference add`' }))
     .action((flags: Flags) =>
       withServices(command, async (services) => {
         const { cc: countries = [], all = false } = flags;

@@ -14,7 +14,7 @@ import {
 } from '../evaluate/measurements.js';
 import { alertRate, type EventScore, type IntervalScore, scoreEvent, scoreInterval } from '../evaluate/score.js';
 import { withServices } from '../open.js';
-import { choiceOption } from '../options.js';
+import { formatOption } from '../options.js';
 import { printTable } from '../table.js';
 import { counted, note, print, printJson, tallyText } from '../terminal.js';
 
@@ -99,7 +99,7 @@ export function define(command: Command): void {
       '[file...]',
       "JSON exports of labels of events, intervals or measurements (default: the reviewers' marks)",
     )
-    .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json']).default('text'))
+    .addOption(formatOption())
     .action(async (paths: string[], { format }: { format: 'text' | 'json' }) => {
       const file = paths.length > 0 ? await readLabels(paths) : undefined;
       const { problems = [], superseded = 0 } = file ?? {};

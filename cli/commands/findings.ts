@@ -14,7 +14,7 @@ import { networkName, periodName, shortList } from '../../functions/queries/clai
 import { nameIn } from '../../functions/queries/typed-names.js';
 import { clipped } from '../../functions/queries/words.js';
 import { withServices } from '../open.js';
-import { choiceOption, limitOption, listOption, type RangeFlags, wholeNumber } from '../options.js';
+import { choiceOption, formatOption, limitOption, listOption, type RangeFlags, wholeNumber } from '../options.js';
 import { addPlace, placesOf } from '../place.js';
 import { printTable } from '../table.js';
 import { note, printJson } from '../terminal.js';
@@ -73,22 +73,13 @@ export function define(command: Command): void {
     .option('--all', 'also the sites, targets and mechanisms against which there is nothing')
     .addOption(limitOption('at most this many rows, the most blocked first'))
     .option('--offset <count>', 'skip this many', wholeNumber(0, 2 ** 32 - 1))
-    .addOption(choiceOption('--format <format>', 'how to print', ['text', 'json', 'csv']).default('text'))
+    .addOption(formatOption({ csv: true }))
     .action((codes: string[], flags: Flags) =>
       withServices(command, async (services) => {
         const { countries, range } = await placesOf(services, codes, flags);
         const { by, category: categories, mechanism: mechanisms, asn: asns, site, all, limit, offset } = flags;
-        const rows = await readFindingsOf(services.db, countries, {
-          range,
-          by,
-          categories,
-          mechanisms,
-          asns,
-          site,
-          all,
-          limit,
-          offset,
-        });
+        const query = { range, by, categories, mechanisms, asns, site, all, limit, offset };
+        const rows = await readFindingsOf(services.db, countries, query);
         if (flags.format === 'json') return printJson(rows);
         if (flags.format === 'csv') return void process.stdout.write(toCsv(rows));
         note(`${countries.join(', ')}, ${periodName(range)}`);

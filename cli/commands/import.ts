@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import { importDatabase } from '../../functions/import/import.js';
 import { type Kind, KINDS } from '../../functions/import/tables.js';
-import { ALL_TIME, toIso } from '../../functions/platform/time.js';
+import { rangeOf } from '../../functions/platform/scope.js';
+import { toIso } from '../../functions/platform/time.js';
 import { withServices } from '../open.js';
 import { checkRange, listOption, type RangeFlags, timeOption } from '../options.js';
 import { counted, note, print } from '../terminal.js';
@@ -19,7 +20,7 @@ export function define(command: Command): void {
       const tables = await withServices(command, ({ db }) =>
         importDatabase(db, {
           database,
-          range: { from: flags.from ?? ALL_TIME.from, to: flags.to ?? ALL_TIME.to },
+          range: rangeOf(flags),
           kinds: flags.only?.length ? flags.only : KINDS,
           again: flags.again ?? false,
           onDay: (table, { day, n_rows }) => note(`${table} ${toIso(day).slice(0, 10)}: ${counted(n_rows, 'row')}`),

@@ -18,7 +18,7 @@ import { NotServed, requestQueue, RETRY_AFTER_SECONDS } from './queue.js';
 import { mountReport } from './report/mount.js';
 import { type Access, linkAccess } from './review/access.js';
 import { reviewRoutes, type ReviewServices } from './review/routes.js';
-import { type ApiServices, BadParameter, NotFound, HttpError, type RouteServices } from './route.js';
+import { type ApiServices, BadParameter, HttpError, type RouteServices } from './route.js';
 import { ROUTES } from './routes/all.js';
 
 /** The settings of the API's own connection. At level 2, `readonly` refuses every write and still takes settings. */
@@ -53,7 +53,6 @@ function replyToError(error: Error & { type?: string }, c: Context, { logger }: 
       })),
     );
   if (error instanceof BadParameter) return refuse([problemOf(error.parameter, error.message)]);
-  if (error instanceof NotFound) return c.json({ detail: error.message }, 404, NO_STORE);
   if (error instanceof HttpError) {
     const headers = { ...NO_STORE, ...(error.status === 401 && { 'www-authenticate': 'Bearer' }) };
     return c.json({ detail: error.message }, error.status, headers);

@@ -6,7 +6,7 @@ import { blockScopeSql, coversSql } from '../queries/block-scope.js';
 import { BEFORE, listBlocks } from '../queries/blocks.js';
 import { type Event, findEvent } from '../queries/events.js';
 import type { Conditions } from './conditions.js';
-import { NotFound } from './route.js';
+import { HttpError } from './route.js';
 
 /** At most this many of an event's targets are used in a filter, so that they fit in a query parameter. */
 export const MAX_TARGETS = 2000;
@@ -17,7 +17,7 @@ export type Phase = (typeof PHASES)[number];
 
 export async function requireEvent(db: Database, event_id: string): Promise<Event> {
   const event = await findEvent(db, event_id);
-  if (!event) throw new NotFound('No event has, or was announced under, this id');
+  if (!event) throw new HttpError(404, 'No event has, or was announced under, this id');
   return event;
 }
 

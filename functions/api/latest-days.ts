@@ -1,4 +1,5 @@
 import { sql } from '../platform/assets.js';
+import type { Database } from '../platform/database/database.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { Conditions } from './conditions.js';
 import { type Bounds, rangeFrom } from './parameters.js';
@@ -6,19 +7,19 @@ import type { Call } from './route.js';
 
 type Reader = Pick<Call, 'db' | 'now'>;
 
-/**
- * The last `days` days up to the newest data. Counting back from today would show nothing for a historical database.
- */
+export async function outerDay(db: Database, where: Conditions, order: 'ASC' | 'DESC'): Promise<Seconds | undefined> {
+  return (await db.query<{ day: Seconds }>(sql('api/outer_day', { where: String(where), order }), where.params))[0]
+    ?.day;
+}
+
+/** The last `days` days up to the newest data. Counting back from today would show nothing for a historical database. */
 export async function latestDays(
   { db, now }: Reader,
   days: number,
   where = new Conditions(),
 ): Promise<TimeRange | undefined> {
-  const [newest] = await db.query<{ day: Seconds }>(sql('api/newest_day', { where: String(where) }), {
-    ...where.params,
-    before: startOfDay(now()) + DAY,
-  });
-  return newest && { from: Math.max(0, newest.day - (days - 1) * DAY), to: newest.day + DAY };
+  const newest = await outerDay(db, where.copy().during({ from: 0, to: startOfDay(now()) + DAY }), 'DESC');
+  return newest === undefined ? undefined : { from: Math.max(0, newest - (days - 1) * DAY), to: newest + DAY };
 }
 
 /**
@@ -34,7 +35,5 @@ export async function periodOf(
   const where = new Conditions().equal({ probe_cc });
   const latest = isAsked ? undefined : await latestDays(reader, days, where);
   if (!latest) return rangeFrom(bounds, { now: reader.now(), days });
-  const statement = sql('api/oldest_day', { where: String(where.during(latest)) });
-  const [first] = await reader.db.query<{ day: Seconds }>(statement, where.params);
-  return { from: first?.day ?? latest.from, to: latest.to };
+  return { from: (await outerDay(reader.db, where.during(latest), 'ASC')) ?? latest.from, to: latest.to };
 }

@@ -9,17 +9,12 @@ const FIRST_KEYS = { analysis_web_measurement: 'toDate(measurement_start_time)',
 
 export type ListedTable = keyof typeof FIRST_KEYS;
 
-interface Place {
-  readonly table: ListedTable;
-  readonly where: Conditions;
-  readonly isNewestFirst: boolean;
-  readonly offset: number;
-}
-
 /** About when the row at some offset started. Undefined if the list is shorter. */
 export async function timeAt(
   db: Database,
-  { table, where, isNewestFirst, offset }: Place,
+  table: ListedTable,
+  where: Conditions,
+  { isNewestFirst, offset }: { isNewestFirst: boolean; offset: number },
 ): Promise<Seconds | undefined> {
   const direction = isNewestFirst ? { order: 'DESC', up_to: '>=' } : { order: 'ASC', up_to: '<=' };
   const statement = sql('api/page_edge', { table, where: String(where), first_key: FIRST_KEYS[table], ...direction });

@@ -63,11 +63,9 @@ export class BadParameter extends Error {
 /** An error with an HTTP status. Its message is sent to the client. */
 export class HttpError extends Error {
   constructor(
-    readonly status: 400 | 401 | 403 | 409 | 410 | 413 | 502 | 504,
+    readonly status: 400 | 401 | 403 | 404 | 409 | 410 | 413 | 502 | 504,
     message: string,
   ) {
     super(message);
   }
 }
-
-export class NotFound extends Error {}

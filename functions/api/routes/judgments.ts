@@ -7,7 +7,7 @@ import { explainMeasurement } from '../../queries/explanation.js';
 import { explainRejection } from '../../queries/explanation-rejection.js';
 import { resultsOf, time } from '../fields.js';
 import { text } from '../parameters.js';
-import { defineRoute, NotFound } from '../route.js';
+import { defineRoute, HttpError } from '../route.js';
 
 const string = z.string();
 const rows = (description: string): z.ZodType<readonly unknown[]> => z.array(z.unknown()).describe(description);
@@ -70,7 +70,10 @@ export const explanation = defineRoute({
   async run({ measurement_uid }, { db }) {
     const found = await explainMeasurement(db, measurement_uid);
     if (!found)
-      throw new NotFound((await explainRejection(db, measurement_uid)) ?? 'No measurement with this uid has been read');
+      throw new HttpError(
+        404,
+        (await explainRejection(db, measurement_uid)) ?? 'No measurement with this uid has been read',
+      );
     return found;
   },
 });

@@ -141,12 +141,8 @@ async function readRows<Row>(
   };
   for (const factor of order_by === 'measurement_start_time' && !listing.hasId ? SURPLUS : []) {
     const isNewestFirst = order === 'DESC';
-    const edge = await timeAt(db, {
-      table,
-      where,
-      isNewestFirst,
-      offset: Math.ceil(factor * (window.offset + window.limit)),
-    });
+    const offset = Math.ceil(factor * (window.offset + window.limit));
+    const edge = await timeAt(db, table, where, { isNewestFirst, offset });
     if (edge === undefined) break;
     const head = isNewestFirst ? { ...ALL_TIME, from: edge } : { ...ALL_TIME, to: edge + 1 };
     const rows = await read(where.copy().during(head));

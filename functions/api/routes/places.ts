@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
 import { sql } from '../../platform/assets.js';
 import type { Database } from '../../platform/database/database.js';
-import { DAY, type Seconds, type TimeRange, toIso } from '../../platform/time.js';
+import { DAY, type TimeRange, toIso } from '../../platform/time.js';
 import { type Event, listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
 import { DAY_OF_START, judgmentsSql } from '../counts.js';
 import { resultsOf, strings, time } from '../fields.js';
 import { judgmentFilters, filterJudgments } from '../judgment-filter.js';
-import { latestDays } from '../latest-days.js';
+import { latestDays, outerDay } from '../latest-days.js';
 import { range, rangeFrom, siteName } from '../parameters.js';
 import { defineRoute } from '../route.js';
 import { searchSites } from '../site-filter.js';
@@ -27,17 +27,12 @@ export const extent = defineRoute({
   }),
   isLive: true,
   async run(asked, call) {
-    const filtered = (): Promise<Conditions> => filterJudgments(call.db, new Conditions(), asked);
-    const days = await latestDays(call, 30, await filtered());
+    const where = await filterJudgments(call.db, new Conditions(), asked);
+    const days = await latestDays(call, 30, where);
     if (!days) return { since: null, until: null, oldest: null };
-    const firstDay = async (where: Conditions): Promise<string> => {
-      const [first] = await call.db.query<{ day: Seconds }>(
-        sql('api/oldest_day', { where: String(where) }),
-        where.params,
-      );
-      return toIso(first?.day ?? days.from);
-    };
-    const [since, oldest] = await Promise.all([firstDay((await filtered()).during(days)), firstDay(await filtered())]);
+    const firstDay = async (own: Conditions): Promise<string> =>
+      toIso((await outerDay(call.db, own, 'ASC')) ?? days.from);
+    const [since, oldest] = await Promise.all([firstDay(where.copy().during(days)), firstDay(where)]);
     return { since, until: toIso(days.to), oldest };
   },
 });

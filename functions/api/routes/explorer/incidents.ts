@@ -3,7 +3,7 @@ import { CENSORSHIP_KINDS } from '../../../../rules/event-kinds.js';
 import { sql } from '../../../platform/assets.js';
 import { type Event, findEvent, listEvents } from '../../../queries/events.js';
 import { country, text } from '../../parameters.js';
-import { defineRoute, NotFound, siteUrl } from '../../route.js';
+import { defineRoute, HttpError, siteUrl } from '../../route.js';
 import { incidentOf, incidentSchema, SLUG_SEPARATOR } from './incident.js';
 
 /** Explorer presents an incident as OONI's own finding, so only what a person has confirmed is one. */
@@ -34,7 +34,7 @@ export const incident = defineRoute({
   reply: z.object({ incident: incidentSchema }),
   async run({ incident_id }, call) {
     const event = await findEvent(call.db, incident_id.split(SLUG_SEPARATOR).at(-1) ?? '');
-    if (!event || !isIncident(event)) throw new NotFound('No confirmed event has this id or slug');
+    if (!event || !isIncident(event)) throw new HttpError(404, 'No confirmed event has this id or slug');
     return { incident: incidentOf(event, siteUrl(call)) };
   },
 });

@@ -68,18 +68,11 @@ function headOf({ from, to }: TimeRange, seconds: number, { order }: Input): Tim
 
 /** How far into the range the page probably reaches. */
 async function guessSpan(db: Database, asked: Input, within: TimeRange, window: Window): Promise<number> {
-  const { stored, whole } = selectionOf(
-    asked,
-    headOf(within, Math.min(FIRST_DAYS[0] * DAY, within.to - within.from), asked),
-  );
+  const head = headOf(within, Math.min(FIRST_DAYS[0] * DAY, within.to - within.from), asked);
+  const { stored, whole } = selectionOf(asked, head);
   const isNewestFirst = asked.order === 'desc';
   const offset = ROWS_OF_A_MEASUREMENT * (window.offset + window.limit);
-  const edge = await timeAt(db, {
-    table: 'analysis_web_measurement',
-    where: stored.add(String(whole)),
-    isNewestFirst,
-    offset,
-  });
+  const edge = await timeAt(db, 'analysis_web_measurement', stored.add(String(whole)), { isNewestFirst, offset });
   return edge === undefined ? Infinity : 1 + (isNewestFirst ? within.to - edge : edge - within.from);
 }
 
@@ -89,9 +82,8 @@ async function readList(db: Database, asked: Input, within: TimeRange, window: W
   if (asked.report_id !== undefined) return read(within);
   // Tier 2 has no column for the category.
   const guess = asked.category_code === undefined ? await guessSpan(db, asked, within, window) : Infinity;
-  for (const span of [guess, ...FIRST_DAYS.map((days) => days * DAY)].filter(
-    (span) => span < within.to - within.from,
-  )) {
+  const spans = [guess, ...FIRST_DAYS.map((days) => days * DAY)].filter((span) => span < within.to - within.from);
+  for (const span of spans) {
     const rows = await read(headOf(within, span, asked));
     if (rows.length === window.limit) return rows;
   }
