@@ -22,24 +22,21 @@ const SHARED = [
 const IN_TARGET_COUNTS = [...SHARED, 'test_name', 'probe_as_org_name'];
 const IN_BY_TARGET = [...SHARED, 'measurement_start_time'];
 
-interface Split {
-  /** A subquery on the precomputed days, unless there is none. */
-  readonly precomputed: string[];
-  /** A condition that keeps the rest of the range. */
-  readonly rest: string;
-}
-
 interface Reading {
   readonly counts_what: 'judgments' | 'measurements';
   /** The columns that the statement reads, apart from those in its conditions. */
   readonly needs: readonly string[];
   readonly columns: string;
+  /** The same subquery on tier 2, under a further condition on the time. */
+  fromTier2(during: string): string;
 }
 
-async function split(db: Database, where: Conditions, { counts_what, needs, columns }: Reading): Promise<Split> {
+/** The precomputed days of the range, and tier 2 for the rest of it. */
+async function unionSql(db: Database, where: Conditions, reading: Reading): Promise<string> {
+  const { counts_what, needs, columns, fromTier2 } = reading;
   const used = [...where.columns, ...needs];
   const days = used.every((name) => IN_TARGET_COUNTS.includes(name)) ? await targetCountedDays(db, where.range) : [];
-  if (days.length === 0) return { precomputed: [], rest: '1' };
+  if (days.length === 0) return fromTier2('1');
   const bindAll = (field: 'from' | 'version', type: string): string =>
     where.bind(
       days.map((day) => day[field]),
@@ -49,12 +46,15 @@ async function split(db: Database, where: Conditions, { counts_what, needs, colu
     columns,
     where: String(where),
     is_by_network: String(used.includes('probe_asn')),
+    ...(used.includes('target')
+      ? { targets: 'targets', counts: 'counts' }
+      : { targets: "['']", counts: '[arraySum(counts)]' }),
     counts_what: `'${counts_what}'`,
     days: bindAll('from', 'UInt32'),
     versions: bindAll('version', 'UInt64'),
   });
-  const during = (gap: TimeRange): string => `(${new Conditions(where.params).during(gap)})`;
-  return { precomputed: [statement], rest: gapsIn(where.range, days).map(during).join(' OR ') || 'false' };
+  const gaps = gapsIn(where.range, days).map((gap) => `(${new Conditions(where.params).during(gap)})`);
+  return gaps.length === 0 ? statement : `${statement}\nUNION ALL\n${fromTier2(gaps.join(' OR '))}`;
 }
 
 /** `analysis_by_target` does not say who measured, so it would have to look these up in the whole range of tier 2. */
@@ -83,28 +83,26 @@ export async function judgmentsSql(db: Database, where: Conditions, { needs, isB
     const is_counted = where.isCounted({ column: 'measurement_hash', id: 'sipHash64(measurement_id)' });
     return `SELECT ${columns}, 1 AS n, ${is_counted} AS is_counted FROM analysis_by_target FINAL WHERE ${where}`;
   }
-  const reading = {
+  return unionSql(db, where, {
     counts_what: 'judgments',
     needs,
     columns: `${columns}, n, toUInt8(is_counted) AS is_counted`,
-  } as const;
-  const { precomputed, rest } = await split(db, where, reading);
-  const others = `SELECT ${columns}, 1 AS n, ${where.isCounted({ during: rest })} AS is_counted
-    FROM analysis_web_measurement FINAL WHERE ${where} AND (${rest})`;
-  return [...precomputed, others].join('\nUNION ALL\n');
+    fromTier2: (during) => `SELECT ${columns}, 1 AS n, ${where.isCounted({ during })} AS is_counted
+      FROM analysis_web_measurement FINAL WHERE ${where} AND (${during})`,
+  });
 }
 
-/** The measurements of any test that pass some conditions and are not set aside, as `measurementsSql` has them. */
-export async function domainCountsSql(db: Database, where: Conditions, needs: readonly string[]): Promise<string> {
+/**
+ * The measurements of any test that pass some conditions and are not set aside, as `measurementsSql` has them. `domain`
+ * is there only if `needs` has `target`.
+ */
+export function domainCountsSql(db: Database, where: Conditions, needs: readonly string[]): Promise<string> {
   const columns = 'measurement_start_time, domain, test_name, probe_cc, probe_asn, verdict, mechanism';
-  const { precomputed, rest } = await split(db, where, {
+  return unionSql(db, where, {
     counts_what: 'measurements',
     needs,
     columns: `${columns}, n`,
+    fromTier2: (during) =>
+      `SELECT ${columns}, 1 AS n FROM (\n${measurementsSql(`${where} AND (${during}) AND ${where.isCounted({ during })}`)}\n)`,
   });
-  const others = measurementsSql(`${where} AND (${rest}) AND ${where.isCounted({ during: rest })}`);
-  return [
-    ...precomputed.map((statement) => `${statement} AND is_counted`),
-    `SELECT ${columns}, 1 AS n FROM (\n${others}\n)`,
-  ].join('\nUNION ALL\n');
 }

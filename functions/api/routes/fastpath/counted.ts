@@ -30,7 +30,11 @@ export async function rowsToCount(
     return { ...selection.fragments, size: '1' };
   }
   if (named.includes('domain')) {
-    const measurements = await domainCountsSql(db, stored, named.includes('probe_asn') ? ['probe_asn'] : []);
+    const measurements = await domainCountsSql(
+      db,
+      stored,
+      named.includes('probe_asn') ? ['target', 'probe_asn'] : ['target'],
+    );
     return { ...selection.fragments, measurements, size: 'n' };
   }
   const counts = await readCounts(db, within, { units: asns.length > 0 ? ['month', 'day'] : ['day'], asns });
