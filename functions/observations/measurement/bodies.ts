@@ -1,4 +1,3 @@
-import { transcode } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { binary } from './values.js';
 
@@ -15,20 +14,6 @@ const MOST_KEPT = 64;
 
 const EMPTY: Body = { bytes: Buffer.alloc(0), sha1: hash('sha1', '') };
 
-/** Holds one page at a time as UTF-16. Only the part that is written takes memory. */
-const scratch = Buffer.allocUnsafeSlow(8 * 1024 * 1024);
-
-/** The same bytes as `Buffer.from`, which encodes a page one character at a time and takes three times as long. */
-function utf8Of(text: string): Buffer {
-  if (text.length < PAGE_CHARACTERS || 2 * text.length > scratch.length) return Buffer.from(text);
-  try {
-    return transcode(scratch.subarray(0, scratch.write(text, 'utf16le')), 'utf16le', 'utf8');
-  } catch {
-    // It has a lone surrogate, as when a probe cuts a page short.
-    return Buffer.from(text);
-  }
-}
-
 /** The long texts of one measurement, each encoded and hashed once. Read a body only through this. */
 export class Bodies {
   readonly #known = new Map<unknown, Body>();
@@ -42,7 +27,7 @@ export class Bodies {
     if (!value) return EMPTY;
     let body = this.#known.get(value);
     if (!body) {
-      const bytes = typeof value === 'string' ? utf8Of(value) : (binary(value) ?? EMPTY.bytes);
+      const bytes = typeof value === 'string' ? Buffer.from(value) : (binary(value) ?? EMPTY.bytes);
       body = { bytes, sha1: hash('sha1', bytes) };
       if (this.#known.size < MOST_KEPT) this.#known.set(value, body);
     }
