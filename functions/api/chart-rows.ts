@@ -150,7 +150,8 @@ export async function readChart(db: Database, chart: Chart): Promise<ChartRows> 
   };
   const isOwn = ({ cell }: Row): number => Number(event?.asns.includes(cell.probe_asn ?? -1) ?? false);
   // Only the votes tell whether a row was slow, so until they are read any block in the range may be its throttling.
-  const mayHaveBlock = ({ cell }: Row): boolean => blocksIn(String(cell[by]), period, true) > 0;
+  const withBlocks = new Set(cells.filter((cell) => blocksIn(String(cell[by]), period, true) > 0));
+  const mayHaveBlock = ({ cell }: Row): boolean => withBlocks.has(cell);
   const signs = [isOwn, (row: Row) => row.n_blocks > 0, mayHaveBlock, (row: Row) => row.cell.n_blocked];
   const likely = shortlist(orderBy(join(cells, []), signs, ['desc']), top);
   const chosen = new Set(keysOf(likely));
@@ -169,6 +170,7 @@ export async function readChart(db: Database, chart: Chart): Promise<ChartRows> 
       isSettled ? observers : observe(totals, [time_grain]),
     ])),
   );
-  const rank = ({ cell }: Row): number => keysOf(totals).indexOf(cell[by] ?? '');
+  const shown = keysOf(totals);
+  const rank = ({ cell }: Row): number => shown.indexOf(cell[by] ?? '');
   return { totals, points: sortBy(points, [rank, ({ span }) => span.from]), n_rows: cells.length };
 }

@@ -1,5 +1,5 @@
 import { sql } from '../platform/assets.js';
-import type { Database } from '../platform/database/database.js';
+import { type Database, queryColumn } from '../platform/database/database.js';
 import { DAY, type Seconds, startOfDay, type TimeRange } from '../platform/time.js';
 import { Conditions } from './conditions.js';
 import { type Bounds, rangeFrom } from './parameters.js';
@@ -8,8 +8,7 @@ import type { Call } from './route.js';
 type Reader = Pick<Call, 'db' | 'now'>;
 
 export async function outerDay(db: Database, where: Conditions, order: 'ASC' | 'DESC'): Promise<Seconds | undefined> {
-  return (await db.query<{ day: Seconds }>(sql('api/outer_day', { where: String(where), order }), where.params))[0]
-    ?.day;
+  return (await queryColumn<Seconds>(db, sql('api/outer_day', { where: String(where), order }), where.params))[0];
 }
 
 /** The last `days` days up to the newest data. Counting back from today would show nothing for a historical database. */

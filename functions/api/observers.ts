@@ -89,7 +89,7 @@ export function readObservers(
     ...where.params,
     ...range,
     keys,
-    causes: [...new Set([...DEFAULT_KINDS, 'probe_defect', 'marked_false'])].sort(),
+    causes: [...DEFAULT_KINDS, 'marked_false'].sort(),
     censorship: CENSORSHIP_KINDS,
     listed: DEFAULT_KINDS,
     targets: defects.map(({ target }) => target),

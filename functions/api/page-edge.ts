@@ -1,6 +1,6 @@
 // FINAL reads its whole range even for one page. So a list in order of time first guesses where its page ends.
 import { sql } from '../platform/assets.js';
-import type { Database } from '../platform/database/database.js';
+import { type Database, queryColumn } from '../platform/database/database.js';
 import type { Seconds } from '../platform/time.js';
 import type { Conditions } from './conditions.js';
 
@@ -18,5 +18,5 @@ export async function timeAt(
 ): Promise<Seconds | undefined> {
   const direction = isNewestFirst ? { order: 'DESC', up_to: '>=' } : { order: 'ASC', up_to: '<=' };
   const statement = sql('api/page_edge', { table, where: String(where), first_key: FIRST_KEYS[table], ...direction });
-  return (await db.query<{ time: Seconds }>(statement, { ...where.params, offset }))[0]?.time;
+  return (await queryColumn<Seconds>(db, statement, { ...where.params, offset }))[0];
 }

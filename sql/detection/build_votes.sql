@@ -71,6 +71,6 @@ FROM (
     ARRAY JOIN if(has_pages AND input != '', ['', input], ['']) AS page
     GROUP BY probe_cc, probe_asn, hour, observer, target, page
 )
--- Conditions on the sort key are safe to apply before FINAL. A flood spills to disk.
-SETTINGS optimize_move_to_prewhere_if_final = 1, join_use_nulls = 0,
+-- A flood spills to disk.
+SETTINGS join_use_nulls = 0,
     max_bytes_before_external_sort = 300000000, max_bytes_before_external_group_by = 600000000

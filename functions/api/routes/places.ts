@@ -2,7 +2,7 @@ import { maxBy, sumBy } from 'es-toolkit';
 import { z } from 'zod';
 import { CENSORSHIP_KINDS, isGoingOn } from '../../../rules/event-kinds.js';
 import { sql } from '../../platform/assets.js';
-import type { Database } from '../../platform/database/database.js';
+import { type Database, queryColumn } from '../../platform/database/database.js';
 import { DAY, type TimeRange, toIso } from '../../platform/time.js';
 import { type Event, listEvents } from '../../queries/events.js';
 import { Conditions } from '../conditions.js';
@@ -70,9 +70,7 @@ type EventCount = Pick<Event, 'probe_cc' | 'status' | 'is_unmeasured' | 'mark'> 
 
 /** There are thousands, so only those are read whole whose state may have been changed by a mark on a block. */
 async function countGoingOn(db: Database): Promise<EventCount[]> {
-  const marked = (await db.query<Pick<Event, 'event_id'>>(sql('queries/events_with_marked_blocks'))).map(
-    ({ event_id }) => event_id,
-  );
+  const marked = await queryColumn<string>(db, sql('queries/events_with_marked_blocks'));
   const kinds = CENSORSHIP_KINDS;
   const whole = marked.length > 0 ? await listEvents(db, { event_ids: marked, statuses: ['ongoing'], kinds }) : [];
   const others = await db.query<EventCount>(sql('api/ongoing_events'), { kinds, marked });
